@@ -1,0 +1,26 @@
+"""The `experience` command.
+
+The wheel also ships this file as `experience_store_launch`, and the command starts from that copy: our packages have
+common names, and a project's own `commands/` or `experience.py` on PYTHONPATH would otherwise be imported instead.
+"""
+
+import os
+import sys
+
+
+def main() -> int:
+    _prefer_our_own_packages()
+    if sys.argv[1:2] == ["hook"]:  # Hooks run on every prompt and tool call, and cannot afford the router.
+        from commands.hook import main as run_hook
+
+        return run_hook(sys.argv[2:])
+    from commands.terminal import main as run_verb
+
+    return run_verb(sys.argv[1:])
+
+
+def _prefer_our_own_packages() -> None:
+    if python_path := os.environ.get("PYTHONPATH"):
+        ours = os.path.dirname(os.path.abspath(__file__))
+        theirs = {os.path.abspath(folder) for folder in python_path.split(os.pathsep)} - {ours}
+        sys.path.sort(key=lambda folder: os.path.abspath(folder) in theirs)

@@ -1,0 +1,140 @@
+"""A lesson, the evidence for it and its audit trail."""
+
+import hashlib
+import json
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from attrs import astuple, evolve, field, frozen
+
+from gates.fingerprint import Fingerprint
+from gates.verdict import Verdict
+
+
+class Status(StrEnum):
+    CANDIDATE = "candidate"
+    AUTO_VERIFIED = "auto-verified"
+    VERIFIED = "verified"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+
+
+class Origin(StrEnum):
+    AUTO = "auto"
+    MANUAL = "manual"
+    AGENT = "agent"
+    IMPORTED = "imported"
+    SHARED = "shared"
+
+
+@frozen
+class Text:
+    """All of a lesson that can reach the agent or decide when it does. This is what a person approves."""
+
+    title: str
+    steps: tuple[str, ...]
+    symptom: str = ""
+    pitfalls: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()[:16]
+
+
+@frozen
+class Correction:
+    """The exchange behind a lesson that a person had to spell out."""
+
+    user_input: str
+    agent_response: str
+    corrected_response: str
+    context: Any = field(default=None, hash=False)
+    """Any JSON value."""
+
+
+@frozen(kw_only=True)
+class Lesson:
+    id: str
+    uid: str
+    """Identifies the lesson across stores, where `id` is only this store's name for it."""
+    status: Status = Status.CANDIDATE
+    origin: Origin
+    title: str
+    symptom: str = ""
+    steps: tuple[str, ...]
+    pitfalls: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+    project: str | None = None
+    platform: str | None = None
+    host: str | None = None
+    pinned: bool = False
+    archived: bool = False
+    vetoed: bool = False
+    """Rejected or superseded, here or in the store it was imported from: it is not learned again."""
+    sessions: int = 0
+    helped: int = 0
+    harmed: int = 0
+    created: datetime
+    refreshed: datetime
+    """When it was last approved, independently repeated or shown to help."""
+    fingerprint: Fingerprint | None = None
+    correction: Correction | None = None
+    revision: Text | None = None
+    """New text that waits for approval while the approved text stays in use."""
+    concern: str = ""
+    """Why a person should look at it again."""
+    rule_in: tuple[str, ...] = ()
+    """The projects whose written rules now hold it, and where it is therefore not injected."""
+
+    @property
+    def number(self) -> int:
+        return int(self.id.removeprefix("exp-"))
+
+    @property
+    def text(self) -> Text:
+        return Text(self.title, self.steps, self.symptom, self.pitfalls, self.triggers)
+
+    def worded(self, text: Text) -> "Lesson":
+        return evolve(
+            self,
+            title=text.title,
+            steps=text.steps,
+            symptom=text.symptom,
+            pitfalls=text.pitfalls,
+            triggers=text.triggers,
+        )
+
+    @property
+    def as_offered(self) -> "Lesson":
+        """The lesson as approving it would leave its text."""
+        return evolve(self.worded(self.revision), revision=None) if self.revision else self
+
+
+@frozen(kw_only=True)
+class Evidence:
+    """One time that the mistake was made. Only distinct root sessions count towards promotion."""
+
+    session: str
+    call: str = ""
+    """The failing call's id, or whatever else tells two occurrences in one session apart."""
+    time: datetime
+    host: str | None = None
+    project: str | None = None
+    calls: int = 0
+    """How many calls it took from the failure to green."""
+    steps: tuple[str, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+
+
+@frozen(kw_only=True)
+class Change:
+    """A line of the audit trail."""
+
+    time: datetime
+    actor: str
+    action: str
+    reason: str = ""
+    before: dict[str, Any] = field(factory=dict, hash=False)
+    """The earlier value of each field that changed."""

@@ -1,0 +1,32 @@
+"""The identity of a problem and its fix. The wording of the steps plays no part."""
+
+import hashlib
+import json
+
+from attrs import frozen
+
+RULES_VERSION = 1
+
+
+@frozen(order=True)
+class Target:
+    """What a fix touched: a `package`, `variable`, `flag`, `wrapper`, `command`, `folder`, `file`, or just `words`."""
+
+    kind: str
+    name: str
+
+
+@frozen
+class Fingerprint:
+    """The parts are stored beside the hash, so that better rules can recompute it and vetoes survive."""
+
+    symptom: str
+    targets: tuple[Target, ...] = ()
+    family: str = ""
+    """Empty when the problem is the machine's, whichever command meets it."""
+    version: int = RULES_VERSION
+
+    @property
+    def digest(self) -> str:
+        parts = [self.symptom, [(target.kind, target.name) for target in sorted(self.targets)], self.family]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

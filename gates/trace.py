@@ -1,0 +1,131 @@
+"""What happened in a session, in words that belong to no host. Readers make these; every rule works on them."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+
+@frozen(kw_only=True)
+class Session:
+    """Whose transcript this is. `id` is the root session's, also in a subagent's file."""
+
+    host: str
+    id: str
+    agent: str = ""
+    """The subagent that wrote this file, if one did."""
+    lineage: str = ""
+    """What a fork has in common with the session it was forked from."""
+    folder: str = ""
+    remote: str = ""
+    platform: str | None = None
+    """As `sys.platform` spells it; None when the transcript does not tell."""
+    version: str = ""
+
+
+@frozen(kw_only=True)
+class Place:
+    """Where a record stands in its file."""
+
+    line: int = 0
+    offset: int = 0
+    path: str = ""
+    """The JSON path of the value within the record, such as `message.content[0].input.command`."""
+
+
+class Tool(StrEnum):
+    SHELL = "shell"
+    EDIT = "edit"
+    READ = "read"
+    SEARCH = "search"
+    DELEGATE = "delegate"
+    OTHER = "other"
+
+
+class Result(StrEnum):
+    """What the host reported. A pipe can hide a failure from it, so rules also read the output."""
+
+    OK = "ok"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+    """Sent to the background, timed out, interrupted, or never answered."""
+    REFUSED = "refused"
+    """A person, a permission rule or a hook said no, so it never ran."""
+    CANCELLED = "cancelled"
+    """It never ran because a parallel call failed."""
+
+
+@frozen(kw_only=True)
+class Edit:
+    path: str
+    removed: str = ""
+    added: str = ""
+    deleted: bool = False
+
+
+@frozen(kw_only=True)
+class Call:
+    """One tool call with its result."""
+
+    id: str
+    tool: Tool
+    name: str = ""
+    """The host's own name for the tool."""
+    command: str = ""
+    purpose: str = ""
+    """What the agent said the call was for."""
+    folder: str = ""
+    escalation: str = ""
+    """The argument with which the call asked the host for more permission, as the agent would pass it again."""
+    paths: tuple[str, ...] = ()
+    """The files that a read, search or edit names."""
+    edits: tuple[Edit, ...] = ()
+    arguments: Mapping[str, object] = field(factory=dict, eq=False)
+    result: Result = Result.OK
+    exit_code: int | None = None
+    output: str = ""
+    truncated: bool = False
+    """Whether the host or the reader cut the output."""
+    objection: str = ""
+    """What the person said when they refused the call."""
+    agent: str = ""
+    time: float = 0.0
+    place: Place = Place()
+    result_place: Place = Place()
+
+
+class Speaker(StrEnum):
+    PERSON = "person"
+    AGENT = "agent"
+
+
+@frozen(kw_only=True)
+class Message:
+    """What a person typed or the agent answered; never instructions, reasoning, summaries or talk between agents."""
+
+    speaker: Speaker
+    text: str
+    agent: str = ""
+    time: float = 0.0
+    place: Place = Place()
+
+
+class Happening(StrEnum):
+    COMPACTION = "compaction"
+    API_ERROR = "api-error"
+    HOOK = "hook"
+    INTERRUPTION = "interruption"
+    INJECTION = "injection"
+    """Text of ours that reached the model; the event's detail is that text."""
+
+
+@frozen(kw_only=True)
+class Event:
+    kind: Happening
+    detail: str = ""
+    agent: str = ""
+    time: float = 0.0
+    place: Place = Place()
+
+
+Entry = Call | Message | Event
