@@ -1,0 +1,16 @@
+"""What tests need from outside the repository."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parent.parent
+SHARED = REPOSITORY.parent / "shared"
+EVERYTHING_MUST_RUN = os.environ.get("EXPERIENCE_TEST_ALL") == "1"
+
+
+def need(present, reason):
+    """Skip the test without something it needs, except in CI, where every test has to run."""
+    if not present:
+        (pytest.fail if EVERYTHING_MUST_RUN else pytest.skip)(reason)
