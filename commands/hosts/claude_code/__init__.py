@@ -1,0 +1,1 @@
+"""Claude Code: a plugin with hooks, skills and our MCP server."""

@@ -1,0 +1,91 @@
+"""What a host tells us and what we answer, in words that belong to no host.
+
+These are plain classes because every hook imports them, and attrs alone would double a hook's running time.
+"""
+
+Payload = dict[str, object]
+
+
+class Kind:
+    START = "start"
+    """A context begins: a session or subagent starts, or the history was compacted."""
+    PROMPT = "prompt"
+    """A person asked for something. Notifications and talk between agents are not prompts."""
+    COMMAND = "command"
+    """The chat command was entered."""
+    BEFORE_TOOL = "before-tool"
+    """A shell or edit tool is about to run."""
+    AFTER_TOOL = "after-tool"
+    """A shell command has finished."""
+    STOP = "stop"
+    """A turn is over, however it ended."""
+
+
+class Sender:
+    """Who entered a chat command, as far as the host lets us tell."""
+
+    PERSON = "person"
+    UNKNOWN = "unknown"
+    """A script, a queue or an agent may have: verbs that only read are answered, the others refused."""
+    BUSY_PERSON = "busy-person"
+    """Entered while a turn runs, on a host where answering would end that turn."""
+
+
+class Event:
+    def __init__(
+        self,
+        kind: str,
+        *,
+        session: str,
+        folder: str,
+        agent: str = "",
+        transcript: str = "",
+        text: str = "",
+        sender: str = Sender.UNKNOWN,
+        forgotten: bool = False,
+        command: str = "",
+        paths: tuple[str, ...] = (),
+        failed: bool | None = None,
+    ) -> None:
+        self.kind = kind
+        self.session = session
+        """The root session, also inside a subagent."""
+        self.folder = folder
+        self.agent = agent
+        """The subagent, which has a context of its own; empty in the root session."""
+        self.transcript = transcript
+        self.text = text
+        """The prompt, the words after the chat command, the text that an edit adds, or a command's output."""
+        self.sender = sender
+        self.forgotten = forgotten
+        """At START: the model no longer sees what we injected earlier in this session."""
+        self.command = command
+        """The shell tool's command line."""
+        self.paths = paths
+        """The files that the edit tool would change."""
+        self.failed = failed
+        """At AFTER_TOOL: whether the exit code was a failure, or None when the host does not say."""
+
+
+class Answer:
+    def __init__(self, *, context: str = "", notice: str = "", reply: str = "", denial: str = "") -> None:
+        self.context = context
+        """For the model."""
+        self.notice = notice
+        """For the person, and never for the model."""
+        self.reply = reply
+        """To a COMMAND: shown to the person in place of a turn."""
+        self.denial = denial
+        """To BEFORE_TOOL: why the call may not run, for the model."""
+
+
+def text_at(payload: object, *keys: str) -> str:
+    """The string under these keys, or "" if the payload has any other shape."""
+    value = value_at(payload, *keys)
+    return value if isinstance(value, str) else ""
+
+
+def value_at(payload: object, *keys: str) -> object:
+    for key in keys:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload
