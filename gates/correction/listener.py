@@ -1,0 +1,111 @@
+"""Follows a trace, and pairs each rule that a person states with what the agent had just done."""
+
+import hashlib
+from collections import deque
+
+from attrs import frozen
+
+from gates.correction.grammar import Stance
+from gates.correction.rules import Rule, objects, rules_in, words
+from gates.fingerprint import Fingerprint
+from gates.trace import Call, Entry, Event, Happening, Message, Place, Speaker, Tool
+
+REMEMBERED = 8
+"""How many of the agent's latest commands, edits and answers a correction can be about."""
+LONGEST_DEED = 2000
+
+
+@frozen(kw_only=True)
+class Heard:
+    """A correction as it was said. Nothing in it is redacted yet."""
+
+    rule: str
+    said: str
+    response: str
+    """The agent's last answer."""
+    action: str
+    """The command that was corrected, or the path of the file whose edit was."""
+    refusal: bool
+    fingerprint: Fingerprint
+    occurrence: str
+    """The same for this one utterance wherever it is read again, as in a fork."""
+    time: float
+    place: Place
+
+
+@frozen
+class _Deed:
+    tool: Tool | None
+    """None for an answer."""
+    text: str
+    place: Place
+
+
+class Listener:
+    def __init__(self) -> None:
+        self._deeds: deque[_Deed] = deque(maxlen=REMEMBERED)
+        self._stance = Stance.OPENING
+
+    @property
+    def oldest_open(self) -> Place | None:
+        """Where a later run must start reading, to know what the next prompt answers."""
+        return min((deed.place for deed in self._deeds), key=lambda place: place.offset, default=None)
+
+    def feed(self, entry: Entry) -> list[Heard]:
+        if isinstance(entry, Call):
+            return self._call(entry)
+        if entry.agent:
+            return []  # A subagent's prompts are written by its parent.
+        if isinstance(entry, Event):
+            if entry.kind is Happening.INTERRUPTION:
+                self._stance = Stance.OBJECTION
+            return []
+        if entry.speaker is Speaker.PERSON:
+            return self._prompt(entry)
+        self._deeds.append(_Deed(None, entry.text[:LONGEST_DEED], entry.place))
+        self._stance = Stance.REPLY
+        return []
+
+    def _call(self, call: Call) -> list[Heard]:
+        action = _action(call)
+        if not call.agent:
+            self._stance = Stance.REPLY
+            if action:
+                self._deeds.append(_Deed(call.tool, action, call.place))
+        rules = rules_in(call.objection, Stance.OBJECTION) if call.objection else []
+        return [self._heard(rule, call.objection, action, call) for rule in rules]
+
+    def _prompt(self, prompt: Message) -> list[Heard]:
+        objecting = self._stance is Stance.OBJECTION or objects(prompt.text)
+        rules = rules_in(prompt.text, self._stance)
+        return [self._heard(rule, prompt.text, self._corrected(rule, objecting), prompt) for rule in rules]
+
+    def _corrected(self, rule: Rule, objecting: bool) -> str:
+        """The latest action that the rule speaks against. A wrong guess would recall it at the wrong time."""
+        actions = [deed for deed in reversed(self._deeds) if deed.tool]
+        for deed in actions:
+            used = words(deed.text.replace("/", " ").replace(".", " "))
+            if used & rule.rivals or (rule.unwanted and 2 * len(used & rule.unwanted) >= len(rule.unwanted)):
+                return deed.text
+        names_only_the_remedy = objecting and len(rule.wanted) <= 2 and not (rule.unwanted or rule.rivals)
+        return actions[0].text if names_only_the_remedy and actions and actions[0].tool is Tool.SHELL else ""
+
+    def _heard(self, rule: Rule, said: str, action: str, source: Call | Message) -> Heard:
+        utterance = f"{source.time} {rule.text}".encode(errors="replace")
+        return Heard(
+            rule=rule.text,
+            said=said,
+            response=next((deed.text for deed in reversed(self._deeds) if deed.tool is None), ""),
+            action=action,
+            refusal=isinstance(source, Call),
+            fingerprint=rule.fingerprint,
+            occurrence=source.id if isinstance(source, Call) else hashlib.sha256(utterance).hexdigest()[:16],
+            time=source.time,
+            place=source.place,
+        )
+
+
+def _action(call: Call) -> str:
+    if call.tool is Tool.SHELL:
+        return call.command[:LONGEST_DEED]
+    return call.paths[0] if call.tool is Tool.EDIT and call.paths else ""

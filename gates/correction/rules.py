@@ -1,0 +1,107 @@
+"""Which of a person's sentences state a lasting rule, and what each rule is for and against."""
+
+import re
+
+from attrs import frozen
+
+from gates.correction import prose
+from gates.correction.grammar import CHINESE, ENGLISH, Form, Grammar, Stance
+from gates.fingerprint import Fingerprint, Target
+
+MOST_PER_MESSAGE = 3
+
+RIVALS = (
+    ("npm", "pnpm", "yarn", "bun"),
+    ("npx", "pnpx", "bunx"),
+    ("pip", "pip3", "uv", "poetry", "pipenv", "conda", "pdm"),
+    ("mvn", "gradle"),
+    ("docker", "podman"),
+    ("terraform", "tofu"),
+    ("jest", "vitest", "mocha"),
+    ("make", "just"),
+    ("grep", "rg"),
+)
+"""Programs that do the same job, so that asking for one is a rule against the others."""
+
+_WORD = r"[a-z0-9_]+(?:[.'/+][a-z0-9_]+)*|[\u4e00-\u9fff]"
+_CLAUSE_BREAK = r"[,;，；—–(]|\s-+\s|\bbut\b|(?<!do)(?<!should)(?<!must) (?=not\b|instead of|rather than|over\b)|(?=而不是|而非|不要|别用)"
+_NEGATION = r"\b(?:not|never|dont|no longer|stop|quit|avoid|instead of|rather than)\b|n't\b|^over\b|[不别]|而非|禁"
+_CHINESE_FILLER = "以后|今后|永远|始终|一律|这里|这个|我们|项目|仓库|应该|必须|记住|使用|而不是|不要|[请用的了是都要别不在里]"
+_FILLER = frozenset(
+    """a actually again all also always an and any are as at avoid be by codebase do does don't dont ever for forward
+    from future going here i in instead is it it's must never no not now of on only our over please prefer project
+    rather remember repo repository should shouldn't stop than that the this to told use uses using we you
+    your""".split()  # noqa: SIM905
+)
+
+
+@frozen
+class Rule:
+    text: str
+    wanted: frozenset[str]
+    unwanted: frozenset[str]
+
+    @classmethod
+    def of(cls, text: str) -> "Rule":
+        wanted: set[str] = set()
+        unwanted: set[str] = set()
+        for clause in re.split(_CLAUSE_BREAK, _unfilled(text).lower()):
+            (unwanted if re.search(_NEGATION, clause) else wanted).update(words(clause))
+        return cls(text, frozenset(wanted), frozenset(unwanted - wanted))
+
+    @property
+    def fingerprint(self) -> Fingerprint:
+        """ "Use pnpm" and "don't use npm, use pnpm here" are one rule; "use npm, not pnpm" is another."""
+        named = self.unwanted - self.rivals
+        targets = [Target("wanted", word) for word in self.wanted] + [Target("unwanted", word) for word in named]
+        return Fingerprint("correction", tuple(sorted(targets)))
+
+    @property
+    def rivals(self) -> frozenset[str]:
+        """The programs that the rule displaces, whether or not it names them."""
+        asked = set(re.findall(r"(?:\buses? |\bprefer |用(?:的是)? ?)`?([a-z0-9]+)", self.text.lower())) & self.wanted
+        return frozenset(name for group in RIVALS if asked.intersection(group) for name in group) - self.wanted
+
+
+def words(text: str) -> set[str]:
+    """What a clause is about. Chinese has no spaces, so there each character counts."""
+    text = re.sub(_CHINESE_FILLER, " ", text) if prose.is_chinese(text) else text
+    return set(re.findall(_WORD, text.lower())) - _FILLER
+
+
+def objects(message: str) -> bool:
+    """Whether the message opens by saying that the agent was wrong."""
+    opening = message[: prose.LONGEST_SENTENCE].replace("’", "'")
+    return _has(_grammar(opening).objection, opening)
+
+
+def rules_in(message: str, stance: Stance) -> list[Rule]:
+    if prose.is_document(message):
+        stance = Stance.DOCUMENT
+    elif objects(message):
+        stance = Stance.OBJECTION
+    stated = dict.fromkeys(_unfilled(sentence) for sentence in prose.sentences(message) if form_of(sentence, stance))
+    rules = [Rule.of(text) for text in stated]
+    return [rule for rule in rules if rule.wanted or rule.unwanted][:MOST_PER_MESSAGE]
+
+
+def form_of(sentence: str, stance: Stance) -> Form | None:
+    """The form in which the sentence states something lasting, if it does."""
+    grammar = _grammar(sentence)
+    bare = re.sub(r'"[^"]{20,}"|“[^”]{8,}”', "quotation", _unfilled(sentence))
+    form = next((form for form in grammar.forms if stance >= form.needs and _has(form.pattern, bare)), None)
+    if form is None or bare.endswith(("?", "？")):
+        return None
+    return None if _has(grammar.passing, bare) and not _has(grammar.standing, bare) else form
+
+
+def _unfilled(sentence: str) -> str:
+    return re.sub(_grammar(sentence).filler, "", sentence, flags=re.IGNORECASE)
+
+
+def _grammar(text: str) -> Grammar:
+    return CHINESE if prose.is_chinese(text) else ENGLISH
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text, re.IGNORECASE) is not None
