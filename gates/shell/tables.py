@@ -1,0 +1,101 @@
+"""What we know about particular programs. Teaching the parser a new one means adding it here."""
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+WRAPPERS: dict[str, int] = {
+    **dict.fromkeys(
+        _names(
+            """env, sudo, doas, time, nice, ionice, nohup, setsid, stdbuf, unbuffer, command, builtin, exec, xargs,
+            caffeinate, xvfb-run, xcrun, arch, wsl, cross-env, dotenv, corepack,
+            npx, pnpx, bunx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x, volta run, fnm exec,
+            python -m, uvx, uv run, uv tool run, poetry run, pipenv run, pdm run, hatch run, rye run, pipx run,
+            pixi run, conda run, mamba run, micromamba run, pyenv exec, coverage run,
+            bundle exec, rbenv exec, composer exec, stack exec, cabal exec, opam exec, asdf exec, devbox run,
+            mise exec --, mise x --, nix develop -c, nix develop --command, dotnet tool run, op run, doppler run"""
+        ),
+        0,
+    ),
+    **dict.fromkeys(
+        _names(
+            """timeout, gtimeout, flock, taskset, chroot, direnv exec, rustup run, nvm exec, kubectl exec,
+            docker exec, docker compose exec, docker compose run, podman exec"""
+        ),
+        1,
+    ),
+}
+"""Programs that run another command, with the number of operands of their own that come before it."""
+
+ALIASES = {"py": "python", "nodejs": "node", "gradlew": "gradle", "mvnw": "mvn", "gmake": "make"}
+
+SUBCOMMANDS = frozenset(
+    _names(
+        """git, git stash, git worktree, git remote, git submodule, hg, svn, jj, glab, glab mr,
+        gh, gh pr, gh issue, gh run, gh repo, gh release, gh workflow, gh auth,
+        npm, pnpm, yarn, bun, deno, turbo, nx, next, vite, playwright, prisma, biome, wrangler, nvm,
+        pip, uv, uv pip, uv tool, uv python, poetry, pipenv, pdm, hatch, rye, pipx, pixi, conda, mamba, micromamba,
+        ruff, pre-commit, alembic, django-admin, pyenv,
+        cargo, cargo insta, cargo nextest, rustup, go, go mod, go tool, golangci-lint, zig, swift, dotnet, mix,
+        flutter, dart, stack, cabal, bundle, gem, rails, rake, composer, mvn, gradle, sbt, bazel,
+        make, just, task, mise, meson, nix,
+        docker, docker compose, docker-compose, podman, kubectl, helm, terraform, aws, gcloud, az,
+        apt, apt-get, apk, dnf, yum, brew, winget, choco, systemctl"""
+    )
+)
+"""The next plain word after one of these belongs to the family."""
+
+RUNS_SCRIPTS = frozenset(("npm", "pnpm", "yarn", "bun"))
+"""For these, `run test` and `test` are one family."""
+
+INTERPRETERS = frozenset(_names("python, node, tsx, ts-node, ruby, perl, php, bash, sh, zsh, pwsh, Rscript, bun"))
+"""The script that one of these runs belongs to the family."""
+
+_VALUED_FLAGS = {
+    "env": "-u --unset -C --chdir",
+    "sudo, doas": "-u --user -g --group -D --chdir -p",
+    "time": "-f -o",
+    "nice, ionice": "-n -c",
+    "timeout, gtimeout": "-s --signal -k --kill-after",
+    "flock": "-w --timeout",
+    "xargs": "-I -n -P -L -d -a -s -E",
+    "xvfb-run": "-s -n",
+    "wsl": "-d -u --cd",
+    "dotenv": "-e -f",
+    "npx, bunx, npm exec": "-p --package -w --workspace",
+    "npm": "--prefix -w --workspace --registry --cache",
+    "pnpm, pnpm exec": "-C --dir -F --filter",
+    "yarn, bun, turbo": "--cwd --filter",
+    "python": "-c -W -X",
+    "node": "-e --eval -p -r --require --import --loader",
+    "bash, sh, zsh": "-o",
+    "uv, uv run, uvx, uv tool run": """--with --with-requirements --with-editable --from -p --python --project
+        --directory --package --extra --group --env-file --index --index-url --cache-dir""",
+    "poetry": "-C --directory -P --project",
+    "pip": "-r --requirement -c -i --index-url --extra-index-url -t --target",
+    "conda run, mamba run, micromamba run, conda, mamba, micromamba": "-n --name -p --prefix",
+    "pixi run": "-e --environment",
+    "pytest": "-k -m -p -n -c -o -W --tb --maxfail --rootdir --ignore --deselect --timeout",
+    "cargo": "-p --package --features -F --manifest-path --target --target-dir --bin --test --profile -j",
+    "go": "-C -run -skip -tags -timeout -count -o -ldflags",
+    "make": "-C -f",
+    "just": "-f --justfile -d --working-directory",
+    "mvn": "-pl -f -P -s",
+    "gradle": "-p -x --tests",
+    "git": "-C -c --git-dir --work-tree",
+    "git commit, git tag, git merge": "-m --message -F --file",
+    "git log": "-n",
+    "gh": "-R --repo --json -q --jq --title --body",
+    "docker": "--context -H --file --profile --project-name --env-file",
+    "docker compose, docker-compose": "-f --file -p --project-name --profile --env-file",
+    "docker exec, docker compose exec, docker compose run, podman exec": "-e --env -u --user -w --workdir -v",
+    "kubectl, kubectl exec, helm": "-n --namespace --context -c --container",
+    "grep, egrep, fgrep": "-e --regexp -f --file -A -B -C -m --include --exclude --exclude-dir",
+    "rg": "-e --regexp -f --file -A -B -C -m -g --glob -t --type -T --max-count --max-depth",
+    "head, tail": "-n -c --lines --bytes",
+    "sed": "-e --expression -f --file",
+    "awk, gawk": "-F -v -f",
+}
+VALUED_FLAGS = {name: frozenset(flags.split()) for names, flags in _VALUED_FLAGS.items() for name in _names(names)}
+"""Flags whose value is the next word."""
