@@ -1,0 +1,133 @@
+"""`config.json`. Hooks read it too, so it is a plain table: importing attrs would double their time."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from experience import textfile
+from experience.errors import ExperienceError, suggestion
+from experience.home import prepare
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Value = TypeVar("Value", bool, int, float, str)
+
+FILE = "config.json"
+MAX_BYTES = 1 << 20
+_SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+class Setting:
+    def __init__(self, key: str, default: bool | float | str, meaning: str, low: float, high: float) -> None:
+        self.key, self.default, self.meaning, self.low, self.high = key, default, meaning, low, high
+        self.attribute = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in key)
+
+    @property
+    def accepts(self) -> str:
+        if isinstance(self.default, bool):
+            return "true or false"
+        if isinstance(self.default, str):
+            return "a path"
+        return f"a {'whole ' if isinstance(self.default, int) else ''}number from {self.low:,} to {self.high:,}"
+
+    def coerce(self, given: object) -> bool | float | str:
+        """The value in the default's type, from JSON or from typed text."""
+        text = str(given).strip()
+        if isinstance(self.default, bool):
+            if text.lower() in _SWITCHES:
+                return _SWITCHES[text.lower()]
+        elif isinstance(self.default, str):
+            if isinstance(given, str) and text and text.isprintable():
+                return text
+        elif self.low <= (number := _number(text)) <= self.high:
+            if isinstance(self.default, float):
+                return number
+            if number.is_integer():
+                return int(number)
+        raise ExperienceError(f"{self.key} must be {self.accepts}, not {json.dumps(given, ensure_ascii=False)[:60]}.")
+
+
+TABLE: dict[str, Setting] = {}
+
+
+def _row(key: str, default: Value, meaning: str, low: float = 0, high: float = 1) -> Value:
+    TABLE[key] = Setting(key, default, meaning, low, high)
+    return default
+
+
+class Settings:
+    capture = _row("capture", True, "Learn from sessions as they happen.")
+    recall = _row("recall", True, "Give the agent approved lessons.")
+    daily_limit = _row("dailyLimit", 10, "New lessons that live capture may add in a day; more wait.", 0, 100_000)
+    library_limit = _row("libraryLimit", 200, "From 80% of this many lessons, archiving is suggested.", 1, 1_000_000)
+    merge_threshold = _row("mergeThreshold", 0.75, "Text similarity at which lessons with no fingerprint merge.")
+    scope_must_match = _row("scopeMustMatch", True, "Merge lessons only within one project.")
+    capture_budget_ms = _row("captureBudgetMs", 20, "Time for capture at a turn's stop; the rest waits.", 0, 60_000)
+    max_record_chars = _row("maxRecordChars", 2000, "The longest lesson that is kept.", 1, 100_000)
+    max_calls = _row("maxCalls", 40, "The most calls from a failure to its fix.", 1, 10_000)
+    auto_promote = _row("autoPromote", False, "Mark a lesson auto-verified once enough sessions repeat it.")
+    allow_auto_verified = _row("allowAutoVerified", False, "Recall auto-verified lessons, which nobody approved.")
+    min_distinct_sessions = _row("minDistinctSessions", 2, "Sessions needed to become auto-verified.", 1, 1000)
+    steps_jaccard = _row("stepsJaccard", 0.7, "How alike those sessions' steps must be.")
+    briefing_lessons = _row("briefingLessons", 5, "Lessons in the briefing at session start; 0 turns it off.", 0, 5)
+    corrections_file = _row("correctionsFile", "~/self-improving/corrections.md", "The file shared with other tools.")
+    corrections_max_lines = _row("correctionsMaxLines", 1000, "Lines in that file before it is archived.", 1, 1_000_000)
+    corrections_archive_dir = _row("correctionsArchiveDir", "~/self-improving/archive", "Where its archives go.")
+
+    problem = ""
+    """What is wrong with `config.json`. Whatever could not be read has its default."""
+
+    def as_dict(self) -> dict[str, object]:
+        return {key: getattr(self, setting.attribute) for key, setting in TABLE.items()}
+
+
+def find(key: str) -> Setting:
+    for setting in TABLE.values():
+        if key.lower().replace("-", "_") in (setting.key.lower(), setting.attribute):
+            return setting
+    raise ExperienceError(f"There is no setting {key[:60]}.{suggestion(key[:60], list(TABLE))}")
+
+
+def load(home: str) -> Settings:
+    settings, path = Settings(), os.path.join(home, FILE)
+    try:
+        text, stored = _read(path)
+    except ExperienceError as error:
+        settings.problem = str(error)
+        return settings
+    for key, value in stored.items():
+        try:
+            setting = find(key)
+            setattr(settings, setting.attribute, setting.coerce(value))
+        except ExperienceError as error:
+            line = text.count("\n", 0, max(text.find(f'"{key}"'), 0)) + 1
+            settings.problem = settings.problem or f"{path}, line {line}: {error}"
+    return settings
+
+
+def save(home: str, key: str, value: object) -> None:
+    """Change one setting and keep the rest of the file. A file that does not parse is refused untouched."""
+    setting, path = find(key), os.path.join(home, FILE)
+    spellings = (setting.key.lower(), setting.attribute)
+    stored = {name: old for name, old in _read(path)[1].items() if name.lower().replace("-", "_") not in spellings}
+    stored[setting.key] = setting.coerce(value)
+    prepare(home)
+    textfile.replace(path, json.dumps(stored, indent=2, ensure_ascii=False) + "\n", mode=0o600)
+
+
+def _read(path: str) -> tuple[str, dict[str, object]]:
+    text = textfile.read(path, MAX_BYTES) if os.path.exists(path) else ""
+    stored = textfile.parse_json(text, path) if text.strip() else {}
+    if not isinstance(stored, dict):
+        raise ExperienceError(f'{path}, line 1: expected an object such as {{"dailyLimit": 10}}.')
+    return text, stored
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return float("nan")

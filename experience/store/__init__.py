@@ -1,0 +1,1 @@
+"""The store: one SQLite file in WAL mode. Hooks import `database` alone."""

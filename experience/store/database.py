@@ -1,0 +1,159 @@
+"""Opening the SQLite file: creating it, bringing it up to date, and saying what is wrong with it."""
+
+import os
+import sqlite3
+
+from experience.errors import StoreError
+from experience.home import prepare, private
+
+FILE = "store.db"
+PATIENCE = 30.0
+
+# Format N is reached by running the scripts in the Nth folder. Append only: a released folder never changes.
+MIGRATIONS = ("format1",)
+
+_REPAIR = "It was left as it is. Restore the newest backup with: experience doctor --repair"
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is locked by another process. Try again in a moment.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of its folder.",
+    sqlite3.SQLITE_CORRUPT: f"is damaged. {_REPAIR}",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full.",
+    sqlite3.SQLITE_IOERR: "cannot be read or written. Check the disk and its free space.",
+    sqlite3.SQLITE_NOTADB: f"is damaged: it is not a database. {_REPAIR}",
+    sqlite3.SQLITE_READONLY: "is read-only here, so nothing was changed.",
+}
+
+
+class NewerStoreError(StoreError):
+    """The store is sound, but this release does not know its format."""
+
+
+def path_in(home: str) -> str:
+    return os.path.join(home, FILE)
+
+
+def exists(home: str) -> bool:
+    return os.path.exists(path_in(home))
+
+
+def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite3.Connection:
+    """Open the store, in autocommit mode, waiting up to `patience` seconds for any lock.
+
+    Where the home is read-only, the connection reads, and fails at its first write. A missing store is created if
+    `write` is set and that is possible; otherwise it reads as an empty one.
+    """
+    path = path_in(home)
+    try:
+        if not (os.path.exists(path) or (write and _create(home))):
+            db = in_memory()
+            db.execute("PRAGMA query_only = ON")
+            return db
+        db, version = _open(path, patience)
+        if version != len(MIGRATIONS):
+            _bring_up_to_date(db, version, path)
+        db.execute("PRAGMA synchronous = NORMAL")
+    except sqlite3.Error as error:
+        raise explain(error, home) from error
+    return db
+
+
+def in_memory() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    _migrate(db)
+    return db
+
+
+def explain(error: sqlite3.Error, home: str) -> StoreError:
+    return StoreError(f"The store {path_in(home)} {_CAUSES.get(_code(error), f'failed: {error}.')}")
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _open(path: str, patience: float) -> tuple[sqlite3.Connection, int]:
+    try:
+        return _open_as(path, "mode=rw", patience)
+    except sqlite3.OperationalError as error:
+        if _code(error) not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            raise
+    # Even a reader creates files beside a WAL database. With no WAL there, the one file is the whole store.
+    return _open_as(path, "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1", patience)
+
+
+def _open_as(path: str, mode: str, patience: float) -> tuple[sqlite3.Connection, int]:
+    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    db = sqlite3.connect(f"file:{escaped}?{mode}", uri=True, timeout=patience, isolation_level=None)
+    try:
+        return db, _version(db)
+    except sqlite3.Error:
+        db.close()
+        raise
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _create(home: str) -> bool:
+    """Build the store under another name and link it into place: no process ever sees half of one."""
+    path = path_in(home)
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        prepare(home)
+        os.close(private(draft, os.O_CREAT | os.O_EXCL))
+    except OSError:
+        return False
+    try:
+        db = sqlite3.connect(draft, isolation_level=None)
+        try:
+            _migrate(db)
+            db.execute("PRAGMA journal_mode = WAL")
+        finally:
+            db.close()
+        os.link(draft, path)
+    except OSError:
+        if not os.path.exists(path):  # Nobody won a race: this file system has no hard links.
+            os.rename(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
+    return True
+
+
+def _bring_up_to_date(db: sqlite3.Connection, version: int, path: str) -> None:
+    if 0 < version < len(MIGRATIONS):
+        _migrate(db)
+        return
+    db.close()
+    if version <= 0:
+        raise StoreError(f"The store {path} is damaged: it is empty, or not one of ours. {_REPAIR}")
+    raise NewerStoreError(
+        f"The store {path} has format {version}, from a newer version of experience; this one reads up to "
+        f"{len(MIGRATIONS)}. It was left untouched. Upgrade experience to use it."
+    )
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    """Run each missing migration in one transaction with its version number, so that a kill leaves a whole format."""
+    while _version(db) < len(MIGRATIONS):
+        db.execute("BEGIN IMMEDIATE")
+        with db:
+            version = _version(db)  # Another process may have got the lock first.
+            if version < len(MIGRATIONS):
+                for statement in _statements(MIGRATIONS[version]):
+                    db.execute(statement)
+                db.execute(f"PRAGMA user_version = {version + 1}")
+
+
+def _statements(migration: str) -> list[str]:
+    """`executescript` would commit the open transaction, so the scripts are run a statement at a time."""
+    folder = os.path.join(os.path.dirname(__file__), migration)
+    statements = [""]
+    for name in sorted(name for name in os.listdir(folder) if name.endswith(".sql")):
+        with open(os.path.join(folder, name), encoding="utf-8") as script:
+            for line in script:
+                statements[-1] += line
+                if sqlite3.complete_statement(statements[-1]):
+                    statements.append("")
+    return statements

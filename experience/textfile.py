@@ -1,0 +1,118 @@
+"""Text files as people really save them, and ways to write one that lose nothing."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+
+from experience.errors import ExperienceError
+
+MAX_BYTES = 64 << 20
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_BLANKS = "\n\t\u00a0\u3000"
+# Letters and marks that Unicode calls printable although they draw nothing: fillers, joiners, variation selectors.
+_UNSEEN = frozenset(map(chr, (0x34F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x3164, 0xFFA0, *range(0xFE00, 0xFE0F))))
+_UNSEEN_FROM = "\U000e0000"
+
+
+def encoding_of(head: bytes) -> str:
+    """The codec for a file that starts with these bytes. It drops the byte order mark, if there is one."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero half of its first, ASCII, characters.
+    zeros = [byte == 0 for byte in head[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+
+
+def decode(content: bytes, name: str = "The text") -> str:
+    """The text, with `\\n` for every kind of line ending."""
+    try:
+        text = content.decode(encoding_of(content))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ExperienceError(f"{name} is not valid {error.encoding.upper()} at line {line}. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
+    try:
+        with open(path, "rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > max_bytes
+            content = b"" if too_large else file.read(max_bytes + 1)  # A pipe has no size.
+    except OSError as error:
+        raise ExperienceError(f"Cannot read {path}: {error.strerror}.") from None
+    if too_large or len(content) > max_bytes:
+        raise ExperienceError(f"{path} is over the limit of {max_bytes / (1 << 20):g} MiB.")
+    return decode(content, os.fspath(path))
+
+
+def parse_json(text: str, name: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ExperienceError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}).") from None
+    except RecursionError:
+        raise ExperienceError(f"{name} is nested too deeply.") from None
+    except ValueError:
+        raise ExperienceError(f"{name} holds a number with too many digits.") from None
+
+
+def replace(path: str | os.PathLike[str], content: str | bytes, mode: int = 0o666) -> None:
+    """Write the whole file or leave it as it was. A symlink is followed, and an existing file keeps its permissions."""
+    target = os.path.realpath(path)
+    draft = f"{target}.{os.urandom(4).hex()}.tmp"
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode & 0o7777)
+            file.write(_encoded(content))
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
+
+
+def create(path: str | os.PathLike[str], content: str | bytes, mode: int = 0o666) -> str:
+    """Write a new file, as `name-2.md` and so on if the name is taken, and return the path used."""
+    stem, suffix = os.path.splitext(os.fspath(path))
+    os.makedirs(os.path.dirname(stem) or ".", exist_ok=True)
+    attempt = 1
+    while True:
+        free = f"{stem}{suffix}" if attempt == 1 else f"{stem}-{attempt}{suffix}"
+        try:
+            with open(free, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(_encoded(content))
+        except FileExistsError:
+            attempt += 1
+        else:
+            return free
+
+
+def visible(text: str) -> str:
+    """Spell out control and invisible characters (`\\x1b`, `\\u202e`), so that what is read is all there is."""
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return text
+    return "".join(letter if _shows(letter) else letter.encode("unicode_escape").decode() for letter in text)
+
+
+def _shows(letter: str) -> bool:
+    return letter in _BLANKS or (letter.isprintable() and letter < _UNSEEN_FROM and letter not in _UNSEEN)
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
