@@ -1,0 +1,77 @@
+"""The one redactor. Redact first and shorten afterwards: half a secret may no longer look like one."""
+
+from gates.redaction.credentials import SECRETS
+from gates.redaction.identifiers import IDENTIFIERS
+from gates.redaction.paths import ABSOLUTE_PATHS, PRIVATE_PATHS, relative_to
+from gates.redaction.rule import Rule
+
+__all__ = ["Finding", "findings", "hide_paths", "redact"]
+
+UNPUBLISHABLE = SECRETS + ABSOLUTE_PATHS + IDENTIFIERS
+_MOST_PASSES = 4
+
+
+class Finding:
+    """What kind of thing stands where. It holds none of the text, so it is safe to show."""
+
+    __slots__ = ("column", "kind", "line")
+
+    def __init__(self, kind: str, line: int, column: int) -> None:
+        self.kind = kind
+        self.line = line
+        self.column = column
+
+    def __repr__(self) -> str:
+        return f"{self.kind} at line {self.line}, column {self.column}"
+
+
+def redact(text: str, *, publishing: bool = False, root: str = "") -> str:
+    """Replace secrets with `<secret>`.
+
+    For `publishing`, also replace whatever identifies a person or a machine; paths under `root` become relative.
+    """
+    return _rewrite(text, SECRETS + _inside(root) + ABSOLUTE_PATHS + IDENTIFIERS if publishing else SECRETS)
+
+
+def hide_paths(text: str, root: str = "") -> str:
+    """Make paths under `root` relative and turn other private ones into `<path>/name`. System paths stay."""
+    return _rewrite(text, _inside(root) + PRIVATE_PATHS)
+
+
+def findings(text: str, *, publishing: bool = False) -> list[Finding]:
+    """What `redact` would replace, in order. Lines and columns count from 1."""
+    lowered = text.lower()
+    rules = UNPUBLISHABLE if publishing else SECRETS
+    hits = [(start, end, rule.kind) for rule in rules for start, end, _ in rule.hits(text, lowered)]
+    found, line, line_start, counted, covered = [], 1, 0, 0, 0
+    for start, end, kind in sorted(hits, key=lambda hit: hit[0]):
+        if start >= covered:
+            line += text.count("\n", counted, start)
+            line_start = text.rfind("\n", counted, start) + 1 or line_start
+            found.append(Finding(kind, line, start - line_start + 1))
+            counted, covered = start, end
+    return found
+
+
+def _inside(root: str) -> tuple[Rule, ...]:
+    is_folder = len(root.strip("/\\")) > 2 and (root[0] in "/\\" or root[1] == ":")
+    return (relative_to(root),) if is_folder else ()
+
+
+def _rewrite(text: str, rules: tuple[Rule, ...]) -> str:
+    # A mask can put a word's edge where there was none, and so uncover something for an earlier rule.
+    for _ in range(_MOST_PASSES):
+        before, lowered = text, text.lower()
+        for rule in rules:
+            text = _apply(rule, text, lowered)
+        if text == before:
+            break
+    return text
+
+
+def _apply(rule: Rule, text: str, lowered: str) -> str:
+    pieces, position = [], 0
+    for start, end, mask in rule.hits(text, lowered):
+        pieces += [text[position:start], mask]
+        position = end
+    return "".join(pieces) + text[position:]

@@ -1,0 +1,91 @@
+"""Absolute paths, which name users and tie a lesson to one machine."""
+
+import re
+
+from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, Rule
+
+MASK = "<path>"
+
+_SYSTEM = ("bin", "sbin", "usr", "lib", "lib64", "etc", "opt", "var", "run", "nix", "snap", "Library", "System")
+_SHARED = ("tmp", "dev", "proc", "sys")
+_PRIVATE = ("home", "Users", "root", "mnt", "media", "Volumes", "private", "srv", "workspace", "workspaces", "work")
+_ROUTE = r"api|v\d+|repos|orgs|users?|auth|graphql"
+_NAMES_A_USER = r"(?i)(?:^|[/-])(?:home|users)[/-]|pytest-of-|^/var/folders/"
+_HOME_ITSELF = r"(?i)(?:.*/)?(?:home|users|media)/[^/]+|.*(?:-(?:home|users)-|pytest-of-)[^/]*"
+
+_START = rf"(?:(?<![\w./\\~*$%@)\]}}-])(?<!<path>)(?<!<url>)|(?<=\s-[A-Za-z])|(?<=:-)|{AFTER_ESCAPE})"
+_LETTER = rf"[^\s/\\\"'`<>|;:,&=*?$()\[\]{{}}\x00-\x1f{WIDE_PUNCTUATION}]"
+_WORD = rf"(?:{_LETTER}|\\ |'(?<=[A-Z]')(?=[A-Z]))++"
+_MORE_WORDS = rf"(?: (?:(?=[A-Z]|[^\x00-\x7f]){_WORD}|\({_WORD}\))){{1,3}}+"
+"""A space is taken to be part of a folder's name when a capital, Chinese or a bracket follows, as in `Jane Doe`."""
+
+
+def _components(separator: str) -> str:
+    user = rf"(?<=[Uu]sers[/\\]|sers\\\\){_WORD}(?:(?: {_WORD}){{1,2}}+(?=\\)|{_MORE_WORDS})"
+    return rf"(?:{separator}(?:{user}|{_WORD}(?:{_MORE_WORDS}(?={separator}))?+))++"
+
+
+_POSIX = rf"{_START}(?:file://)?(?P<path>~?{_components('/')})"
+_BACKSLASH = r"(?:\\\\?+|/)"
+_WINDOWS = rf"(?:{_START}(?:file:///)?[A-Za-z]:|(?<![^\s\"'])\\\\[\w.-]{{2,}}+){_components(_BACKSLASH)}"
+
+
+def _masked(path: str) -> str:
+    """Only the last name is kept, and not even that if it is a user's. A full stop after it ends the sentence."""
+    bare = path.rstrip(".")
+    name = "" if re.fullmatch(_HOME_ITSELF, bare) else "/" + bare.rpartition("/")[2]
+    return MASK + name + path[len(bare) :]
+
+
+def _is_file_path(path: str) -> bool:
+    """As opposed to a slash command, a web route or a sed address."""
+    top, *rest = path[1:].split("/")
+    if not rest or top in _SYSTEM + _SHARED + _PRIVATE:
+        return bool(rest)
+    is_name = re.fullmatch(r"[\w.-]+", top, re.ASCII) and not re.fullmatch(_ROUTE, top)
+    return bool(is_name and (len(rest) > 1 or re.search(r"\w\.[A-Za-z]", rest[0])))
+
+
+def _private_posix(match: Match) -> str | None:
+    path = match["path"]
+    if path.startswith("~") or not _is_file_path(path):
+        return None
+    is_common = path.split("/")[1] in _SYSTEM + _SHARED
+    return None if is_common and not re.search(_NAMES_A_USER, path) else _masked(path)
+
+
+def _any_posix(match: Match) -> str | None:
+    path = match["path"]
+    if path.startswith("~"):
+        return None if path.startswith("~/.") else _masked(path)
+    is_shared = path.split("/")[1] in _SHARED and (path.count("/") <= 2 or not path.startswith("/tmp"))
+    return _private_posix(match) if is_shared or not _is_file_path(path) else _masked(path)
+
+
+def _any_windows(match: Match) -> str | None:
+    is_escape = re.match(r"[a-z]:\\[nrt]", match[0]) and match[0].count("\\") == 1
+    return None if is_escape else _masked(re.sub(r"\\+", "/", match[0]))
+
+
+def _private_windows(match: Match) -> str | None:
+    return None if re.match(r"(?i).:[/\\]+(?:windows|program files)", match[0]) else _any_windows(match)
+
+
+def relative_to(root: str) -> Rule:
+    """Paths under the project's root lose that root, and the root itself becomes `.`."""
+    parts = [re.escape(part).replace(r"\ ", r"\\?\ ") for part in re.split(r"[/\\]+", root.rstrip("/\\"))]
+    spelling = _BACKSLASH.join(parts)
+    if re.match(r"[A-Za-z]:", root):
+        spelling = rf"(?i:(?:{root[0]}:|/{root[0]}){_BACKSLASH}{_BACKSLASH.join(parts[1:])})"
+    pattern = rf"{_START}(?:file://)?{spelling}(?:(?P<inside>{_BACKSLASH})(?={_LETTER})|(?![\w-]|\.\w))"
+    return Rule("path", cues="/ \\", pattern=pattern, mask=lambda match: "" if match["inside"] else ".", sample=root)
+
+
+PRIVATE_PATHS = (
+    Rule("path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_private_windows, sample=r"C:\Users\Jane {8}\p\a.py"),
+    Rule("path", cues="/", pattern=_POSIX, mask=_private_posix, sample="/home/{8}/p/a.py"),
+)
+ABSOLUTE_PATHS = (
+    Rule("absolute path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_any_windows, sample=r"C:\Windows\{8}\a.dll"),
+    Rule("absolute path", cues="/", pattern=_POSIX, mask=_any_posix, sample="/opt/{8}/bin/tool"),
+)
