@@ -11,21 +11,23 @@ _REFERENCE = r"""\$[{(]|\$[A-Za-z_:]++(?![a-z]*\d)|\$[A-Z][A-Z\d_]*+\b|\{|%\w++%
 _VALUE = rf"""(?x:
     (?P<quote>{_QUOTE})?+ (?!{_REFERENCE})
     (?P<hit>(?(quote)
-        (?: (?<=")(?:[^"\\\n]|\\[^"\n])++ | (?<=')[^'\n]++ | [^\s`”’」]++ )
+        (?: (?<=")(?:[^"\\\n]|\\[^"\n])++ | (?<=')[^'\n]++ | (?<!["'])[^\s`”’」]++ )
       | (?![=:>|\[(]) (?: [^\s"'`\\&;,)}}<{WIDE_PUNCTUATION}] | [&;,](?=[^\s"'`\\&;,=:]++(?![=:])) )++
     )))"""
 """A quoted or bare value that is not a reference to one. `&`, `;` and `,` end it only before a space or another key."""
 
-_SECRET_NAME = r"""(?x:
+_SECRET_NAME = r"""(?x: (?=(?i:pa|pw|se|ss|si|to|cr|ap|ac|au|pr|en|ma|li|ke)|[密口令]) (?:
     (?i: pass(?:word|wd|phrase) | (?<=[_-])(?:pwd|pass) | (?<=[;?&])pwd | secret(?:_key_base)? | token | credentials?
        | (?:api|access|account|private|secret|signing|encryption|master|license|app|auth)[_-]?key
-       | (?<=[_"])auth | (?<=[?&])(?:key|sig) | (?<=[?&-])signature(?==) | session_?id(?==) )
-    | (?<=[A-Z]_)(?:KEY|PAT) | SSHPASS | 密码 | 口令 | 密钥 | 令牌 )"""
+       | (?<=[_"])auth | (?<=[?&])(?:key|sig) | (?<=[?&-])signature(?==) | sessionid(?==) )
+    | (?<=[A-Z]_)(?:KEY|PAT) | SSHPASS | 密码 | 口令 | 密钥 | 令牌 ))"""
 _SECRET_CUES = "pass pwd secret token credential key auth sig session _pat 密码 口令 密钥 令牌"
 _AMBIGUOUS_NAMES = ("token", "auth", "credential", "credentials", "key", "pass", "signature")
 _NOT_A_VALUE = r"""(?ix) true|false|null|none|nil|undefined|yes|no|on|off|[01] | str|string|bytes|int|bool|boolean|any
     | required|optional|missing|invalid|expired|empty|unset|read|write|include|omit|same-origin|inherit | \W+"""
-_CODE = r"[A-Za-z_][\w.:]*+(?:[(\[].*)|[A-Za-z_]++(?:\.[A-Za-z_]++)++[!?]?|&?[A-Z][a-z]+(?:Str|String)"
+_CODE = r"""(?x) [A-Za-z_][\w.:]*+[(\[].* | [A-Za-z_]++(?:\.[A-Za-z_]++)++[!?]? | [a-z]++Token
+    | (?:[A-Z][a-z]++)+(?:Token|Str|String) | &str | Option"""
+"""A call, an attribute or a type."""
 _FILE = r"(?:~|\.{1,2})/.*|/[a-z]++/[\w./-]*+"
 
 
@@ -45,6 +47,8 @@ def _assigned(match: Match) -> str | None:
     before = match.string[max(match.start() - 1, 0) : match.start()]
     if name in _AMBIGUOUS_NAMES and not before.isalnum() and before != "_" and match["sign"] != "=":
         return None if len(value) < 8 or _is_words(value) or re.fullmatch(_CODE, value) else MASK
+    if name in ("key", "pat") and re.fullmatch(r"[A-Za-z_.:-]{1,19}", value):
+        return None
     if match["quote"]:
         return MASK
     if re.fullmatch(_CODE, value) or (_is_words(value) and value.lower().endswith(name) and value.lower() != "secret"):
@@ -111,7 +115,8 @@ SECRETS = (
          pattern=r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<hit>[\w/-]{16,}+)",
          sample="https://hooks.slack.com/services/T0/B0/{24}"),
     Rule("password in a URL", cues="@", mask=MASK,
-         pattern=rf"://[^\s:/@\"']*+:(?!{_REFERENCE}|\d++/)(?P<hit>[^\s@\"']{{1,200}}+(?:@[^\s/@\"']{{1,80}}+(?=@)){{0,4}})@",
+         pattern=rf"://[^\s:/@\"']*+:(?!{_REFERENCE}|\d++/)"
+                 r"(?P<hit>[^\s@\"']{1,200}+(?:@[^\s/@\"']{1,80}+(?=@)){0,4})@",
          sample="postgres://app:{12}@db/main"),
     Rule("password in a URL", cues="@", mask=MASK,
          pattern=r"://(?P<hit>[\w-]{20,}+)@",
@@ -133,7 +138,8 @@ SECRETS = (
                  rf"(?P<hit>[\w.-]++=(?!{_REFERENCE})[^\n\"'\\{WIDE_PUNCTUATION}]++)",
          sample="Cookie: theme=dark; sid={24}"),
     Rule("password option", cues="--pass --token --secret key -password -token -secret", mask=_flag_value,
-         pattern=rf"--(?!no-)(?:[a-z]{{1,12}}-){{0,2}}(?:pass(?:word|wd|phrase)?|token|secret|(?:api|access|secret)-?key) ++{_VALUE}",
+         pattern=rf"--(?!no-)(?:[a-z]{{1,12}}-){{0,2}}"
+                 rf"(?:pass(?:word|wd|phrase)?|token|secret|(?:api|access|secret)-?key) ++{_VALUE}",
          sample="deploy --password {12}"),
     Rule("password option", cues="-u --proxy-user", mask=MASK,
          pattern=rf"(?<!\S)(?:-u *+|--(?:proxy-)?user[ =]){_QUOTE}?[\w.@-]++:(?!{_REFERENCE}|\d{{1,5}}\b|//|root\b)"
@@ -151,7 +157,7 @@ SECRETS = (
     Rule("assigned secret", cues=_SECRET_CUES, mask=_assigned,
          pattern=rf"(?P<name>{_SECRET_NAME}){_QUOTE}?\]?(?P<sign>=(?!>)|[ \t]*+(?::=|=>|[:=：＝])[ \t]*+){_VALUE}",
          sample="PGPASSWORD={12} psql"),
-    Rule("assigned secret", cues="pass secret token key 密码 口令 密钥 令牌", mask=_unless_words,
+    Rule("assigned secret", cues="password passphrase secret token api 密码 口令 密钥 令牌", mask=_unless_words,
          pattern=rf"(?:(?i:password|passphrase|secret|token|api key) is |(?:密码|口令|密钥|令牌)[是为] ?|PASSWORD (?=')"
                  rf"|(?:_authToken|secret_access_key) ){_QUOTE}?(?!{_REFERENCE})(?P<hit>[\w!#$%&*+/=?@^~-]{{6,}}+)",
          sample="the password is {12}"),

@@ -15,7 +15,8 @@ _PUBLIC_SITES = """
     redis.io mozilla.org w3.org whatwg.org ietf.org rfc-editor.org json-schema.org wikipedia.org stackoverflow.com
     learn.microsoft.com
 """
-_PRIVATE_HOST = r"""(?x) (?:^|[.-]) (?:internal|intranet|intra|corp|private|staging|local|localhost|lan|home|test) (?:$|[.-])
+_PRIVATE_HOST = r"""(?x)
+    (?:^|[.-]) (?:internal|intranet|intra|corp|private|staging|local|localhost|lan|home|test) (?:$|[.-])
     | ^[^.]*$ | ^[\d.]+$ | ^docs\.(?:google|qq)\.com$"""
 
 
@@ -40,12 +41,14 @@ def _ipv6(match: Match) -> str | None:
 
 
 def _base64(match: Match) -> str | None:
-    """Encoded bytes are about 40% capitals; long names, paths and hashes are far from that."""
+    """Encoded bytes are about 40% capitals and seldom spell syllables, unlike long names, paths and hashes."""
     run = match[0]
     capitals = sum(map(str.isupper, run)) / len(run)
     is_hash = re.fullmatch(r"[0-9A-Fa-f]{1,128}", run)
     is_unbroken = len(run) >= 100 and run.rstrip("=").isalnum()
-    return "<base64>" if not is_hash and (is_unbroken or (capitals >= 0.22 and run != run.upper())) else None
+    syllables = sum(len(word) for word in re.findall(r"[a-z]{3,}", run) if re.search("[aeiouy]", word)) / len(run)
+    is_noise = capitals >= 0.2 and syllables < 0.35 and run != run.upper()
+    return "<base64>" if not is_hash and (is_unbroken or is_noise) else None
 
 
 _URL_CHARACTER = rf"[^\s\"'`<>()\[\]\\.,;:{WIDE_PUNCTUATION}]"
@@ -70,10 +73,11 @@ IDENTIFIERS = (
          pattern=r"[0-9a-fA-F]{8}-(?:[0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}",
          sample="0199a3c4-7b1e-4c2d-9f3a-5e6d7c8b9a01"),
     Rule("IP address", cues=".", mask=_ipv4,
-         pattern=rf"(?:(?<![\w.])|{AFTER_ESCAPE})\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\w|\.\d)",
+         pattern=rf"(?=\d{{1,3}}\.\d)(?:(?<![\w.])|{AFTER_ESCAPE})\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\w|\.\d)",
          sample="10.20.30.40:5432"),
     Rule("IP address", cues=":", mask=_ipv6,
-         pattern=rf"(?:(?<![\w:])|{AFTER_ESCAPE})[0-9a-fA-F]{{4}}(?:::?[0-9a-fA-F]{{1,4}}+){{1,7}}+(?!\w)",
+         pattern=rf"(?=\w{{4}}:)(?:(?<![\w:])|{AFTER_ESCAPE})"
+                 rf"[0-9a-fA-F]{{4}}(?:::?[0-9a-fA-F]{{1,4}}+){{1,7}}+(?!\w)",
          sample="2001:db8::8a2e:370:7334"),
     Rule("long base64", cues="", mask=_base64,
          pattern=r"(?<![\w+/-])[\w+/-]{40,}+={0,2}",

@@ -25,9 +25,11 @@ def _components(separator: str) -> str:
     return rf"(?:{separator}(?:{user}|{_WORD}(?:{_MORE_WORDS}(?={separator}))?+))++"
 
 
-_POSIX = rf"{_START}(?:file://)?(?P<path>~?{_components('/')})"
+_POSIX = rf"(?=[/~]|file:){_START}(?:file://)?(?P<path>~?{_components('/')})"
 _BACKSLASH = r"(?:\\\\?+|/)"
-_WINDOWS = rf"(?:{_START}(?:file:///)?[A-Za-z]:|(?<![^\s\"'])\\\\[\w.-]{{2,}}+){_components(_BACKSLASH)}"
+_DRIVE = rf"{_START}(?:file:///)?[A-Za-z]:"
+_SHARE = r"(?<![^\s\"'])\\\\[\w.-]{2,}+"
+_WINDOWS = rf"(?=.:|file:|\\)(?:{_DRIVE}|{_SHARE}){_components(_BACKSLASH)}"
 
 
 def _masked(path: str) -> str:

@@ -78,6 +78,8 @@ def test_a_private_key_that_was_cut_off_still_goes():
         "PGPASSWORD=$DB_PASS psql",
         "GH_TOKEN=$(gh auth token) gh pr list",
         "max_tokens=100",
+        "const STORAGE_KEY = 'todos'; token: VerifiedToken;",
+        "--- FAIL: TestPushPackClosesPackOnReceivePackError/HTTP2",
         "task-runner-configuration-file sk-learn-example-project",
         "commit 3f786850e387550fdab836ed7e6dc881de23001b",
         "opencv-python==4.8.0.76, version 1.2.3.4, node 20.11.1, react@18.2.0",
