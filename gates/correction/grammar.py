@@ -43,14 +43,15 @@ _CLAUSE = r"(?:^|[,;:(—–]\s*|\s-+\s|\b(?:and|but|so)\s)(?:(?:please|pls|also
 _MUST = r"(?:should|must|need to|have to|want to|ought to)"
 _MUST_NOT = r"(?:should(?: not|n'?t)|must(?: not|n'?t)|(?:are|'re) not (?:allowed|supposed) to)"
 _DONT = r"(?:don'?t|do not)"
+_WRONG = r"(?:wrong|incorrect|not right|not correct)"
 _HERE = r"(?:(?:this|our|the|my) (?:whole )?(?:repo|repository|project|code ?base|team|monorepo|company|machine))"
 _FROM_NOW = r"(?:from now on|going forward|in (?:the )?future,|next time|as a (?:general )?rule|for future reference)"
-_NOT_A_DEED = (
-    r"(?!(?:worry|bother|care|mind|know|think|see|understand|get|have|need|want|like|hesitate|forget|remember"
-    r"|be|been|seen|heard|was|is|had|seem|feel|believe|stop|wait|ask|apologi[sz]e|you|we|i|they|the|an?)\b)"
-)
-_DEED = rf"{_NOT_A_DEED}(?![a-z]+(?:[^e]ed|[^s]s)\b)[a-z][\w/-]*"
-"""A verb in the imperative: not a state of mind, and not the "never worked" or "always fails" of a bug report."""
+_MIND = "worry|bother|care|mind|know|think|see|understand|get|have|need|want|like|hesitate|remember|seem|feel|believe"
+_PAST = r"been|seen|heard|was|had|got|saw|ran|came|went|did|made|said|told|found|took|gave|sent|[a-z]+[^e\W]ed"
+_BEHAVIOUR = "allow|let|show|display|hide|render|redirect"
+_DEED = rf"(?!(?:{_MIND}|{_PAST}|{_BEHAVIOUR}|[a-z]+[^s\W]s|be|is|stop|wait|you|we|i|they|the|an?)\b)[a-z][\w/-]*"
+"""An order to the agent: no state of mind, no "never worked" or "always fails", and no wish for a feature."""
+_WORK = r"(?:tests?|commits?|commit messages?|prs?|branch(?:es)?|imports|comments|docs|migrations|secrets|code)"
 _THING = r"(?!(?:it|that|this|these|those|them|anything|everything|any (?:\w+ )?(?:changes?|code|files?|edits?))\b)\S"
 _NAME = r"(?!(?:an?|the|it|that|this|these|those|them|some|your|my|our|another|one|\w+ing)\b)[`\"']?[\w@.][^\s,]*"
 _SYSTEM = (
@@ -65,6 +66,8 @@ ENGLISH = Grammar(
         Form("always or never", Stance.OPENING,
              rf"(?:{_CLAUSE}|\b(?:you|we) {_MUST} |\bwe |\b(?:sure|remember) to )(?:always|never(?: ever)?|{_DONT} ever) {_DEED} {_THING}",
              "never edit generated files by hand"),
+        Form("standard", Stance.REPLY, rf"{_CLAUSE}(?:all |new |our )?{_WORK} (?:should|must) (?:always|never) \w",
+             "migrations must always be reversible"),
         Form("remember", Stance.OPENING, rf"{_CLAUSE}(?:remember(?: that|[,:])|(?:keep|bear) in mind)\s\S+ \S+ \S",
              "Remember that staging shares its database with QA"),
         Form("each time", Stance.REPLY, rf"{_CLAUSE}(?:whenever|(?:every|each|any) ?time) you \w+",
@@ -73,6 +76,7 @@ ENGLISH = Grammar(
              rf"{_CLAUSE}(?:in {_HERE},? )?(?:we|{_HERE}) (?:only |{_DONT} |doesn'?t |does not |no longer )?"
              rf"(?:uses?|prefers?|allows?|follows?) {_THING}|\b(?:our|the) (?:convention|policy) (?:here )?is\b",
              "we use tabs in Go files"),
+        Form("not our way", Stance.OBJECTION, rf"{_CLAUSE}we {_DONT} {_DEED} {_THING}", "we don't commit build output"),
         Form("house rule", Stance.OPENING, rf"{_CLAUSE}(?:in {_HERE},? (?:we )?(?:use|{_DONT})|(?:use|{_DONT}) .*\bin {_HERE})\b",
              "use uv in this repo"),
         Form("taste", Stance.REPLY, rf"{_CLAUSE}(?:i (?:always |generally |usually )?)?prefer {_NAME}.* (?:over|to|not) ",
@@ -95,21 +99,24 @@ ENGLISH = Grammar(
              rf"\b(?:is|are|it's|lives?|runs?|should be)(?: (?:called|named|in|on|at|under))? {_NAME}(?: \d\S*)?,? not (?:(?:in|on|at) )?{_NAME}\W*$"
              r"|\b(?:wrong|incorrect)\W+(?:it|that)(?:'s| is| should be) \S*\d",
              "the default branch is trunk, not main"),
+        Form("what worked", Stance.REPLY, r"^(?:this|that) (?:worked|works|fixed it): +(?:`|\S*[=/]|.* --?\w)",
+             "this fixed it: ulimit -n 4096"),
         Form("this machine", Stance.REPLY, rf"{_CLAUSE}(?:i'?m|i am|we'?re|we are) (?:on|using|running) (?:an? )?{_SYSTEM}",
              "I'm on Fedora 40"),
     ),
     objection=(
         r"^\W*(?:no+(?:pe)?\s*(?:[,.!:;—–-]|use\b|we\b|don)|(?:wrong|wait|stop|actually|again|ugh)\s*[,.!:—–-])"
-        r"|\b(?:that'?s|that is|you'?re|you are|is|was) (?:wrong|incorrect|not right|not how)\b|\bi (?:already )?told you\b"
+        rf"|\b(?:that'?s|that is|you'?re|you are|is|was) (?:{_WRONG}|not how)\b|\bi (?:already )?told you\b"
     ),
     filler=r"^(?:(?:no+|nope|wrong|wait|stop|ugh|hmm+|oh|ok(?:ay)?|yes|yeah|again)\s*[,.!:;—–-]+\s*"
-    r"|(?:also|and|but|so|actually|please|pls|btw)\b[,:]?\s+|no (?=use|we\b|don))+",
+    r"|(?:also|and|but|so|actually|please|pls|btw)\b[,:]?\s+|no (?=use|we\b|don)"
+    rf"|.*\bthat(?:'?s| is) {_WRONG}\s*[,:;—–-]\s*(?=we |use |don|never|always))+",
     standing=rf"\b(?:always|never|{_FROM_NOW}|{_HERE})",
     passing=(
         r"\?\W*$|\b(?:yet|for now|right now|for the moment|this time|today|tonight|until|at this (?:point|stage)"
         r"|(?:for|in) this (?:one|task|pr|change|commit|case|session|step|run|test|branch)|maybe|perhaps|might"
-        r"|not sure|i guess|let me|i(?:'ll| will))\b|(?<!from )\bnow\b|^(?:if|why|what|how)\b|:$"
-        rf"|{_DONT} [^,;]*[,;] (?:just|only) "
+        r"|not sure|i guess|let me|i(?:'ll| will))\b|(?<!from )\bnow\b|^(?:if|why|what|how)\b|(?::|\b(?:and|but))$"
+        rf"|{_DONT} [^,;]*[,;] (?:just|only) (?!use|run)"
     ),
 )  # fmt: skip
 
@@ -138,8 +145,8 @@ CHINESE = Grammar(
         Form("a wrong claim", Stance.REPLY, r"你(?:刚才|刚刚|之前)?说的[^，,]{2,12}(?:错了|不对|有误|是错的)", "你刚才说的端口号不对"),
         Form("this machine", Stance.REPLY, rf"{_句首}我(?:用的是|的(?:系统|电脑|环境|机器)是|这[里边台]是) ?{_SYSTEM}", "我用的是 Windows"),
     ),
-    objection=r"^\W*(?:不[，,。！!]|不是[的，,这]|不行|错[，,！!]|停|等等)|不对|错了|有误|说过|说了多少",
-    filler=r"^(?:(?:不对|不是|不行|不|错了|错|等等|好的?|嗯|另外|还有)[，,。！!：:\s]+)+",
+    objection=r"^\W*(?:不[，,。！!]|不是|不行|错[，,！!]|停|等等)|不对|错了|有误|说过|说了多少",
+    filler=r"^(?:(?:不对|不是|不行|不|错了|错|等等|好的?|嗯|另外|还有)[，,。！!：:]+\s*)+",
     standing=rf"以后|今后|永远|始终|一律|每次|{_本项目}",
     passing=r"[？?吗呢]\W*$|暂时|先不|先别|这次|本次|这一步|今天|目前|(?<!从)现在|可能|也许|是不是|要不要|为什么|怎么|^如果|[：:]$",
 )  # fmt: skip

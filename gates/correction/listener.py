@@ -8,11 +8,13 @@ from attrs import frozen
 from gates.correction.grammar import Stance
 from gates.correction.rules import Rule, objects, rules_in, words
 from gates.fingerprint import Fingerprint
+from gates.shell import invocations
 from gates.trace import Call, Entry, Event, Happening, Message, Place, Speaker, Tool
 
 REMEMBERED = 8
 """How many of the agent's latest commands, edits and answers a correction can be about."""
 LONGEST_DEED = 2000
+_SCENERY = ("", "cd", "export", "source", "set", "echo")
 
 
 @frozen(kw_only=True)
@@ -39,6 +41,22 @@ class _Deed:
     """None for an answer."""
     text: str
     place: Place
+
+    @property
+    def main(self) -> str:
+        """Of a command line, the first command that does more than set the scene."""
+        commands = invocations(self.text) if self.tool is Tool.SHELL else []
+        return next((each.command.text for each in commands if each.program not in _SCENERY), self.text)
+
+    def against(self, rule: Rule) -> str:
+        """The command or path that the rule forbids, if there is one here."""
+        if self.tool is not Tool.SHELL:
+            return self.text if _covers("/".join(self.text.split("/")[-2:]), rule) else ""
+        for each in invocations(self.text):
+            unquoted = " ".join(word for word in each.command.argv if " " not in word)
+            if each.program in rule.rivals or _covers(unquoted, rule):
+                return each.command.text
+        return ""
 
 
 class Listener:
@@ -67,13 +85,13 @@ class Listener:
         return []
 
     def _call(self, call: Call) -> list[Heard]:
-        action = _action(call)
+        deed = _Deed(call.tool, _action(call), call.place)
         if not call.agent:
             self._stance = Stance.REPLY
-            if action:
-                self._deeds.append(_Deed(call.tool, action, call.place))
+            if deed.text:
+                self._deeds.append(deed)
         rules = rules_in(call.objection, Stance.OBJECTION) if call.objection else []
-        return [self._heard(rule, call.objection, action, call) for rule in rules]
+        return [self._heard(rule, call.objection, deed.against(rule) or deed.main, call) for rule in rules]
 
     def _prompt(self, prompt: Message) -> list[Heard]:
         objecting = self._stance is Stance.OBJECTION or objects(prompt.text)
@@ -83,12 +101,10 @@ class Listener:
     def _corrected(self, rule: Rule, objecting: bool) -> str:
         """The latest action that the rule speaks against. A wrong guess would recall it at the wrong time."""
         actions = [deed for deed in reversed(self._deeds) if deed.tool]
-        for deed in actions:
-            used = words(deed.text.replace("/", " ").replace(".", " "))
-            if used & rule.rivals or (rule.unwanted and 2 * len(used & rule.unwanted) >= len(rule.unwanted)):
-                return deed.text
+        if named := next(filter(None, (deed.against(rule) for deed in actions)), ""):
+            return named
         names_only_the_remedy = objecting and len(rule.wanted) <= 2 and not (rule.unwanted or rule.rivals)
-        return actions[0].text if names_only_the_remedy and actions and actions[0].tool is Tool.SHELL else ""
+        return actions[0].main if names_only_the_remedy and actions and actions[0].tool is Tool.SHELL else ""
 
     def _heard(self, rule: Rule, said: str, action: str, source: Call | Message) -> Heard:
         utterance = f"{source.time} {rule.text}".encode(errors="replace")
@@ -109,3 +125,8 @@ def _action(call: Call) -> str:
     if call.tool is Tool.SHELL:
         return call.command[:LONGEST_DEED]
     return call.paths[0] if call.tool is Tool.EDIT and call.paths else ""
+
+
+def _covers(action: str, rule: Rule) -> bool:
+    shared = rule.unwanted & (words(action) | words(action.replace("/", " ").replace(".", " ")))
+    return bool(shared) and 2 * len(shared) >= len(rule.unwanted)

@@ -31,7 +31,8 @@ def is_document(text: str) -> bool:
 
 
 def sentences(text: str) -> list[str]:
-    found = (part.strip() for line in _own_lines(text) for part in _SENTENCE_END.split(_BULLET.sub("", line)))
+    parts = (part.strip() for line in _own_lines(text) for part in _SENTENCE_END.split(_BULLET.sub("", line)))
+    found = (part[1:-1] if part.startswith("(") and part.endswith(")") else part for part in parts)
     return [sentence for sentence in found if 0 < len(sentence) <= LONGEST_SENTENCE]
 
 

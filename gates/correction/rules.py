@@ -26,7 +26,9 @@ RIVALS = (
 _WORD = r"[a-z0-9_]+(?:[.'/+][a-z0-9_]+)*|[\u4e00-\u9fff]"
 _CLAUSE_BREAK = r"[,;，；—–(]|\s-+\s|\bbut\b|(?<!do)(?<!should)(?<!must) (?=not\b|instead of|rather than|over\b)|(?=而不是|而非|不要|别用)"
 _NEGATION = r"\b(?:not|never|dont|no longer|stop|quit|avoid|instead of|rather than)\b|n't\b|^over\b|[不别]|而非|禁"
-_CHINESE_FILLER = "以后|今后|永远|始终|一律|这里|这个|我们|项目|仓库|应该|必须|记住|使用|而不是|不要|[请用的了是都要别不在里]"
+_CHINESE_FILLER = (
+    "以后|今后|永远|始终|一律|这里|这个|我们|项目|仓库|应该|必须|记住|使用|而不是|不要|[请用的了是都要别不在里]"
+)
 _FILLER = frozenset(
     """a actually again all also always an and any are as at avoid be by codebase do does don't dont ever for forward
     from future going here i in instead is it it's must never no not now of on only our over please prefer project

@@ -1,0 +1,1 @@
+"""Corrections: lessons that a person had to spell out."""

@@ -1,0 +1,183 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gates.correction import Listener
+from gates.correction.grammar import CHINESE, ENGLISH
+from gates.correction.rules import Rule, form_of
+from gates.trace import Call, Event, Happening, Message, Place, Result, Speaker, Tool
+
+
+def ran(command, **details):
+    return Call(id="c1", tool=Tool.SHELL, command=command, **details)
+
+
+def said(text, **details):
+    return Message(speaker=Speaker.PERSON, text=text, **details)
+
+
+def answered(text):
+    return Message(speaker=Speaker.AGENT, text=text)
+
+
+def hear(*entries):
+    listener = Listener()
+    return [heard for entry in entries for heard in listener.feed(entry)]
+
+
+def rules_in_reply(text):
+    return [heard.rule for heard in hear(ran("npm install"), answered("Done."), said(text))]
+
+
+@pytest.mark.parametrize("form", ENGLISH.forms + CHINESE.forms, ids=lambda form: form.name)
+def test_each_form_finds_its_sample(form):
+    assert form_of(form.sample, form.needs) == form
+
+
+@pytest.mark.parametrize(
+    ("prompt", "rule"),
+    [
+        ("no, use pnpm here", "use pnpm here"),
+        ("No. Use pnpm.", "Use pnpm."),
+        ("Looks good. Also, don’t log request bodies. Can you fix it?", "don't log request bodies."),
+        ("It broke:\n```\nError: never call init twice\n```\nnever edit the lock file", "never edit the lock file"),
+        ("不对，这个项目用 pnpm，不要用 npm", "这个项目用 pnpm，不要用 npm"),
+        ("你刚才说的版本号错了，应该是 v0.5.0", "你刚才说的版本号错了，应该是 v0.5.0"),
+        ("测试过了。以后别用 print 调试。继续吧", "以后别用 print 调试。"),
+    ],
+)
+def test_the_rule_is_picked_out_of_the_prompt(prompt, rule):
+    assert rules_in_reply(prompt) == [rule]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "we should never call the payment API from tests",
+        "you shouldn't modify migrations that are already merged",
+        "Please don't use default exports",
+        "don't add co-author lines to commits",
+        "always run the linter before you push",
+        "This repo uses yarn workspaces",
+        "we don't use classes here",
+        "Stop using relative imports",
+        "use `uv run` rather than python",
+        "Make sure to always pin docker images",
+        "NEVER force push to main",
+        "wrong, the API runs on port 8081, not 8080",
+        "I told you not to touch the vendor folder",
+        "that's not right - we use vitest, not jest",
+        "don't use pip, just use uv",
+        "you need to use python3, not python",
+        "Tests should always go in the spec folder",
+        "no, always use pnpm",
+        "别再用 npm 了，我们用 pnpm",
+        "不要硬编码角色",
+        "记住：提交前先跑 lint",
+        "不是 npm，是 pnpm",
+        "每次改完都要跑一遍测试",
+    ],
+)
+def test_a_lasting_rule_or_fact_is_heard(prompt):
+    assert len(rules_in_reply(prompt)) == 1
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "the build is still red",
+        "no problem",
+        "No, that's fine",
+        "no, the other one",
+        "never mind, I found the cause",
+        "don't worry about the warnings",
+        "don't commit yet",
+        "don't change any code, just explain the design",
+        "Don't do that",
+        "I don't understand why the cache is empty",
+        "the upload always fails on Fridays",
+        "it starts, but never finishes loading",
+        "I restarted it and never got the email",
+        "should we always retry on a timeout?",
+        "use a set instead of a list",
+        "skip the docs for now, don't touch the changelog",
+        "let's do the rest next time",
+        "npm WARN deprecated request@2.88.2: do not use request",
+        "src/a.ts:3:1 error Do not use var, use let instead of var",
+        "  12:5  warning  Don't use console, use logger instead  no-console",
+        "error: do not use `unwrap` in library code",
+        "> Never commit secrets to the repository",
+        "# Plan\n\n- Never block the main thread\n- Do not add dependencies",
+        "没问题",
+        "还是不对",
+        "测试还是失败",
+        "先别提交代码",
+        "别担心，继续做",
+        "为什么不要用 npm？",
+        "以后再说吧",
+        "我们用户反馈登录很慢",
+        "别的文件也改一下",
+    ],
+)
+def test_what_concerns_only_the_task_is_not(prompt):
+    assert rules_in_reply(prompt) == []
+
+
+def test_a_first_prompt_sets_a_task_unless_it_says_that_the_rule_lasts():
+    assert hear(said("Add a cache. Don't touch the parser.")) == []
+    assert [heard.rule for heard in hear(said("Add a cache. Never touch the parser."))] == ["Never touch the parser."]
+
+
+def test_the_corrected_action_is_found_though_it_shares_no_word_with_the_rule():
+    (heard,) = hear(
+        ran("cd web && npm install | tail"), ran("git status"), answered("Installed."), said("no, use pnpm here")
+    )
+
+    assert (heard.action, heard.response) == ("npm install", "Installed.")
+
+
+def test_an_unrelated_action_is_not_blamed():
+    (heard,) = hear(ran("git status"), said("don't log request bodies"))
+
+    assert heard.action == ""
+
+
+def test_a_refusal_corrects_the_refused_call():
+    (heard,) = hear(ran("make test", result=Result.REFUSED, objection="use bazel"))
+
+    assert (heard.rule, heard.action, heard.refusal) == ("use bazel", "make test", True)
+
+
+def test_an_interruption_makes_the_next_prompt_an_objection():
+    assert hear(ran("cmake .."), said("use meson")) == []
+    assert hear(ran("cmake .."), Event(kind=Happening.INTERRUPTION), said("use meson"))[0].action == "cmake .."
+
+
+def test_what_an_agent_tells_its_subagent_is_no_correction():
+    assert hear(said("Never edit files", agent="explorer")) == []
+
+
+def test_a_later_run_starts_early_enough_to_know_what_was_corrected():
+    listener = Listener()
+    listener.feed(ran("npm install", place=Place(line=2, offset=90)))
+
+    assert listener.oldest_open == Place(line=2, offset=90)
+
+
+def test_one_rule_in_other_words_has_one_fingerprint_and_its_opposite_another():
+    same = ["use pnpm here", "Don't use npm, use pnpm!", "we use pnpm in this repo, not npm", "用 pnpm，不要用 npm"]
+
+    assert len({Rule.of(text).fingerprint.digest for text in same}) == 1
+    assert Rule.of("use npm, not pnpm").fingerprint != Rule.of("use pnpm, not npm").fingerprint
+    assert Rule.of("always squash commits").fingerprint != Rule.of("never squash commits").fingerprint
+
+
+def test_a_rule_below_a_huge_pasted_log_is_heard():
+    log = "12:00:01 worker: do not retry this job\n" * 100_000
+
+    assert rules_in_reply(f"{log}from now on run the worker with --once") == ["from now on run the worker with --once"]
+
+
+@given(st.lists(st.sampled_from(["never ", "use ", "不要", "```", "\n", ", not "]) | st.text(max_size=6)).map("".join))
+def test_a_rule_is_always_the_persons_own_words(prompt):
+    assert all(rule in prompt.replace("’", "'") for rule in rules_in_reply(prompt))
