@@ -21,6 +21,7 @@ class Session:
     platform: str | None = None
     """As `sys.platform` spells it; None when the transcript does not tell."""
     version: str = ""
+    started: float = 0.0
 
 
 @frozen(kw_only=True)
@@ -29,6 +30,7 @@ class Place:
 
     line: int = 0
     offset: int = 0
+    """The byte at which to start reading to meet the record again: its own, or its frame's in a compressed file."""
     path: str = ""
     """The JSON path of the value within the record, such as `message.content[0].input.command`."""
 
@@ -83,11 +85,18 @@ class Call:
     arguments: Mapping[str, object] = field(factory=dict, eq=False)
     result: Result = Result.OK
     exit_code: int | None = None
+    """None for a command that is `OK` means that the host hid its exit code: only the output can tell."""
     output: str = ""
     truncated: bool = False
     """Whether the host or the reader cut the output."""
+    declined: bool = False
+    """Whether it was a person who refused the call, and not a rule or a hook."""
     objection: str = ""
     """What the person said when they refused the call."""
+    delegate: str = ""
+    """The type of subagent that the work was handed to."""
+    model: str = ""
+    """The model asked for on that subagent's behalf."""
     agent: str = ""
     time: float = 0.0
     place: Place = Place()
@@ -117,12 +126,16 @@ class Happening(StrEnum):
     INTERRUPTION = "interruption"
     INJECTION = "injection"
     """Text of ours that reached the model; the event's detail is that text."""
+    ROSTER = "roster"
+    """The host offered types of subagent; the event's detail names them, one a line."""
 
 
 @frozen(kw_only=True)
 class Event:
     kind: Happening
     detail: str = ""
+    failed: bool = False
+    """Whether a hook broke or blocked something."""
     agent: str = ""
     time: float = 0.0
     place: Place = Place()

@@ -1,0 +1,17 @@
+"""Transcripts of every host, read as one host-neutral trace. Nothing outside this package knows a host's format."""
+
+from experience.transcripts.formats import FORMATS, raw_fields
+from experience.transcripts.history import history, history_folders, subagent_files, transcripts_in
+from experience.transcripts.stream import NotATranscript, Trace, open_trace
+
+__all__ = [
+    "FORMATS",
+    "NotATranscript",
+    "Trace",
+    "history",
+    "history_folders",
+    "open_trace",
+    "raw_fields",
+    "subagent_files",
+    "transcripts_in",
+]

@@ -1,0 +1,105 @@
+"""A file's lines as UTF-8, whether it is plain, UTF-16 or zstd, each with an offset from which it can be read again."""
+
+import codecs
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from experience import textfile
+
+MAX_LINE_BYTES = 32 * 1024 * 1024
+TOO_LONG = b"(too long)\n"
+"""Stands in for a line past the limit, which is never held in memory. It is not JSON, so it counts as a bad line."""
+
+Line = tuple[int, bytes, int]
+"""Where to start to read the line again, the line, and where to start to read what follows it."""
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_BLOCK = 64 * 1024
+_COMPRESSED_BLOCK = 1024  # Small, because a kilobyte of zstd can unpack to 32 MB.
+
+
+def read_lines(file: BinaryIO, offset: int) -> Iterator[Line]:
+    """The last line lacks its newline if the host is still writing it."""
+    file.seek(0)
+    head = file.read(4)
+    if head == _ZSTD_MAGIC:
+        return _unpacked(file, offset)
+    encoding = textfile.encoding_of(head)
+    if encoding.startswith("utf-16"):
+        big_endian = head.startswith((codecs.BOM_UTF16_BE, b"\0"))
+        return _transcoded(file, offset - offset % 2, "utf-16-be" if big_endian else "utf-16-le")
+    return _plain(file, max(offset, len(codecs.BOM_UTF8)) if head.startswith(codecs.BOM_UTF8) else offset)
+
+
+def is_compressed(file: BinaryIO) -> bool:
+    file.seek(0)
+    return file.read(4) == _ZSTD_MAGIC
+
+
+def _plain(file: BinaryIO, offset: int) -> Iterator[Line]:
+    file.seek(offset)
+    while line := file.readline(MAX_LINE_BYTES):
+        end = offset + len(line)
+        if len(line) == MAX_LINE_BYTES:
+            while line and not line.endswith(b"\n"):
+                line = file.readline(_BLOCK)
+            line, end = TOO_LONG, file.tell()
+        yield offset, line, end
+        offset = end
+
+
+def _transcoded(file: BinaryIO, offset: int, encoding: str) -> Iterator[Line]:
+    file.seek(offset)
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    splitter = _Splitter()
+    while block := file.read(_BLOCK):
+        for piece in decoder.decode(block).encode().splitlines(keepends=True):
+            splitter.position = (splitter.position or offset) + len(piece.decode().encode(encoding))
+            yield from splitter.feed(piece, offset)
+            offset = offset if splitter.holding else splitter.position
+    yield from splitter.rest(offset)
+
+
+def _unpacked(file: BinaryIO, offset: int) -> Iterator[Line]:
+    import zstandard
+
+    file.seek(offset)
+    decompressor = zstandard.ZstdDecompressor()
+    frame = decompressor.decompressobj()
+    splitter = _Splitter()
+    while block := file.read(_COMPRESSED_BLOCK):
+        splitter.position = offset
+        try:
+            yield from splitter.feed(frame.decompress(block), offset)
+        except zstandard.ZstdError:
+            yield offset, b"(damaged)", offset
+            return
+        if frame.eof:
+            after = file.seek(-len(frame.unused_data), 1)
+            frame = decompressor.decompressobj()
+            if not splitter.holding:
+                yield offset, b"", after
+                offset = after
+    yield from splitter.rest(offset)
+
+
+class _Splitter:
+    """Cuts lines out of pieces of any size."""
+
+    def __init__(self) -> None:
+        self.position = 0
+        self.holding = bytearray()
+
+    def feed(self, piece: bytes, offset: int) -> Iterator[Line]:
+        *ends, rest = piece.split(b"\n")
+        for end in ends:
+            line = self.holding + end + b"\n"
+            self.holding = bytearray()
+            whole = len(line) <= MAX_LINE_BYTES
+            yield offset, bytes(line).removeprefix(codecs.BOM_UTF8) if whole else TOO_LONG, self.position
+        if len(self.holding) <= MAX_LINE_BYTES:
+            self.holding += rest
+
+    def rest(self, offset: int) -> Iterator[Line]:
+        if self.holding:
+            yield offset, bytes(self.holding).removeprefix(codecs.BOM_UTF8), self.position

@@ -1,0 +1,103 @@
+"""What the hosts' readers have in common: the session's header, and calls that wait for their results."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from experience.transcripts.values import Record
+from gates.trace import Call, Entry, Place, Result, Session
+
+MAX_OUTPUT_CHARS = 128 * 1024
+MAX_OPEN_CALLS = 256
+
+_PLATFORMS = (
+    ("darwin", ("/Users/", "/Volumes/", "/private/", "/var/folders/")),
+    ("linux", ("/home/", "/root/", "/mnt/", "/workspace/", "/workspaces/")),
+    ("win32", ("\\\\",)),
+)
+
+Pending = dict[str, Any]
+"""The fields of a `Call` that are known so far."""
+
+
+class Calls:
+    """Pairs calls with their results, and gives each call once, however often the host repeats it."""
+
+    def __init__(self) -> None:
+        self.open: dict[str, Pending] = {}
+        self.count = 0
+        self._seen: set[str] = set()
+
+    def begin(self, call: Pending) -> list[Entry]:
+        if call["id"] in self._seen:
+            return []
+        self._seen.add(call["id"])
+        self.count += 1
+        self.open[call["id"]] = call
+        return self.settle(next(iter(self.open))) if len(self.open) > MAX_OPEN_CALLS else []
+
+    def settle(self, id: str, **outcome: object) -> list[Entry]:
+        if id not in self.open:
+            return []
+        call = {"result": Result.UNKNOWN, **self.open.pop(id), **outcome}
+        output = call.get("output", "")
+        if len(output) > MAX_OUTPUT_CHARS:
+            call.update(output=shortened(output), truncated=True)
+        return [Call(**call)]
+
+    def drop(self, id: str) -> None:
+        """Forget what turned out to be only a wrapper around other calls."""
+        if self.open.pop(id, None) is not None:
+            self.count -= 1
+
+    def abandon(self, agent: str | None = None) -> list[Entry]:
+        """Give up on the open calls, of one agent or of all."""
+        ids = [id for id, call in self.open.items() if agent in (None, call["agent"])]
+        return [entry for id in ids for entry in self.settle(id)]
+
+    @property
+    def oldest_open(self) -> Place | None:
+        return next((call["place"] for call in self.open.values()), None)
+
+
+class Reader(ABC):
+    FIELDS: ClassVar[Mapping[str, str]]
+    """The raw JSON paths that the reader uses, with their meaning."""
+
+    def __init__(self, path: str, head: Iterator[Record]) -> None:
+        self.path = path
+        self.calls = Calls()
+        self.session = self.identify(head)
+
+    @abstractmethod
+    def identify(self, head: Iterator[Record]) -> Session:
+        """Whose file this is, from as few of its first records as will tell."""
+
+    @abstractmethod
+    def kind_of(self, record: Record) -> str: ...
+
+    @abstractmethod
+    def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]: ...
+
+    @staticmethod
+    @abstractmethod
+    def neighbours(path: str) -> Iterable[str]:
+        """The folders in which the subagents of this file's session would have their files."""
+
+    @property
+    def file_name(self) -> str:
+        """Stands in for the session's id in a file that has lost its header."""
+        return os.path.basename(self.path).partition(".")[0]
+
+
+def shortened(output: str) -> str:
+    """The start and the end of a long output: a runner gives its verdict last."""
+    half = MAX_OUTPUT_CHARS // 2
+    return output if len(output) <= MAX_OUTPUT_CHARS else f"{output[: half - 5]}\n...\n{output[-half:]}"
+
+
+def platform_of(folder: str) -> str | None:
+    if folder[1:3] in (":\\", ":/"):
+        return "win32"
+    return next((platform for platform, roots in _PLATFORMS if f"{folder}/".startswith(roots)), None)

@@ -1,0 +1,58 @@
+"""Values out of parsed JSON. A field of the wrong type reads as an empty one, so no record can stop a reader."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+Record = dict[str, Any]
+
+_LATEST = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str):
+        return ""
+    # Hosts cut text in the middle of an emoji, and half a surrogate pair can be neither stored nor printed.
+    return value if value.isascii() else value.encode(errors="replace").decode()
+
+
+def fields(value: object) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def integer(value: object) -> int | None:
+    return value if isinstance(value, int) and abs(value) < 2**63 else None
+
+
+def embedded(value: object) -> Record:
+    """An object, or one that was saved as a string of JSON."""
+    if not isinstance(value, str):
+        return fields(value)
+    try:
+        return fields(json.loads(value))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def texts(content: object) -> list[str]:
+    """The text of a message's content, which is a string or a list of blocks."""
+    if isinstance(content, list):
+        return [text(block["text"]) for block in content if isinstance(block, dict) and "text" in block]
+    return [text(content)]
+
+
+def moment(value: object) -> float:
+    """Seconds since the epoch, from an ISO time or from milliseconds; 0 when it is neither."""
+    if isinstance(value, str):
+        try:
+            time = datetime.fromisoformat(value)
+        except ValueError:
+            return 0.0
+        seconds = (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+    else:
+        seconds = (integer(value) or 0) / 1000
+    return seconds if 0 < seconds < _LATEST else 0.0
