@@ -90,7 +90,9 @@ class Listener:
             self._stance = Stance.REPLY
             if deed.text:
                 self._deeds.append(deed)
-        rules = rules_in(call.objection, Stance.OBJECTION) if call.objection else []
+        # Turning down a plan or a question steers the task; only a refused action was a mistake.
+        stance = Stance.OBJECTION if deed.text else Stance.REPLY
+        rules = rules_in(call.objection, stance) if call.objection else []
         return [self._heard(rule, call.objection, deed.against(rule) or deed.main, call) for rule in rules]
 
     def _prompt(self, prompt: Message) -> list[Heard]:

@@ -5,7 +5,9 @@ import re
 from attrs import frozen
 
 from gates.correction import prose
-from gates.correction.grammar import CHINESE, ENGLISH, Form, Grammar, Stance
+from gates.correction.chinese import CHINESE
+from gates.correction.english import ENGLISH
+from gates.correction.grammar import Form, Grammar, Stance
 from gates.fingerprint import Fingerprint, Target
 
 MOST_PER_MESSAGE = 3
@@ -24,7 +26,10 @@ RIVALS = (
 """Programs that do the same job, so that asking for one is a rule against the others."""
 
 _WORD = r"[a-z0-9_]+(?:[.'/+][a-z0-9_]+)*|[\u4e00-\u9fff]"
-_CLAUSE_BREAK = r"[,;，；—–(]|\s-+\s|\bbut\b|(?<!do)(?<!should)(?<!must) (?=not\b|instead of|rather than|over\b)|(?=而不是|而非|不要|别用)"
+_CLAUSE_BREAK = (
+    r"[,;，；—–(]|\s-+\s|\bbut\b"
+    r"|(?<!do)(?<!should)(?<!must) (?=not\b|instead of|rather than|over\b)|(?=而不是|而非|不要|别用)"
+)
 _NEGATION = r"\b(?:not|never|dont|no longer|stop|quit|avoid|instead of|rather than)\b|n't\b|^over\b|[不别]|而非|禁"
 _CHINESE_FILLER = (
     "以后|今后|永远|始终|一律|这里|这个|我们|项目|仓库|应该|必须|记住|使用|而不是|不要|[请用的了是都要别不在里]"
@@ -53,7 +58,7 @@ class Rule:
 
     @property
     def fingerprint(self) -> Fingerprint:
-        """ "Use pnpm" and "don't use npm, use pnpm here" are one rule; "use npm, not pnpm" is another."""
+        """Both "use pnpm" and "don't use npm, use pnpm here" are one rule; "use npm, not pnpm" is another."""
         named = self.unwanted - self.rivals
         targets = [Target("wanted", word) for word in self.wanted] + [Target("unwanted", word) for word in named]
         return Fingerprint("correction", tuple(sorted(targets)))

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gates.correction import Listener
-from gates.correction.grammar import CHINESE, ENGLISH
+from gates.correction.chinese import CHINESE
+from gates.correction.english import ENGLISH
 from gates.correction.rules import Rule, form_of
 from gates.trace import Call, Event, Happening, Message, Place, Result, Speaker, Tool
 

@@ -62,7 +62,7 @@ def test_a_damaged_file_is_backed_up_and_keeps_every_readable_line(journal):
 
 
 def test_a_writer_waits_for_the_lock_and_then_says_why_it_gave_up(journal):
-    with FileLock(f"{journal.file}.lock"), pytest.raises(CorrectionError, match="E001.*locked by another process"):
+    with FileLock(f"{journal.file}.lock"), pytest.raises(CorrectionError, match=r"E001.*locked by another process"):
         journal.append(line("a"), patience=0.01)
 
     assert not journal.file.exists()
