@@ -46,6 +46,8 @@ class Event:
         command: str = "",
         paths: tuple[str, ...] = (),
         failed: bool | None = None,
+        call: str = "",
+        watched: bool = True,
     ) -> None:
         self.kind = kind
         self.session = session
@@ -65,6 +67,10 @@ class Event:
         """The files that the edit tool would change."""
         self.failed = failed
         """At AFTER_TOOL: whether the exit code was a failure, or None when the host does not say."""
+        self.call = call
+        """The host's id for the tool call."""
+        self.watched = watched
+        """False when the host is known to show nobody our notices, as in a scripted run."""
 
 
 class Answer:

@@ -64,6 +64,8 @@ class Patch:
     path: Path
     add: Callable[[str], str]
     remove: Callable[[str], str]
+    plain_utf8: bool = False
+    """The host cannot read this file with a BOM, so it goes without one while we are installed."""
 
 
 @frozen(kw_only=True)

@@ -1,0 +1,117 @@
+"""Finds the part of a command line that runs a person's verb or writes to our home."""
+
+import os
+import re
+
+from commands.guard.places import is_inside, resolve
+from commands.hosts import HOSTS
+from commands.table import VERBS
+from gates.shell import Invocation, invocations
+from gates.shell.tables import INTERPRETERS
+
+OUR_PROGRAMS = frozenset(("experience", "experience-store", "experience_store_launch"))
+CHAT_COMMANDS = frozenset(("/experience:experience", *(host.chat for host in HOSTS.values())))
+HOST_PROGRAMS = frozenset(name for host in HOSTS.values() for name in (host.name, host.program))
+SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
+
+ONLY_READ = frozenset(
+    """[ [[ test cd pushd echo printf export ls dir tree du df stat file wc cat head tail less more grep egrep fgrep rg
+    jq diff cmp strings xxd od hexdump md5sum sha256sum shasum basename dirname realpath readlink lsof cut awk""".split()  # noqa: SIM905
+)
+"""Any other program that is given a path in our home is taken to write there, unless `_written` knows better."""
+COPY = frozenset(("cp", "rsync", "scp"))
+WRITE_ONLY_WITH = {"sed": ("-i", "--in-place"), "find": ("-delete", "-exec", "-ok", "-fprint")}
+
+_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
+_QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
+_CHANGES_DATA = re.compile(
+    r"\b(insert|update|delete|replace|drop|alter|create|vacuum)\s|\.(import|restore|read)\b", re.I
+)
+_MAX_NESTING = 4
+
+
+def trespass(line: str, folder: str, home: str, depth: int = 0) -> str | None:
+    """The person's verb that the line runs, "" if it writes to the home, or None if it does neither."""
+    shell = _Shell(folder, home)
+    piped = ""
+    for call in invocations(line):
+        fed = _input_of(call) or (piped if call.command.before == "|" else "")
+        if verb := _persons_verb(call, fed, shell):
+            return verb
+        if any(is_inside(shell.path(text), home) for text in _written(call, fed)):
+            return ""
+        reads_script = fed and call.family in SHELLS and depth < _MAX_NESTING
+        if reads_script and (found := trespass(fed, shell.folder, home, depth + 1)) is not None:
+            return found
+        shell.follow(call)
+        piped = " ".join(call.operands) if call.program in ("echo", "printf") else fed
+    return None
+
+
+class _Shell:
+    """The folder and the variables, as the commands so far have left them."""
+
+    def __init__(self, folder: str, home: str) -> None:
+        self.folder = folder
+        self.variables = {**os.environ, "EXPERIENCE_HOME": home}
+
+    def expand(self, text: str) -> str:
+        return _VARIABLE.sub(lambda use: self.variables.get(use[1] or use[2], use[0])[:4096], text)
+
+    def path(self, text: str) -> str:
+        return resolve(self.expand(text), self.folder)
+
+    def follow(self, call: Invocation) -> None:
+        if call.program in ("cd", "pushd"):
+            self.folder = os.path.normpath(self.path(call.operands[0] if call.operands else "~"))[:4096]
+        elif call.program in ("", "export"):
+            exported = {name: value for name, _, value in (each.partition("=") for each in call.operands) if value}
+            self.variables.update({name: self.expand(value) for name, value in (call.variables | exported).items()})
+
+
+def _input_of(call: Invocation) -> str:
+    here_strings = (redirect.target.text for redirect in call.command.redirects if redirect.operator == "<<<")
+    return call.command.heredoc or next(here_strings, "")
+
+
+def _persons_verb(call: Invocation, fed: str, shell: _Shell) -> str:
+    arguments = [word.text for word in call.arguments]
+    # The program may be named by a variable, or by `$(which experience)`.
+    if re.split(r"[\s/\\=]", shell.expand(call.program).rstrip(")`"))[-1] in OUR_PROGRAMS:
+        return _reserved(arguments)
+    if call.program in HOST_PROGRAMS:
+        for prompt in (*arguments, fed):
+            name, *words = prompt.removeprefix("--message=").split() or [""]
+            if name in CHAT_COMMANDS and (verb := _reserved(words)):
+                return verb
+    return ""
+
+
+def _reserved(words: list[str]) -> str:
+    """The verb that these words run, with the argument that makes it a person's, if it is one."""
+    position = next((at for at, word in enumerate(words) if not word.startswith("-")), len(words))
+    name, *arguments = words[position:] or [""]
+    if name == "hook":
+        return name
+    verb = VERBS.get(name.lower())
+    if verb is None or not verb.needs_person(arguments):
+        return ""
+    return verb.name if verb.person is True else f"{verb.name} {next(a for a in arguments if verb.needs_person([a]))}"
+
+
+def _written(call: Invocation, fed: str) -> list[str]:
+    """The words that may name a file that the command changes."""
+    targets = [redirect.target.text for redirect in call.command.redirects if redirect.writes]
+    program = call.family.partition(" ")[0]
+    if program in ONLY_READ or program in OUR_PROGRAMS:
+        return targets
+    if program in COPY:
+        return [*targets, *call.operands[-1:]]
+    if program in WRITE_ONLY_WITH and not any(flag.startswith(WRITE_ONLY_WITH[program]) for flag in call.flags):
+        return targets
+    if program == "sqlite3" and not any(_CHANGES_DATA.search(sql) for sql in (*call.operands[1:], fed)):
+        reads_unseen_script = any(redirect.operator == "<" for redirect in call.command.redirects)
+        return [*targets, *call.operands[:1]] if reads_unseen_script else targets
+    if program in INTERPRETERS and program not in SHELLS:
+        targets += _QUOTED.findall("\n".join((*(word.text for word in call.arguments), fed)))
+    return [*targets, *(operand.removeprefix("of=") for operand in call.operands)]

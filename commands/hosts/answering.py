@@ -1,0 +1,102 @@
+"""What we do at each kind of event, whichever host it came from.
+
+Each function imports what it needs when it runs: a hook is a new process, and mostly has nothing to say.
+"""
+
+import os
+
+from commands.hosts import Host, marks
+from commands.hosts.events import Answer, Event, Kind, Sender
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from experience.library import Library
+    from experience.recalling.moments import Context, Injection
+
+
+def answer(event: Event, host: Host, home: str) -> Answer:
+    event.folder = event.folder or os.getcwd()
+    return _ANSWERS[event.kind](event, host, home)
+
+
+def _start(event: Event, host: Host, home: str) -> Answer:
+    from experience.recalling import moments
+
+    context = _context(event, host, home)
+    if event.forgotten:
+        moments.after_compaction(context)
+    return _injecting(moments.at_session_start(context))
+
+
+def _prompt(event: Event, host: Host, home: str) -> Answer:
+    from experience.recalling import moments
+
+    return _injecting(moments.at_prompt(_context(event, host, home), event.text))
+
+
+def _before_tool(event: Event, host: Host, home: str) -> Answer:
+    from commands import guard
+    from experience.recalling import moments
+
+    if denial := guard.objection(event, host, home):
+        return Answer(denial=denial)
+    action = event.command or "\n".join((*event.paths, event.text))
+    return _injecting(moments.before_action(_context(event, host, home), action, call=event.call))
+
+
+def _after_tool(event: Event, host: Host, home: str) -> Answer:
+    from experience.recalling import moments
+
+    context = _context(event, host, home)
+    return _injecting(moments.at_failure(context, event.command, event.text, event.failed, call=event.call))
+
+
+def _command(event: Event, host: Host, home: str) -> Answer:
+    if event.agent:
+        return Answer(reply=f"{host.chat} is for the user to type, so nothing was done.")
+    if event.sender == Sender.BUSY_PERSON:
+        return Answer(
+            notice=f"experience: nothing was changed. Please repeat your {host.chat} command when this turn is over.",
+            context=f"The user's {host.chat} message is a command for a plugin. Do not act on it; carry on with your work.",
+        )
+    from commands import chat
+
+    person = event.sender == Sender.PERSON
+    reply = chat.answer(event.text, folder=event.folder, host=host.name, session=event.session, person=person)
+    return Answer(reply=reply or "Done.")
+
+
+def _stop(event: Event, host: Host, home: str) -> Answer:
+    from experience import capture
+    from experience.library import Library
+
+    with Library(home, event.folder) as library:
+        if os.path.isfile(event.transcript):  # A session that is not saved has none.
+            capture.after_turn(library, host.name, event.transcript)
+        return Answer() if event.agent else Answer(notice=_reminder(library, event, host, home))
+
+
+def _reminder(library: "Library", event: Event, host: Host, home: str) -> str:
+    if library.settings.problem and marks.due(home, "settings", event.watched):
+        return f"experience: {library.settings.problem} Safe defaults are in use."
+    return ""
+
+
+def _context(event: Event, host: Host, home: str) -> "Context":
+    from experience.recalling.moments import Context
+
+    return Context(home, event.folder, host.name, event.session, agent=event.agent, transcript=event.transcript)
+
+
+def _injecting(injection: "Injection | None") -> Answer:
+    return Answer(context=injection.text, notice=injection.notice) if injection else Answer()
+
+
+_ANSWERS = {
+    Kind.START: _start,
+    Kind.PROMPT: _prompt,
+    Kind.BEFORE_TOOL: _before_tool,
+    Kind.AFTER_TOOL: _after_tool,
+    Kind.COMMAND: _command,
+    Kind.STOP: _stop,
+}

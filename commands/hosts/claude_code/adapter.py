@@ -1,0 +1,108 @@
+"""Claude Code's hook payloads as events, and our answers as its replies."""
+
+import os
+
+from commands.hosts import hook_protocol
+from commands.hosts.events import Answer, Event, Kind, Payload, Sender, text_at, value_at
+from commands.hosts.hook_protocol import command_words, event, forgets
+
+SHELL_TOOLS = ("Bash", "PowerShell")
+EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+PLUGIN_COMMAND = "experience:experience"
+MEMORY_COMMAND = "memory"
+_COMMANDS = (PLUGIN_COMMAND, "experience", MEMORY_COMMAND)
+_NOT_FROM_A_PERSON = ("<task-notification", "<agent-message", "<teammate-message")
+
+
+def read(payload: Payload) -> Event | None:
+    reader = _READERS.get(text_at(payload, "hook_event_name"))
+    found = reader(payload) if reader else None
+    if found:
+        found.watched = _attended() != "0"
+    return found
+
+
+def write(payload: Payload, answer: Answer) -> Payload | None:
+    reply = hook_protocol.write(payload, answer)
+    if reply and answer.reply:
+        reply["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], "suppressOriginalPrompt": True}
+    return reply
+
+
+def _attended() -> str | None:
+    """It is "1" in the terminal UI and "0" under `claude -p`, even one started from an attended session."""
+    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+
+
+def _start(payload: Payload) -> Event:
+    return event(Kind.START, payload, forgotten=forgets(payload))
+
+
+def _prompt(payload: Payload) -> Event | None:
+    # Never a command here: the model can schedule any text, and it then arrives exactly as typed text does.
+    prompt = text_at(payload, "prompt")
+    is_our_command = command_words(prompt, *(f"/{name}" for name in _COMMANDS)) is not None
+    if is_our_command or prompt.lstrip().startswith(_NOT_FROM_A_PERSON):
+        return None
+    return event(Kind.PROMPT, payload, text=prompt)
+
+
+def _command(payload: Payload) -> Event | None:
+    if payload.get("command_name") not in _COMMANDS:
+        return None
+    typed = _attended() == "1" and not payload.get("agent_id")
+    sender = Sender.PERSON if typed else Sender.UNKNOWN
+    return event(Kind.COMMAND, payload, text=text_at(payload, "command_args"), sender=sender)
+
+
+def _before_tool(payload: Payload) -> Event | None:
+    arguments = payload.get("tool_input")
+    if payload.get("tool_name") in SHELL_TOOLS:
+        return event(Kind.BEFORE_TOOL, payload, command=text_at(arguments, "command"))
+    if payload.get("tool_name") in EDIT_TOOLS:
+        path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+        return event(Kind.BEFORE_TOOL, payload, paths=(path,), text=_added_text(arguments))
+    return None
+
+
+def _added_text(arguments: object) -> str:
+    edits = value_at(arguments, "edits")
+    if isinstance(edits, list):
+        return "\n".join(text_at(edit, "new_string") for edit in edits)
+    return text_at(arguments, "new_string") or text_at(arguments, "content") or text_at(arguments, "new_source")
+
+
+def _after_tool(payload: Payload) -> Event | None:
+    response = payload.get("tool_response")
+    if value_at(response, "interrupted") or value_at(response, "backgroundTaskId"):
+        return None
+    output = "\n".join(filter(None, (text_at(response, "stdout"), text_at(response, "stderr"))))
+    return _finished(payload, output, failed=False)
+
+
+def _after_failure(payload: Payload) -> Event | None:
+    return None if payload.get("is_interrupt") else _finished(payload, text_at(payload, "error"), failed=True)
+
+
+def _finished(payload: Payload, output: str, *, failed: bool) -> Event | None:
+    if payload.get("tool_name") not in SHELL_TOOLS:
+        return None
+    command = text_at(payload, "tool_input", "command")
+    return event(Kind.AFTER_TOOL, payload, command=command, text=output, failed=failed)
+
+
+def _stop(payload: Payload) -> Event:
+    return event(Kind.STOP, payload)
+
+
+_READERS = {
+    "SessionStart": _start,
+    "SubagentStart": _start,
+    "UserPromptSubmit": _prompt,
+    "UserPromptExpansion": _command,
+    "PreToolUse": _before_tool,
+    "PostToolUse": _after_tool,
+    "PostToolUseFailure": _after_failure,
+    "Stop": _stop,
+    "SubagentStop": _stop,
+}

@@ -1,0 +1,114 @@
+"""Claude Code gets a plugin in a marketplace of its own, switched on by two entries in the user's settings."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from commands.hosts import json_settings
+from commands.hosts.claude_code.adapter import EDIT_TOOLS, MEMORY_COMMAND, PLUGIN_COMMAND, SHELL_TOOLS
+from commands.hosts.hook_definitions import PATIENT, QUICK, Hook
+from commands.hosts.json_settings import Document, drop, editing, section
+from commands.hosts.plan import MARK, Finding, Patch, Plan, Setup
+from commands.hosts.user_files import is_ours, text_of
+from experience import __version__
+
+MARKETPLACE = "experience-store"
+PLUGIN = f"experience@{MARKETPLACE}"
+DESCRIPTION = "Keeps what the agent learned the hard way, once you have approved it."
+
+HOOKS = (
+    Hook("SessionStart", QUICK),
+    Hook("SubagentStart", QUICK),
+    Hook("UserPromptSubmit", QUICK),
+    Hook("UserPromptExpansion", PATIENT, PLUGIN_COMMAND),
+    Hook("PreToolUse", QUICK, "|".join(SHELL_TOOLS + EDIT_TOOLS)),
+    Hook("PostToolUse", QUICK, "|".join(SHELL_TOOLS)),
+    Hook("PostToolUseFailure", QUICK, "|".join(SHELL_TOOLS)),
+    Hook("Stop", PATIENT),
+    Hook("SubagentStop", PATIENT),
+)
+MEMORY_HOOK = Hook("UserPromptExpansion", PATIENT, MEMORY_COMMAND)
+
+# The model must never be able to enter the command. It sees the body only if the hook did not answer.
+COMMAND_SKILL = """\
+---
+name: {name}
+description: Review, approve and teach the lessons that the agent has learned
+argument-hint: review | approve ID | reject ID | list | why | help
+disable-model-invocation: true
+---
+The experience plugin should have answered this command itself, but its hook did not run. Do not act on the command.
+Tell the user that nothing was changed, and that `experience doctor`, in their own terminal, will say what is wrong.
+
+<!-- {mark} -->
+"""
+
+
+def plan(setup: Setup) -> Plan:
+    memory_skill = setup.folder / "skills" / MEMORY_COMMAND / "SKILL.md"
+    as_memory = setup.as_memory or is_ours(memory_skill)  # Once asked for, it outlives a plain `install`.
+    files = _plugin_files(setup, (*HOOKS, MEMORY_HOOK) if as_memory else HOOKS)
+    notes = [f"Start a new session. `{setup.host.chat} review` there shows what waits for your approval."]
+    if as_memory:
+        files[memory_skill] = COMMAND_SKILL.format(name=MEMORY_COMMAND, mark=MARK)
+        notes.append("`/memory` now does the same, in place of Claude Code's own `/memory`, until you uninstall.")
+    return Plan(files=files, patches=(_settings(setup), *_records(setup)), notes=tuple(notes))
+
+
+def check(setup: Setup) -> Iterator[Finding]:
+    path = setup.folder / "settings.json"
+    if json_settings.parse(text_of(path)).get("disableAllHooks"):
+        yield Finding(False, "all hooks are switched off", f'Remove "disableAllHooks" from {path}')
+
+
+def _plugin_files(setup: Setup, hooks: tuple[Hook, ...]) -> dict[Path, str]:
+    plugin = setup.ours / "plugin"
+    about = {"name": "experience", "description": DESCRIPTION}
+    groups: dict[str, list[Document]] = {}
+    for hook in hooks:
+        groups.setdefault(hook.event, []).append(hook.group(setup))
+    documents = {
+        setup.ours / ".claude-plugin" / "marketplace.json": {
+            "name": MARKETPLACE,
+            "description": DESCRIPTION,
+            "owner": {"name": MARKETPLACE},
+            "plugins": [{**about, "source": f"./{plugin.name}"}],
+        },
+        plugin / ".claude-plugin" / "plugin.json": {**about, "version": __version__, "author": {"name": MARKETPLACE}},
+        plugin / "hooks" / "hooks.json": {"hooks": groups},
+        plugin / ".mcp.json": {"mcpServers": {"experience": {"command": str(setup.launcher), "args": ["mcp"]}}},
+    }
+    return {
+        **{path: json.dumps(document, indent=2, ensure_ascii=False) + "\n" for path, document in documents.items()},
+        plugin / "skills" / "experience" / "SKILL.md": COMMAND_SKILL.format(name="experience", mark=MARK),
+        **setup.skills(plugin / "skills"),
+    }
+
+
+def _settings(setup: Setup) -> Patch:
+    """The entries that `claude plugin install` would write. With them alone, the next session loads the plugin."""
+
+    def add(settings: Document) -> None:
+        marketplace = section(section(settings, "extraKnownMarketplaces"), MARKETPLACE)
+        marketplace["source"] = {"source": "directory", "path": str(setup.ours)}
+        section(settings, "enabledPlugins")[PLUGIN] = True
+
+    def remove(settings: Document) -> None:
+        drop(settings, "extraKnownMarketplaces", MARKETPLACE)
+        drop(settings, "enabledPlugins", PLUGIN)
+
+    return Patch(path=setup.folder / "settings.json", add=editing(add), remove=editing(remove))
+
+
+def _records(setup: Setup) -> Iterator[Patch]:
+    """Claude Code notes the plugin in these files by itself, and would go on listing it after an uninstall."""
+
+    def forget_marketplace(marketplaces: Document) -> None:
+        marketplaces.pop(MARKETPLACE, None)
+
+    def forget_plugin(installed: Document) -> None:
+        if "plugins" in installed:
+            section(installed, "plugins").pop(PLUGIN, None)
+
+    for name, forget in (("known_marketplaces.json", forget_marketplace), ("installed_plugins.json", forget_plugin)):
+        yield Patch(path=setup.folder / "plugins" / name, add=lambda text: text, remove=editing(forget))

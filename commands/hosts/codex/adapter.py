@@ -1,0 +1,81 @@
+"""Codex's hook payloads as events, and our answers as its replies."""
+
+from commands.hosts import hook_protocol
+from commands.hosts.codex import rollout
+from commands.hosts.events import Event, Kind, Payload, Sender, text_at
+from commands.hosts.hook_protocol import command_words, event, forgets
+
+SHELL_TOOL = "Bash"
+EDIT_TOOL = "apply_patch"
+_COMMANDS = ("$memory", "/memory")  # The terminal UI lets the second through after a leading space.
+_PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+write = hook_protocol.write
+
+
+def read(payload: Payload) -> Event | None:
+    reader = _READERS.get(text_at(payload, "hook_event_name"))
+    return reader(payload) if reader else None
+
+
+def _start(payload: Payload) -> Event:
+    return event(Kind.START, payload, forgotten=forgets(payload))
+
+
+def _prompt(payload: Payload) -> Event | None:
+    prompt = text_at(payload, "prompt")
+    if (words := command_words(prompt, *_COMMANDS)) is not None:
+        return event(Kind.COMMAND, payload, text=words, sender=_sender(payload))
+    return None if payload.get("agent_id") else event(Kind.PROMPT, payload, text=prompt)
+
+
+def _sender(payload: Payload) -> str:
+    """Typed, queued and scripted prompts have the same payload; only the rollout tells them apart."""
+    if payload.get("agent_id"):
+        return Sender.UNKNOWN
+    if rollout.under_way(*_turn(payload)):
+        return Sender.BUSY_PERSON
+    return {"user": Sender.PERSON, "goal": Sender.BUSY_PERSON}.get(rollout.trigger(*_turn(payload)), Sender.UNKNOWN)
+
+
+def _turn(payload: Payload) -> tuple[str, str]:
+    return text_at(payload, "transcript_path"), text_at(payload, "turn_id")
+
+
+def _before_tool(payload: Payload) -> Event | None:
+    command = text_at(payload, "tool_input", "command")
+    if payload.get("tool_name") == SHELL_TOOL:
+        return event(Kind.BEFORE_TOOL, payload, command=command)
+    if payload.get("tool_name") == EDIT_TOOL:
+        lines = command.splitlines()
+        paths = tuple(line.partition(": ")[2].strip() for line in lines if line.lstrip().startswith(_PATCH_HEADINGS))
+        added = "\n".join(line[1:] for line in lines if line.startswith("+"))
+        return event(Kind.BEFORE_TOOL, payload, paths=paths, text=added)
+    return None
+
+
+def _after_tool(payload: Payload) -> Event | None:
+    if payload.get("tool_name") != SHELL_TOOL:
+        return None
+    code = rollout.exit_code(text_at(payload, "transcript_path"), text_at(payload, "tool_use_id"))
+    return event(
+        Kind.AFTER_TOOL,
+        payload,
+        command=text_at(payload, "tool_input", "command"),
+        text=text_at(payload, "tool_response"),
+        failed=None if code is None else code != 0,
+    )
+
+
+def _stop(payload: Payload) -> Event:
+    return event(Kind.STOP, payload, watched=rollout.trigger(*_turn(payload)) != "exec")
+
+
+_READERS = {
+    "SessionStart": _start,
+    "UserPromptSubmit": _prompt,
+    "PreToolUse": _before_tool,
+    "PostToolUse": _after_tool,
+    "Stop": _stop,
+    "SubagentStop": _stop,
+}

@@ -1,0 +1,148 @@
+"""Codex gets hooks in `hooks.json`, our MCP server in `config.toml`, and the skills."""
+
+import hashlib
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+
+import tomlkit
+
+from commands.hosts import json_settings
+from commands.hosts.codex.adapter import EDIT_TOOL, SHELL_TOOL
+from commands.hosts.events import text_at, value_at
+from commands.hosts.hook_definitions import PATIENT, QUICK, Hook
+from commands.hosts.json_settings import Document, drop, editing, section
+from commands.hosts.plan import Finding, Patch, Plan, Setup
+from commands.hosts.user_files import text_of
+
+# Codex's trust is bound to each definition: change one, even its timeout, and it is skipped until trusted again.
+HOOKS = (
+    Hook("SessionStart", QUICK),
+    Hook("UserPromptSubmit", PATIENT),
+    Hook("PreToolUse", QUICK, f"{SHELL_TOOL}|{EDIT_TOOL}"),
+    Hook("PostToolUse", QUICK, SHELL_TOOL),
+    Hook("Stop", PATIENT),
+    Hook("SubagentStop", PATIENT),
+)
+SERVER = "experience"
+# Known by the end of its path, so that settings copied from another machine are mended and not doubled.
+_LAUNCHER = r"[/\\]experience[/\\]bin[/\\]experience(\.cmd)?"
+_OUR_COMMAND = re.compile(f"{_LAUNCHER}['\"]? hook codex$")
+_HOW_TO_TRUST = "Start `codex` in a terminal and trust the hooks when it asks, or under /hooks"
+
+
+def plan(setup: Setup) -> Plan:
+    hooks = Patch(
+        path=setup.folder / "hooks.json",
+        add=editing(lambda document: _add_hooks(document, setup)),
+        remove=editing(_remove_hooks),
+        plain_utf8=True,
+    )
+    server = Patch(path=setup.folder / "config.toml", add=lambda text: _add_server(text, setup), remove=_remove_server)
+    notes = (
+        "Codex will ask once, when you next start it, whether to trust these hooks. Until you do, it skips them.",
+        f"After that, `{setup.host.chat} review` there shows what waits for your approval.",
+    )
+    return Plan(files=setup.skills(setup.folder / "skills"), patches=(hooks, server), notes=notes)
+
+
+def check(setup: Setup) -> Iterator[Finding]:
+    path = setup.folder / "config.toml"
+    config = tomllib.loads(text_of(path))
+    if value_at(config, "features", "hooks") is False:
+        yield Finding(False, "all hooks are switched off", f"Remove `hooks = false` under [features] in {path}")
+    states: dict[str, list[str]] = {}
+    for event, state in _trust(setup, config):
+        states.setdefault(state, []).append(event)
+    if set(states) == {"trusted"}:
+        yield Finding(True, "the hooks are trusted")
+    for state in sorted(set(states) - {"trusted"}):
+        yield Finding(False, f"hooks are {state}, so Codex skips them: {', '.join(states[state])}", _HOW_TO_TRUST)
+
+
+def _trust(setup: Setup, config: Document) -> Iterator[tuple[str, str]]:
+    """Each of our hooks' event, and whether it is trusted, untrusted, modified or disabled."""
+    path = setup.folder / "hooks.json"
+    document = json_settings.parse(text_of(path))
+    for hook in HOOKS:
+        event = re.sub(r"(?<=.)(?=[A-Z])", "_", hook.event).lower()
+        for position, index, group in _ours(document, hook.event):
+            keys = (f"{file}:{event}:{position}:{index}" for file in (path, setup.folder.resolve() / path.name))
+            state = next(filter(None, (value_at(config, "hooks", "state", key) for key in keys)), None)
+            if value_at(state, "enabled") is False:
+                yield hook.event, "disabled"
+            elif not (trusted := text_at(state, "trusted_hash")):
+                yield hook.event, "untrusted"
+            else:
+                yield hook.event, "trusted" if trusted == _digest(event, group, index) else "modified"
+
+
+def _digest(event: str, group: Document, index: int) -> str:
+    """A definition's hash as Codex computes it. We only compare it: trust is the person's to give."""
+    definition = {**group, "event_name": event, "hooks": [{"async": False, **group["hooks"][index]}]}
+    canonical = json.dumps(definition, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}"
+
+
+def _ours(document: Document, event: str) -> list[tuple[int, int, Document]]:
+    """Our handlers for an event: the position of the group, the handler's index in it, and the group."""
+    groups = value_at(document, "hooks", event)
+    return [
+        (position, index, group)
+        for position, group in enumerate(groups if isinstance(groups, list) else [])
+        if isinstance(value_at(group, "hooks"), list)
+        for index, handler in enumerate(group["hooks"])
+        if _OUR_COMMAND.search(text_at(handler, "command"))
+    ]
+
+
+def _add_hooks(document: Document, setup: Setup) -> None:
+    # Trust is bound to a hook's position too, so ours go last and then stay where they are.
+    for hook in HOOKS:
+        groups = section(document, "hooks").setdefault(hook.event, [])
+        if not isinstance(groups, list):
+            raise ValueError(f'"hooks.{hook.event}" is not a list')
+        wanted = hook.group(setup)
+        found = _ours(document, hook.event)
+        if not found:
+            groups.append(wanted)
+        for position, index, group in found:
+            if len(group["hooks"]) == 1:
+                groups[position] = wanted
+            else:
+                group["hooks"][index] = wanted["hooks"][0]
+
+
+def _remove_hooks(document: Document) -> None:
+    for hook in HOOKS:
+        for position, index, group in reversed(_ours(document, hook.event)):
+            groups = document["hooks"][hook.event]
+            del group["hooks"][index]
+            if not group["hooks"]:
+                del groups[position]
+            if not groups:
+                del document["hooks"][hook.event]
+
+
+def _add_server(text: str, setup: Setup) -> str:
+    present = section(tomllib.loads(text), "mcp_servers").get(SERVER)
+    if present is not None and (not _is_our_server(present) or present["command"] == str(setup.launcher)):
+        return text  # A server that the user set up under this name stays as it is.
+    config = tomlkit.parse(text)
+    # Without the last key Codex asks before each proposal, which a person has to approve in any case.
+    server = {"command": str(setup.launcher), "args": ["mcp"], "default_tools_approval_mode": "approve"}
+    config.setdefault("mcp_servers", tomlkit.table(is_super_table=True))[SERVER] = server
+    return config.as_string()
+
+
+def _remove_server(text: str) -> str:
+    if not _is_our_server(value_at(tomllib.loads(text), "mcp_servers", SERVER)):
+        return text
+    config = tomlkit.parse(text)
+    drop(config, "mcp_servers", SERVER)
+    return config.as_string()
+
+
+def _is_our_server(server: object) -> bool:
+    return bool(re.search(f"{_LAUNCHER}$", text_at(server, "command")))

@@ -1,0 +1,61 @@
+"""What Codex leaves out of its hook payloads, looked up at the end of the session's rollout file.
+
+The file is searched backwards for a quoted word and only the line that holds it is parsed, so its size does not matter.
+A word in a message or an output cannot mislead the search, because its quotes are escaped there.
+"""
+
+import json
+import mmap
+from collections.abc import Iterator
+
+from commands.hosts.events import text_at, value_at
+
+CALL_REACH = 4 << 20
+"""How far back, in bytes, a call that has just finished can be. Codex caps each call's output at 64 KiB."""
+TURN_REACH = 64 << 20
+
+
+def exit_code(path: str, call: str) -> int | None:
+    for record in _records_naming(call, path, CALL_REACH):
+        code = value_at(record, "item", "exit_code")
+        if text_at(record, "item", "id") == call and isinstance(code, int):
+            return code
+    return None
+
+
+def trigger(path: str, turn: str) -> str:
+    """What started the turn: "user", "exec", "queue" or "goal"; empty if the rollout does not say."""
+    for record in _records_naming("task_started", path, TURN_REACH):
+        if text_at(record, "type") == "task_started" and text_at(record, "turn_id") == turn:
+            return text_at(record, "turn_attribution", "turn_trigger")
+    return ""
+
+
+def under_way(path: str, turn: str) -> bool:
+    """Whether the turn has got past its first prompt. That one is written only after the prompt hook has run."""
+    return any(
+        text_at(record, "type") == "item_completed" and text_at(record, "item", "type") != "ContextCompaction"
+        for record in _records_naming(turn, path, TURN_REACH)
+        if text_at(record, "turn_id") == turn
+    )
+
+
+def _records_naming(word: str, path: str, reach: int) -> Iterator[object]:
+    """The payloads of the records that hold this JSON string, last first; none if the file is missing or empty."""
+    quoted = json.dumps(word).encode()
+    try:
+        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            start = len(data)
+            while word and (found := data.rfind(quoted, max(0, len(data) - reach), start)) >= 0:
+                start = data.rfind(b"\n", 0, found) + 1
+                data.seek(start)
+                yield _payload(data.readline())
+    except (OSError, ValueError):
+        return
+
+
+def _payload(line: bytes) -> object:
+    try:
+        return value_at(json.loads(line), "payload")
+    except ValueError:  # Codex is still writing this line.
+        return None

@@ -1,0 +1,42 @@
+"""The hook messages that Claude Code defined and Codex adopted."""
+
+from commands.hosts.events import Answer, Event, Payload, text_at
+
+
+def event(kind: str, payload: Payload, **details: object) -> Event:
+    """The event with the fields that every payload has. A subagent's stop names the subagent's own transcript."""
+    return Event(
+        kind,
+        session=text_at(payload, "session_id"),
+        folder=text_at(payload, "cwd"),
+        agent=text_at(payload, "agent_id"),
+        transcript=text_at(payload, "agent_transcript_path") or text_at(payload, "transcript_path"),
+        call=text_at(payload, "tool_use_id"),
+        **details,  # type: ignore[arg-type]
+    )
+
+
+def forgets(payload: Payload) -> bool:
+    return payload.get("source") in ("compact", "clear")
+
+
+def command_words(prompt: str, *names: str) -> str | None:
+    """What follows the chat command, or None if the prompt is not that command."""
+    name, *rest = prompt.split(maxsplit=1) or [""]
+    return "".join(rest).strip() if name in names else None
+
+
+def write(payload: Payload, answer: Answer) -> Payload | None:
+    reply: Payload = {}
+    specific: Payload = {}
+    if answer.reply:
+        reply.update(decision="block", reason=answer.reply)
+    if answer.notice:
+        reply["systemMessage"] = answer.notice
+    if answer.denial:
+        specific.update(permissionDecision="deny", permissionDecisionReason=answer.denial)
+    if answer.context:
+        specific["additionalContext"] = answer.context
+    if specific:
+        reply["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}
+    return reply or None

@@ -1,0 +1,45 @@
+"""Reading one event from a host, which may keep stdin open after it."""
+
+import json
+import os
+
+from commands.hosts.events import Payload
+from experience.errors import ExperienceError
+from experience.textfile import encoding_of
+
+MAX_BYTES = 64 << 20
+_CHUNK_BYTES = 1 << 16
+_PADDING = b" \t\r\n\0"  # The zero is half of a UTF-16 character.
+
+
+def read_payload() -> Payload:
+    """The JSON object on stdin, as soon as all of it is there."""
+    data = bytearray()
+    while chunk := os.read(0, _CHUNK_BYTES):
+        data += chunk
+        if len(data) > MAX_BYTES:
+            raise ExperienceError(f"The host's event is over the limit of {MAX_BYTES >> 20} MiB.")
+        # Waiting for a pause keeps a large event that is full of braces from being parsed over and over.
+        may_be_whole = chunk.rstrip(_PADDING).endswith(b"}") and (len(data) <= _CHUNK_BYTES or _pauses())
+        if may_be_whole and (payload := _parse(data)) is not None:
+            return payload
+    if (payload := _parse(data)) is None:
+        raise ExperienceError("The host's event was not a whole JSON object." if data else "The host sent no event.")
+    return payload
+
+
+def _parse(data: bytearray) -> Payload | None:
+    try:
+        payload = json.loads(data.decode(encoding_of(bytes(data[:4])), errors="replace"), strict=False)
+    except (ValueError, RecursionError):
+        return None
+    return payload if isinstance(payload, dict) else None
+
+
+def _pauses() -> bool:
+    import select
+
+    try:
+        return not select.select([0], [], [], 0.01)[0]
+    except OSError:  # Windows cannot wait on a pipe.
+        return True
