@@ -2,7 +2,7 @@
 
 from experience.transcripts.formats import FORMATS, raw_fields
 from experience.transcripts.history import history, history_folders, subagent_files, transcripts_in
-from experience.transcripts.stream import NotATranscript, Trace, open_trace
+from experience.transcripts.stream import NotATranscript, Trace, open_trace, trace_of
 
 __all__ = [
     "FORMATS",
@@ -13,5 +13,6 @@ __all__ = [
     "open_trace",
     "raw_fields",
     "subagent_files",
+    "trace_of",
     "transcripts_in",
 ]

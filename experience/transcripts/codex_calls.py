@@ -1,8 +1,8 @@
-"""Joining the records of one Codex call: its request, its output, its completed item, and the polls of a slow command."""
+"""Joining the records of one Codex call: its request, its output, its completed item, and any polls."""
 
 from experience.transcripts import codex_requests as requests
 from experience.transcripts.codex_outputs import Ending, ending, ending_of_item, is_cut
-from experience.transcripts.reader import Calls, shortened
+from experience.transcripts.reader import Calls
 from experience.transcripts.values import Record, embedded, fields, integer, text
 from gates.trace import Entry, Place, Result, Session, Tool
 
@@ -55,7 +55,7 @@ class CallLog:
         end = end._replace(output=call.get("output", "") + end.output)
         if end.running_as:
             self._running[end.running_as] = id
-            call.update(output=shortened(end.output), result_place=place)
+            call.update(output=self._calls.kept(end.output), result_place=place)
             return []
         if id in self._itemised and (end.exit_code is not None or end.result is Result.OK):
             self._calls.drop(id)

@@ -27,7 +27,7 @@ def history(host: str | None = None) -> list[str]:
 def transcripts_in(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     """The files named, whatever they are called, and what looks like a transcript in the folders named; each once."""
     found: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         for file in _walk(path) if os.path.isdir(path) else [path]:
             found.setdefault(os.path.realpath(file), os.path.abspath(file))
     return list(found.values())

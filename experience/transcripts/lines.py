@@ -31,11 +31,6 @@ def read_lines(file: BinaryIO, offset: int) -> Iterator[Line]:
     return _plain(file, max(offset, len(codecs.BOM_UTF8)) if head.startswith(codecs.BOM_UTF8) else offset)
 
 
-def is_compressed(file: BinaryIO) -> bool:
-    file.seek(0)
-    return file.read(4) == _ZSTD_MAGIC
-
-
 def _plain(file: BinaryIO, offset: int) -> Iterator[Line]:
     file.seek(offset)
     while line := file.readline(MAX_LINE_BYTES):

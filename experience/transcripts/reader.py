@@ -27,6 +27,7 @@ class Calls:
     def __init__(self) -> None:
         self.open: dict[str, Pending] = {}
         self.count = 0
+        self.max_output = MAX_OUTPUT_CHARS
         self._seen: set[str] = set()
 
     def begin(self, call: Pending) -> list[Entry]:
@@ -42,9 +43,14 @@ class Calls:
             return []
         call = {"result": Result.UNKNOWN, **self.open.pop(id), **outcome}
         output = call.get("output", "")
-        if len(output) > MAX_OUTPUT_CHARS:
-            call.update(output=shortened(output), truncated=True)
+        if len(output) > self.max_output:
+            call.update(output=self.kept(output), truncated=True)
         return [Call(**call)]
+
+    def kept(self, output: str) -> str:
+        """The start and the end of a long output: a runner gives its verdict last."""
+        half = self.max_output // 2
+        return output if len(output) <= self.max_output else f"{output[:half]}\n...\n{output[-half:]}"
 
     def drop(self, id: str) -> None:
         """Forget what turned out to be only a wrapper around other calls."""
@@ -89,12 +95,6 @@ class Reader(ABC):
     def file_name(self) -> str:
         """Stands in for the session's id in a file that has lost its header."""
         return os.path.basename(self.path).partition(".")[0]
-
-
-def shortened(output: str) -> str:
-    """The start and the end of a long output: a runner gives its verdict last."""
-    half = MAX_OUTPUT_CHARS // 2
-    return output if len(output) <= MAX_OUTPUT_CHARS else f"{output[: half - 5]}\n...\n{output[-half:]}"
 
 
 def platform_of(folder: str) -> str | None:

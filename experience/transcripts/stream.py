@@ -3,12 +3,13 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from itertools import chain, islice
 
 from experience.errors import ExperienceError
 from experience.transcripts.formats import FORMATS
-from experience.transcripts.lines import read_lines
+from experience.transcripts.lines import MAX_LINE_BYTES, Line, read_lines
 from experience.transcripts.reader import Reader
 from experience.transcripts.values import Record
 from gates.trace import Entry, Place
@@ -16,7 +17,7 @@ from gates.trace import Entry, Place
 HEAD_LINES = 500
 """A file is no transcript unless one of its first lines shows which host wrote it."""
 
-_BUFFER = 256 * 1024
+_BUFFER = 64 * 1024
 _decode = json.JSONDecoder().decode
 
 
@@ -30,15 +31,17 @@ class NotATranscript(ExperienceError):
 class Trace:
     """One pass over a transcript. A call comes when its result is known; the counts are those of what was read."""
 
-    def __init__(self, path: str, reader: Reader, offset: int, line: int) -> None:
+    def __init__(self, path: str, reader: Reader, lines: Iterable[Line], offset: int = 0) -> None:
         self.path = path
         self.session = reader.session
-        self.bad_lines = 0
         self.record_types: Counter[str] = Counter()
+        self.bad_lines = 0
+        self.torn = False
+        """Whether the last line was cut off. It is counted as bad, and read again once the host has finished it."""
         self.offset = offset
         """Where what has not been read yet starts."""
-        self._line = line
         self._reader = reader
+        self._lines = lines
 
     @property
     def tool_calls(self) -> int:
@@ -57,36 +60,49 @@ class Trace:
 
     def by_line(self) -> Iterator[list[Entry]]:
         """What each line adds, for a file that may still grow: a call without a result stays open."""
-        reader = self._reader
-        with open(self.path, "rb", buffering=_BUFFER) as file:
-            for start, line, end in read_lines(file, self.offset):
-                self._line += bool(line)
-                record = _parse(line)
-                if record is not None or not line or line.endswith(b"\n"):
-                    self.offset = end
-                if record is None:
-                    self.bad_lines += bool(line.strip())
-                    yield []
-                    continue
+        reader, number = self._reader, 0
+        for start, line, end in self._lines:
+            number += bool(line)
+            record = _parse(line)
+            if record is None:
+                bad = bool(line.strip())
+                self.bad_lines += bad
+                self.torn = bad and not line.endswith(b"\n")
+                self.offset = start if self.torn else end
+                yield []
+            else:
                 kind = reader.kind_of(record)
                 self.record_types[kind] += 1
-                yield reader.read(kind, record, self._line, start)
+                self.offset = end
+                yield reader.read(kind, record, number, start)
 
 
-def open_trace(path: str | os.PathLike[str], offset: int = 0, *, line: int = 0) -> Trace:
-    """The trace from `offset` on, where `line` lines come before it. The format is told from the content."""
+def open_trace(path: str | os.PathLike[str], offset: int = 0, *, whole: bool = False) -> Trace:
+    """The trace from `offset` on, with lines counted from there. Long outputs are cut, unless asked for `whole`."""
     path = os.fspath(path)
     if not os.path.isfile(path):
         raise NotATranscript(path, "not a file" if os.path.exists(path) else "no such file")
+    with closing(_lines_of(path, 0)) as head:
+        reader = _reader_for(path, head, whole)
+    return Trace(path, reader, _lines_of(path, offset), offset)
+
+
+def trace_of(records: Iterable[object], name: str) -> Trace:
+    """The whole trace of a host's records that were saved some other way, such as in one JSON array."""
+    lines = [(0, json.dumps(record).encode() + b"\n", 0) for record in records]
+    return Trace(name, _reader_for(name, lines, whole=True), lines)
+
+
+def _lines_of(path: str, offset: int) -> Generator[Line, None, None]:
     try:
-        with open(path, "rb") as file:
-            lines = (text for _, text, _ in read_lines(file, 0) if text.strip())
-            return Trace(path, _reader_for(path, islice(lines, HEAD_LINES)), offset, line)
+        with open(path, "rb", buffering=_BUFFER) as file:
+            yield from read_lines(file, offset)
     except OSError as error:
         raise NotATranscript(path, error.strerror or "cannot be read") from error
 
 
-def _reader_for(path: str, head: Iterator[bytes]) -> Reader:
+def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
+    head = islice((line for _, line, _ in lines if line.strip()), HEAD_LINES)
     first = next(head, None)
     if first is None:
         raise NotATranscript(path, "the file is empty")
@@ -94,7 +110,10 @@ def _reader_for(path: str, head: Iterator[bytes]) -> Reader:
     for record in records:
         for format in FORMATS:
             if format.recognises(record):
-                return format.reader(path, chain([record], records))
+                reader = format.reader(path, chain([record], records))
+                if whole:
+                    reader.calls.max_output = MAX_LINE_BYTES
+                return reader
     raise NotATranscript(path, "not a transcript of Claude Code, Codex or DeepSeek Harness (one JSON record a line)")
 
 
