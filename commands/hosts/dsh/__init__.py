@@ -1,0 +1,1 @@
+"""DeepSeek Harness: a Cordis plugin, `plugin.mjs`, forwards its events to the hook."""

@@ -1,0 +1,124 @@
+"""Reads what our plugin forwards from DeepSeek Harness.
+
+A payload is the host's `event` with its `args`, and what only the plugin can ask the host: the `root` session,
+the agent's `cwd` and the path of the `transcript`.
+"""
+
+import os
+
+from commands.hosts.events import Answer, Event, Kind, Payload, Sender, text_at, value_at
+
+SHELL_TOOLS = ("bash", "pwsh")
+EDIT_TOOLS = {
+    # The tool, the argument that names the file, and those that may hold the new text.
+    "edit": ("file_path", ("new_string",)),
+    "write": ("file_path", ("content",)),
+    "str_replace_editor": ("path", ("file_text", "new_str")),
+}
+PERSISTENT_SHELL_STATUS = "[Command finished with exit code "
+
+
+def read(payload: Payload) -> Event | None:
+    reader, args = _READERS.get(text_at(payload, "event")), payload.get("args")
+    if reader is None or not isinstance(args, list) or not args:
+        return None
+    first, last = args[0], args[-1]
+    session = value_at(first, "agent", "session") or first
+    if not text_at(session, "id"):
+        return None
+    return reader(_located(payload, session), first, last)
+
+
+def write(payload: Payload, answer: Answer) -> Payload | None:
+    parts = {"context": answer.context, "notice": answer.notice, "reply": answer.reply, "denial": answer.denial}
+    return {key: text for key, text in parts.items() if text} or None
+
+
+def _located(payload: Payload, session: object) -> Event:
+    """A START event of this session, which the readers turn into the kind at hand."""
+    own = text_at(session, "id")
+    parent = text_at(session, "header", "parentSession") if text_at(session, "header", "origin") == "subagent" else ""
+    return Event(
+        Kind.START,
+        session=text_at(payload, "root") or parent or own,
+        agent=own if parent else "",
+        folder=text_at(payload, "cwd") or text_at(session, "header", "cwd"),
+        transcript=text_at(payload, "transcript"),
+    )
+
+
+def _start(event: Event, created: object, _: object) -> Event:
+    event.forgotten = text_at(created, "source") in ("compact", "clear")
+    return event
+
+
+def _prompt(event: Event, step: object, _: object) -> Event | None:
+    """The host's notices have a kind of their own, but a subagent's task has the same kind as a person's prompt."""
+    typed = [message for message in _items(step, "messages") if text_at(message, "source", "kind") == "user"]
+    event.kind = Kind.PROMPT
+    event.text = "\n".join(text_at(block, "text") for message in typed for block in _items(message, "content")).strip()
+    return event if event.text and not event.agent else None
+
+
+def _command(event: Event, command: object, _: object) -> Event:
+    """Only the web front end dispatches commands, and the model has no tool that does."""
+    event.kind, event.sender = Kind.COMMAND, Sender.PERSON
+    event.text = text_at(command, "rawInput").strip()
+    return event
+
+
+def _before_tool(event: Event, call: object, _: object) -> Event | None:
+    tool, arguments = text_at(call, "name"), value_at(call, "arguments")
+    event.kind, event.call = Kind.BEFORE_TOOL, text_at(call, "callId")
+    if tool in SHELL_TOOLS:
+        return _with_command(event, arguments)
+    if tool not in EDIT_TOOLS or text_at(arguments, "command") == "view":
+        return None
+    path, texts = EDIT_TOOLS[tool]
+    event.paths = (os.path.join(event.folder, text_at(arguments, path)),)
+    event.text = "".join(text_at(arguments, key) for key in texts)
+    return event
+
+
+def _after_tool(event: Event, call: object, result: object) -> Event | None:
+    """`isError` means that the command never ran. One that ran and failed shows only in its exit code."""
+    if text_at(call, "name") not in SHELL_TOOLS or value_at(result, "isError"):
+        return None
+    value = value_at(result, "value")
+    event.kind, event.call = Kind.AFTER_TOOL, text_at(call, "callId")
+    if isinstance(value, str):
+        last_line = value.rstrip().rpartition("\n")[2]
+        event.text = value
+        event.failed = last_line.startswith(PERSISTENT_SHELL_STATUS) and not last_line.endswith(" 0]")
+    else:
+        code = value_at(value, "exitCode")
+        event.text = "\n".join(filter(None, (text_at(value, stream, "text") for stream in ("stdout", "stderr"))))
+        event.failed = code != 0 if isinstance(code, int) else None
+    return _with_command(event, value_at(call, "arguments"))
+
+
+def _stop(event: Event, _: object, record: object) -> Event | None:
+    event.kind = Kind.STOP
+    return event if text_at(record, "type") == "turn/end" else None
+
+
+def _with_command(event: Event, arguments: object) -> Event:
+    event.command = text_at(arguments, "command")
+    if workdir := text_at(arguments, "workdir"):
+        event.folder = os.path.join(event.folder, workdir)
+    return event
+
+
+def _items(payload: object, key: str) -> list[object]:
+    items = value_at(payload, key)
+    return items if isinstance(items, list) else []
+
+
+_READERS = {
+    "agent/created": _start,
+    "agent/pre-step": _prompt,
+    "command": _command,
+    "tools/pre-execute": _before_tool,
+    "tools/result": _after_tool,
+    "session/event": _stop,
+}
