@@ -1,0 +1,57 @@
+"""Drives the real Claude Code."""
+
+import json
+from contextlib import contextmanager
+
+from tests.real_hosts.terminal import terminal
+from tests.real_hosts.wire import Call
+
+KEY = "dummy-key"
+OUR_TOOLS = "mcp__plugin_experience_experience"
+REPLY_HEADING = "operation blocked by hook:"
+
+
+class ClaudeCode:
+    name = "claude-code"
+    chat_command = "/experience"
+
+    def __init__(self, machine, model):
+        self.machine = machine
+        self.model = model
+        machine.environment |= {
+            "ANTHROPIC_BASE_URL": model.url,
+            "ANTHROPIC_API_KEY": KEY,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }
+        first_run_answers = {
+            "hasCompletedOnboarding": True,
+            "theme": "dark",
+            "customApiKeyResponses": {"approved": [KEY], "rejected": []},
+            "projects": {str(machine.project): {"hasTrustDialogAccepted": True}},
+        }
+        machine.write(machine.home / ".claude.json", json.dumps(first_run_answers))
+
+    def install(self):
+        self.machine.run("experience", "install", self.name)
+
+    def shell(self, command):
+        return Call("Bash", {"command": command, "description": "Run a command"})
+
+    def delegate(self, task):
+        arguments = {"description": "Delegate", "prompt": task, "subagent_type": "general-purpose"}
+        return [Call("Agent", {**arguments, "run_in_background": False})]
+
+    def our_tool(self, name, **arguments):
+        """Claude Code defers MCP tools: the model has to load one before calling it."""
+        tool = f"{OUR_TOOLS}__{name}"
+        return [Call("ToolSearch", {"query": f"select:{tool}", "max_results": 1}), Call(tool, arguments)]
+
+    def unattended(self, prompt, status=0):
+        return self.machine.run("claude", "-p", prompt, "--allowedTools", f"Bash,Agent,{OUR_TOOLS}", status=status)
+
+    @contextmanager
+    def chat(self):
+        with terminal(self.machine, "claude", "--permission-mode", "manual", "--allowedTools", "Bash") as window:
+            window.wait_for("manual mode on")
+            yield lambda words: window.ask(f"{self.chat_command} {words}", REPLY_HEADING)

@@ -1,0 +1,86 @@
+"""Drives the real Codex CLI."""
+
+import json
+from contextlib import contextmanager
+
+import tomlkit
+
+from tests.real_hosts.terminal import terminal
+from tests.real_hosts.wire import Call
+
+READY = "GPT-6.3-Astra default"  # The status line, which comes once the session has started.
+
+
+class Codex:
+    name = "codex"
+    chat_command = "$memory"
+    model_name = "gpt-6.3-astra"
+
+    def __init__(self, machine, model):
+        self.machine = machine
+        self.model = model
+        machine.environment["SCRIPTED_API_KEY"] = "dummy-key"
+        provider = {
+            "name": "scripted",
+            "base_url": f"{model.url}/v1",
+            "wire_api": "responses",
+            "env_key": "SCRIPTED_API_KEY",
+            "request_max_retries": 0,
+            "stream_max_retries": 0,
+        }
+        config = {
+            "model": Codex.model_name,
+            "model_provider": "scripted",
+            "approval_policy": "never",
+            "sandbox_mode": "workspace-write",
+            "check_for_update_on_startup": False,
+            "disable_paste_burst": True,
+            "analytics": {"enabled": False},
+            "feedback": {"enabled": False},
+            "model_providers": {"scripted": provider},
+            # The scratch home lies under /tmp, and must be as read-only to the agent as a real one.
+            "sandbox_workspace_write": {"exclude_slash_tmp": True},
+            "projects": {str(machine.project): {"trust_level": "trusted"}},
+        }
+        machine.write(machine.home / ".codex/config.toml", tomlkit.dumps(config))
+
+    def install(self):
+        self.machine.run("experience", "install", self.name)
+        self.trust_hooks()
+
+    def trust_hooks(self):
+        """Answers the question that Codex asks at its next start."""
+        with terminal(self.machine, "codex", "--no-daemon") as window:
+            window.wait_for("Hooks need review")
+            # A dialog that has just opened drops keys, so choose until the choice shows.
+            window.wait_until(lambda screen: "› 2. Trust all" in screen or window.type("2"))
+            window.press("Enter")
+            window.wait_for(READY)
+
+    def call(self, tool, arguments):
+        return Call("exec", f"text(await tools.{tool}({json.dumps(arguments)}))")
+
+    def shell(self, command):
+        return self.call("exec_command", {"cmd": command, "yield_time_ms": 30000})
+
+    def our_tool(self, name, **arguments):
+        return [self.call(f"mcp__experience__{name}", arguments)]
+
+    def unattended(self, prompt, status=0):
+        return self.machine.run("codex", "exec", "--model", self.model_name, prompt, status=status)
+
+    @contextmanager
+    def chat(self):
+        with terminal(self.machine, "codex", "--no-daemon") as window:
+            window.wait_for(READY)
+            yield lambda words: window.ask(f"{self.chat_command} {words}", "Blocked by hook")
+
+
+class DirectCodex(Codex):
+    """With this model Codex takes plain tool calls. With all its others, the model calls tools from JavaScript."""
+
+    model_name = "gpt-5.5"
+
+    def call(self, tool, arguments):
+        namespace, _, name = tool.rpartition("__")
+        return Call(name, arguments, namespace)

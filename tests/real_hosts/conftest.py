@@ -1,0 +1,39 @@
+import pytest
+
+from tests.real_hosts.claude_code import ClaudeCode
+from tests.real_hosts.codex import Codex
+from tests.real_hosts.dsh import Dsh
+from tests.real_hosts.machine import Machine
+from tests.real_hosts.model import ScriptedModel
+from tests.real_hosts.shop import lay_out
+
+
+@pytest.fixture
+def machine(tmp_path):
+    machine = Machine(tmp_path)
+    lay_out(machine)
+    return machine
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as model:
+        yield model
+        model.shutdown()
+
+
+@pytest.fixture
+def installed(machine, model):
+    """Sets up a host, given its driver, and runs the real `experience install` for it."""
+
+    def install(driver):
+        host = driver(machine, model)
+        host.install()
+        return host
+
+    return install
+
+
+@pytest.fixture(params=[ClaudeCode, Codex, Dsh])
+def host(request, installed):
+    return installed(request.param)

@@ -1,0 +1,58 @@
+"""A person at a terminal: tmux on a private socket."""
+
+import shutil
+import tempfile
+from contextlib import contextmanager
+
+from tests.real_hosts.machine import wait_for
+
+
+class Terminal:
+    def __init__(self, machine, socket):
+        self.machine = machine
+        self.socket = socket
+
+    def tmux(self, *arguments):
+        return self.machine.run("tmux", "-u", "-f", "/dev/null", "-S", self.socket, *arguments)
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p", "-J", "-S", "-").rstrip()
+
+    def wait_until(self, condition):
+        """The screen, once it meets the condition."""
+        return wait_for(lambda: condition(screen := self.screen()) and screen, self.screen)
+
+    def wait_for(self, text):
+        return self.wait_until(lambda screen: text in screen)
+
+    def type(self, text):
+        self.tmux("send-keys", "-l", "--", text)
+
+    def press(self, key):
+        self.tmux("send-keys", key)
+
+    def submit(self, line):
+        """An Enter that comes together with the text is taken for part of a paste, so wait for the echo."""
+        echoes = self.screen().count(line)
+        self.type(line)
+        self.wait_until(lambda screen: screen.count(line) > echoes)
+        self.press("Enter")
+
+    def ask(self, line, heading):
+        """Submits a line and returns what the screen shows under the next `heading`."""
+        earlier = self.screen().count(heading)
+        self.submit(line)
+        self.wait_until(lambda screen: screen.count(heading) > earlier)
+        return self.screen().rpartition(heading)[2]
+
+
+@contextmanager
+def terminal(machine, *command):
+    folder = tempfile.mkdtemp()  # A socket's path has room for about 100 bytes, which pytest's folders can pass.
+    opened = Terminal(machine, f"{folder}/tmux")
+    opened.tmux("new-session", "-d", "-x", "160", "-y", "120", *command, ";", "set", "remain-on-exit", "on")
+    try:
+        yield opened
+    finally:
+        opened.tmux("kill-server")
+        shutil.rmtree(folder)

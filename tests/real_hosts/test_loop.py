@@ -1,0 +1,54 @@
+"""Learn in one session, approve as a person, and have the next session know."""
+
+import pytest
+
+from tests.real_hosts.claude_code import ClaudeCode
+from tests.real_hosts.codex import Codex, DirectCodex
+from tests.real_hosts.dsh import Dsh
+from tests.real_hosts.shop import COMPLAINT, FIX, play, statuses, stumble_and_fix
+
+
+@pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh])
+def test_a_fix_reaches_the_model_only_after_a_person_approves_it_in_chat(installed, machine, model, driver):
+    host = installed(driver)
+
+    stumble_and_fix(host)
+    assert statuses(machine) == ["candidate"]
+    assert play(host, COMPLAINT).first_sight(FIX) is None
+
+    host.unattended(f"{host.chat_command} approve exp-1")
+    assert statuses(machine) == ["candidate"]
+
+    model.requests.clear()
+    with host.chat() as chat:
+        assert FIX in chat("review")
+        assert FIX in chat("approve exp-1")
+    assert statuses(machine) == ["verified"]
+    assert not model.saw("exp-1")
+
+    assert play(host, COMPLAINT).first_sight(FIX) == 0
+
+
+def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepseek_harness(installed, machine):
+    codex, claude_code, dsh = installed(Codex), installed(ClaudeCode), installed(Dsh)
+
+    stumble_and_fix(codex)
+    stumble_and_fix(claude_code)
+    assert [lesson["sessions"] for lesson in machine.experience("list")] == [2]
+
+    with claude_code.chat() as chat:
+        chat("approve exp-1")
+
+    assert play(dsh, COMPLAINT).first_sight(FIX) == 0
+
+
+def test_a_correction_approved_in_one_session_precedes_the_action_in_the_next(host, machine):
+    rule = "Use pnpm in this repository, never npm"
+    exchange = ("--input", "No, we use pnpm here", "--response", "npm install", "--corrected", rule)
+    machine.experience("corrections", "log", *exchange)
+    assert play(host, "Say hello").first_sight(rule) is None
+
+    with host.chat() as chat:
+        chat("approve exp-1")
+
+    assert play(host, "Which package manager is there?", host.shell("npm --version")).first_sight(rule) == 0

@@ -1,0 +1,96 @@
+"""The wire protocols that the hosts speak to a model: how to read a conversation, and how to stream one reply."""
+
+import json
+from uuid import uuid4
+
+import attrs
+
+USAGE = {"input_tokens": 10, "output_tokens": 5}
+
+
+@attrs.frozen
+class Say:
+    text: str
+
+
+@attrs.frozen
+class Call:
+    """A tool call. Its arguments are a mapping, or the bare text that Codex's custom tools take."""
+
+    tool: str
+    arguments: dict | str
+    namespace: str = ""
+
+
+def _blocks(content):
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+class Messages:
+    """Anthropic's Messages API, spoken by Claude Code and DeepSeek Harness."""
+
+    @staticmethod
+    def conversation(body):
+        """Each text on the user's side, and None for each tool call of the model's."""
+        for message in body["messages"]:
+            for block in _blocks(message["content"]):
+                if block["type"] == "tool_use":
+                    yield None
+                elif block["type"] == "text" and message["role"] == "user":
+                    yield block["text"]
+
+    @staticmethod
+    def events(reply, body):
+        if isinstance(reply, Say):
+            block, stop = {"type": "text", "text": ""}, "end_turn"
+            delta = {"type": "text_delta", "text": reply.text}
+        else:
+            block, stop = (
+                {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": reply.tool, "input": {}},
+                "tool_use",
+            )
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(reply.arguments)}
+        message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "model": body["model"]}
+        return [
+            {"type": "message_start", "message": {**message, "content": [], "usage": USAGE}},
+            {"type": "content_block_start", "index": 0, "content_block": block},
+            {"type": "content_block_delta", "index": 0, "delta": delta},
+            {"type": "content_block_stop", "index": 0},
+            {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": USAGE},
+            {"type": "message_stop"},
+        ]
+
+
+class Responses:
+    """OpenAI's Responses API, spoken by Codex."""
+
+    @staticmethod
+    def conversation(body):
+        for item in body["input"]:
+            if item.get("type") in ("function_call", "custom_tool_call"):
+                yield None
+            elif item.get("role") == "user":
+                yield from (block.get("text", "") for block in _blocks(item["content"]))
+
+    @staticmethod
+    def events(reply, body):
+        if isinstance(reply, Say):
+            content = [{"type": "output_text", "text": reply.text}]
+            item = {"type": "message", "id": f"msg_{uuid4().hex}", "role": "assistant", "content": content}
+        else:
+            item = {"name": reply.tool, "call_id": f"call_{uuid4().hex}"}
+            if isinstance(reply.arguments, str):
+                item |= {"type": "custom_tool_call", "input": reply.arguments}
+            else:
+                item |= {"type": "function_call", "arguments": json.dumps(reply.arguments)}
+            if reply.namespace:
+                item["namespace"] = reply.namespace
+        response = {"id": f"resp_{uuid4().hex}"}
+        return [
+            {"type": "response.created", "response": response},
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {**response, "usage": {**USAGE, "total_tokens": 15}}},
+        ]
+
+
+PROTOCOLS = {"/v1/messages": Messages, "/v1/responses": Responses}
