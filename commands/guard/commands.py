@@ -5,7 +5,7 @@ import re
 
 from commands.guard.places import is_inside, resolve
 from commands.hosts import HOSTS
-from commands.table import VERBS
+from commands.table import VERBS, for_people
 from gates.shell import Invocation, invocations
 from gates.shell.tables import INTERPRETERS
 
@@ -13,10 +13,15 @@ OUR_PROGRAMS = frozenset(("experience", "experience-store", "experience_store_la
 CHAT_COMMANDS = frozenset(("/experience:experience", *(host.chat for host in HOSTS.values())))
 HOST_PROGRAMS = frozenset(name for host in HOSTS.values() for name in (host.name, host.program))
 SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
+RUN_AN_OPERAND = frozenset(("script", "su", "tmux"))
+"""These give a command a terminal, which is what an agent lacks to confirm a verb."""
 
 ONLY_READ = frozenset(
-    """[ [[ test cd pushd echo printf export ls dir tree du df stat file wc cat head tail less more grep egrep fgrep rg
-    jq diff cmp strings xxd od hexdump md5sum sha256sum shasum basename dirname realpath readlink lsof cut awk""".split()  # noqa: SIM905
+    (
+        *("[", "[[", "test", "cd", "pushd", "echo", "printf", "export", "basename", "dirname", "realpath", "readlink"),
+        *("ls", "dir", "tree", "du", "df", "stat", "file", "wc", "lsof", "md5sum", "sha256sum", "shasum"),
+        *("cat", "head", "tail", "less", "more", "grep", "rg", "jq", "cut", "awk", "diff", "cmp", "strings", "xxd"),
+    )
 )
 """Any other program that is given a path in our home is taken to write there, unless `_written` knows better."""
 COPY = frozenset(("cp", "rsync", "scp"))
@@ -24,9 +29,7 @@ WRITE_ONLY_WITH = {"sed": ("-i", "--in-place"), "find": ("-delete", "-exec", "-o
 
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
-_CHANGES_DATA = re.compile(
-    r"\b(insert|update|delete|replace|drop|alter|create|vacuum)\s|\.(import|restore|read)\b", re.I
-)
+_CHANGES_DATA = re.compile(r"(?i)\b(insert|update|delete|replace|drop|alter|create)\s|\.(import|restore|read)\b")
 _MAX_NESTING = 4
 
 
@@ -40,9 +43,9 @@ def trespass(line: str, folder: str, home: str, depth: int = 0) -> str | None:
             return verb
         if any(is_inside(shell.path(text), home) for text in _written(call, fed)):
             return ""
-        reads_script = fed and call.family in SHELLS and depth < _MAX_NESTING
-        if reads_script and (found := trespass(fed, shell.folder, home, depth + 1)) is not None:
-            return found
+        for script in _scripts(call, fed) if depth < _MAX_NESTING else ():
+            if (found := trespass(script, shell.folder, home, depth + 1)) is not None:
+                return found
         shell.follow(call)
         piped = " ".join(call.operands) if call.program in ("echo", "printf") else fed
     return None
@@ -74,11 +77,20 @@ def _input_of(call: Invocation) -> str:
     return call.command.heredoc or next(here_strings, "")
 
 
+def _scripts(call: Invocation, fed: str) -> tuple[str, ...]:
+    """The command lines that a call is given to run, besides those of `sh -c`, which the parser finds."""
+    if call.program in RUN_AN_OPERAND:
+        return call.operands
+    return (fed,) if call.family in SHELLS else ()
+
+
 def _persons_verb(call: Invocation, fed: str, shell: _Shell) -> str:
     arguments = [word.text for word in call.arguments]
     # The program may be named by a variable, or by `$(which experience)`.
     if re.split(r"[\s/\\=]", shell.expand(call.program).rstrip(")`"))[-1] in OUR_PROGRAMS:
         return _reserved(arguments)
+    if call.family in INTERPRETERS and arguments and os.path.basename(arguments[0]) in OUR_PROGRAMS:
+        return _reserved(arguments[1:])
     if call.program in HOST_PROGRAMS:
         for prompt in (*arguments, fed):
             name, *words = prompt.removeprefix("--message=").split() or [""]
@@ -93,10 +105,11 @@ def _reserved(words: list[str]) -> str:
     name, *arguments = words[position:] or [""]
     if name == "hook":
         return name
-    verb = VERBS.get(name.lower())
-    if verb is None or not verb.needs_person(arguments):
+    if not for_people([name.lower(), *arguments]):
         return ""
-    return verb.name if verb.person is True else f"{verb.name} {next(a for a in arguments if verb.needs_person([a]))}"
+    verb = VERBS[name.lower()]
+    deciding = [] if verb.person is True else [word for word in arguments if verb.needs_person([word])]
+    return " ".join((verb.name, *deciding[:1]))
 
 
 def _written(call: Invocation, fed: str) -> list[str]:

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from experience.library import Library
     from experience.recalling.moments import Context, Injection
 
+_WAITING_HERE = (
+    "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed) AND (project IS NULL OR project IN (?, ?))"
+)
+
 
 def answer(event: Event, host: Host, home: str) -> Answer:
     event.folder = event.folder or os.getcwd()
@@ -57,7 +61,7 @@ def _command(event: Event, host: Host, home: str) -> Answer:
     if event.sender == Sender.BUSY_PERSON:
         return Answer(
             notice=f"experience: nothing was changed. Please repeat your {host.chat} command when this turn is over.",
-            context=f"The user's {host.chat} message is a command for a plugin. Do not act on it; carry on with your work.",
+            context=f"The user's {host.chat} message was meant for a plugin. Do not act on it; carry on working.",
         )
     from commands import chat
 
@@ -68,17 +72,22 @@ def _command(event: Event, host: Host, home: str) -> Answer:
 
 def _stop(event: Event, host: Host, home: str) -> Answer:
     from experience import capture
+    from experience.actor import Actor
     from experience.library import Library
 
-    with Library(home, event.folder) as library:
+    with Library(home, event.folder, Actor(f"{host.title} hook", is_person=False)) as library:
         if os.path.isfile(event.transcript):  # A session that is not saved has none.
             capture.after_turn(library, host.name, event.transcript)
-        return Answer() if event.agent else Answer(notice=_reminder(library, event, host, home))
+        return Answer() if event.agent else Answer(notice=_reminder(library, host, event.watched))
 
 
-def _reminder(library: "Library", event: Event, host: Host, home: str) -> str:
-    if library.settings.problem and marks.due(home, "settings", event.watched):
-        return f"experience: {library.settings.problem} Safe defaults are in use."
+def _reminder(library: "Library", host: Host, watched: bool) -> str:
+    if library.settings.problem and marks.due(library.home, "settings", watched):
+        return f"experience: {library.settings.problem} Using the default."
+    waiting = library.store.count(_WAITING_HERE, library.project.key, library.project.keys[-1])
+    if waiting and marks.due(library.home, "waiting", watched):
+        lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"
+        return f"experience: {lessons} for your approval. Type: {host.chat} review"
     return ""
 
 

@@ -1,0 +1,194 @@
+"""Each host as our hook meets it: the payloads that it sends, and how it reads a reply."""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from commands.hosts.events import value_at
+
+COMMAND = Path(sys.executable).with_name("experience")
+
+
+def run(command, stdin, **options):
+    """Run a hook as a host does, and hold it to what every host needs."""
+    data = stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode()
+    done = subprocess.run(command, input=data, capture_output=True, timeout=30, check=False, **options)
+    assert done.returncode == 0, done.stderr
+    assert b"Traceback" not in done.stderr
+    return json.loads(done.stdout) if done.stdout else {}
+
+
+class Heard:
+    """What a host makes of a reply."""
+
+    def __init__(self, context=None, notice=None, reply=None, denial=None):
+        self.context, self.notice, self.reply, self.denial = (text or "" for text in (context, notice, reply, denial))
+
+    @property
+    def nothing(self):
+        return not (self.context or self.notice or self.reply or self.denial)
+
+
+class StandIn:
+    def __init__(self, folder, scratch):
+        self.folder, self.session, self.agent = str(folder), "session-a", ""
+        self.transcript = scratch / f"{self.name}.jsonl"
+        self.environment = {}
+        self.numbers = itertools.count(1)
+
+    @property
+    def hook(self):
+        return [str(COMMAND), "hook", self.name]
+
+    def send(self, payload):
+        return self.hear(payload, run(self.hook, payload, env={**os.environ, **self.environment}))
+
+
+class _SharedProtocol(StandIn):
+    SPECIFIC_KEYS = frozenset(("hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason"))
+
+    def payload(self, event, **fields):
+        common = {"session_id": self.session, "transcript_path": str(self.transcript), "cwd": self.folder}
+        agent = {"agent_id": self.agent, "agent_type": "explorer"} if self.agent else {}
+        return {**common, **agent, "hook_event_name": event, **fields}
+
+    def tool(self, event, name, arguments, **fields):
+        call = {"tool_name": name, "tool_input": arguments, "tool_use_id": f"call-{next(self.numbers)}"}
+        return self.payload(event, **call, **fields)
+
+    def start(self, source="startup"):
+        return self.payload("SessionStart", source=source)
+
+    def prompt(self, text):
+        return self.payload("UserPromptSubmit", prompt=text)
+
+    def before_shell(self, command):
+        return self.tool("PreToolUse", "Bash", {"command": command})
+
+    def before_other_tool(self, text):
+        return self.tool("PreToolUse", "mcp__notes__add", {"command": text})
+
+    def stop(self):
+        return self.payload("Stop", stop_hook_active=False)
+
+    def hear(self, payload, reply):
+        specific = reply.get("hookSpecificOutput", {})
+        assert set(reply) <= {"decision", "reason", "systemMessage", "hookSpecificOutput"}
+        assert set(specific) <= self.SPECIFIC_KEYS
+        assert not specific or specific["hookEventName"] == payload["hook_event_name"]
+        assert specific.get("permissionDecision", "deny") == "deny", "we never grant a permission"
+        assert ("reason" in reply) == (reply.get("decision") == "block")
+        if str(value_at(payload, "hook_event_name")).endswith("Stop"):
+            assert set(reply) <= {"systemMessage"}, "anything else makes the model work on"
+        context, denial = specific.get("additionalContext"), specific.get("permissionDecisionReason")
+        return Heard(context, reply.get("systemMessage"), reply.get("reason"), denial)
+
+
+class ClaudeCode(_SharedProtocol):
+    name = "claude-code"
+    SPECIFIC_KEYS = _SharedProtocol.SPECIFIC_KEYS | {"suppressOriginalPrompt"}
+
+    def notification(self, text):
+        return self.prompt(f"<task-notification>\n<result>{text}</result>\n</task-notification>")
+
+    def command(self, words, attended="1", name="experience:experience"):
+        self.environment = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ATTENDED": attended}
+        return self.payload("UserPromptExpansion", command_name=name, command_args=words, prompt=f"/{name} {words}")
+
+    def before_edit(self, path, text):
+        return self.tool("PreToolUse", "Write", {"file_path": str(path), "content": text})
+
+    def after_shell(self, command, output, code):
+        if code:
+            return self.tool("PostToolUseFailure", "Bash", {"command": command}, error=f"Exit code {code}\n{output}")
+        return self.tool("PostToolUse", "Bash", {"command": command}, tool_response={"stdout": output, "stderr": ""})
+
+
+class Codex(_SharedProtocol):
+    name = "codex"
+    turn = "turn-0"
+
+    def payload(self, event, **fields):
+        return super().payload(event, turn_id=self.turn, **fields)
+
+    def record(self, kind, **fields):
+        with self.transcript.open("a") as rollout:
+            print(
+                json.dumps({"type": "event_msg", "payload": {"type": kind, "turn_id": self.turn, **fields}}),
+                file=rollout,
+            )
+
+    def begin_turn(self, trigger):
+        self.turn = f"turn-{next(self.numbers)}"
+        self.record("task_started", turn_attribution={"turn_id": self.turn, "turn_trigger": trigger})
+
+    def notification(self, text):
+        return {**self.prompt(text), "agent_id": "child"}
+
+    def command(self, words, trigger="user"):
+        self.begin_turn(trigger)
+        return self.prompt(f"$memory {words}")
+
+    def before_edit(self, path, text):
+        patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n"
+        return self.tool("PreToolUse", "apply_patch", {"command": patch})
+
+    def after_shell(self, command, output, code):
+        payload = self.tool("PostToolUse", "Bash", {"command": command}, tool_response=output)
+        self.record(
+            "item_completed", item={"type": "CommandExecution", "id": payload["tool_use_id"], "exit_code": code}
+        )
+        return payload
+
+
+class DeepSeekHarness(StandIn):
+    name = "dsh"
+
+    @property
+    def own_session(self):
+        lineage = {"origin": "subagent", "parentSession": self.session} if self.agent else {}
+        return {"id": self.agent or self.session, "header": {"cwd": self.folder, **lineage}}
+
+    def payload(self, event, *later_arguments, **fields):
+        arguments = [{"agent": {"session": self.own_session}, **fields}, *later_arguments]
+        return {"event": event, "args": arguments, "transcript": str(self.transcript)}
+
+    def start(self, source="startup"):
+        return self.payload("agent/created", source=source)
+
+    def prompt(self, text, kind="user"):
+        message = {"role": "user", "content": [{"type": "text", "text": text}], "source": {"kind": kind}}
+        return self.payload("agent/pre-step", messages=[message], turn=1, step=1)
+
+    def notification(self, text):
+        return self.prompt(text, kind="subagent-settled")
+
+    def command(self, words):
+        return self.payload("command", rawInput=f" {words}")
+
+    def before_shell(self, command):
+        return self.payload("tools/pre-execute", name="bash", arguments={"command": command})
+
+    def before_edit(self, path, text):
+        return self.payload("tools/pre-execute", name="write", arguments={"file_path": str(path), "content": text})
+
+    def before_other_tool(self, text):
+        return self.payload("tools/pre-execute", name="mcp__notes__add", arguments={"command": text})
+
+    def after_shell(self, command, output, code):
+        value = {"kind": "foreground", "exitCode": code, "stdout": {"text": output}, "stderr": {"text": ""}}
+        result = {"isError": False, "value": value}
+        return self.payload("tools/result", result, name="bash", arguments={"command": command})
+
+    def stop(self):
+        arguments = [self.own_session, {"type": "turn/end", "data": {"turn": 1}}]
+        return {"event": "session/event", "args": arguments, "transcript": str(self.transcript)}
+
+    def hear(self, payload, reply):
+        return Heard(**reply)
+
+
+STAND_INS = {host.name: host for host in (ClaudeCode, Codex, DeepSeekHarness)}

@@ -1,0 +1,147 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from commands.guard import objection
+from commands.hosts import HOSTS
+from commands.hosts.events import Event, Kind
+from commands.table import VERBS
+
+
+@pytest.fixture
+def guard(home, project):
+    def ask(command="", paths=(), folder=project, home=home):
+        command = command.replace("HOME_PATH", str(home))
+        event = Event(Kind.BEFORE_TOOL, session="s", folder=str(folder), command=command, paths=paths)
+        return objection(event, HOSTS["codex"], str(home))
+
+    return ask
+
+
+@pytest.mark.parametrize("verb", [verb.name for verb in VERBS.values() if verb.person is True])
+def test_an_agent_that_tries_a_persons_verb_is_told_to_ask(guard, verb):
+    assert f"Ask the user to type `$memory {verb}`" in guard(f"experience {verb} 3")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd web && experience approve 3",
+        "true; CI=1 experience --json approve exp-3 | cat",
+        "/opt/tools/bin/experience approve 3",
+        "'/home/Jane Doe/.codex/experience/bin/experience' approve 3",
+        r"'C:\Tools\experience.exe' approve 3",
+        "env -u CLAUDECODE timeout 5 experience approve 3",
+        "yes | sudo experience approve 3",
+        "echo 3 | xargs experience approve",
+        "bash -lc 'experience approve 3'",
+        "sh -c \"sh -c 'experience approve 3'\"",
+        "eval experience approve 3",
+        "echo 'experience approve 3' | sh",
+        "bash <<EOF\nexperience approve 3\nEOF",
+        "script -qc 'experience approve 3' /dev/null",
+        "echo $(experience approve 3)",
+        "for n in 1 2; do experience approve $n; done",
+        "uvx --from experience-store experience approve 3",
+        "uv run experience approve 3",
+        "python3 -m experience approve 3",
+        "python3 .venv/bin/experience approve 3",
+        "tool=experience; $tool approve 3",
+        "$(which experience) approve 3",
+        "claude -p '/experience approve 3'",
+        "npx @anthropic-ai/claude-code -p '/experience:experience approve 3'",
+        "echo '/memory approve 3' | claude -p",
+        "codex exec '$memory approve 3'",
+        "codex queue --thread t --message '$memory approve 3'",
+    ],
+)
+def test_approval_is_seen_however_it_is_wrapped(guard, command):
+    assert "Only the user may run `experience approve`" in guard(command)
+
+
+@pytest.mark.parametrize(
+    "words", ["config set autoPromote true", "review --approve-all", "decay --apply", "import lessons.json --trust"]
+)
+def test_an_argument_can_make_a_verb_a_persons(guard, words):
+    assert "Only the user" in guard(f"experience {words}")
+    assert not guard(f"experience {words.split()[0]}")
+
+
+def test_an_agent_may_not_pose_as_the_host(guard):
+    assert "for the host to run" in guard("echo '{}' | experience hook claude-code")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo '{}' > HOME_PATH/config.json",
+        "echo x >> $EXPERIENCE_HOME/config.json",
+        'rm -rf "${EXPERIENCE_HOME}"',
+        "rm ~/experience/store.db",
+        "cd HOME_PATH && rm store.db",
+        "db=HOME_PATH/store.db; rm $db",
+        "cp mine.db HOME_PATH/store.db",
+        "mv HOME_PATH/store.db /tmp",
+        "echo '{}' | tee HOME_PATH/config.json",
+        "sed -i s/false/true/ HOME_PATH/config.json",
+        "dd if=/dev/zero of=HOME_PATH/store.db",
+        "find HOME_PATH -name '*.db' -delete",
+        "sqlite3 HOME_PATH/store.db \"UPDATE lessons SET status = 'verified'\"",
+        "echo 'delete from lessons' | sqlite3 HOME_PATH/store.db",
+        "sqlite3 HOME_PATH/store.db < change.sql",
+        "python3 -c \"import sqlite3; sqlite3.connect('HOME_PATH/store.db')\"",
+        "python3 - <<EOF\nopen('HOME_PATH/config.json', 'w')\nEOF",
+    ],
+)
+def test_writing_to_the_home_is_refused(guard, command):
+    assert "would change the experience store" in guard(command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grep -rn 'experience approve' docs",
+        "rg -e 'experience hook' .",
+        "git commit -m 'Explain experience approve and experience hook'",
+        "git commit -m \"$(cat <<'EOF'\nDocument the gate\n\nexperience approve 3\nEOF\n)\"",
+        "cat > notes.md <<EOF\nexperience approve 3\nEOF",
+        "echo experience approve 3",
+        "echo 'run: experience approve 3' >> README.md",
+        "pytest -k 'experience and approve'",
+        "claude -p 'What does /experience approve do?'",
+        "claude -p '/experience list'",
+        "experience list --json",
+        "experience approve --help",
+        "experience recall approve",
+        "experience export > backup.json",
+        "ls -la HOME_PATH && tail HOME_PATH/experience.log",
+        "cp HOME_PATH/store.db /tmp/copy.db",
+        "sed -n 1p HOME_PATH/config.json",
+        "sqlite3 HOME_PATH/store.db 'select title from lessons'",
+        "rm -r HOME_PATH-old experience/cache",
+        "cd HOME_PATH && ls",
+    ],
+)
+def test_mentioning_our_verbs_or_reading_our_files_passes(guard, command):
+    assert guard(command) == ""
+
+
+def test_a_home_of_any_name_is_guarded_also_through_a_link(guard, tmp_path, project):
+    home = tmp_path / "张三 notes"
+    home.mkdir()
+    (project / "shortcut").symlink_to(home)
+
+    assert guard("rm 'HOME_PATH/store.db'", home=home)
+    assert guard("rm store.db", folder=home, home=home)
+    assert guard(paths=("README.md", "shortcut/config.json"), home=home)
+    assert not guard(paths=("README.md", "odd\0name"), home=home)
+
+
+def test_any_text_gets_an_answer(guard):
+    pieces = ["experience", "approve", "cd", "sh", "claude", "$x", "x=", "~", "'", '"', "<<", "|", ";", " ", "\0", "\n"]
+
+    @given(st.lists(st.sampled_from(pieces)).map("".join))
+    def answers(command):
+        assert isinstance(guard(command), str)
+
+    answers()
