@@ -1,0 +1,95 @@
+"""What kind of file an edit touched, and the short facts that a change to a config file comes down to."""
+
+import re
+
+from gates.trace import Edit
+
+_CONFIG_ENDINGS = (
+    *(".toml", ".yaml", ".yml", ".ini", ".cfg", ".conf", ".properties", ".gradle", ".gradle.kts", ".lock", ".mod"),
+    *(".csproj", ".fsproj", ".sln", ".props", ".targets", ".gemspec", ".cabal", ".nix", ".tfvars", ".xcconfig", ".env"),
+    *(".config", ".neon", ".dist", ".jsonc", ".plist"),
+)
+_CONFIG_NAMES = frozenset(
+    """makefile justfile dockerfile gemfile podfile pipfile procfile brewfile rakefile cmakelists.txt pom.xml phpunit.xml
+    mix.exs setup.py package.swift build.sbt build.zig package.json composer.json deno.json global.json go.work
+    biome.json turbo.json nx.json angular.json versions.tf providers.tf""".split()
+)
+_CONFIG_WORDS = ("config", "settings", "requirements", "constraints", "dockerfile")
+_NOTE_ENDINGS = (".md", ".mdx", ".rst", ".txt", ".log", ".adoc")
+_DATA_FOLDERS = frozenset({"fixtures", "testdata", "__snapshots__", "__fixtures__", "locales", "schemas"})
+_MOST_FACTS = 3
+
+
+def name_of(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def is_config(path: str) -> bool:
+    """A manifest or a tool's settings: it says how the project is built and run, not what it does."""
+    *folders, name = path.lower().replace("\\", "/").split("/")
+    if name in _CONFIG_NAMES:
+        return True
+    if is_test(name) and name.count(".") != 1 or _DATA_FOLDERS.intersection(folders):
+        return False
+    if name.startswith(".") or name.endswith(_CONFIG_ENDINGS) or ".config." in name or folders[-1:] == ["config"]:
+        return not name.endswith((".go", ".rs", ".java", ".md")) and not (name.endswith(".ts") and name.count(".") == 1)
+    return any(word in name for word in _CONFIG_WORDS) and not name.endswith(_CODE_ENDINGS)
+
+
+_CODE_ENDINGS = tuple(
+    ".py .go .rs .js .jsx .ts .tsx .rb .java .kt .cs .php .swift .ex .exs .c .h .cpp .vue .md".split()
+)
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(r"(?:^|[/\\_.])(?:tests?|specs?)(?:[/\\_.]|$)|[a-z]Tests?\.", path))
+
+
+def is_source(path: str) -> bool:
+    """Whatever is neither configuration nor prose can hold an ordinary bug."""
+    return not is_config(path) and not path.lower().endswith(_NOTE_ENDINGS)
+
+
+def facts(edit: Edit, hint: str) -> tuple[str, tuple[str, ...]]:
+    """What an edit did to a config file: a verb, and the few names of keys, flags or packages. Never their values.
+
+    Names that `hint` (the failure's output) also holds come first, and alone if there are any.
+    """
+    before, after = _lines(edit.removed), _lines(edit.added)
+    added = [line for line in after if line not in before]
+    removed = [line for line in before if line not in after]
+    had, has = _names(removed), _names(added)
+    if new := [name for name in has if name not in had]:
+        verb, names = "Add", new
+    elif gone := [name for name in had if name not in has]:
+        verb, names = "Remove", gone
+    else:
+        verb, names = "Change", has
+    lowered = hint.lower()
+    told = [name for name in names[:200] if re.search(rf"(?<![a-z0-9]){re.escape(name.lower())}(?![a-z0-9])", lowered)]
+    return verb, tuple((told or names)[:_MOST_FACTS])
+
+
+def _lines(text: str) -> dict[str, None]:
+    lines = (line.strip().rstrip(",") for line in text[:20_000].splitlines())
+    return dict.fromkeys(line[:300] for line in lines if line and not line.startswith(("#", "//", "<!--", "; ")))
+
+
+_NAME = r"[A-Za-z@][\w@./-]{1,60}"
+_NAMED_BY = (
+    rf"<artifactId>({_NAME})|Include=\"({_NAME})",
+    rf"^(?:gem|pod|require|\w*[iI]mplementation|api|plugin|id)[ (]+['\"]?({_NAME}(?::{_NAME})?)",
+    rf"^(?:export |ENV |ARG )?[-\s{{\[<:\"']*({_NAME})(?:[\"']?\s*[:=>,\]<~^!\[]|[\"']?\]?$|[\"']? v?\d)",
+)
+"""A dependency in the manifests that bury it in a line, else the key or bare name that a line starts with."""
+
+
+def _names(lines: list[str]) -> list[str]:
+    names: list[str] = []
+    for line in lines:
+        for pattern in _NAMED_BY:
+            if found := re.search(pattern, line):
+                names.append(found[found.lastindex or 0])
+                break
+        names += re.findall(r"(?<![\w-])--[a-z][\w-]{1,40}", line)
+    return list(dict.fromkeys(names))

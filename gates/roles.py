@@ -1,0 +1,117 @@
+"""What a simple command is for: looking, checking, editing, preparing, or any other work."""
+
+import re
+from enum import Enum, auto
+
+from gates.shell import Invocation
+
+
+class Role(Enum):
+    PLUMBING = auto()
+    """Moves about, prints a heading or waits."""
+    ASK = auto()
+    """Asks a question, to which failing is one of the answers."""
+    LOOK = auto()
+    EDIT = auto()
+    SCRIPT = auto()
+    """A throwaway program, given on the command line."""
+    CHECK = auto()
+    PREPARE = auto()
+    """Installs, starts, cleans or configures something for other commands."""
+    WORK = auto()
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MOVES = _words("cd pushd popd set-location")
+_PLUMBING = MOVES | _words("echo printf true false : sleep wait exit set pwd clear read local write-host write-output")
+_ASKS = _words("which whereis where type command hash test [ [[ pgrep lsof ping nc get-command test-path cmp")
+_LOOKS = _words(
+    """ls cat head tail less more nl wc grep egrep fgrep rg ag find fd tree stat file du df sed awk cut sort uniq tr
+    column jq yq diff xxd od hexdump strings ps top ss netstat env printenv whoami id uname date basename dirname
+    readlink realpath man tee bat dir findstr journalctl curl get-content get-childitem select-string select-object"""
+)
+_GIT_ASKS = _words("rev-parse check-ignore merge-base show-ref symbolic-ref cat-file")
+_GIT_LOOKS = _words(
+    """status log diff show blame grep ls-files ls-tree ls-remote rev-list reflog describe shortlog diff-index diff-tree
+    diff-files for-each-ref count-objects fsck verify-pack name-rev"""
+)
+_GIT_EDITS = _words("apply restore stash revert cherry-pick mv am")
+_LOOKING_VERBS = _words("list ls show view describe status info logs ps inspect doc why search version env which tree")
+_CHECKING = (
+    r"(?:test|spec|lint|check|vet|verify|validate|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox|rubocop)s?\b"
+)
+_PREPARING = _words(
+    """install i ci add sync restore get download update upgrade tidy vendor fetch pull init setup bootstrap generate gen
+    codegen migrate prepare seed start up restart stop down kill pkill killall clean prune rebuild reset format fmt fix
+    login use trust allow enable config configure link uninstall remove unset export source . activate venv createdb
+    chmod chown mkdir touch rm cp ln mv unlink rmdir eval bundle stop-process remove-item copy-item"""
+)
+_INLINE_FLAGS = ("-c", "-e", "--eval", "-")
+_INTERPRETERS = _words("python node ruby perl php bun deno tsx elixir")
+_WRITES = r"\.write\w*\(|writeFile|open\([^)\n]{0,200}['\"][wa]['\"]|file_put_contents"
+
+
+def role_of(run: Invocation) -> Role:
+    program, *subcommands = run.family.lower().split() or [""]
+    if not program:
+        return Role.PREPARE if run.command.text.lower().startswith("$env:") else Role.PLUMBING
+    if _edits(run, program):
+        return Role.EDIT
+    if program in _PLUMBING:
+        return Role.PLUMBING
+    if program in _ASKS or "--help" in run.flags or "--version" in run.flags or run.flags == ("-h",):
+        return Role.ASK
+    if program in _LOOKS:
+        return Role.WORK if "-delete" in run.flags else Role.LOOK
+    if program == "git" and subcommands:
+        return _role_in_git(run, subcommands)
+    if _is_inline(run, program):
+        return Role.EDIT if re.search(_WRITES, run.command.heredoc or run.command.text) else Role.SCRIPT
+    return _role_by_verbs(run, program, subcommands)
+
+
+def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Role:
+    """Programs that we have never heard of still name their subcommands in the usual way."""
+    named = [program, *subcommands, *(word.lower() for word in run.operands[:2] if len(word) < 30 and "/" not in word)]
+    verbs = {verb for word in named for verb in word.replace(":", " ").replace(".", " ").split() or [word]}
+    if "--check" in run.flags or "--dry-run" in run.flags:
+        return Role.CHECK
+    if program in _PREPARING or any(flag in ("--fix", "--write") for flag in run.flags):
+        return Role.PREPARE
+    if subcommands and subcommands[-1] in _LOOKING_VERBS or program in ("kubectl", "gh") and verbs & {"get", "api"}:
+        return Role.LOOK
+    if verbs & _PREPARING or program.endswith(("fmt", "format")):
+        return Role.PREPARE
+    if verbs & _LOOKING_VERBS:
+        return Role.LOOK
+    return Role.CHECK if re.search(_CHECKING, " ".join(named)) else Role.WORK
+
+
+def _role_in_git(run: Invocation, subcommands: list[str]) -> Role:
+    verb = subcommands[0]
+    sets = len(run.operands) > 1 or any(flag.startswith("--unset") for flag in run.flags)
+    if verb in _GIT_ASKS or (verb == "config" and not sets):
+        return Role.ASK
+    lists = subcommands[-1] in _LOOKING_VERBS or (subcommands in (["branch"], ["remote"], ["tag"]) and not run.operands)
+    if verb in _GIT_LOOKS or lists:
+        return Role.LOOK
+    if verb in _GIT_EDITS or (verb == "checkout" and any(word.text == "--" for word in run.arguments)):
+        return Role.EDIT
+    return Role.PREPARE if subcommands[-1] in _PREPARING and subcommands != ["add"] else Role.WORK
+
+
+def _edits(run: Invocation, program: str) -> bool:
+    if program in ("sed", "gsed", "perl"):
+        return any(re.match(r"-[a-zE]{0,2}i|--in-place", flag) for flag in run.flags)
+    if program in ("cat", "echo", "printf"):
+        return any(redirect.writes for redirect in run.command.redirects)
+    return program in ("apply_patch", "patch", "set-content")
+
+
+def _is_inline(run: Invocation, program: str) -> bool:
+    if run.family != program or program not in _INTERPRETERS:
+        return False
+    return run.command.heredoc is not None or any(word.text in _INLINE_FLAGS for word in run.arguments)
