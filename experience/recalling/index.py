@@ -1,0 +1,99 @@
+"""Keeping the recall index and the search index in step with the lessons. The caller holds the transaction."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+
+from experience.lesson import Lesson, Status
+from experience.recalling import search, wording
+from experience.recalling.pool import Shelf
+from recall.describe import profile_of
+from recall.profile import Profile
+
+_RECALLABLE = (Status.VERIFIED, Status.AUTO_VERIFIED)
+_CORRECTIONS_FIRST = 2.0
+
+
+def update(db: sqlite3.Connection, lesson: Lesson) -> None:
+    """Call this after any change. Text that waits for approval, in `lesson.revision`, is never indexed."""
+    search.update(db, lesson)
+    recallable = lesson.status in _RECALLABLE and not lesson.archived
+    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}"
+    stored = db.execute("SELECT source, profile FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
+    if stored and recallable and stored[0] == source:
+        standing = _standing(lesson)
+        columns = ", ".join(f"{column} = :{column}" for column in standing)
+        db.execute(f"UPDATE recallable SET {columns} WHERE lesson = :lesson", standing)
+        return
+    if stored:
+        _remove(db, lesson.number, Profile.loads(stored[1]))
+    if recallable:
+        _add(db, lesson, source)
+
+
+def rebuild(db: sqlite3.Connection, lessons: Iterable[Lesson]) -> None:
+    """Index every lesson afresh, leaving no word of any earlier text behind."""
+    for table in ("recallable", "postings", "posting_counts", "search"):
+        db.execute(f"DELETE FROM {table}")
+    db.execute("INSERT INTO search (search) VALUES ('rebuild')")  # FTS5 would keep deleted terms until it next merges.
+    db.execute("DELETE FROM last_turns")
+    for lesson in lessons:
+        update(db, lesson)
+
+
+def _standing(lesson: Lesson) -> dict[str, object]:
+    return {
+        "lesson": lesson.number,
+        "status": lesson.status.value,
+        "project": lesson.project,
+        "platform": lesson.platform,
+        "host": lesson.host,
+        "rule_in": json.dumps(lesson.rule_in),
+        "correction": lesson.correction is not None,
+        "pinned": lesson.pinned,
+        "sessions": lesson.sessions,
+        "helped": lesson.helped,
+        "harmed": lesson.harmed,
+        "refreshed": lesson.refreshed.timestamp(),
+    }
+
+
+def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
+    profile = profile_of(
+        lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
+    )
+    row = _standing(lesson) | {
+        "source": source,
+        "title": wording.headline(lesson),
+        "line": wording.one_line(lesson),
+        "text": wording.render(lesson),
+        "profile": profile.dumps(),
+    }
+    db.execute(f"INSERT INTO recallable ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
+    postings = _postings(profile)
+    db.executemany(
+        "INSERT INTO postings VALUES (?, ?, ?)", [(term, lesson.number, postings[term]) for term in postings]
+    )
+    db.executemany(
+        "INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(postings)
+    )
+
+
+def _remove(db: sqlite3.Connection, number: int, profile: Profile) -> None:
+    postings = _postings(profile)
+    db.execute("DELETE FROM recallable WHERE lesson = ?", (number,))
+    db.executemany("DELETE FROM postings WHERE term = ? AND lesson = ?", [(term, number) for term in postings])
+    db.executemany("UPDATE posting_counts SET lessons = lessons - 1 WHERE term = ?", zip(postings))
+    db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(postings))
+
+
+def _postings(profile: Profile) -> dict[str, float]:
+    everything, whole = profile.postings(), sum(profile.symptom.weights.values())
+    if profile.correction:
+        everything = {term: _CORRECTIONS_FIRST * weight for term, weight in everything.items()}
+    shelves = {
+        Shelf.PROMPT: everything,
+        Shelf.FAILURE: {term: weight / whole for term, weight in profile.symptom.weights.items()},
+        Shelf.ACTION: everything if profile.correction else {},
+    }
+    return {shelf + term: weight for shelf, terms in shelves.items() for term, weight in terms.items()}

@@ -1,0 +1,111 @@
+"""The lessons that may be injected here: in this project, on this platform, in this host."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import sys
+import time
+
+import decay
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+_POSTINGS_READ = 2500
+"""The rarest terms are read first, and the commonest not at all, so that a large library costs little more."""
+_RECURRED = 2
+_DAY = 86_400
+
+_EXCLUSION = """CASE
+    WHEN status != 'verified' AND NOT :auto THEN 'it is auto-verified, and allowAutoVerified is off'
+    WHEN project NOT IN (SELECT value FROM json_each(:projects)) AND project NOTNULL THEN 'it belongs to another project'
+    WHEN platform != :platform THEN 'it is for ' || platform
+    WHEN host != :host THEN 'it is for ' || host
+    WHEN rule_in != '[]' AND EXISTS (SELECT 1 FROM json_each(rule_in) JOIN json_each(:projects) USING (value))
+        THEN 'it is already among this project''s written rules'
+    ELSE '' END"""
+_COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
+
+
+class Shelf:
+    """Each moment looks among its own postings."""
+
+    PROMPT, FAILURE, ACTION = "p", "f", "a"
+
+
+class Entry:
+    """A recallable lesson, as the index holds it."""
+
+    def __init__(self, row: sqlite3.Row) -> None:
+        self.number: int = row["lesson"]
+        self.id = f"exp-{self.number}"
+        self.correction = bool(row["correction"])
+        self.sessions: int = row["sessions"]
+        days = (time.time() - row["refreshed"]) / _DAY
+        self.rank = decay.rank(days, row["status"], row["helped"], row["harmed"], self.correction or row["pinned"])
+        self.headline: str = row["title"]
+        self.line: str = row["line"]
+        self.text: str = row["text"]
+        self.profile: str = row["profile"]
+
+
+class Pool:
+    def __init__(self, db: sqlite3.Connection, projects: Sequence[str], host: str | None, allow_auto: bool) -> None:
+        """With no host, lessons for any host are in the pool."""
+        self._db = db
+        self._scope = {"projects": json.dumps(projects), "platform": sys.platform, "host": host, "auto": allow_auto}
+
+    def __len__(self) -> int:
+        return int(
+            self._db.execute(f"SELECT count(*) FROM recallable WHERE {_EXCLUSION} = ''", self._scope).fetchone()[0]
+        )
+
+    def exclusion(self, number: int) -> str | None:
+        """Why an indexed lesson is left out here, "" if it is not, and None if it is not indexed."""
+        query = f"SELECT {_EXCLUSION} FROM recallable WHERE lesson = :lesson"
+        row = self._db.execute(query, self._scope | {"lesson": number}).fetchone()
+        return row[0] if row else None
+
+    def recurring(self) -> Iterator[Entry]:
+        """Corrections, and lessons whose mistake was made in several sessions."""
+        return self._entries(f"(correction = 1 OR correction = 0 AND sessions >= {_RECURRED})")
+
+    def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        return self._entries("lesson IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(numbers))
+
+    def shortlist(self, shelf: str, terms: Iterable[str], length: int) -> list[Entry]:
+        """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
+        sharing = self._db.execute(
+            "SELECT lesson FROM postings WHERE term IN (SELECT value FROM json_each(?))"
+            " GROUP BY lesson ORDER BY sum(weight) DESC, lesson DESC",
+            (json.dumps(self._rarest(shelf, terms)),),
+        )
+        entries: list[Entry] = []
+        batch = length
+        while len(entries) < length and (rows := sharing.fetchmany(batch)):
+            entries += self.numbered([number for (number,) in rows])
+            batch *= 2  # The best ones were out of scope, and there may be thousands like them.
+        sharing.close()
+        return entries
+
+    def _rarest(self, shelf: str, terms: Iterable[str]) -> list[str]:
+        counts = self._db.execute(
+            "SELECT term, lessons FROM posting_counts WHERE term IN (SELECT value FROM json_each(?)) ORDER BY lessons",
+            (json.dumps([shelf + term for term in terms]),),
+        ).fetchall()
+        room = _POSTINGS_READ + 10 * len(counts)
+        rarest: list[str] = []
+        for term, lessons in counts:
+            if room <= 0:
+                break
+            rarest.append(term)
+            room -= lessons
+        return rarest
+
+    def _entries(self, condition: str, **values: str) -> Iterator[Entry]:
+        cursor = self._db.cursor()
+        cursor.row_factory = sqlite3.Row
+        query = f"SELECT {_COLUMNS} FROM recallable WHERE {condition} AND {_EXCLUSION} = ''"
+        return map(Entry, cursor.execute(query, self._scope | values))

@@ -1,0 +1,45 @@
+"""Feature buckets: broad things that a prompt and a lesson can agree on. They boost a match and never create one."""
+
+from collections.abc import Iterable
+
+BUCKETS = {
+    "#error": (3.0, "error exception fail failed fails failing failure fatal crash traceback"),
+    "#node": (2.6, "node nodejs npm npx pnpm yarn bun javascript typescript tsc package.json node_modules"),
+    "#python": (2.6, "python python3 pip pip3 uv poetry conda venv pytest pyproject.toml requirements.txt"),
+    "#rust": (2.6, "rust cargo rustc rustup crate cargo.toml"),
+    "#go": (2.6, "golang gofmt go.mod goroutine"),
+    "#jvm": (2.6, "java jvm jdk maven gradle gradlew kotlin pom.xml"),
+    "#ruby": (2.6, "ruby gem bundler rails rspec gemfile"),
+    "#php": (2.6, "php composer laravel phpunit"),
+    "#dotnet": (2.6, "dotnet nuget msbuild csproj"),
+    "#module": (2.2, "module modules package packages import dependency dependencies"),
+    "#container": (2.2, "docker dockerfile compose container kubernetes kubectl helm pod"),
+    "#database": (2.2, "database sql postgres mysql sqlite redis mongodb"),
+    "#git": (2.2, "git github gitlab commit branch"),
+    "#system": (2.2, "linux ubuntu debian macos windows"),
+}
+"""Each bucket's weight and its words."""
+
+ECOSYSTEMS = frozenset(("#node", "#python", "#rust", "#go", "#jvm", "#ruby", "#php", "#dotnet"))
+BUCKET_OF = {word: name for name, (_, members) in BUCKETS.items() for word in members.split()}
+
+_PER_WEIGHT = 0.015
+_SEVERAL_AGREE = 0.04
+_OTHER_ECOSYSTEM = 0.7
+
+
+def buckets_of(words: Iterable[str]) -> set[str]:
+    return {BUCKET_OF[word] for word in words if word in BUCKET_OF}
+
+
+def at_odds(ours: set[str], theirs: set[str]) -> bool:
+    """Whether both name an ecosystem, and not the same one."""
+    return bool(ours & ECOSYSTEMS and theirs & ECOSYSTEMS and not ours & theirs & ECOSYSTEMS)
+
+
+def boost(ours: set[str], theirs: set[str]) -> float:
+    """What the evidence of shared words is multiplied by."""
+    if at_odds(ours, theirs):
+        return _OTHER_ECOSYSTEM
+    shared = ours & theirs
+    return 1 + _PER_WEIGHT * sum(BUCKETS[name][0] for name in sorted(shared)) + _SEVERAL_AGREE * (len(shared) > 1)

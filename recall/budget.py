@@ -1,0 +1,22 @@
+"""Choosing what fits: every injected character is paid for on each later request."""
+
+from collections.abc import Sequence
+
+MAX_LESSONS = 2
+MAX_CHARACTERS = 1600
+MAX_BRIEFING_CHARACTERS = 600
+
+
+def standing(relevance: float, rank: float, correction: bool) -> tuple[bool, float]:
+    """Sorts matches, best last. Rank decides between similar matches, and cannot lift a weak one over a strong one."""
+    return correction, relevance * (1 + rank / 2)
+
+
+def fitting(sizes: Sequence[int], most: int, room: int) -> list[int]:
+    """The places of the first `most` sizes that fit together. One that is too large does not block those after it."""
+    chosen: list[int] = []
+    for place, size in enumerate(sizes):
+        if len(chosen) < most and size <= room:
+            chosen.append(place)
+            room -= size
+    return chosen
