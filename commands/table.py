@@ -85,3 +85,9 @@ SECTIONS = {
     ),
 }
 VERBS = {verb.name: verb for verbs in SECTIONS.values() for verb in verbs}
+
+
+def for_people(words: list[str]) -> bool:
+    """Whether only a person may run `experience WORDS`."""
+    words = [word for word in words if word not in ("--", "--json")]
+    return bool(words) and words[0] in VERBS and VERBS[words[0]].needs_person(words[1:])

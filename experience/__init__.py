@@ -1,1 +1,32 @@
+"""The Python API. Each name is imported when first used, because every hook passes through this file."""
+
 __version__ = "0.1.0"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from experience.errors import ExperienceError as ExperienceError
+    from experience.errors import StoreError as StoreError
+    from experience.lesson import Lesson as Lesson
+    from experience.lesson import Status as Status
+    from experience.lesson import Text as Text
+    from experience.library import Library as Library
+
+_MODULES = {
+    "ExperienceError": "errors",
+    "Lesson": "lesson",
+    "Library": "library",
+    "Status": "lesson",
+    "StoreError": "errors",
+    "Text": "lesson",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(__import__(f"{__name__}.{_MODULES[name]}", fromlist=[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -41,6 +42,20 @@ class Text:
     @property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()[:16]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return (self.title, self.symptom, *self.steps, *self.pitfalls, *self.triggers)
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> "Text":
+        """The text with `rewrite` applied to each part. Items that it empties are dropped."""
+
+        def each(items: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(filter(None, map(rewrite, items)))
+
+        return Text(
+            rewrite(self.title), each(self.steps), rewrite(self.symptom), each(self.pitfalls), each(self.triggers)
+        )
 
 
 @frozen
@@ -95,6 +110,14 @@ class Lesson:
     @property
     def text(self) -> Text:
         return Text(self.title, self.steps, self.symptom, self.pitfalls, self.triggers)
+
+    @property
+    def ageless(self) -> bool:
+        return self.pinned or (self.correction is not None and self.status is Status.VERIFIED)
+
+    @property
+    def archivable(self) -> bool:
+        return not (self.archived or self.pinned or self.status is Status.VERIFIED)
 
     def worded(self, text: Text) -> "Lesson":
         return evolve(

@@ -40,7 +40,7 @@ class Setting:
             if text.lower() in _SWITCHES:
                 return _SWITCHES[text.lower()]
         elif isinstance(self.default, str):
-            if isinstance(given, str) and text and text.isprintable():
+            if isinstance(given, str) and (text or not self.default) and text.isprintable():
                 return text
         elif self.low <= (number := _number(text)) <= self.high:
             if isinstance(self.default, float):
@@ -75,7 +75,7 @@ class Settings:
     briefing_lessons = _row("briefingLessons", 5, "Lessons in the briefing at session start; 0 turns it off.", 0, 5)
     corrections_file = _row("correctionsFile", "~/self-improving/corrections.md", "The file shared with other tools.")
     corrections_max_lines = _row("correctionsMaxLines", 1000, "Lines in that file before it is archived.", 1, 1_000_000)
-    corrections_archive_dir = _row("correctionsArchiveDir", "~/self-improving/archive", "Where its archives go.")
+    corrections_archive_dir = _row("correctionsArchiveDir", "", "Where its archives go; if empty, `archive` beside it.")
 
     problem = ""
     """What is wrong with `config.json`. Whatever could not be read has its default."""

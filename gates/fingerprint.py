@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from attrs import frozen
+from attrs import field, frozen
 
 RULES_VERSION = 1
 
@@ -25,8 +25,10 @@ class Fingerprint:
     family: str = ""
     """Empty when the problem is the machine's, whichever command meets it."""
     version: int = RULES_VERSION
+    digest: str = field()
+    """Kept, not derived again: erasing a secret from the parts must not lift a veto."""
 
-    @property
-    def digest(self) -> str:
+    @digest.default
+    def _hash(self) -> str:
         parts = [self.symptom, [(target.kind, target.name) for target in sorted(self.targets)], self.family]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

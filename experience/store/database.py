@@ -63,6 +63,15 @@ def in_memory() -> sqlite3.Connection:
     return db
 
 
+def open_file(path: str, mode: str, patience: float = PATIENCE) -> sqlite3.Connection:
+    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    return sqlite3.connect(f"file:{escaped}?{mode}", uri=True, timeout=patience, isolation_level=None)
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
 def explain(error: sqlite3.Error, home: str) -> StoreError:
     return StoreError(f"The store {path_in(home)} {_CAUSES.get(_code(error), f'failed: {error}.')}")
 
@@ -82,17 +91,12 @@ def _open(path: str, patience: float) -> tuple[sqlite3.Connection, int]:
 
 
 def _open_as(path: str, mode: str, patience: float) -> tuple[sqlite3.Connection, int]:
-    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-    db = sqlite3.connect(f"file:{escaped}?{mode}", uri=True, timeout=patience, isolation_level=None)
+    db = open_file(path, mode, patience)
     try:
-        return db, _version(db)
+        return db, version_of(db)
     except sqlite3.Error:
         db.close()
         raise
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _create(home: str) -> bool:
@@ -136,10 +140,10 @@ def _bring_up_to_date(db: sqlite3.Connection, version: int, path: str) -> None:
 
 def _migrate(db: sqlite3.Connection) -> None:
     """Run each missing migration in one transaction with its version number, so that a kill leaves a whole format."""
-    while _version(db) < len(MIGRATIONS):
+    while version_of(db) < len(MIGRATIONS):
         db.execute("BEGIN IMMEDIATE")
         with db:
-            version = _version(db)  # Another process may have got the lock first.
+            version = version_of(db)  # Another process may have got the lock first.
             if version < len(MIGRATIONS):
                 for statement in _statements(MIGRATIONS[version]):
                     db.execute(statement)

@@ -1,0 +1,106 @@
+"""Reading the library: `list` and `show`."""
+
+import click
+
+from commands import arguments, views
+from commands.arguments import examples
+from commands.reply import Line, Reply, Table, bold, count, dim
+from commands.request import Request
+from experience import ageing, arrivals, clock, projects, review
+from experience.exchange.document import Dossier, dossier
+from experience.lesson import Lesson, Status
+from experience.recalling.search import search
+
+LATEST = 10
+
+
+@click.command("list", epilog=examples("list", "list --status verified --all-projects", "list --search 'pytest 模块'"))
+@click.option("--status", type=click.Choice([one.value for one in Status], case_sensitive=False), help="Only these.")
+@arguments.all_projects
+@click.option("--archived", is_flag=True, help="The archive instead.")
+@click.option("--search", "text", metavar="TEXT", help="Only lessons with these words, best first.")
+@click.pass_obj
+def list_(request: Request, status: str | None, all_projects: bool, archived: bool, text: str | None) -> Reply:
+    """List this project's lessons and those for everywhere, a line each."""
+    library = request.library
+    for problem in arrivals.gather(library):
+        request.warn(problem)
+    lessons = library.lessons(status, all_projects=all_projects, archived=archived)
+    if text:
+        by_number = {lesson.number: lesson for lesson in lessons}
+        lessons = [by_number[number] for number in search(library.store.db, text) if number in by_number]
+    return Reply(lessons, [views.listing(lessons, all_projects)] if lessons else _nothing(request, all_projects))
+
+
+@click.command(epilog=examples("show 12", "show exp-12 --json"))
+@arguments.lesson_id
+@click.pass_obj
+def show(request: Request, lesson_id: str) -> Reply:
+    """Show a lesson: its text, its evidence, how it has aged, and its audit trail."""
+    library = request.library
+    found = dossier(library.store, library.get(lesson_id))
+    lesson = found.lesson
+    standing = ageing.standing(lesson, clock.now())
+    figures = f"rank {standing.rank:.2f} = freshness {standing.freshness:.2f} × utility {standing.utility:.2f}"
+    view: list[Line | Table] = [
+        views.heading(lesson),
+        bold(lesson.title),
+        *_text(lesson),
+        *_section("To look at again", list(filter(None, [review.concern(library, lesson)]))),
+        *_evidence(found),
+        *_section("Decay", [figures, f"helped {lesson.helped}, harmed {lesson.harmed}; {_freshness(lesson)}"]),
+        bold("History"),
+        Table((), [[f"  {clock.stamp(one.time)}", one.action, one.actor, dim(one.reason)] for one in found.history]),
+    ]
+    return Reply(found.as_json() | {"decay": standing}, view)
+
+
+def _nothing(request: Request, all_projects: bool) -> list[Line]:
+    library = request.library
+    if not library.store.last_number():
+        teach = request.command('teach "TITLE || STEP; STEP"')
+        return ["No lessons yet. Learn from your past sessions with: experience learn", f"Or write one: {teach}"]
+    elsewhere = 0 if all_projects else len(library.lessons(all_projects=True)) - len(library.lessons())
+    others = f" {count(elsewhere, 'lesson')} in other projects: {request.command('list --all-projects')}"
+    return [f"No such lessons{'' if all_projects else f' in {library.project.name}'}.{others if elsewhere else ''}"]
+
+
+def _section(title: str, lines: list[str]) -> list[Line]:
+    return [bold(title), *(f"  {part}" for line in lines for part in line.split("\n"))] if lines else []
+
+
+def _text(lesson: Lesson) -> list[Line]:
+    said = lesson.correction
+    exchange = (
+        [f"You: {said.user_input}", f"Agent: {said.agent_response}", f"Right: {said.corrected_response}"]
+        if said
+        else []
+    )
+    return [
+        *_section("Symptom", [lesson.symptom] if lesson.symptom else []),
+        *_section("Steps", [f"{number}. {step}" for number, step in enumerate(lesson.steps, start=1)]),
+        *_section("Did not work", [f"- {pitfall}" for pitfall in lesson.pitfalls]),
+        *_section("Also recalled by", [f"- {trigger}" for trigger in lesson.triggers]),
+        *_section("Correction", exchange),
+        *_section("New text, not yet approved", list(filter(None, lesson.revision.parts)) if lesson.revision else []),
+    ]
+
+
+def _evidence(found: Dossier) -> list[Line | Table]:
+    if not found.evidence:
+        return []
+    rows = [
+        [f"  {views.day(one.time)}", one.host or "", one.session, projects.name_of(one.project), _cost(one.calls)]
+        for one in found.evidence[-LATEST:]
+    ]
+    latest = f", the latest {LATEST}" if len(found.evidence) > LATEST else ""
+    seen = f": seen {count(len(found.evidence), 'time')} in {count(found.lesson.sessions, 'session')}{latest}"
+    return [(bold("Evidence"), seen), Table((), rows)]
+
+
+def _cost(calls: int) -> str:
+    return count(calls, "call") if calls else ""
+
+
+def _freshness(lesson: Lesson) -> str:
+    return "it does not age" if lesson.ageless else f"fresh as of {views.day(lesson.refreshed)}"

@@ -1,0 +1,47 @@
+"""`config` and `config set`."""
+
+import json
+
+import click
+
+from commands.arguments import FREE_TEXT, examples
+from commands.reply import Reply, Span, Table, bold, dim
+from commands.request import Channel, Request
+from experience import settings
+from experience.errors import ExperienceError
+
+
+@click.group(invoke_without_command=True, epilog=examples("config", "config set dailyLimit 20"))
+@click.pass_context
+def config(context: click.Context) -> Reply | None:
+    """Show the settings. They are kept in config.json, beside the store."""
+    if context.invoked_subcommand:
+        return None
+    request: Request = context.obj
+    current = settings.load(request.home)
+    if current.problem:
+        raise ExperienceError(f"{current.problem} The file was left as it is, and defaults apply until it is mended.")
+    rows = [_row(request, settings.TABLE[key], value) for key, value in current.as_dict().items()]
+    return Reply(current.as_dict(), [Table((), rows)])
+
+
+@config.command("set", context_settings=FREE_TEXT, epilog=examples("config set recall false"))
+@click.argument("key", shell_complete=lambda _, __, start: [key for key in settings.TABLE if key.startswith(start)])
+@click.argument("value")
+@click.pass_obj
+def set_(request: Request, key: str, value: str) -> Reply:
+    """Change one setting."""
+    library, setting = request.library, settings.find(key)
+    old, new = _shown(getattr(library.settings, setting.attribute)), _shown(setting.coerce(value))
+    request.confirm(f"Change {setting.key} from {old} to {new}?", [dim(f"{setting.key}: {setting.meaning}")])
+    library.configure(key, value)
+    return Reply(library.settings.as_dict(), [f"{setting.key} is now {new}; it was {old}."])
+
+
+def _row(request: Request, setting: settings.Setting, value: object) -> list[Span]:
+    shown: Span = _shown(value) if value == setting.default else bold(_shown(value))
+    return [setting.key, shown, *([dim(setting.meaning)] if request.channel is Channel.TERMINAL else [])]
+
+
+def _shown(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

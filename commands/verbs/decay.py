@@ -1,0 +1,56 @@
+"""`decay`: how the library has aged."""
+
+import click
+from attrs import asdict
+
+from commands.arguments import examples
+from commands.reply import Line, Reply, Table, bold, count
+from commands.request import Request
+from experience.ageing import Ageing
+
+LOWEST = 5
+
+
+@click.command(epilog=examples("decay", "decay --age 400", "decay --apply"))
+@click.option("--age", type=float, default=0, metavar="DAYS", help="As it would be after this many more days.")
+@click.option("--apply", is_flag=True, help="Archive the lessons that are suggested.")
+@click.pass_obj
+def decay(request: Request, age: float, apply: bool) -> Reply:
+    """See how full the library is and which lessons rank lowest. Without --apply it changes nothing."""
+    if not 0 <= age <= 100_000:
+        raise click.BadParameter("give a number of days from 0 to 100,000.", param_hint="--age")
+    library = request.library
+    if not apply:
+        report = library.decay(age)
+        return Reply(asdict(report, recurse=False) | {"archived": []}, ageing_view(request, report))
+    with library.store.writing():
+        report = library.decay(age)
+        ranks = {standing.id: standing.rank for standing in report.lessons}
+        for lesson_id in report.suggested:
+            library.archive(
+                lesson_id, f"evicted at rank {ranks[lesson_id]:.3f}, {report.size} of {report.limit} lessons"
+            )
+    done = f"Archived {', '.join(report.suggested)}. Bring one back with: {request.command('restore ID')}"
+    view = [done] if report.suggested else [_capacity(report), "Nothing to archive."]
+    return Reply(asdict(report, recurse=False) | {"archived": report.suggested}, view)
+
+
+def ageing_view(request: Request, report: Ageing) -> list[Line | Table]:
+    view: list[Line | Table] = [_capacity(report)]
+    if report.lessons:
+        rows = [
+            [one.id, *(f"{figure:.2f}" for figure in (one.rank, one.freshness, one.utility)), one.title + mark]
+            for one in report.lessons[:LOWEST]
+            for mark in [" [dormant]" if one.dormant else ""]
+        ]
+        view.append(Table(["lowest", "rank", "freshness", "utility", ""], rows))
+    if report.suggested:
+        some = ", ".join(report.suggested[:10]) + (", …" if report.suggested[10:] else "")
+        view.append(f"Suggested for the archive: {some}. To do it: {request.command('decay --apply')}")
+    return view
+
+
+def _capacity(report: Ageing) -> Line:
+    when = f" In {count(round(report.age), 'day')}:" if report.age else ""
+    dormant = sum(one.dormant for one in report.lessons)
+    return bold(f"Capacity {report.capacity}"), f": {report.size} of {report.limit} lessons.{when} {dormant} dormant."

@@ -1,0 +1,149 @@
+"""`review`: what waits for a person."""
+
+from contextlib import suppress
+
+import click
+from attrs import asdict
+
+from commands import arguments, views
+from commands.arguments import examples
+from commands.reply import Line, Reply, Styled, Table, bold, count, dim
+from commands.request import Channel, Request
+from commands.verbs import gate, teach
+from experience import arrivals, projects
+from experience.errors import ExperienceError, StoreError
+from experience.review import Card, Inbox, card, inbox
+
+BEST = 5
+KEYS = "[a]pprove, for [e]verywhere, [w]ord it, [r]eject, [s]kip, [q]uit"
+
+
+@click.command(epilog=examples("review", "review -i", "review --approve-all", "review --all-projects --limit 20"))
+@arguments.all_projects
+@click.option("--limit", type=click.IntRange(1), default=BEST, show_default=True, help="How many to show in full.")
+@click.option("--approve-all", is_flag=True, help="Approve every candidate; in chat, those that were last listed.")
+@click.option("-i", "--interactive", is_flag=True, help="Step through them with single keys.")
+@click.pass_obj
+def review(request: Request, all_projects: bool, limit: int, approve_all: bool, interactive: bool) -> Reply:
+    """See what waits for approval, best first, each with the text that the agent would be given."""
+    if interactive:
+        request.need_terminal()
+    for problem in arrivals.gather(request.library):
+        request.warn(problem)
+    found = inbox(request.library, all_projects)
+    if interactive:
+        return _step_through(request, found.waiting + found.raised)
+    if approve_all:
+        return _approve_all(request, found)
+    shown = _with_their_rivals(found.waiting, limit)
+    if request.channel is Channel.CHAT:
+        with suppress(StoreError):  # A read-only store can still be reviewed.
+            listed = " ".join(f"{one.lesson.id}={one.digest}" for one in shown + found.raised[:limit])
+            request.library.store.set_note(gate.listing_key(request), listed)
+    return Reply(asdict(found, recurse=False), _overview(request, found, shown, limit))
+
+
+def _with_their_rivals(cards: list[Card], limit: int) -> list[Card]:
+    """The best, and any rival of the last of them: rivals stand together and are judged together."""
+    return cards[:limit] + [one for one in cards[limit:] if one.lesson.id in cards[limit - 1].rivals]
+
+
+def _overview(request: Request, found: Inbox, shown: list[Card], limit: int) -> list[Line | Table]:
+    view: list[Line | Table] = []
+    if shown:
+        rest = "" if len(shown) == len(found.waiting) else f" The best {len(shown)}:"
+        view += [bold(f"{count(len(found.waiting), 'lesson')} to review.{rest}"), *_cards(request, shown)]
+        first = shown[0].lesson.id
+        choices = (f"approve {first}", f"reject {first}", "review --approve-all")
+        view += ["", dim(" · ".join(map(request.command, choices)))]
+    else:
+        view.append("Nothing waits for review here.")
+    if found.raised:
+        view += ["", bold(f"{count(len(found.raised), 'lesson')} to look at again: approve to keep, or supersede.")]
+        view += _cards(request, found.raised[:limit])
+    if found.vetoed:
+        view += ["", bold("Refused by a rule, and left out of --approve-all:")]
+        view.append(Table((), [[one.lesson.id, one.lesson.title, dim(one.reason)] for one in found.vetoed[:limit]]))
+    for lesson in found.helping[:limit]:
+        rule = request.command(f"promote {lesson.id}")
+        view += ["", f"{lesson.id} has helped {count(lesson.helped, 'time')}. Make it a written rule: {rule}"]
+    if found.elsewhere:
+        others = request.command("review --all-projects")
+        view.append(f"{count(found.elsewhere, 'lesson')} to review in other projects: {others}")
+    elif not request.library.store.last_number():
+        view.append("Learn from your past sessions with: experience learn")
+    return view
+
+
+def _cards(request: Request, cards: list[Card]) -> list[Line]:
+    return [line for one in cards for line in ("", *_card(request, one))]
+
+
+def _card(request: Request, one: Card) -> list[Line]:
+    lesson = one.lesson
+    lines = views.offer(lesson)
+    if lesson.revision:
+        lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
+    lines.append(Styled(f"  {'Not promoted' if lesson.status != 'verified' else 'Raised'}: {one.reason}", "yellow"))
+    if one.rivals:
+        lines.append(f"  Rival {'fixes' if one.rivals[1:] else 'fix'} for this symptom: {', '.join(one.rivals)}")
+    if len(one.projects) > 1 and lesson.project:
+        names = ", ".join(map(projects.name_of, one.projects))
+        lines.append(f"  Seen in {names}. For all of them: {request.command(f'approve {lesson.id} --everywhere')}")
+    return lines
+
+
+def _approve_all(request: Request, found: Inbox) -> Reply:
+    cards, listed = found.waiting, gate.last_listed(request)
+    if not cards:
+        return Reply([], _overview(request, found, [], BEST))
+    if request.channel is Channel.CHAT:  # Chat cannot ask, so only what the person has read is approved.
+        everything = inbox(request.library, all_projects=True).waiting
+        cards = [one for one in everything if listed.get(one.lesson.id) == one.digest]
+        if not cards:
+            raise ExperienceError(f"Nothing that waits was listed here yet. Read it first: {request.command('review')}")
+    reply = gate.approve_as_shown(request, [one.lesson for one in cards], listed)
+    left = len({one.lesson.id for one in found.waiting} - {one.lesson.id for one in cards})
+    more = [f"{left} more to review: {request.command('review')}"] if left else []
+    return Reply(reply.data, [*(reply.view or ()), *more])
+
+
+def _step_through(request: Request, cards: list[Card]) -> Reply:
+    decided = []
+    for position, listed in enumerate(cards, start=1):
+        lesson, key = request.library.get(listed.lesson.id), "w"
+        if lesson.archived and not listed.lesson.archived:  # Its twin was just approved for everywhere.
+            continue
+        while key == "w":
+            one = card(request.library, request.library.get(lesson.id))
+            request.say(["", dim(f"{position} of {len(cards)}"), *_card(request, one), bold(KEYS)])
+            key = _key()
+            if key == "w":
+                _reword(request, one)
+        if key == "q":
+            break
+        if key == "r":
+            decided.append(request.library.reject(lesson.id))
+        elif key in "ae":
+            decided.append(request.library.approve(lesson.id, everywhere=key == "e", shown=one.digest))
+    summary = (
+        f"{count(len(decided), 'lesson')} decided, of {len(cards)}." if cards else "Nothing waits for review here."
+    )
+    return Reply(decided, [views.listing(decided), summary] if decided else [summary])
+
+
+def _key() -> str:
+    while True:
+        try:
+            key = click.getchar().lower()
+        except EOFError:
+            return "q"
+        if key in ("a", "e", "w", "r", "s", "q", ""):
+            return key or "q"
+
+
+def _reword(request: Request, one: Card) -> None:
+    try:
+        request.library.edit(one.lesson.id, teach.from_editor(one.lesson))
+    except ExperienceError as error:
+        request.warn(str(error))

@@ -1,0 +1,115 @@
+"""A person's own words: `teach` and `edit`."""
+
+import click
+from attrs import evolve
+
+from commands import arguments, views
+from commands.arguments import Function, examples
+from commands.reply import Line, Reply
+from commands.request import Channel, Request
+from experience import clock, notation
+from experience.errors import ExperienceError
+from experience.lesson import Lesson, Origin, Status, Text
+
+
+def _details(function: Function) -> Function:
+    for option in (
+        click.option("--trigger", "triggers", multiple=True, help="A phrase, in any language, that should recall it."),
+        click.option("--pitfall", "pitfalls", multiple=True, help="Something that does not work."),
+        click.option("--symptom", help="The error that it answers."),
+    ):
+        function = option(function)
+    return function
+
+
+@click.command(
+    context_settings=arguments.FREE_TEXT,
+    epilog=examples(
+        'teach "Tests need the database || docker compose up -d db; make test"',
+        'teach --everywhere --symptom "python: command not found" "There is no python || use python3"',
+    ),
+)
+@click.option("--everywhere", is_flag=True, help="For every project, not only this one.")
+@_details
+@arguments.free_text('"TITLE || STEP; STEP"')
+@click.pass_obj
+def teach(
+    request: Request,
+    text: str,
+    everywhere: bool,
+    symptom: str | None,
+    pitfalls: tuple[str, ...],
+    triggers: tuple[str, ...],
+) -> Reply:
+    """Write a lesson of your own. It is verified and pinned at once."""
+    library = request.library
+    said = evolve(notation.from_line(text), symptom=symptom or "", pitfalls=pitfalls, triggers=triggers)
+    said = library.storable(said)
+    project = None if everywhere else library.project.key
+    draft = evolve(library.store.blank(said, Origin.MANUAL, clock.now()), status=Status.VERIFIED, project=project)
+    request.confirm("Teach this?", views.offer(draft))
+    lesson = library.teach(
+        said.title, said.steps, symptom=said.symptom, pitfalls=pitfalls, triggers=triggers, everywhere=everywhere
+    )
+    return Reply(lesson, [f"Taught {lesson.id}: verified and pinned.", *_echo(request, lesson)])
+
+
+@click.command(
+    context_settings=arguments.FREE_TEXT,
+    epilog=examples(
+        "edit 12",
+        'edit 12 "Run tests through uv || uv run pytest"',
+        'edit 12 --trigger "测试跑不起来" --trigger "tests will not start"',
+    ),
+)
+@_details
+@arguments.lesson_id
+@arguments.free_text('["TITLE || STEP; STEP"]', required=False)
+@click.pass_obj
+def edit(
+    request: Request,
+    lesson_id: str,
+    text: str,
+    symptom: str | None,
+    pitfalls: tuple[str, ...],
+    triggers: tuple[str, ...],
+) -> Reply:
+    """Reword a lesson, in your editor if no text is given. Its status stays.
+
+    --pitfall and --trigger replace the whole list; give one as "" to empty it.
+    """
+    lesson = request.library.get(lesson_id)
+    old = lesson.as_offered.text
+    if text or symptom is not None or pitfalls or triggers:
+        line = notation.from_line(text) if text else old
+        symptom = old.symptom if symptom is None else symptom
+        new = Text(line.title, line.steps, symptom, pitfalls or old.pitfalls, triggers or old.triggers)
+    elif request.channel is Channel.CHAT:
+        here = request.command(f"edit {lesson.id} TITLE || STEP; STEP")
+        raise ExperienceError(
+            f"Give the new text: {here}\nOr use your editor, in a terminal: experience edit {lesson.id}"
+        )
+    else:
+        request.need_terminal()
+        new = from_editor(lesson)
+    new = request.library.storable(new)
+    request.confirm("Save this text?", views.offer(evolve(lesson, revision=new)))
+    lesson = request.library.edit(lesson.id, new)
+    waits = "" if lesson.status is Status.VERIFIED else f" To use it: {request.command(f'approve {lesson.id}')}"
+    return Reply(lesson, [f"Edited {lesson.id}.{waits}", *_echo(request, lesson)])
+
+
+def from_editor(lesson: Lesson) -> Text:
+    try:
+        page = click.edit(notation.to_page(lesson.as_offered.text, blanks=True), extension=".md", require_save=False)
+    except click.ClickException as error:
+        raise ExperienceError(f"{error.message}. Set EDITOR, or give the text on the command line.") from None
+    try:
+        return notation.from_page(page or "")
+    except ExperienceError as error:
+        raise ExperienceError(f"{error} Nothing was changed. You wrote:\n{page}") from None
+
+
+def _echo(request: Request, lesson: Lesson) -> list[Line]:
+    """A terminal has shown the text before asking. Chat has not."""
+    return [] if request.channel is Channel.TERMINAL else views.offer(lesson)

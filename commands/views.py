@@ -1,0 +1,67 @@
+"""How lessons look, wherever a verb shows one."""
+
+from datetime import datetime
+
+from commands.reply import Line, Span, Styled, Table, bold, count, dim
+from experience import ageing, clock, projects
+from experience.lesson import Lesson, Origin, Status
+from experience.recalling import wording
+
+_COLOURS = {
+    Status.CANDIDATE: "yellow",
+    Status.AUTO_VERIFIED: "cyan",
+    Status.VERIFIED: "green",
+    Status.REJECTED: "red",
+    Status.SUPERSEDED: "red",
+}
+
+
+def status(lesson: Lesson) -> Span:
+    return Styled(lesson.status, _COLOURS[lesson.status])
+
+
+def marks(lesson: Lesson) -> list[str]:
+    holds = {
+        "correction": lesson.correction is not None,
+        "pinned": lesson.pinned,
+        "dormant": ageing.standing(lesson, clock.now()).dormant,
+        "archived": lesson.archived,
+        "rule": bool(lesson.rule_in),
+        "vetoed": lesson.vetoed and lesson.status is Status.CANDIDATE,
+        "review": bool(lesson.concern or lesson.revision),
+    }
+    return [name for name, held in holds.items() if held]
+
+
+def scope(lesson: Lesson) -> str:
+    return ", ".join(filter(None, (projects.name_of(lesson.project), lesson.platform, lesson.host)))
+
+
+def listing(lessons: list[Lesson], with_project: bool = False) -> Table:
+    def row(lesson: Lesson) -> list[Span]:
+        title = " ".join([lesson.title, *(f"[{name}]" for name in marks(lesson))])
+        where = [dim(projects.name_of(lesson.project))] if with_project else []
+        return [bold(lesson.id), status(lesson), dim(lesson.origin), *where, title]
+
+    return Table((), [row(lesson) for lesson in lessons])
+
+
+def heading(lesson: Lesson) -> Line:
+    facts = [scope(lesson), *marks(lesson)]
+    if lesson.origin is not Origin.AUTO:
+        facts.insert(0, lesson.origin)
+    if lesson.sessions:
+        facts.append(count(lesson.sessions, "session"))
+    return bold(lesson.id), " ", status(lesson), dim(f" ({', '.join(facts)})")
+
+
+def offer(lesson: Lesson) -> list[Line]:
+    """A lesson as a person approves it: the exact text that the agent would get, and what would call it up."""
+    lesson = lesson.as_offered
+    lines = wording.render(lesson).split("\n")
+    triggers = [dim(f"  Also recalled by: {'; '.join(lesson.triggers)}")] if lesson.triggers else []
+    return [heading(lesson), *((dim("  | "), line) for line in lines), *triggers]
+
+
+def day(time: datetime) -> str:
+    return time.date().isoformat()

@@ -1,0 +1,16 @@
+"""Bringing in what has been waiting outside the store, before a person looks at it."""
+
+from experience import capture, corrections
+from experience.errors import StoreError
+from experience.library import Library
+from experience.sharing import syncing
+
+
+def gather(library: Library) -> list[str]:
+    """Capture's left-over work, others' corrections and the team's lessons. Returns what could not be read."""
+    try:
+        capture.catch_up(library)
+        corrections.take_in(library)
+        return syncing.take_in(library)
+    except StoreError:  # Looking must work on a read-only or busy store. A damaged one fails at the next read.
+        return []

@@ -1,0 +1,1 @@
+"""`export` and `import`: the whole store as one JSON document."""

@@ -1,0 +1,172 @@
+"""The format of `store.example.json`: writing it, and reading it strictly enough to name what is wrong."""
+
+import hashlib
+import json
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+import cattrs
+from attrs import evolve, frozen
+
+from experience import clock, lifecycle, textfile
+from experience.errors import ExperienceError
+from experience.lesson import Change, Evidence, Lesson, Origin, Status
+from experience.store.lessons import Store
+from experience.wire import converter
+from gates.redaction import redact
+
+FORMAT, VERSION = "experience-store", 1
+MAX_BYTES = 128 << 20
+MAX_LESSON_CHARS = 100_000
+MAX_COUNT = 10**9
+_PLATFORMS = {"macos": "darwin", "mac": "darwin", "osx": "darwin", "windows": "win32", "": None}
+
+
+@frozen
+class Dossier:
+    """A lesson with all that is known about it."""
+
+    lesson: Lesson
+    evidence: tuple[Evidence, ...] = ()
+    history: tuple[Change, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        parts = converter.unstructure(self)
+        return {**parts.pop("lesson"), **parts}
+
+
+def dossier(store: Store, lesson: Lesson) -> Dossier:
+    return Dossier(lesson, tuple(store.evidence(lesson)), tuple(store.history(lesson)))
+
+
+def export(store: Store) -> dict[str, Any]:
+    store.db.execute("BEGIN")  # One snapshot, whatever is being captured meanwhile.
+    with store.db:
+        lessons = [dossier(store, lesson).as_json() for lesson in store.where()]
+    return {"format": FORMAT, "version": VERSION, "lessons": lessons}
+
+
+def read(path: str) -> list[Dossier]:
+    """Every lesson in the file, redacted, or an error that names the first one that is wrong."""
+    entries = _entries(textfile.parse_json(textfile.read(path, MAX_BYTES), path), path)
+    dossiers = []
+    for position, entry in enumerate(entries, start=1):
+        try:
+            dossiers.append(_dossier(entry))
+        except (ExperienceError, cattrs.BaseValidationError, RecursionError) as error:
+            raise ExperienceError(f"{path}, lesson {position}: {_fault(error)} Nothing was imported.") from None
+    return dossiers
+
+
+def _entries(document: object, path: str) -> list[object]:
+    if isinstance(document, list):  # What `list --json` prints.
+        return document
+    fields = _fields(document) if isinstance(document, dict) else {}
+    if str(fields.get("format", FORMAT)).lower() != FORMAT or not isinstance(fields.get("lessons"), list):
+        raise ExperienceError(f'{path} is not an export: it needs "format": "{FORMAT}" and a list of "lessons".')
+    if fields.get("version", VERSION) not in (VERSION, str(VERSION)):
+        raise ExperienceError(f"{path} has version {fields['version']}, and this release reads version {VERSION}.")
+    return list(fields["lessons"])
+
+
+def _fields(entry: dict[str, Any]) -> dict[str, Any]:
+    return {name.strip().lower(): value for name, value in entry.items() if value is not None}
+
+
+def _dossier(entry: object) -> Dossier:
+    if not isinstance(entry, dict):
+        raise ExperienceError("expected an object with a title and steps.")
+    given, now = _redacted(_fields(entry)), clock.stamp(clock.now())
+    defaults = {"id": "", "uid": "", "origin": Origin.IMPORTED, "created": now, "refreshed": given.get("created", now)}
+    found = _strict.structure(given | {"lesson": defaults | given}, Dossier)
+    lesson = found.lesson.worded(lifecycle.clean(found.lesson.text))
+    if sum(map(len, lesson.text.parts)) > MAX_LESSON_CHARS:
+        raise ExperienceError(f"it is over the limit of {MAX_LESSON_CHARS:,} characters.")
+    platform = (lesson.platform or "").strip().lower()
+    # A lesson written by hand gets the same identity each time, so that importing it again adds nothing.
+    identity = json.dumps([lesson.id, lesson.text.digest, lesson.project, platform])
+    lesson = evolve(
+        lesson,
+        uid=lesson.uid or hashlib.sha256(identity.encode()).hexdigest()[:16],
+        project=lesson.project or None,
+        platform=_PLATFORMS.get(platform, platform),
+        vetoed=lesson.status in (Status.REJECTED, Status.SUPERSEDED) or (lesson.vetoed and not _trusted(lesson)),
+        revision=lesson.revision and lifecycle.clean(lesson.revision),
+    )
+    return evolve(found, lesson=lesson)
+
+
+def _trusted(lesson: Lesson) -> bool:
+    return lesson.status in (Status.VERIFIED, Status.AUTO_VERIFIED)
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item) for item in value]
+    return redact(value) if isinstance(value, str) else value
+
+
+def _fault(error: BaseException) -> str:
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply."
+    if not isinstance(error, cattrs.BaseValidationError):
+        return str(error)
+    reason, _, place = cattrs.transform_error(error, format_exception=_reason)[0].rpartition(" @ ")
+    return f"{place.removeprefix('$.').removeprefix('lesson.')} {reason}."
+
+
+def _reason(error: BaseException, _: type | None) -> str:
+    if isinstance(error, KeyError):
+        return "is missing"
+    return str(error) if isinstance(error, ExperienceError) else "has the wrong shape"
+
+
+def _text(value: object, _: type) -> str:
+    if not isinstance(value, str):
+        raise ExperienceError("must be text")
+    return value
+
+
+def _texts(value: object, kind: type) -> tuple[str, ...]:
+    return tuple(_text(item, kind) for item in (value if isinstance(value, list) else [value]))
+
+
+def _switch(value: object, _: type) -> bool:
+    if str(value).lower() not in ("true", "false", "1", "0"):
+        raise ExperienceError("must be true or false")
+    return str(value).lower() in ("true", "1")
+
+
+def _count(value: object, _: type) -> int:
+    digits = str(value).removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > 10 or int(digits) > MAX_COUNT:
+        raise ExperienceError(f"must be a whole number from 0 to {MAX_COUNT:,}")
+    return int(digits)
+
+
+def _choice(value: object, choices: type[StrEnum]) -> StrEnum:
+    try:
+        return choices(str(value).strip().lower().replace("_", "-").replace(" ", "-"))
+    except ValueError:
+        raise ExperienceError(f"must be one of {', '.join(choices)}") from None
+
+
+def _time(value: object, _: type) -> datetime:
+    try:
+        return clock.parse(str(value))
+    except (ValueError, OverflowError):
+        raise ExperienceError("must be a time such as 2026-01-31T09:30:00Z") from None
+
+
+# cattrs would read the number 5 as the text "5", "false" as true, and "ls" as the steps "l" and "s".
+_strict = cattrs.Converter()
+_strict.register_structure_hook(str, _text)
+_strict.register_structure_hook_func(lambda kind: kind == tuple[str, ...], _texts)
+_strict.register_structure_hook(int, _count)
+_strict.register_structure_hook(bool, _switch)
+_strict.register_structure_hook(datetime, _time)
+_strict.register_structure_hook(Status, _choice)
+_strict.register_structure_hook(Origin, _choice)

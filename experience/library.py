@@ -1,0 +1,209 @@
+"""The lessons, as seen from one folder by one actor. The verbs use this class, and so may any program."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from attrs import evolve
+
+from experience import clock, evidence, lifecycle, projects, settings
+from experience import home as our_home
+from experience.actor import Actor
+from experience.errors import ExperienceError
+from experience.lesson import Change, Evidence, Lesson, Origin, Status, Text
+from experience.store import backups, database, rows
+from experience.store.lessons import Store
+from gates.redaction import redact
+
+if TYPE_CHECKING:
+    from experience.ageing import Ageing
+
+Id = str | int
+UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored")
+
+
+class Library:
+    """Methods that change a lesson or a setting raise `ExperienceError` in an agent's shell."""
+
+    def __init__(
+        self,
+        home: str | os.PathLike[str] | None = None,
+        folder: str | os.PathLike[str] | None = None,
+        actor: Actor | None = None,
+    ) -> None:
+        self.home = os.path.abspath(home) if home else our_home.locate()
+        self.project = projects.locate(os.path.abspath(folder or "."))
+        self.actor = actor or Actor.detect("Python")
+        self.settings = settings.load(self.home)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close()
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(database.connect(self.home), self.home)
+
+    def close(self) -> None:
+        """Close the store, and back it up: after a person's changes always, after others' once a day."""
+        if store := self.__dict__.pop("store", None):
+            if store.db.total_changes and (self.actor.is_person or backups.due(self.home)):
+                with suppress(OSError, sqlite3.Error):  # The change itself is safe, and `doctor` reports old backups.
+                    backups.take(store.db, self.home)
+            store.db.close()
+
+    def rehearsal(self) -> "Library":
+        """A copy in memory, on which to try changes. It needs no closing."""
+        copy = Library(self.home, self.project.root, self.actor)
+        copy.store = Store(database.in_memory(), self.home)
+        if database.exists(self.home):
+            self.store.db.backup(copy.store.db)
+        return copy
+
+    def lessons(self, status: str | None = None, *, all_projects: bool = False, archived: bool = False) -> list[Lesson]:
+        """This project's lessons and those for everywhere, oldest first; with `archived`, the archive instead."""
+        found = self.store.where("archived = ? AND status = coalesce(?, status)", archived, status)
+        return [lesson for lesson in found if all_projects or self.project.holds(lesson.project)]
+
+    def get(self, lesson_id: Id) -> Lesson:
+        """`12` works for `exp-12`."""
+        digits = str(lesson_id).strip().lower().removeprefix("#").removeprefix("exp").removeprefix("-")
+        if digits.isdecimal() and len(digits) < 18 and (lesson := self.store.get(int(digits))):
+            return lesson
+        last = self.store.last_number()
+        hint = f"The newest is exp-{last}; see them with: experience list" if last else "There are no lessons yet."
+        raise ExperienceError(f"There is no lesson {str(lesson_id)[:40]}. {hint}")
+
+    def evidence(self, lesson_id: Id) -> list[Evidence]:
+        return self.store.evidence(self.get(lesson_id))
+
+    def history(self, lesson_id: Id) -> list[Change]:
+        return self.store.history(self.get(lesson_id))
+
+    def recall(self, text: str) -> list[Lesson]:
+        """What a prompt would be given, best first. Changes nothing."""
+        from experience.recalling.explain import explain
+
+        return [self.get(finding.id) for finding in explain(self, text).chosen]
+
+    def approve(self, lesson_id: Id, *, everywhere: bool = False, shown: str | None = None) -> Lesson:
+        """`shown` is the digest of the text that the person read. If the text is another by now, nothing happens."""
+        from experience import review
+
+        with self.store.writing():
+            lesson = self.get(lesson_id)
+            if shown not in (None, lesson.as_offered.text.digest):
+                raise ExperienceError(f"{lesson.id} has changed since it was shown. Read it again before approving.")
+            approved = lifecycle.approved(lesson, clock.now(), everywhere)
+            lesson = self._decide(lesson_id, "approved", lambda _: approved, review.concern(self, lesson))
+            return review.absorb_twins(self, lesson) if everywhere else lesson
+
+    def reject(self, lesson_id: Id, reason: str = "") -> Lesson:
+        return self._decide(lesson_id, "rejected", lifecycle.rejected, reason)
+
+    def supersede(self, lesson_id: Id, reason: str = "") -> Lesson:
+        return self._decide(lesson_id, "superseded", lambda old: lifecycle.retired(old, Status.SUPERSEDED), reason)
+
+    def teach(
+        self,
+        title: str,
+        steps: Iterable[str],
+        *,
+        symptom: str = "",
+        pitfalls: Iterable[str] = (),
+        triggers: Iterable[str] = (),
+        everywhere: bool = False,
+    ) -> Lesson:
+        """A person's own lesson: verified and pinned."""
+        self.actor.must_be_person()
+        text = self.storable(Text(title, _items(steps), symptom, _items(pitfalls), _items(triggers)))
+        project, now = None if everywhere else self.project.key, clock.now()
+        with self.store.writing():
+            for known in self.store.where("title = ? AND project IS ? AND platform IS NULL", text.title, project):
+                if known.as_offered.text == text:
+                    return self.pin(self.approve(known.id).id)
+            lesson = evolve(self.store.blank(text, Origin.MANUAL, now), status=Status.VERIFIED, pinned=True)
+            taught = Change(time=now, actor=self.actor.name, action="taught")
+            return self.store.add(evolve(lesson, project=project), taught)
+
+    def edit(self, lesson_id: Id, text: Text) -> Lesson:
+        """Reword a lesson. Its status stays."""
+        return self._decide(lesson_id, "edited", lambda old: lifecycle.edited(old, self.storable(text)))
+
+    def pin(self, lesson_id: Id) -> Lesson:
+        return self._decide(lesson_id, "pinned", lifecycle.pinned)
+
+    def unpin(self, lesson_id: Id) -> Lesson:
+        return self._decide(lesson_id, "unpinned", lambda old: evolve(old, pinned=False))
+
+    def archive(self, lesson_id: Id, reason: str = "") -> Lesson:
+        return self._decide(lesson_id, "archived", lifecycle.archived, reason)
+
+    def restore(self, lesson_id: Id) -> Lesson:
+        return self._decide(lesson_id, "restored", lifecycle.restored)
+
+    def feedback(self, lesson_id: Id, helped: bool) -> Lesson:
+        action = "helped" if helped else "harmed"
+        return self._decide(lesson_id, action, lambda old: lifecycle.judged(old, helped, clock.now()))
+
+    def undo(self, lesson_id: Id) -> Lesson:
+        """Take back the latest decision on a lesson that has not been taken back yet."""
+        from experience import review
+
+        with self.store.writing():
+            change, earlier = self.before_last_decision(lesson_id)
+            lesson = self._decide(lesson_id, "undone", lambda _: earlier, change.action)
+            return review.release_twins(self, lesson) if "project" in change.before else lesson
+
+    def before_last_decision(self, lesson_id: Id) -> tuple[Change, Lesson]:
+        """The decision that `undo` would take back, and the lesson as that would leave it."""
+        lesson, standing = self.get(lesson_id), []
+        for change in self.store.history(lesson):
+            if change.action in UNDOABLE:
+                standing.append(change)
+            elif change.action == "undone":
+                del standing[-1:]
+            elif change.action == "imported":  # What came before was decided in another store.
+                standing.clear()
+        if not standing:
+            raise ExperienceError(f"There is no decision on {lesson.id} to undo.")
+        return standing[-1], rows.lesson(rows.lesson_row(lesson) | standing[-1].before)
+
+    def decay(self, age: float = 0) -> "Ageing":
+        """How the library has aged, or will have after `age` more days. Changes nothing."""
+        from experience import ageing
+
+        return ageing.report(self.store.where("NOT archived"), self.settings.library_limit, clock.now(), age)
+
+    def configure(self, key: str, value: object) -> None:
+        self.actor.must_be_person()
+        setting = settings.find(key)
+        before = {setting.key: getattr(self.settings, setting.attribute)}
+        reason = f"{setting.key} = {setting.coerce(value)}"
+        with self.store.writing():
+            change = Change(time=clock.now(), actor=self.actor.name, action="configured", reason=reason, before=before)
+            self.store.record(None, change)
+            settings.save(self.home, key, value)
+            self.settings = settings.load(self.home)
+            for candidate in self.store.where("status = ? AND ?", Status.CANDIDATE, self.settings.auto_promote):
+                evidence.promote_if_due(self.store, candidate, self.settings)
+
+    def storable(self, text: Text) -> Text:
+        """A person's text as it would be stored: redacted, and within `maxRecordChars`."""
+        return lifecycle.within(lifecycle.clean(text), self.settings.max_record_chars)
+
+    def _decide(self, lesson_id: Id, action: str, decide: Callable[[Lesson], Lesson], reason: str = "") -> Lesson:
+        self.actor.must_be_person()
+        with self.store.writing():
+            lesson = self.get(lesson_id)
+            return self.store.change(lesson, decide(lesson), self.actor.name, action, redact(reason))
+
+
+def _items(items: Iterable[str]) -> tuple[str, ...]:
+    return (items,) if isinstance(items, str) else tuple(items)

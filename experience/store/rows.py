@@ -1,0 +1,91 @@
+"""Between rows and the domain. By hand, because the stop hook cannot afford to import cattrs."""
+
+import json
+import sqlite3
+from datetime import datetime
+from typing import Any
+
+from attrs import asdict
+
+from experience import clock
+from experience.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
+from gates.fingerprint import Fingerprint, Target
+from gates.verdict import Verdict
+
+Record = dict[str, Any]
+"""A row with its JSON columns parsed."""
+
+JSON_COLUMNS = frozenset(
+    ("steps", "pitfalls", "triggers", "fingerprint", "correction", "revision", "rule_in", "verdicts", "before")
+)
+
+
+def record_of(value: Lesson | Evidence | Change) -> Record:
+    return {name: clock.stamp(part) if isinstance(part, datetime) else part for name, part in asdict(value).items()}
+
+
+def encode(record: Record) -> Record:
+    return {
+        name: json.dumps(value) if name in JSON_COLUMNS and value is not None else _storable(value)
+        for name, value in record.items()
+    }
+
+
+def decode(cursor: sqlite3.Cursor, row: tuple[Any, ...]) -> Record:
+    """A row factory."""
+    return {
+        name: json.loads(value) if name in JSON_COLUMNS and value is not None else value
+        for (name, *_), value in zip(cursor.description, row, strict=True)
+    }
+
+
+def lesson_row(lesson: Lesson) -> Record:
+    record = record_of(lesson) | {"number": lesson.number, "digest": lesson.fingerprint and lesson.fingerprint.digest}
+    del record["id"]
+    return record
+
+
+def lesson(record: Record) -> Lesson:
+    return Lesson(
+        id=f"exp-{record['number']}",
+        status=Status(record["status"]),
+        origin=Origin(record["origin"]),
+        created=datetime.fromisoformat(record["created"]),
+        refreshed=datetime.fromisoformat(record["refreshed"]),
+        fingerprint=record["fingerprint"] and _fingerprint(**record["fingerprint"]),
+        correction=record["correction"] and Correction(**record["correction"]),
+        revision=record["revision"] and Text(**_frozen(record["revision"])),
+        **{name: bool(record[name]) for name in ("pinned", "archived", "vetoed")},
+        **{name: tuple(record[name]) for name in ("steps", "pitfalls", "triggers", "rule_in")},
+        **{name: record[name] for name in _AS_THEY_ARE},
+    )
+
+
+def evidence(record: Record) -> Evidence:
+    verdicts = tuple(Verdict(**verdict) for verdict in record["verdicts"])
+    return Evidence(**_timed(record) | {"steps": tuple(record["steps"]), "verdicts": verdicts})
+
+
+def change(record: Record) -> Change:
+    return Change(**_timed(record))
+
+
+_AS_THEY_ARE = ("uid", "title", "symptom", "project", "platform", "host", "sessions", "helped", "harmed", "concern")
+
+
+def _storable(value: object) -> object:
+    """SQLite refuses half a surrogate pair, which JSON allows."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
+def _frozen(record: Record) -> Record:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in record.items()}
+
+
+def _fingerprint(targets: list[Record], **parts: Any) -> Fingerprint:
+    return Fingerprint(targets=tuple(Target(**target) for target in targets), **parts)
+
+
+def _timed(record: Record) -> Record:
+    own = {name: value for name, value in record.items() if name != "lesson"}
+    return own | {"time": datetime.fromisoformat(record["time"])}
