@@ -4,6 +4,10 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from experience.corrections.errors import CorrectionError as CorrectionError
+    from experience.corrections.logger import CorrectionLogger as CorrectionLogger
+    from experience.corrections.logger import CorrectionLoggerAdapter as CorrectionLoggerAdapter
+    from experience.corrections.logger import MemoryAdapter as MemoryAdapter
     from experience.errors import ExperienceError as ExperienceError
     from experience.errors import StoreError as StoreError
     from experience.lesson import Lesson as Lesson
@@ -12,9 +16,13 @@ if TYPE_CHECKING:
     from experience.library import Library as Library
 
 _MODULES = {
+    "CorrectionError": "corrections.errors",
+    "CorrectionLogger": "corrections.logger",
+    "CorrectionLoggerAdapter": "corrections.logger",
     "ExperienceError": "errors",
     "Lesson": "lesson",
     "Library": "library",
+    "MemoryAdapter": "corrections.logger",
     "Status": "lesson",
     "StoreError": "errors",
     "Text": "lesson",
