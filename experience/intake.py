@@ -46,9 +46,8 @@ def admit(library: Library, proposal: Proposal, sighting: Evidence, limited: boo
     with library.store.writing():
         known = _known_as(library, proposal)
         if known and known.vetoed:
-            turned_down = "turned down in another store" if known.status is Status.CANDIDATE else known.status
-            return Admission("refused", known, (Verdict("G8", False, f"{known.id} says this and was {turned_down}"),))
-        no_veto = Verdict("G8", True, "nobody has turned it down")
+            return Admission("refused", known, (_veto(known),))
+        no_veto = _veto(None)
         sighting = evolve(sighting, verdicts=(*(one for one in sighting.verdicts if one.gate != "G8"), no_veto))
         if known:
             outcome, lesson = "merged", _merge(library, known, proposal, sighting)
@@ -60,6 +59,18 @@ def admit(library: Library, proposal: Proposal, sighting: Evidence, limited: boo
         if proposal.origin is Origin.AUTO:
             lesson = evidence.promote_if_due(library.store, lesson, library.settings)
         return Admission(outcome, lesson, (no_veto,))
+
+
+def veto(library: Library, proposal: Proposal) -> Verdict:
+    """G8 alone, for what another gate has already refused."""
+    return _veto(_known_as(library, proposal))
+
+
+def _veto(known: Lesson | None) -> Verdict:
+    if known and known.vetoed:
+        turned_down = "turned down in another store" if known.status is Status.CANDIDATE else known.status
+        return Verdict("G8", False, f"{known.id} says this and was {turned_down}")
+    return Verdict("G8", True, "nobody has turned it down")
 
 
 def record_outcome(library: Library, lesson_id: str | int, helped: bool, reason: str = "") -> Lesson:

@@ -19,6 +19,7 @@ FREE_TEXT = {
         *("project", "rule_in"),
     ),
     "evidence": ("steps", "verdicts", "project"),
+    "episodes": ("title", "symptom", "steps", "pitfalls", "fingerprint", "verdicts", "project", "folder", "path"),
     "changes": ("reason", "before"),
 }
 _STRUCTURE = frozenset(("status", "origin", "created", "refreshed", "digest", "kind", "gate"))

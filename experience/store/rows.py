@@ -52,7 +52,7 @@ def lesson(record: Record) -> Lesson:
         origin=Origin(record["origin"]),
         created=datetime.fromisoformat(record["created"]),
         refreshed=datetime.fromisoformat(record["refreshed"]),
-        fingerprint=record["fingerprint"] and _fingerprint(**record["fingerprint"]),
+        fingerprint=record["fingerprint"] and fingerprint(**record["fingerprint"]),
         correction=record["correction"] and Correction(**record["correction"]),
         revision=record["revision"] and Text(**_frozen(record["revision"])),
         **{name: bool(record[name]) for name in ("pinned", "archived", "vetoed")},
@@ -82,7 +82,7 @@ def _frozen(record: Record) -> Record:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in record.items()}
 
 
-def _fingerprint(targets: list[Record], **parts: Any) -> Fingerprint:
+def fingerprint(targets: list[Record], **parts: Any) -> Fingerprint:
     return Fingerprint(targets=tuple(Target(**target) for target in targets), **parts)
 
 

@@ -1,7 +1,7 @@
 """Transcripts of every host, read as one host-neutral trace. Nothing outside this package knows a host's format."""
 
 from experience.transcripts.formats import FORMATS, raw_fields
-from experience.transcripts.history import history, history_folders, subagent_files, transcripts_in
+from experience.transcripts.history import history, history_folders, is_named_like_one, subagent_files, transcripts_in
 from experience.transcripts.stream import NotATranscript, Trace, open_trace, trace_of
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Trace",
     "history",
     "history_folders",
+    "is_named_like_one",
     "open_trace",
     "raw_fields",
     "subagent_files",

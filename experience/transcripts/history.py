@@ -50,8 +50,12 @@ def _is_subagent_of(session: Session, path: str, since: float) -> bool:
     return bool(other.agent) and other.id == session.id
 
 
+def is_named_like_one(path: str) -> bool:
+    """Claude Code saves long tool output in `tool-results`, and that can be JSON lines too."""
+    return path.lower().endswith(SUFFIXES) and os.path.basename(os.path.dirname(path)) != "tool-results"
+
+
 def _walk(folder: str) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
-        # Claude Code saves long tool output there, and that can be JSON lines too.
-        folders[:] = sorted(name for name in folders if name != "tool-results")
-        yield from (os.path.join(parent, name) for name in sorted(names) if name.lower().endswith(SUFFIXES))
+        folders.sort()
+        yield from filter(is_named_like_one, (os.path.join(parent, name) for name in sorted(names)))
