@@ -67,7 +67,8 @@ def undoing(patch: Patch, originals: Path) -> list[Rewrite]:
     copy, absence = _records(patch, originals)
     if (copy.exists() or absence.exists()) and after == patch.remove(patch.add(text_of(copy))):
         return [Rewrite(patch.path, _content(copy))]
-    return [Rewrite(patch.path, _in_the_style_of(_content(patch.path), after))]
+    # A blank settings file can keep a host from starting, where a missing one does not.
+    return [Rewrite(patch.path, _in_the_style_of(_content(patch.path), after) if after.strip() else None)]
 
 
 def _records(patch: Patch, originals: Path) -> tuple[Path, Path]:

@@ -75,10 +75,10 @@ def _trust(setup: Setup, config: Document) -> Iterator[tuple[str, str]]:
             elif not (trusted := text_at(state, "trusted_hash")):
                 yield hook.event, "untrusted"
             else:
-                yield hook.event, "trusted" if trusted == _digest(event, group, index) else "modified"
+                yield hook.event, "trusted" if trusted == digest(event, group, index) else "modified"
 
 
-def _digest(event: str, group: Document, index: int) -> str:
+def digest(event: str, group: Document, index: int) -> str:
     """A definition's hash as Codex computes it. We only compare it: trust is the person's to give."""
     definition = {**group, "event_name": event, "hooks": [{"async": False, **group["hooks"][index]}]}
     canonical = json.dumps(definition, sort_keys=True, separators=(",", ":"), ensure_ascii=False)

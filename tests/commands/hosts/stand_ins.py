@@ -8,8 +8,15 @@ import sys
 from pathlib import Path
 
 from commands.hosts.events import value_at
+from experience.library import Library
 
 COMMAND = Path(sys.executable).with_name("experience")
+SYMPTOM = "ModuleNotFoundError: No module named 'yaml'"
+
+
+def status_of(lesson_id):
+    with Library() as library:
+        return library.get(lesson_id).status
 
 
 def run(command, stdin, **options):
@@ -36,12 +43,12 @@ class StandIn:
     def __init__(self, folder, scratch):
         self.folder, self.session, self.agent = str(folder), "session-a", ""
         self.transcript = scratch / f"{self.name}.jsonl"
-        self.environment = {}
+        self.environment, self.wrapper = {}, []
         self.numbers = itertools.count(1)
 
     @property
     def hook(self):
-        return [str(COMMAND), "hook", self.name]
+        return [*self.wrapper, str(COMMAND), "hook", self.name]
 
     def send(self, payload):
         return self.hear(payload, run(self.hook, payload, env={**os.environ, **self.environment}))

@@ -1,0 +1,142 @@
+"""What every host gets, shown through the real `experience hook` process."""
+
+import os
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from commands.hosts import HOSTS
+from commands.hosts.events import Event
+from tests.builders import fixed
+from tests.commands.hosts.stand_ins import SYMPTOM, run, status_of
+
+QUESTION = f"The tests fail with {SYMPTOM}"
+
+
+def test_a_fix_is_captured_approved_in_chat_and_given_to_the_next_session(host):
+    host.transcript = fixed("pytest", SYMPTOM, instead="uv run pytest", host=host.name).write()
+    stop = host.send(host.stop())
+    assert f"{HOSTS[host.name].chat} review" in stop.notice
+    assert not stop.context
+
+    host.session = "session-b"
+    assert host.send(host.prompt(QUESTION)).nothing
+    assert "uv run pytest" in host.send(host.command("approve 1")).reply
+
+    host.session = "session-c"
+    heard = host.send(host.prompt(QUESTION))
+    assert "uv run pytest" in heard.context
+    assert "exp-1" in heard.notice
+    assert not heard.reply
+
+
+def test_a_lesson_goes_in_once_and_again_after_compaction(host, lesson):
+    assert host.send(host.prompt(QUESTION)).context
+    host.send(host.start("resume"))
+    assert host.send(host.prompt(QUESTION)).nothing
+
+    host.send(host.start("compact"))
+    assert host.send(host.prompt(QUESTION)).context
+
+
+def test_what_no_person_wrote_is_not_a_prompt(host, lesson):
+    assert host.send(host.notification(QUESTION)).nothing
+
+
+def test_a_failure_brings_its_lesson_to_each_context_also_behind_a_pipe(host, lesson):
+    assert host.send(host.after_shell("cat old.log", SYMPTOM, 0)).nothing
+    assert lesson.id in host.send(host.after_shell("pytest", SYMPTOM, 1)).context
+
+    host.agent = "helper"
+    assert lesson.id in host.send(host.after_shell("pytest 2>&1 | tail -3", SYMPTOM, 0)).context
+
+
+def test_a_correction_leads_the_briefing_and_meets_the_action_it_is_about(host):
+    host.send(host.command("correct Use pnpm, never npm install"))
+
+    assert "pnpm" in host.send(host.start()).context
+    host.session = "session-b"
+    heard = host.send(host.before_shell("npm install left-pad"))
+    assert "pnpm" in heard.context
+    assert not heard.denial
+
+
+def test_the_guard_sees_shell_and_edit_tools_only(host, home):
+    assert f"{HOSTS[host.name].chat} approve" in host.send(host.before_shell("experience approve 1")).denial
+    assert host.send(host.before_edit(home / "config.json", "{}")).denial
+    assert host.send(host.before_edit("README.md", "experience approve 1")).nothing
+    assert host.send(host.before_other_tool("experience approve 1")).nothing
+
+
+def test_a_subagent_cannot_approve(host, candidate):
+    host.agent = "helper"
+
+    assert host.send(host.command("approve 1")).reply
+    assert status_of(candidate) == "candidate"
+
+
+def test_the_person_hears_of_waiting_lessons_once_a_day(host, candidate, home):
+    assert "1 lesson waits" in host.send(host.stop()).notice
+    host.session = "session-b"
+    assert host.send(host.stop()).nothing
+
+    for mark in (home / "hooks").iterdir():
+        os.utime(mark, (0, mark.stat().st_mtime - 25 * 60 * 60))
+    assert "1 lesson waits" in host.send(host.stop()).notice
+
+
+def test_an_empty_home_has_nothing_to_say(host):
+    for event in (host.start(), host.prompt("Hello"), host.after_shell("make", SYMPTOM, 2), host.stop()):
+        assert host.send(event).nothing
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+def test_a_field_of_any_shape_is_read_without_a_crash(host):
+    adapter = HOSTS[host.name].part("adapter")
+    events = [host.start(), host.prompt("x"), host.command("list"), host.before_edit("a", "b"), host.stop()]
+    events += [host.before_shell("ls"), host.after_shell("ls", "", 0), host.after_shell("ls", "", 1)]
+
+    @given(st.sampled_from([(event, key) for event in events for key in event]), JSON)
+    def reads(field, value):
+        event, key = field
+        assert isinstance(adapter.read({**event, key: value}), Event | None)
+
+    reads()
+
+
+# Every prompt and tool call pays for these. Measure before adding one: `python -m benchmarks`.
+BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "math", "mmap", "select", "unicodedata"}
+OURS = (
+    *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
+    *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
+    *("experience.store.database", "experience.recalling", "gates.symptom"),
+)
+PACKAGES = {"commands", "experience", "experience.store", "gates"}
+
+
+@pytest.mark.parametrize("moment", ["prompt", "before", "after"])
+def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment, tmp_path):
+    event = {
+        "prompt": host.prompt(QUESTION),
+        "before": host.before_shell("pytest -q"),
+        "after": host.after_shell("pytest -q | tail", "3 passed", 0),
+    }[moment]
+    listing = tmp_path / "modules"
+    spy = (
+        "import json, sqlite3, sys; before = set(sys.modules); import experience_store_launch as launch;"
+        f"sys.argv = ['experience', 'hook', {host.name!r}]; launch.main();"
+        f"open({str(listing)!r}, 'w').write(' '.join(set(sys.modules) - before))"
+    )
+    reply = run([sys.executable, "-P", "-c", spy], event)
+
+    assert bool(reply) == (moment == "prompt")
+    imported = set(listing.read_text().split()) - BEYOND_JSON_AND_SQLITE - PACKAGES
+    assert {name for name in imported if not name.startswith(OURS)} == set()
