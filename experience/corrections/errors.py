@@ -1,5 +1,6 @@
 """The error codes that callers of `correction-logger` know."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -32,6 +33,6 @@ def coded() -> Iterator[None]:
         raise
     except ImportError as error:
         raise CorrectionError(f"{error}. Reinstall experience-store.", Code.DEPENDENCY) from error
-    except ExperienceError as error:
+    except (ExperienceError, sqlite3.Error) as error:
         lacks_search = "no such module: fts5" in str(error)
         raise CorrectionError(str(error), Code.DEPENDENCY if lacks_search else Code.UNKNOWN) from error

@@ -77,6 +77,11 @@ class Journal:
             with open(self.file, "ab", opener=private) as file:
                 file.write(page.encode(ending * page.ends_mid_line + lines.write(line) + ending))
 
+    def current(self) -> Page:
+        """The file as it stands between two writes."""
+        with self._locked(PATIENCE):
+            return self._page()
+
     def try_writing(self) -> None:
         """Take the lock and open the file as `append` would, adding nothing. Its existence is a switch, so it stays."""
         with self._locked(PATIENCE):
@@ -97,8 +102,11 @@ class Journal:
                     changed.append(path)
         return changed
 
+    def _page(self) -> Page:
+        return Page.read(self.file) if self.file.exists() else Page()
+
     def _sound(self, now: datetime) -> Page:
-        page = Page.read(self.file) if self.file.exists() else Page()
+        page = self._page()
         if page.damaged:
             textfile.create(f"{self.file}.damaged-{now:%Y-%m-%d}.bak", self.file.read_bytes(), mode=0o600)
             page = Page(lines.salvage(page.text))
@@ -126,7 +134,7 @@ class Journal:
         except Timeout:
             raise CorrectionError(f"{self.file} is locked by another process. Try again in a moment.") from None
         except OSError as error:
-            cause = f"Cannot write {error.filename or self.file}: {error.strerror}."
+            cause = f"Cannot use {error.filename or self.file}: {error.strerror}."
             if error.errno in (errno.ENOSPC, errno.EIO, errno.EFBIG):
                 raise CorrectionError(cause) from error
             advice = "Check the settings correctionsFile and correctionsArchiveDir."

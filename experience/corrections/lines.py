@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import takewhile
 
-from attrs import astuple, frozen
+from attrs import astuple, evolve, field, frozen
 
 from experience.corrections import stamps
 from experience.lesson import Correction
@@ -35,6 +35,7 @@ class Line:
     time: datetime
     """As the file has it: local time unless it names a zone."""
     correction: Correction
+    number: int = field(default=0, eq=False)
 
     @property
     def key(self) -> str:
@@ -52,8 +53,7 @@ class Unreadable:
 def write(line: Line) -> str:
     correction = line.correction
     said, response, corrected = (
-        _UNSAFE.sub(lambda found: f"&#{ord(found[0])};", text)
-        for text in (correction.user_input, correction.agent_response, correction.corrected_response)
+        _escaped(text) for text in (correction.user_input, correction.agent_response, correction.corrected_response)
     )
     written = f"- {line.time:%Y-%m-%d %H:%M:%S} 用户纠正: {said} | 代理回应: {response} | 纠正后: {corrected}"
     if correction.context is None:
@@ -66,7 +66,7 @@ def read(text: str) -> Iterator[Line | Unreadable]:
     for number, rows in _blocks(text):
         try:
             line, used = _entry("\n".join(takewhile(lambda row: not UNDECODABLE.search(row), rows)))
-            yield line
+            yield evolve(line, number=number)
             reason, first = "it is not a correction", used
         except ValueError as error:
             reason, first = str(error), 0
@@ -75,6 +75,15 @@ def read(text: str) -> Iterator[Line | Unreadable]:
                 yield Unreadable(number + offset, "it holds bytes that are not text")
             elif not _DECORATION.match(row) or _START.match(row):
                 yield Unreadable(number + offset, reason if offset == 0 else "it is not a correction")
+
+
+def spellings(text: str) -> set[str]:
+    """Each way in which a line may hold this text."""
+    return {text, _escaped(text), json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
+
+
+def _escaped(text: str) -> str:
+    return _UNSAFE.sub(lambda found: f"&#{ord(found[0])};", text)
 
 
 def salvage(text: str) -> str:

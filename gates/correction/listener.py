@@ -75,12 +75,12 @@ class Listener:
         if entry.agent:
             return []  # A subagent's prompts are written by its parent.
         if isinstance(entry, Event):
-            if entry.kind is Happening.INTERRUPTION:
+            if entry.kind is Happening.INTERRUPTION and self._deeds and self._deeds[-1].tool:
                 self._stance = Stance.OBJECTION
             return []
         if entry.speaker is Speaker.PERSON:
             return self._prompt(entry)
-        self._deeds.append(_Deed(None, entry.text[:LONGEST_DEED], entry.place))
+        self._deeds.append(_Deed(None, _start(entry.text), entry.place))
         self._stance = Stance.REPLY
         return []
 
@@ -125,8 +125,13 @@ class Listener:
 
 def _action(call: Call) -> str:
     if call.tool is Tool.SHELL:
-        return call.command[:LONGEST_DEED]
+        return _start(call.command)
     return call.paths[0] if call.tool is Tool.EDIT and call.paths else ""
+
+
+def _start(text: str) -> str:
+    """Cut between words, since half a secret would get past the redactor."""
+    return text if len(text) <= LONGEST_DEED else text[:LONGEST_DEED].rpartition(" ")[0]
 
 
 def _covers(action: str, rule: Rule) -> bool:

@@ -1,5 +1,6 @@
 """Which of a person's sentences state a lasting rule, and what each rule is for and against."""
 
+import hashlib
 import re
 
 from attrs import frozen
@@ -20,12 +21,11 @@ RIVALS = (
     ("docker", "podman"),
     ("terraform", "tofu"),
     ("jest", "vitest", "mocha"),
-    ("make", "just"),
     ("grep", "rg"),
 )
 """Programs that do the same job, so that asking for one is a rule against the others."""
 
-_WORD = r"[a-z0-9_]+(?:[.'/+][a-z0-9_]+)*|[\u4e00-\u9fff]"
+_WORD = r"[^\W\u4e00-\u9fff]+(?:[.'/][a-z0-9_]+)*[+#]*|[\u4e00-\u9fff]"
 _CLAUSE_BREAK = (
     r"[,;，；—–(]|\s-+\s|\bbut\b"
     r"|(?<!do)(?<!should)(?<!must) (?=not\b|instead of|rather than|over\b)|(?=而不是|而非|不要|别用)"
@@ -59,9 +59,9 @@ class Rule:
     @property
     def fingerprint(self) -> Fingerprint:
         """Both "use pnpm" and "don't use npm, use pnpm here" are one rule; "use npm, not pnpm" is another."""
-        named = self.unwanted - self.rivals
-        targets = [Target("wanted", word) for word in self.wanted] + [Target("unwanted", word) for word in named]
-        return Fingerprint("correction", tuple(sorted(targets)))
+        meaning = repr((sorted(self.wanted), sorted(self.unwanted - self.rivals))).encode()
+        # Hashed, because `redact` could not find a secret again once it was lower-cased and split into words.
+        return Fingerprint("correction", (Target("rule", hashlib.sha256(meaning).hexdigest()[:16]),))
 
     @property
     def rivals(self) -> frozenset[str]:

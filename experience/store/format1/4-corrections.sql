@@ -9,3 +9,5 @@ CREATE TABLE correction_files (
     signature  TEXT NOT NULL,
     unreadable TEXT NOT NULL  -- JSON: [line number, reason] for each line that could not be read
 ) WITHOUT ROWID;
+
+CREATE INDEX corrections_by_time ON lessons (created, title) WHERE correction IS NOT NULL;

@@ -1,0 +1,32 @@
+"""`correct`: a person states a rule."""
+
+import click
+
+from commands.reply import Reply, View, bold
+from commands.request import Request
+from experience.corrections import hearing
+from experience.errors import ExperienceError
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--action", default="", metavar="COMMAND", help="What the agent did wrong, to know it by next time.")
+@click.option("--everywhere", is_flag=True, help="For every project, not only this one.")
+@click.pass_obj
+def correct(request: Request, text: tuple[str, ...], action: str, everywhere: bool) -> Reply:
+    """State a rule that the agent should keep. It is verified at once, and leads the briefing of every session.
+
+    \b
+    Examples:
+      experience correct "use pnpm here, not npm"
+      experience correct "run tests with just test" --action "cargo test"
+    """
+    library, rule = request.library, " ".join(text)
+    if not rule.strip():
+        raise ExperienceError(f'Say what the agent should do, as in: {request.command("correct")} "use pnpm, not npm"')
+    wording = hearing.wording(library, rule, action)
+    where = "everywhere" if everywhere else f"in {library.project.name}"
+    preview: View = [bold(wording.steps[0]), *(f"  It corrects: {pitfall}" for pitfall in wording.pitfalls)]
+    request.confirm(f"Give the agent this correction {where}?", preview)
+    lesson = hearing.state(library, rule, action, everywhere=everywhere, session=request.session)
+    return Reply(lesson, [(bold(lesson.id), f" is verified {where}: {lesson.steps[0]}")])

@@ -1,0 +1,96 @@
+"""How many corrections there are, of what kinds, and whether approving them ended the need to repeat them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import TypedDict
+
+import decay
+from experience import clock
+from experience.corrections.records import record_of
+from experience.lesson import Lesson, Status
+from experience.library import Library
+from gates.correction.rules import Rule
+
+
+class Effectiveness(TypedDict):
+    helped: int
+    harmed: int
+    score: float | None
+    """None until there is feedback."""
+
+
+class Recurrence(TypedDict):
+    id: str
+    rule: str
+    approved: str
+    repeats_before: int
+    repeats_after: int
+    stopped: bool
+
+
+class Statistics(TypedDict):
+    total_corrections: int
+    last_correction_time: str | None
+    by_status: dict[str, int]
+    by_month: dict[str, int]
+    by_day: dict[str, int]
+    error_types: dict[str, int]
+    priorities: dict[str, int]
+    effectiveness: Effectiveness
+    recurrence: list[Recurrence]
+
+
+def measure(library: Library) -> Statistics:
+    lessons = library.store.where("correction IS NOT NULL")
+    records = [record_of(lesson) for lesson in lessons]
+    times = [record["timestamp"] for record in records]
+    helped, harmed = sum(lesson.helped for lesson in lessons), sum(lesson.harmed for lesson in lessons)
+    score = round(decay.utility(helped, harmed), 3) if helped or harmed else None
+    return Statistics(
+        total_corrections=len(records),
+        last_correction_time=max(times, default=None),
+        by_status=_tally(record["status"] for record in records),
+        by_month=_tally(time[:7] for time in times),
+        by_day=_tally(time[:10] for time in times),
+        error_types=_tally(record["error_type"] for record in records),
+        priorities=_tally(str(record["priority"]) for record in records),
+        effectiveness=Effectiveness(helped=helped, harmed=harmed, score=score),
+        recurrence=_recurrences(library, lessons),
+    )
+
+
+def _tally(values: Iterable[str]) -> dict[str, int]:
+    return dict(sorted(Counter(values).items()))
+
+
+def _recurrences(library: Library, lessons: list[Lesson]) -> list[Recurrence]:
+    """A rule recurs when it is overheard again, which adds evidence, or logged again, which makes a twin."""
+    if not any(lesson.status is Status.VERIFIED for lesson in lessons):
+        return []
+    twins = defaultdict(list)
+    for lesson in lessons:
+        twins[Rule.of(lesson.title).fingerprint.digest].append(lesson)
+    approved = [(one, group) for group in twins.values() for one in group if one.status is Status.VERIFIED]
+    return [_recurrence(library, *pair) for pair in sorted(approved, key=lambda pair: pair[0].number)]
+
+
+def _recurrence(library: Library, lesson: Lesson, twins: list[Lesson]) -> Recurrence:
+    query = "SELECT time, rowid FROM changes WHERE lesson = ? AND action = 'approved' ORDER BY rowid LIMIT 1"
+    approvals = [(row["time"], row["rowid"]) for row in library.store.select(query, lesson.number)]
+    approval = approvals[0] if approvals else (clock.stamp(lesson.created), float("inf"))
+    applying = [twin.number for twin in twins if lesson.project is None or twin.project in (None, lesson.project)]
+    # Within the second of the approval, the order of the audit trail tells what came first.
+    sightings = library.store.select(
+        "SELECT time, (SELECT min(rowid) FROM changes WHERE changes.lesson = evidence.lesson) AS arrival"
+        " FROM evidence WHERE lesson IN (SELECT value FROM json_each(?))",
+        str(applying),
+    )
+    after = sum((row["time"], row["arrival"] or 0) > approval for row in sightings)
+    return Recurrence(
+        id=lesson.id,
+        rule=lesson.title,
+        approved=approval[0],
+        repeats_before=max(len(sightings) - after - 1, 0),
+        repeats_after=after,
+        stopped=not after,
+    )
