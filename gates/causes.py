@@ -85,17 +85,28 @@ SOURCE = Cause(
     r"|reference|indentation|zerodivision|compile|nomethod)error\b|nullpointer|undefined (?:function|variable|method)",
     in_code=True,
 )
+CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts", in_code=True)
 
 CAUSES = (
     *(GLOB, NO_COMMAND, NETWORK, DENIED, PORT_TAKEN, NO_SERVICE, NO_PACKAGE, SHELL_SYNTAX, UNFORMATTED, SOURCE),
-    *(NO_OPTION, NO_PATH, SETUP, ASSERTION),
+    *(NO_OPTION, NO_PATH, SETUP, ASSERTION, CONFLICT),
 )
 """The first that fits is taken."""
+_MISSING_PROGRAM = (
+    r"(?:command not found:|[Uu]nknown command:|for command|for shim:|未找到命令[:：]) ?([\w.+/-]+)"
+    r"|([\w.+/-]{1,60})['\"]?(?:[:：] ?(?:command not found|not found|未找到命令|executable file)| is not recognized| 不是内部)"
+)
 
 
 @cache
 def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source)
+
+
+def missing_program(symptom: str) -> str:
+    """The program that a `NO_COMMAND` symptom names, if it names one."""
+    named = _pattern(_MISSING_PROGRAM).search(symptom[-400:])
+    return named[named.lastindex or 0].rpartition("/")[2] if named else ""
 
 
 @lru_cache(maxsize=1024)

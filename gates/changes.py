@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gates.runs import Run, mentions
+from gates.runs import Run, called, mentions
 from gates.trace import Call
 
 _COSMETIC = frozenset(
@@ -58,20 +58,11 @@ def _launch_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[
         changes.append(Change("command", called(failed), called(passed)))
     elif old != new:
         changes.append(Change("command", old, new))
-    old = " ".join((failed.shell, *failed.texts[:old_at])).strip()
-    new = " ".join((passed.shell, *passed.texts[:new_at])).strip()
+    before, after = [failed.shell, *failed.texts[:old_at]], [passed.shell, *passed.texts[:new_at]]
+    if len(before) > 1 and before[1:] == after[-len(before) + 1 :]:
+        before, after = before[:1], after[: -len(before) + 1]  # the old wrapper has been wrapped in turn
+    old, new = " ".join(before).strip(), " ".join(after).strip()
     return [*changes, Change("wrapper", old, new)] if old != new else changes
-
-
-def called(run: Run) -> str:
-    """The program and its subcommands as they were typed: `npm run lint`, `python3 gen.py`."""
-    program, *rest = run.texts[run.program_at :] or ("",)
-    subcommands = run.family.split()[1:]
-    if subcommands == ["run"] and run.invocation.operands and run.invocation.operands[0][:1].isalpha():
-        subcommands.append(run.invocation.operands[0])
-    elif subcommands and rest[:1] == ["run"]:
-        subcommands = list(dict.fromkeys(["run", *subcommands]))
-    return " ".join([run.program if program.count("/") > 1 else program, *subcommands])
 
 
 def _variable_changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
@@ -121,4 +112,6 @@ def _takes(flag: str, value: str, is_new: bool) -> bool:
     """A guess, as we do not know every program's flags. Free text after an old flag is a script or a message."""
     if flag in _COSMETIC:
         return flag in ("--tb", "--reporter", "-count", "--maxfail") or (flag == "-x" and value.isalpha())
+    if "\\" in value or "*" in value:
+        return False
     return is_new or (len(value) < 60 and " " not in value and "/" not in value)

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
+from gates.causes import cause_of
 from gates.goals import Goal, Pair
 from gates.results import real_result
 from gates.roles import Role
 from gates.runs import Run
-from gates.symptom import shows, symptom_of
+from gates.symptom import only_shows, shows, telling_line, troubling_lines
 from gates.trace import Call, Edit, Entry, Event, Happening, Place, Result, Session, Tool
 
-_NEAR = 4
-"""For this many shell calls after a failure, a command that looks different may still be its fix."""
+_NEAR = 12
+"""So soon after a failure, a command that looks different may still be its fix. Looking counts 1, and acting 3."""
 _MOST_OPEN = 12
 _EDITS_REMEMBERED = 30
 _INJECTIONS_REMEMBERED = 50
@@ -23,8 +24,7 @@ _INJECTIONS_REMEMBERED = 50
 class Episode:
     session: Session
     root: str
-    symptom: str
-    """Not redacted."""
+    goal: Goal
     calls: tuple[Call, ...]
     """From the failure to the call in which its symptom was gone: the pass, or a failure with a new symptom."""
     success: Call | None = None
@@ -39,6 +39,11 @@ class Episode:
     """Whether this failure was only a wrong turn on the way to fixing an earlier one."""
     earlier_edits: tuple[Edit, ...] = ()
     injected: tuple[str, ...] = ()
+
+    @property
+    def symptom(self) -> str:
+        """Not redacted."""
+        return self.goal.symptom
 
     @property
     def failure(self) -> Call:
@@ -57,13 +62,19 @@ class _Open:
         self.earlier_edits = earlier_edits
         self.calls = [goal.call]
         self.attempts: list[tuple[Call, Run]] = []
-        self.shell_calls_since = 0
+        self.distance = 0
+        first = goal.suspects[0]
+        self.is_browsing = first.role is Role.LOOK and first.program == first.family
+        """The next `ls` or `grep` is soon about something else."""
         self.moved_on: tuple[int, Run, _Open] | None = None
         """Where a retry failed in a new way: how many calls in, with which command, and the episode that it began."""
         self.detour = False
 
+    def is_hopeless(self, patience: int) -> bool:
+        return len(self.calls) > patience or (self.is_browsing and self.distance >= _NEAR)
+
     def link(self, call: Call) -> Pair | None:
-        return self.goal.pursued_by(call, near=self.shell_calls_since <= _NEAR)
+        return self.goal.pursued_by(call, near=self.distance <= _NEAR)
 
 
 class Tracker:
@@ -95,8 +106,8 @@ class Tracker:
         ended = self._follow(entry, mine) if entry.tool is Tool.SHELL else []
         if entry.edits and entry.result is Result.OK:
             self._edits.extend(entry.edits)
-        if mine and len(mine[0].calls) > self._patience or len(self._open) > _MOST_OPEN:
-            ended += self._give_up(mine[:1] or self._open[:1])
+        if lost := [each for each in mine if each.is_hopeless(self._patience)] or self._open[:-_MOST_OPEN]:
+            ended += self._give_up([each for each in lost if each in self._open])
         return ended
 
     def finish(self) -> list[Episode]:
@@ -107,8 +118,9 @@ class Tracker:
         result = real_result(call)
         if result is not Result.OK and result is not Result.FAILED:
             return []
+        distance = 1 if mine and only_shows(call.command) else 3
         for each in mine:
-            each.shell_calls_since += 1
+            each.distance += distance if not each.is_browsing else 4
         if result is Result.FAILED:
             self._failed(call, mine)
             return []
@@ -119,11 +131,11 @@ class Tracker:
         repeated = [(each, run) for each, run in linked if shows(each.goal.symptom, call.output)]
         for each, run in repeated:
             each.attempts.append((call, run))
-            each.shell_calls_since, each.moved_on = 0, None
-        symptom = symptom_of(call.output)
-        if not symptom or any(shows(each.goal.symptom, symptom) for each, _ in repeated):
+            each.distance, each.moved_on = 0, None
+        line = telling_line(call.output)
+        if not line or any(shows(each.goal.symptom, line) for each, _ in repeated):
             return
-        goal = Goal(call, symptom)
+        goal = Goal(call, line)
         if not goal.suspects or _found_nothing(goal):
             return
         new = _Open(goal, tuple(self._edits))
@@ -135,7 +147,7 @@ class Tracker:
     def _passed(self, call: Call, mine: list[_Open]) -> list[Episode]:
         pairs: dict[_Open, Pair] = {}
         for each in reversed(mine):
-            if (pair := each.link(call)) and _without_background_noise(each.goal, call):
+            if (pair := each.link(call)) and _is_over(each.goal, call):
                 pairs[each] = pair
             elif each.moved_on and each.moved_on[2] in pairs:
                 pairs[each] = each.goal.suspects[0], pairs[each.moved_on[2]][1]
@@ -157,7 +169,7 @@ class Tracker:
         return Episode(
             session=self._session,
             root=self._root,
-            symptom=_without_background_noise(each.goal, success),
+            goal=_in_hindsight(each.goal, success, pair),
             calls=tuple(calls),
             success=success,
             pair=pair,
@@ -171,7 +183,7 @@ class Tracker:
     def _give_up(self, lost: list[_Open]) -> list[Episode]:
         self._open = [each for each in self._open if each not in lost]
         return [
-            Episode(session=self._session, root=self._root, symptom=each.goal.symptom, calls=tuple(each.calls))
+            Episode(session=self._session, root=self._root, goal=each.goal, calls=tuple(each.calls))
             for each in lost
         ]
 
@@ -181,17 +193,27 @@ def _found_nothing(goal: Goal) -> bool:
     first = goal.suspects[0]
     if first.role not in (Role.LOOK, Role.ASK, Role.PLUMBING):
         return False
-    return not goal.symptom.lower().startswith((first.program.lower(), "fatal", "error")) and (
-        goal.cause is None or goal.in_code
-    )
+    complains = goal.symptom.lower().startswith((f"{first.program.lower()}:", "fatal:", "error:", "error "))
+    return not complains and (goal.cause is None or goal.in_code)
 
 
 def _spelling(run: Run, call: Call) -> set[object]:
     return {*run.texts, *run.variables.items(), call.escalation} - {""}
 
 
-def _without_background_noise(goal: Goal, success: Call) -> str:
-    """A complaint that the pass prints too, such as one from the shell's profile, was not the trouble."""
-    if not shows(goal.symptom, success.output):
-        return goal.symptom
-    return "" if "|" in success.command else symptom_of(goal.call.output, harmless=success.output)
+def _is_over(goal: Goal, call: Call) -> bool:
+    """A call that still prints the symptom has passed only if its exit code says so, and that line was mere noise."""
+    if not shows(goal.symptom, call.output):
+        return True
+    return "|" not in call.command and bool(telling_line(goal.call.output, harmless=call.output))
+
+
+def _in_hindsight(goal: Goal, success: Call, pair: Pair) -> Goal:
+    """The pass can show that another line of the failure was the telling one."""
+    if shows(goal.symptom, success.output):
+        return Goal(goal.call, telling_line(goal.call.output, harmless=success.output) or goal.symptom)
+    if goal.in_code and (pair[0].variables != pair[1].variables or success.escalation != goal.call.escalation):
+        for line in troubling_lines(goal.call.output):
+            if (cause := cause_of(line)) and not cause.in_code and not shows(line, success.output):
+                return Goal(goal.call, line)
+    return goal

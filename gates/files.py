@@ -2,6 +2,7 @@
 
 import re
 
+from gates.runs import mentions
 from gates.trace import Edit
 
 _CONFIG_ENDINGS = (
@@ -17,6 +18,7 @@ _CONFIG_NAMES = frozenset(
 _CONFIG_WORDS = ("config", "settings", "requirements", "constraints", "dockerfile")
 _NOTE_ENDINGS = (".md", ".mdx", ".rst", ".txt", ".log", ".adoc")
 _DATA_FOLDERS = frozenset({"fixtures", "testdata", "__snapshots__", "__fixtures__", "locales", "schemas"})
+_SCAFFOLDING = frozenset("config dependency dependencies devDependencies groupId version scope end do name import".split())
 _MOST_FACTS = 3
 
 
@@ -66,7 +68,8 @@ def facts(edit: Edit, hint: str) -> tuple[str, tuple[str, ...]]:
     else:
         verb, names = "Change", has
     lowered = hint.lower()
-    told = [name for name in names[:200] if re.search(rf"(?<![a-z0-9]){re.escape(name.lower())}(?![a-z0-9])", lowered)]
+    names = [name for name in names[:200] if name not in _SCAFFOLDING] or names
+    told = [name for name in names if mentions(lowered, name.lower())]
     return verb, tuple((told or names)[:_MOST_FACTS])
 
 

@@ -7,7 +7,7 @@ from gates.changes import Change, changes_between
 from gates.deeds import Deed, deeds_in
 from gates.episodes import Episode
 from gates.files import facts, is_config, is_source, name_of
-from gates.goals import Goal, Pair
+from gates.goals import Pair
 from gates.roles import MOVES, Role
 from gates.runs import Run, mentions, runs_of, terms_of
 from gates.trace import Call, Edit
@@ -23,7 +23,7 @@ class Fix:
         self.episode = episode
         self.success = success
         self.failed, self.passed = pair
-        self.goal = Goal(episode.failure, episode.symptom)
+        self.goal = episode.goal
         self.cause = self.goal.cause
         self.output = episode.failure.output[:3000] + episode.failure.output[3000:][-5000:]
         self.tried, self._latest = self._sort_deeds()
@@ -86,7 +86,8 @@ class Fix:
             return False
         own = terms_of(" ".join(self.failed.texts)) if self.cause is not causes.NO_COMMAND else frozenset()
         advised = len(deed.run.texts) > 1 and " ".join(deed.run.texts[:3]) in self.output
-        return advised or bool((_terms(deed) - own) & terms_of(self.episode.symptom))
+        files = [name for name in deed.run.operands if "." in name[1:] and mentions(self.episode.symptom, name)]
+        return advised or bool((_terms(deed) - own) & terms_of(self.episode.symptom)) or bool(files and not self.goal.in_code)
 
     def _could_be_step(self, deed: Deed) -> bool:
         if deed.edit:
@@ -112,7 +113,7 @@ class Fix:
                 latest = [earlier for earlier in latest if earlier not in undone] if undone else [*latest, deed]
             if retry and call is not last:
                 tried, latest = tried + latest, []
-        return tried + [deed for deed in latest if not deed.worked], latest
+        return tried + [deed for deed in latest if not deed.worked and deed.run and deed.run.role is Role.PREPARE], latest
 
     def _lead_up(self, call: Call, retry: Run) -> list[Run]:
         """The commands before the retry in its own line, unless the failing line had them too."""
@@ -127,7 +128,8 @@ def _identity(deed: Deed) -> object:
 
 
 def _terms(deed: Deed) -> frozenset[str]:
-    return terms_of(" ".join(deed.run.texts)) - _EVERYDAY if deed.run else frozenset()
+    texts = deed.run.texts if deed.run else ()
+    return terms_of(" ".join(text for text in texts if not is_source(text) or "." not in name_of(text)[1:-1])) - _EVERYDAY
 
 
 def _is_scratch(edit: Edit, episode: Episode) -> bool:

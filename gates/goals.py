@@ -8,7 +8,8 @@ from functools import cached_property
 from gates import causes
 from gates.causes import cause_of
 from gates.roles import Role
-from gates.runs import Run, likeness, mentions, runs_of, terms_of
+from gates.runs import Run, called, likeness, mentions, runs_of, terms_of
+from gates.symptom import normalise
 from gates.trace import Call
 
 Pair = tuple[Run, Run]
@@ -16,19 +17,46 @@ Pair = tuple[Run, Run]
 
 _INSPECTING = (Role.ASK, Role.LOOK)
 _SIDE_SHOWS = (Role.PLUMBING, Role.ASK, Role.LOOK)
-_UNUSABLE = (causes.NO_COMMAND, causes.NO_OPTION)
+_MOST_SUSPECTS = 6
 _REHEARSALS = frozenset({"--help", "--version", "--dry-run", "--collect-only", "--list", "--no-run", "--abort"})
 _FILLER = frozenset({"run", "the", "to", "with", "and", "for", "in", "of", "check", "again", "using", "via", "all"})
 
 
 class Goal:
-    def __init__(self, call: Call, symptom: str) -> None:
+    """`line` is the telling line of the call's output, as it was printed."""
+
+    def __init__(self, call: Call, line: str) -> None:
         self.call = call
-        self.symptom = symptom
-        self.cause = cause_of(symptom)
+        self.symptom = normalise(line)
+        self.cause = cause_of(line) or cause_of(self.symptom)
         self.in_code = self.cause is not None and self.cause.in_code
-        self.suspects = _suspects(runs_of(call), symptom)
+        self.missing = causes.missing_program(self.symptom) if self.cause is causes.NO_COMMAND else ""
+        self.suspects = self._suspects([run for run in runs_of(call) if run.words])
         """The commands of the line that may have failed, the likeliest first."""
+
+    def _suspects(self, runs: list[Run]) -> list[Run]:
+        speaker = self.missing or self.symptom.partition(":")[0]
+        if named := [run for run in runs if speaker in (run.program, run.texts[0])]:
+            return [max(reversed(named), key=self._blame)]
+        acting = [run for run in runs if run.role is not Role.PLUMBING and run.program != "export"] or runs
+        if len(acting) > 1 and self.cause in (causes.GLOB, causes.NO_OPTION, causes.NO_PATH):
+            blamed = max(acting, key=self._blame)
+            if self._blame(blamed) > 2:
+                return [blamed]
+        leading = [run for run in acting if not run.piped] or acting
+        working = [run for run in leading if run.role not in (*_SIDE_SHOWS, Role.EDIT)] or leading
+        return working[::-1][:_MOST_SUSPECTS]
+
+    def _blame(self, run: Run) -> int:
+        return max((len(text) + text.startswith("-") for text in run.texts if self.names(text)), default=0)
+
+    @cached_property
+    def unusable(self) -> bool:
+        """Whether the command itself cannot be run as it stands, so that another may well take its place."""
+        first = self.suspects[0]
+        if self.cause is causes.NO_COMMAND:
+            return self.missing in ("", first.program, first.texts[0])
+        return self.cause is causes.NO_OPTION or (self.cause is causes.NO_PATH and self.names(first.texts[0]))
 
     @cached_property
     def cues(self) -> frozenset[str]:
@@ -67,10 +95,12 @@ class Goal:
         if failed.role is Role.CHECK and run.role is Role.PREPARE:
             return False  # `ruff check --fix` prepares for `ruff check`
         if failed.operands == run.operands or (failed.role is Role.CHECK and not run.operands):
-            return near or failed.role not in _INSPECTING
+            return True
         gone = set(failed.texts).difference(run.texts)
         if near and any(map(self.names, gone)) and not self.in_code:
             return True
+        if _task(failed) and _task(run) and _task(failed) != _task(run):
+            return False
         if failed.role is Role.CHECK:
             # Other tests passing is news only when something was done about this failure.
             return failed.operands <= run.operands or _surroundings(failed) != _surroundings(run) or self._settled(call)
@@ -95,7 +125,9 @@ class Goal:
         """Another program, or another subcommand of the same one, doing the same job."""
         earlier = {run.texts for run in runs_of(self.call)}
         new = [run for run in runs if run.texts not in earlier and not _REHEARSALS.intersection(run.texts)]
-        if failed.piped and self.cause in _UNUSABLE and len(new) < len(runs) and runs[0].family in self._families:
+        if failed.piped:
+            if not self.unusable or not runs or runs[0].family not in self._families:
+                return None
             filters = [run for run in new if run.piped and run.program not in ("head", "tail")]
             return (failed, max(filters, key=lambda run: len(run.invocation.command.text))) if filters else None
         for run in new:
@@ -108,23 +140,35 @@ class Goal:
         return frozenset(run.family for run in runs_of(self.call))
 
     def _stands_in(self, failed: Run, run: Run, call: Call) -> bool:
-        shared = (failed.terms & (run.terms | terms_of(run.program))) - _FILLER
-        if run.role is Role.ASK or run.role is Role.EDIT is not failed.role:
+        if run.role is Role.ASK or (run.role is Role.EDIT and failed.role is not Role.EDIT):
             return False
-        if run.role is Role.PREPARE and (failed.program in run.terms or not (shared and failed.role is Role.PREPARE)):
-            return self.cause in _UNUSABLE and failed.role is Role.PREPARE and self._same_purpose(call)
-        if self._same_purpose(call):
-            return run.role is not Role.LOOK or failed.role is not Role.CHECK
+        shared = (failed.terms & (run.terms | terms_of(run.program))) - _FILLER
+        if run.role is Role.PREPARE and (failed.role is not Role.PREPARE or failed.program in run.operands):
+            return self.unusable and bool(shared) and failed.program not in run.terms  # or else it is a step
         if failed.program == run.program and self._escalated(call):
             return True
-        if run.role is Role.LOOK and not (failed.role in _SIDE_SHOWS and self.cause in _UNUSABLE):
-            return False
-        if self.cause in _UNUSABLE:
-            wrong_subcommand = failed.program == run.program and self.names(failed.family.rpartition(" ")[2])
-            same_job = failed.role is run.role is Role.CHECK
-            return bool(shared) or wrong_subcommand or same_job or failed.program in run.terms
-        same_arguments = likeness(failed.terms - _FILLER, run.terms - _FILLER) >= 0.6
-        return (same_arguments or (bool(shared) and failed.role is run.role is Role.CHECK)) and failed.role is run.role
+        if not self.unusable:
+            alike = likeness(failed.terms - _FILLER, run.terms - _FILLER) >= 0.6 or self._same_purpose(call)
+            alike = alike or (bool(shared) and failed.role is Role.CHECK)
+            return alike and _does_the_job_of(run, failed) and self.cause is not causes.NO_PATH
+        if run.role is Role.LOOK and failed.role not in _SIDE_SHOWS:
+            return failed.role is not Role.CHECK and self._same_purpose(call)
+        wrong_task = failed.program == run.program and self.names(called(failed).rpartition(" ")[2])
+        both_check = failed.role is run.role is Role.CHECK
+        return bool(shared) or wrong_task or both_check or failed.program in run.terms or self._same_purpose(call)
+
+
+def _does_the_job_of(run: Run, failed: Run) -> bool:
+    if failed.role is Role.PREPARE:
+        return run.role is Role.PREPARE and bool(failed.terms & run.terms)
+    return failed.role is run.role or not {failed.role, run.role} & {Role.LOOK, Role.ASK, Role.PLUMBING}
+
+
+def _task(run: Run) -> str:
+    """The subcommand of a program that the parser does not know to have any, or the task that a runner is given."""
+    first = "".join(run.invocation.operands[:1])
+    has_tasks = run.role not in _SIDE_SHOWS and (" " not in run.family or run.family.endswith((" run", ".sh", ".py")))
+    return first if has_tasks and first.replace("-", "").replace(":", "").isalpha() else ""
 
 
 def _surroundings(run: Run) -> tuple[object, ...]:
@@ -161,25 +205,3 @@ def _points_at(symptom: str, word: str) -> bool:
     return (len(name) > 1 and mentions(symptom, name)) or (len(letter) == 1 and letter in name)
 
 
-def _suspects(runs: tuple[Run, ...], symptom: str) -> list[Run]:
-    real = [run for run in runs if run.words]
-    speaker = symptom.partition(":")[0]
-    missing = cause_of(symptom) is causes.NO_COMMAND
-    for run in real:
-        if run.program == speaker or (missing and any(mentions(symptom, text) for text in (run.program, run.texts[0]))):
-            if not run.piped or run.program != speaker or len(real) < 3:
-                return [run]
-            return [max((other for other in real if other.program == speaker), key=lambda it: _blame(it, symptom))]
-    acting = [run for run in real if run.role is not Role.PLUMBING and run.program != "export"] or real
-    cause = cause_of(symptom)
-    if len(acting) > 1 and cause in (causes.GLOB, causes.NO_OPTION, causes.NO_PATH):
-        blamed = max(acting, key=lambda run: _blame(run, symptom))
-        if _blame(blamed, symptom) > 2:
-            return [blamed]
-    leading = [run for run in acting if not run.piped] or acting
-    working = [run for run in leading if run.role not in (*_SIDE_SHOWS, Role.EDIT)] or leading
-    return working[::-1][:6]
-
-
-def _blame(run: Run, symptom: str) -> int:
-    return max((len(text) + text.startswith("-") for text in run.texts[1:] if _points_at(symptom, text)), default=0)

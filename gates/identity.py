@@ -9,8 +9,9 @@ from gates.deeds import Deed
 from gates.files import facts
 from gates.fingerprint import Fingerprint, Target
 from gates.fix import Fix
+from gates.runs import called
 from gates.steps import folder_name
-from gates.titles import leading_changes, missing_program
+from gates.titles import leading_changes
 
 _OF_THE_MACHINE = (causes.NO_COMMAND, causes.DENIED, causes.NETWORK, causes.NO_SERVICE)
 _SAID_IN_MANY_WAYS = (causes.GLOB, causes.DENIED, causes.NETWORK, causes.UNFORMATTED, causes.PORT_TAKEN)
@@ -26,7 +27,8 @@ def fingerprint_of(fix: Fix, symptom: str, clean: Callable[[str], str]) -> Finge
         telling = [deed for deed in fix.deeds if fix.explains(deed)] or fix.deeds
         targets = [target for deed in telling for target in _deed_targets(deed, fix)]
     else:
-        targets = [_change_target(change, fix) for change in leading]
+        # The first variable or flag is the point. Whether others came with it should not split a problem in two.
+        targets = [_change_target(change, fix) for change in leading[:1]]
     cleaned = sorted({Target(target.kind, clean(target.name)[:100]) for target in targets})
     return Fingerprint(clean(_essence(fix, symptom)), tuple(cleaned), clean(_family(fix, targets)))
 
@@ -34,7 +36,7 @@ def fingerprint_of(fix: Fix, symptom: str, clean: Callable[[str], str]) -> Finge
 def _essence(fix: Fix, symptom: str) -> str:
     """The symptom without the operands, paths and test names of this one occasion."""
     if fix.cause is causes.NO_COMMAND:
-        return f"command not found: {missing_program(fix)}"
+        return f"command not found: {fix.goal.missing or fix.failed.program}"
     if fix.cause in _SAID_IN_MANY_WAYS:
         return fix.cause.name
     symptom = re.sub(_LOCATION, "", symptom)
@@ -49,7 +51,7 @@ def _essence(fix: Fix, symptom: str) -> str:
 def _family(fix: Fix, targets: list[Target]) -> str:
     kinds = {target.kind for target in targets}
     if fix.changes and fix.changes[0].kind == "escalation":
-        return fix.passed.program
+        return "" if fix.cause is causes.NETWORK else fix.passed.program
     if fix.cause in _OF_THE_MACHINE or kinds == {"package"}:
         return ""
     return fix.passed.family.partition(" ")[0] if kinds <= {"variable", "wrapper"} else fix.passed.family
@@ -80,4 +82,4 @@ def _deed_targets(deed: Deed, fix: Fix) -> list[Target]:
         return [Target("package", re.split(r"(?<=.)[=<>@~\[]", name)[0].lower()) for name in operands[:5]]
     if run.program == "export" or not run.words:
         return [Target("variable", name) for name in run.variables]
-    return [Target("command", run.family)]
+    return [Target("command", called(run))]

@@ -19,7 +19,7 @@ def _detour(fix: Fix) -> bool:
 
 def _red_to_green(fix: Fix) -> bool:
     wrote_a_test = any(is_test(edit.path) for edit in fix.episode.earlier_edits[-3:])
-    return wrote_a_test and fix.failed.role is Role.CHECK and _source_bug(fix)
+    return wrote_a_test and fix.cause is causes.ASSERTION and any(not is_test(edit.path) for edit in fix.source_edits)
 
 
 def _source_bug(fix: Fix) -> bool:
@@ -86,6 +86,8 @@ def _wrong_path(fix: Fix) -> bool:
         return False  # the empty suffix of BSD's `sed -i ''`, which GNU takes for a file
     if fix.failed.role not in (Role.CHECK, Role.WORK, Role.PREPARE) or fix.failed.program in ("cp", "mv", "rm", "git"):
         return True
+    if "folder" in kinds and fix.failed.folder(fix.episode.failure).startswith("/tmp/") != fix.episode.root.startswith("/tmp/"):
+        return True  # the line itself had gone off to a scratch folder
     if fix.deeds:
         return all(deed.run and deed.run.program in _MAKES_A_PATH for deed in fix.deeds)
     typed = [text for text in fix.failed.texts if fix.goal.names(text) or fix.goal.names(name_of(text))]
@@ -103,12 +105,17 @@ def _other_words(fix: Fix) -> bool:
     if fix.failed.role in (Role.LOOK, Role.ASK, Role.SCRIPT, Role.PLUMBING, Role.EDIT):
         return "" not in set(fix.failed.texts) ^ set(fix.passed.texts)
     differing = set(fix.failed.texts) ^ set(fix.passed.texts)
-    if any(" " in text or "\n" in text or re.fullmatch(r"#?[\da-f]*\d[\da-f]*", text) for text in differing):
+    if fix.goal.in_code or any(" " in text or "\n" in text or re.fullmatch(r"#?[\da-f]*\d[\da-f]*", text) for text in differing):
         return True
     return bool(change.old and change.new) and "." in name_of(change.old)[1:] and name_of(change.old) not in change.new
 
 
 def _own_script(fix: Fix) -> bool:
+    if any(change.kind == "words" and re.match(r"(?:/private)?/tmp/\S+\.\w+$", change.new) for change in fix.changes):
+        return True
+    if fix.cause is causes.SHELL_SYNTAX:
+        kinds = {change.kind for change in fix.changes}
+        return "words" in kinds or not kinds & {"quoting", "wrapper"}
     rewritten = fix.failed.invocation.command.heredoc != fix.passed.invocation.command.heredoc
     rewritten = rewritten or any(change.kind == "words" for change in fix.changes)
     return (

@@ -1,5 +1,6 @@
 """What really became of a call, whatever the host reported."""
 
+from gates.runs import runs_of
 from gates.symptom import hides_failure, reports_failure
 from gates.trace import Call, Result, Tool
 
@@ -8,5 +9,13 @@ def real_result(call: Call) -> Result:
     """A pipe hides the exit code and some hosts record none; then the output is believed when it reports a failure."""
     if call.tool is not Tool.SHELL or call.result is not Result.OK or not call.output:
         return call.result
-    failed = reports_failure if call.exit_code is None else hides_failure
-    return Result.FAILED if failed(call.command, call.output) else Result.OK
+    if call.exit_code is None:
+        failed = reports_failure(call.command, call.output)
+    else:
+        failed = hides_failure(call.command, call.output) and _loses_an_exit_code(call)
+    return Result.FAILED if failed else Result.OK
+
+
+def _loses_an_exit_code(call: Call) -> bool:
+    """The quick test also takes a `;` or `|` within quotes for the shell's."""
+    return any(run.invocation.command.after in ("|", ";", "||") for run in runs_of(call))

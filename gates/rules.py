@@ -118,18 +118,18 @@ def _recovery(fix: Fix) -> str:
 def _green(fix: Fix) -> str:
     if _silenced(fix) and not fix.outside_code:
         return "the failure was silenced"
-    if fix.failed.role is not Role.CHECK or fix.outside_code:
+    if fix.failed.role is not Role.CHECK:
         return ""
     kinds = {change.kind for change in fix.changes}
-    narrower = any(change.new and change.name in _LEAVES_OUT for change in fix.changes)
-    narrower = narrower or any(change.kind == "words" and change.new for change in fix.changes)
-    mended = kinds & {"escalation", "wrapper", "folder", "command"} or fix.deeds or fix.source_edits
-    added = any(change.kind == "variable" and change.new for change in fix.changes)
-    if narrower and (fix.goal.in_code and not fix.source_edits or not (mended or added or _misused(fix))):
-        return "the check passed only by leaving something out"
-    if "variable" in kinds and not (added or mended or any(change.name in fix.output for change in fix.changes)):
+    mended = kinds & {"escalation", "wrapper", "folder", "command"} or fix.deeds
+    variables = [change for change in fix.changes if change.kind == "variable"]
+    added = any(change.new for change in variables)
+    blamed = any(mentions(fix.output, part) for change in variables for part in change.old.split("=", 1) if len(part) > 3)
+    if variables and not (added or mended or blamed):
         return "the check passed only without the variable that turns it on"
-    return ""
+    narrower = any(change.new and (change.name in _LEAVES_OUT or change.kind == "words") for change in fix.changes)
+    proved = not fix.goal.in_code and (mended or added or _misused(fix) or fix.cause is causes.NO_OPTION)
+    return "the check passed only by leaving something out" if narrower and not (proved or fix.source_edits) else ""
 
 
 def _misused(fix: Fix) -> bool:

@@ -90,6 +90,15 @@ def runs_in(line: str) -> tuple[Run, ...]:
     return _runs_of(line[:_LONGEST_LINE])
 
 
+def called(run: Run) -> str:
+    """The program and its subcommands as they were typed: `npm run lint`, `python3 gen.py`."""
+    program, *rest = run.texts[run.program_at :] or ("",)
+    subcommands = run.family.split()[1:]
+    if rest[:1] == ["run"] and len(rest) > 1 and re.fullmatch(r"[A-Za-z][\w:-]*", rest[1]) and subcommands:
+        subcommands = rest[:2]
+    return " ".join([run.program if program.count("/") > 1 else program, *subcommands])
+
+
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     """Dice's coefficient, from 0 to 1."""
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0

@@ -7,11 +7,12 @@ from gates.changes import Change, changes_between
 from gates.deeds import UNSEEN, Deed
 from gates.files import facts, is_config, name_of
 from gates.fix import Fix
+from gates.roles import MOVES, Role
 from gates.runs import Run
 from gates.shell import Word
 
 _LONG_WORD = 48
-_LONG_COMMAND = 90
+_LONG_COMMAND = 110
 _MOST_PITFALLS = 3
 _PREPOSITIONS = {"Add": "to", "Remove": "from", "Change": "in"}
 
@@ -36,7 +37,11 @@ def pitfalls_of(fix: Fix) -> list[str]:
 def _is_attempt(deed: Deed, fix: Fix) -> bool:
     if deed.edit:
         return deed.edit.path != UNSEEN and (is_config(deed.edit.path) or not fix.goal.in_code)
-    return deed.run is not None and deed.run.family != "cd" and (deed.worked or deed.run.role.name == "PREPARE")
+    if deed.run is None or deed.run.program.lower() in MOVES or deed.run.piped:
+        return False
+    if not deed.worked:
+        return fix.explains(deed) and deed.run.program != fix.failed.program
+    return deed.run.role is Role.PREPARE or deed.run.program != fix.failed.program
 
 
 def deed_step(deed: Deed, fix: Fix) -> str:

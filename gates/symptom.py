@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from gates.causes import cause_of
+from gates.causes import SOURCE, cause_of
 
 LONGEST = 200
 _HEAD, _TAIL = 6000, 6000
@@ -20,7 +20,7 @@ _STEMS = (
 )
 """Finding these is far cheaper than weighing every line."""
 
-_LABELLED = r"(?:error|exception|fatal|panic|\berr)\b[^:]{0,24}:|\berr_[a-z]|^\W*(?:error|fatal)\b|^e {2,}"
+_LABELLED = r"(?:error|exception|fatal|panic)\b[^:=]{0,24}:(?![=:])|\berr_[a-z]|^\W*(?:error|fatal|npm err)\b|^e {2,}|^e: "
 _TROUBLE = (
     r"\b(?:errors?|fail\w*|cannot|can't|could ?n[o']t|unable|not|no|invalid|missing|requires?|must|needs?|already"
     r"|undefined|unexpected|unknown|unsupported|would|exceeded)\b"
@@ -29,6 +29,7 @@ _SUMMARY = (
     r"^\W*(?:fail(?:ed|ures?)?|errors?)\b\W*(?:\S+\s+[\d.]+s)?$|\b\d+ (?:fail|error|pass|problem)|traceback \(most"
     r"|exit(?:ed with)?(?: error)? (?:code|status)|(?:task|build|command|validation|recipe \S+) failed|\*\*\* \["
     r"|^npm (?:err!|error) (?:code|errno|syscall|path|a complete log)|due to \S+ previous error|:$"
+    r"|^\W*fail(?:ed)?:? +\S+(?: [(\[].*)?$|error: process completed|could not compile"
 )
 """True of any failure, or only the heading of one."""
 _ASIDE = (
@@ -40,6 +41,8 @@ _ASIDE = (
 _VOLATILE = (
     (r"^(?:\(eval\)|(?:/\S*/)?(?:ba|z|da)?sh)(?::? ?(?:eval|-c|line \d+|\d+))*: ", ""),
     (r"^(?:E {2,}|\[[\w:. -]{1,30}\] |[^\w(\[<'\"`./~-]+)+", ""),
+    (r'^(?:time="[^"]*" )?level=\w+ msg="(.*?)"?$', r"\1"),
+    (r"(?<=tmp)[\w]{6,10}\b|(?<=tmp\.)\w{6,10}\b", "<id>"),
     (r"\b\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+Z?\s*", ""),
     (r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+\b|\b(?=[a-f]*\d)[0-9a-f]{12,}\b", "<id>"),
     (r"(\.[a-zA-Z]{1,6})(?::\d+){1,2}\b|(?<=\w)\(\d+,\d+\)", r"\1"),
@@ -92,11 +95,13 @@ def normalise(line: str) -> str:
     return line.strip()
 
 
-def symptom_of(output: str, harmless: str = "") -> str:
-    """The telling line, normalised, or "". Lines that are also in `harmless`, a passing run's output, are passed over.
+def symptom_of(output: str) -> str:
+    """The telling line, normalised, or "". It is not redacted, and so not cut either: half a secret is hard to spot."""
+    return normalise(telling_line(output))
 
-    The line is not redacted, and so not cut to `LONGEST` either: a cut could leave half a secret unrecognised.
-    """
+
+def telling_line(output: str, harmless: str = "") -> str:
+    """The line as it was printed. Lines that are also in `harmless`, a passing run's output, are passed over."""
     text = excerpt(output)
     best, most = "", 0
     for line in _suspects(text):
@@ -105,7 +110,7 @@ def symptom_of(output: str, harmless: str = "") -> str:
             best, most = line, weight
             if weight == _DECISIVE:
                 break
-    return normalise(best or _last_words(text, harmless))
+    return best or _last_words(text, harmless)
 
 
 def troubling_lines(output: str) -> list[str]:
@@ -214,7 +219,7 @@ def _weight(line: str) -> int:
         return _DECISIVE
     if _pattern(_SUMMARY).search(line):
         return 1 if _pattern(_TROUBLE).search(line) else 0
-    if _pattern(_LABELLED).search(line):
+    if cause is SOURCE or _pattern(_LABELLED).search(line):
         return 5
     if cause:
         return 4

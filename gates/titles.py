@@ -3,16 +3,15 @@
 import re
 
 from gates import causes
-from gates.changes import Change, called
+from gates.changes import Change
 from gates.fix import Fix
-from gates.runs import mentions
+from gates.runs import called, mentions
 from gates.steps import deed_step, folder_name, project_root
 
 _LONGEST_GIST = 60
 _LONGEST_QUOTE = 48
 
 _PROBLEMS = {
-    causes.DENIED: "{command} is denied access",
     causes.NETWORK: "{command} cannot reach the network",
     causes.NO_SERVICE: "{command} cannot connect",
     causes.PORT_TAKEN: "{command} finds its port in use",
@@ -48,9 +47,10 @@ def _problem(fix: Fix, symptom: str) -> str:
     command = f"`{called(failed)}`" if failed.words else "A command"
     kinds = {change.kind for change in fix.changes}
     if "escalation" in kinds:
-        what = "from the network" if fix.cause is causes.NETWORK else ""
-        return f"The sandbox blocks {command} {what}".strip()
-    if fix.cause is causes.NO_COMMAND and (program := missing_program(fix)):
+        offline = fix.cause is causes.NETWORK
+        return f"The sandbox has no network, as {command} found" if offline else f"The sandbox blocks {command}"
+    if fix.cause is causes.NO_COMMAND:
+        program = fix.goal.missing or failed.program
         return f"`{program}` is not on the PATH" if kinds & {"wrapper", "variable"} else f"`{program}` is not available"
     if fix.cause is causes.NO_OPTION:
         for change in fix.changes:
@@ -68,16 +68,6 @@ def _problem(fix: Fix, symptom: str) -> str:
     return f'{command} fails with "{gist}"' if gist else f"{command} fails"
 
 
-def missing_program(fix: Fix) -> str:
-    """The program that could not be run, which may be one that the command itself started."""
-    symptom = fix.episode.symptom
-    for text in (fix.failed.program, *fix.failed.texts[:1]):
-        if mentions(symptom, text):
-            return text
-    named = re.search(r"not found: ([\w.+-]+)|([\w.+-]+): (?:command )?not found", symptom)
-    return named[1] or named[2] if named else fix.failed.program
-
-
 def _rejected_flag(flag: str, symptom: str) -> str:
     letter = symptom.rpartition(" -- ")[2].strip("'‘’")
     return f"-{letter}" if len(letter) == 1 else flag
@@ -86,7 +76,8 @@ def _rejected_flag(flag: str, symptom: str) -> str:
 def _gist(symptom: str, program: str) -> str:
     """The first clause of the symptom that says something."""
     clauses = [clause.strip(" .()[]*") for clause in re.split(r": |\. |; | \(|\) |, ", symptom.replace('"', "'"))]
-    said = [clause for clause in clauses if len(clause.split()) > 2 or not clause.isascii()]
+    said = [clause for clause in clauses if causes.cause_of(clause) and " " in clause]
+    said = said or [clause for clause in clauses if len(clause.split()) > 2 or not clause.isascii()]
     said = said or [clause for clause in clauses if clause and clause.lower() not in ("error", "fatal", program)][-1:]
     if not said:
         return ""
@@ -118,7 +109,7 @@ def _for_changes(changes: list[Change], fix: Fix) -> str:
     added = [change for change in changes if change.new][:2]
     if not added:
         return f"leave out {_listed([change.name for change in changes[:2]])}"
-    texts = [_spelled(change, fix) if _short(change.new) else change.name for change in added]
+    texts = [text if _short(text := _spelled(change, fix)) else change.name for change in added]
     if not all(map(_short, texts)):
         return "change its arguments"
     replaces = first.kind == "command" or any(change.old for change in changes)
@@ -128,6 +119,8 @@ def _for_changes(changes: list[Change], fix: Fix) -> str:
 
 def _spelled(change: Change, fix: Fix) -> str:
     joined_by_us = change.kind == "flag" and change.new not in fix.passed.texts
+    if joined_by_us and re.search(r"[ /]", change.new):
+        return change.name
     return change.new.replace("=", " ", 1) if joined_by_us else change.new.removesuffix("=") or change.name
 
 
