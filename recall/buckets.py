@@ -32,6 +32,11 @@ def buckets_of(words: Iterable[str]) -> set[str]:
     return {BUCKET_OF[word] for word in words if word in BUCKET_OF}
 
 
+def is_tool(word: str) -> bool:
+    """`pytest` and `docker` are; `python`, `module` and `error` are too broad to be."""
+    return BUCKET_OF.get(word) in (*ECOSYSTEMS, "#container") and f"#{word}" not in BUCKETS
+
+
 def at_odds(ours: set[str], theirs: set[str]) -> bool:
     """Whether both name an ecosystem, and not the same one."""
     return bool(ours & ECOSYSTEMS and theirs & ECOSYSTEMS and not ours & theirs & ECOSYSTEMS)

@@ -18,6 +18,7 @@ _WORDS_PER_PASSAGE = 45
 
 _MACHINE_MARKS = ("rror:", "rror[", "rror [", "ERR", "xception:", "xception in", "atal:", "FATAL", "FAIL", "ailed:")
 _MACHINE_MARKS += ("Traceback", "anic:", "arning:", ": not found", "not found:", ": command not found", "error TS")
+_MACHINE_MARKS += ("] Error", "npm error", "\n$ ", "\n    at ", "\n\tat ")
 
 
 class Passage:
@@ -75,7 +76,7 @@ class Query:
         return [*sentences, *filter(None, runs)]
 
     def _single_passages(self) -> list[Passage]:
-        holds_output = _is_machine_made(self._text)
+        holds_output = _is_machine_made(f"\n{self._text}")
         passages = []
         for line, sentences in self._sentences.items():
             for sentence, words in sentences:

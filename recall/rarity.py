@@ -37,7 +37,7 @@ _FAMILIAR = """
     free fresh front frontend generate global group half hand handle hard head header hide high history hit hold home
     hook host html id ignore image import index init input insert install instance integration interface internal
     invalid item job join json key label language large latest layer layout length level library limit link lint listen
-    live load local location lock log logic login loop low machine manage manual map mark match max maximum memory menu
+    live load local localhost location lock log logic login loop low machine manage manual map mark match max maximum memory menu
     merge message miss mode model modify module multiple native network null object operation option order origin
     original output override package page parameter parent parse patch path pattern permission pick pin plan platform
     plugin port post pr prefer prefix private process produce production program prompt property provide public pull
@@ -47,7 +47,7 @@ _FAMILIAR = """
     select send separate server service session share shell side sign single site size skip slow sort source space
     spec specific specify split stack stage standard static status store string structure style suite summary switch
     sync syntax system tab table tag target team template temporary terminal thread throw timeout title token total
-    trace track tree trigger undefined unexpected unit unknown unsupported upgrade upload url usage valid validate
+    trace track transaction tree trigger undefined unexpected unit unknown unsupported upgrade upload url usage valid validate
     variable verify version view wait watch web window worker workflow workspace wrap yaml yml toml sql css sh sudo
     enoent eacces eperm typeerror valueerror keyerror runtimeerror importerror attributeerror oserror syntaxerror
 """

@@ -7,15 +7,16 @@ from recall import buckets, symptoms
 from recall.profile import Profile
 from recall.query import Passage, Query
 from recall.rarity import EVERYDAY, FAMILIAR, UNUSUAL, rarity
-from recall.tokens import terms, words
+from recall.tokens import terms, unspaced, words
 
 THRESHOLD = 0.5
 """A lesson matches from here up."""
 
-_ENOUGH_EVIDENCE = 1.5
+_ENOUGH_EVIDENCE = 1.2
 """The weight of shared words that reaches the threshold."""
-_MOST_PER_WORD = 0.8
-_PASTED = 0.55
+_RARE_IN_TITLE = 1.2
+"""A rare word of the title is most likely what the lesson is about."""
+_PASTED = 0.35
 """Tools' messages share much vocabulary by chance. An error has to match a symptom rather than a topic."""
 _TRIGGERED, _NAMED = 0.8, 0.55
 
@@ -79,15 +80,21 @@ def _evidence(lesson: Profile, passage: Passage) -> tuple[float, list[str]]:
     for word in passage.words:
         if known := [term for term in terms(word) if term in lesson.weights and term not in shared]:
             best = max(known, key=lesson.weights.__getitem__)
-            shared[best] = min(lesson.weights[best], _MOST_PER_WORD)
+            shared[best] = min(lesson.weights[best], UNUSUAL)
     of_title = sum(weight for term, weight in lesson.title.items() if not shared.keys().isdisjoint(terms(term)))
     focus = 0.7 + 0.5 * of_title / (sum(lesson.title.values()) or 1) + 0.4 * len(shared) / len(passage.words)
+    if UNUSUAL in shared.values():
+        focus *= _RARE_IN_TITLE
     return sum(shared.values()) * focus * (_PASTED if passage.pasted else 1), list(shared)
 
 
 def _is_lookup(lesson: Profile, query: Query) -> bool:
     """The whole query is a few telling words of the title, as when a person asks for a lesson by name."""
-    return bool(query.words) and all(lesson.title.get(terms(word)[0], 0) >= FAMILIAR for word in query.words)
+    return bool(query.words) and all(terms(word)[0] in lesson.title and _is_name(word) for word in query.words)
+
+
+def _is_name(word: str) -> bool:
+    return rarity(word) >= (FAMILIAR if unspaced(word) or buckets.is_tool(word) else UNUSUAL)
 
 
 def _by_sign(lesson: Profile, query: Query) -> Match:

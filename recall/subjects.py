@@ -2,12 +2,12 @@
 
 import re
 
-from recall.buckets import BUCKET_OF
+from recall.buckets import is_tool
 from recall.glossary import plain_words
 from recall.profile import Symptom
 from recall.query import phrasing
 from recall.rarity import EVERYDAY, UNUSUAL, rarity
-from recall.tokens import terms, unspaced, words
+from recall.tokens import is_filler, terms, unspaced, words
 
 _SELF_SUFFICIENT = 3.0
 """Wording of this weight tells the problem by itself, whichever name the lesson happened to meet it with."""
@@ -16,6 +16,7 @@ _PLACEHOLDER = r"<[\w -]{1,20}>|\[REDACTED[^\]]{0,40}\]"
 _QUOTED = r"""(?<![\w=])['"`‘“]([^'"`‘’“”]{1,80})['"`’”]"""
 _PATH = r"[^\s'\"`/\\]{0,80}[/\\][^\s'\"`]*"
 _ERROR_NUMBER = r"(?i)(?:^|\b(?:error|errno|code|status|signal|http) )(\d{1,5})\b"
+_OPTION_LETTER = r"option -- '?(\w)\b"
 _LABELS = ("error", "exception", "fatal", "warning", "panic", "failed", "remote", "err", "sh", "bash", "zsh", "eval")
 
 
@@ -41,11 +42,22 @@ def _subjects(text: str, advised: set[str], weights: dict[str, float]) -> list[s
     names = {terms(word)[0] for word in _names(text)} & weights.keys()
     if sum(weight for term, weight in weights.items() if term not in names) >= _SELF_SUFFICIENT:
         names &= advised
-    for word in plain_words(text):
-        term = terms(word)[0]
-        if term in advised and not unspaced(word) and (weights[term] > UNUSUAL or word in BUCKET_OF):
-            names |= {term} if BUCKET_OF.get(word) not in ("#error", "#module") and not _is_label(word) else set()
-    return sorted(names.union(re.findall(_ERROR_NUMBER, text)))
+    names |= {terms(word)[0] for word in plain_words(text) if _is_proper(word) and _is_advised(word, advised)}
+    codes_and_letters = re.findall(_ERROR_NUMBER, text) + re.findall(_OPTION_LETTER, text.lower())
+    return sorted(names.union(codes_and_letters) & weights.keys())
+
+
+def _is_advised(word: str, advised: set[str]) -> bool:
+    """Advice on `intl` is about `ext-intl`."""
+    whole, *parts = terms(word)
+    return whole in advised or (len(parts) == 2 and parts[1] in advised and rarity(parts[1]) >= UNUSUAL)
+
+
+def _is_proper(word: str) -> bool:
+    """Whether the word could be the name of a package, a tool or a symbol."""
+    if unspaced(word) or _is_label(word) or word[0].isdigit():
+        return False
+    return rarity(word) >= UNUSUAL or not word.isalpha() and not is_filler(word) or is_tool(word)
 
 
 def _names(text: str) -> list[str]:
@@ -54,7 +66,7 @@ def _names(text: str) -> list[str]:
     set_apart += [part for part in text.split(": ") if len(part.split()) == 1]
     names = [word for part in set_apart for word in plain_words(_last_name(part)) if not unspaced(word)]
     names += [word for word in plain_words(re.sub(_PATH, " ", text)) if word.startswith("-") or "_" in word]
-    return [name for name in names if not _is_label(name) and not name[0].isdigit()]
+    return [name for name in names if not (_is_label(name) or name[0].isdigit() or name == "localhost")]
 
 
 def _last_name(part: str) -> str:

@@ -15,7 +15,7 @@ LOOK_ALIKE = -1.0
 _ENOUGH_COVERAGE = 0.6
 _ENOUGH_WEIGHT = 1.5
 """With less than this in common, only the exact wording will do."""
-_NEARBY_LINES = 2
+_NEARBY_LINES = 3
 _NEARBY_WORDS = 4
 _LINES_TRIED = 12
 
@@ -37,6 +37,7 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
         weight >= max(_ENOUGH_WEIGHT, _ENOUGH_COVERAGE * whole)
         and set(symptom.subjects) <= set(shared)
         and 3 * _weigh(symptom, [term for term in symptom.cause if term in shared]) >= _weigh(symptom, symptom.cause)
+        and _shares_a_rare_word(symptom, shared)
         and _shares_wording(symptom.wording, query)
     )
     return (weight / whole if shown else 0.0), shared
@@ -49,6 +50,11 @@ def _weigh(symptom: Symptom, some: list[str]) -> float:
 def _is_vague(symptom: Symptom) -> bool:
     """`Error` or `tests failed` is true of too much."""
     return len(symptom.wording) < 3 and sum(symptom.weights.values()) <= FAMILIAR
+
+
+def _shares_a_rare_word(symptom: Symptom, shared: list[str]) -> bool:
+    rare = {term for term, weight in symptom.weights.items() if weight > FAMILIAR}
+    return not rare or not rare.isdisjoint(shared)
 
 
 def _shares_wording(wording: list[str], query: Query) -> bool:
@@ -82,13 +88,11 @@ def _is_replaced(subject: str, wording: list[str], query: Query) -> bool:
         return False
     at = wording.index(subject)
     framed = False
-    for frame in (wording[max(at - 2, 0) : at], wording[at + 1 : at + 3]):
+    for frame, side in ((wording[max(at - 2, 0) : at], 1), (wording[at + 1 : at + 3], 0)):
         pieces = query.phrasing.split(f" {' '.join(frame)} ") if len(frame) == 2 else []
         for before, after in pairwise(pieces):
-            near = (
-                before.rpartition("\n")[2].split()[-_NEARBY_WORDS:] + after.partition("\n")[0].split()[:_NEARBY_WORDS]
-            )
-            if subject in near:
+            near = (before.rpartition("\n")[2].split()[-_NEARBY_WORDS:], after.partition("\n")[0].split()[:_NEARBY_WORDS])
+            if subject in near[0] or subject in near[1]:
                 return False
-            framed = True
+            framed = framed or bool(near[side])
     return framed
