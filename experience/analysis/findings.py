@@ -1,0 +1,135 @@
+"""What a signal reports. Text from a transcript enters a finding only through `quotable`."""
+
+from datetime import date
+from enum import StrEnum
+
+from attrs import frozen
+
+from experience.analysis.rows import CallRow, Recorded
+from experience.textfile import visible
+from gates.redaction import hide_paths, redact
+
+MOST_EVIDENCE = 3
+
+
+class Severity(StrEnum):
+    CRITICAL = "critical"
+    WARNING = "warning"
+    INFO = "info"
+
+    @property
+    def rank(self) -> int:
+        return list(Severity).index(self)
+
+
+class Remedy(StrEnum):
+    HOOK = "hook"
+    SKILL = "skill patch"
+    PROMPT = "agent prompt fix"
+    RULES = "CLAUDE.md/AGENTS.md update"
+
+
+@frozen
+class Recommendation:
+    type: Remedy
+    text: str
+
+
+@frozen
+class Sighting:
+    id: str
+    date: date | None
+
+
+@frozen
+class Evidence:
+    session: str
+    file: str
+    line: int
+    field: str
+    value: str
+    note: str = ""
+
+
+@frozen(kw_only=True)
+class Finding:
+    signal: str = ""
+    severity: Severity
+    title: str
+    detail: str
+    calls_wasted: int
+    occurrences: int
+    frequency: int
+    """In how many sessions. A session's subagents and forks add nothing."""
+    sessions: tuple[Sighting, ...]
+    projects: tuple[str, ...]
+    evidence: tuple[Evidence, ...]
+    recommendation: Recommendation
+    lesson: str | None = None
+
+
+def quotable(text: str, longest: int = 160) -> str:
+    """One line with no secret, private path or control character."""
+    line = visible(" ".join(hide_paths(redact(text)).split()))
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def code(text: str, longest: int = 100) -> str:
+    """A transcript's text as a Markdown code span that it cannot close."""
+    return "`" + (quotable(text, longest).replace("`", "'") or " ") + "`"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+
+
+class Tally:
+    """The occurrences of one kind of waste. It keeps only a few of them, from different sessions if it can."""
+
+    def __init__(self) -> None:
+        self.occurrences = 0
+        self.wasted = 0
+        self.sessions: dict[str, Sighting] = {}
+        self.projects: set[str] = set()
+        self._firsts: list[Evidence] = []
+        self._repeats: list[Evidence] = []
+
+    def add(self, row: Recorded, value: str, wasted: int = 0, note: str = "", *, at_result: bool = False) -> None:
+        self.occurrences += 1
+        self.wasted += wasted
+        self.projects.add(row.project)
+        kept = self._repeats if row.root in self.sessions else self._firsts
+        if kept is self._firsts:
+            self.sessions[row.root] = Sighting(row.session, row.time.date() if row.time else None)
+        if len(kept) < MOST_EVIDENCE:
+            line, field = row.line, row.field
+            if at_result and isinstance(row, CallRow) and row.result_line:
+                line, field = row.result_line, row.result_field
+            kept.append(Evidence(row.session, row.file, line, field, value, note))
+
+    def finding(
+        self, title: str, detail: str, remedy: Remedy, advice: str, *, lesson: str | None = None, mild: bool = False
+    ) -> Finding:
+        """A `mild` finding is information, however often it was seen."""
+        evidence = (self._firsts + self._repeats)[:MOST_EVIDENCE]
+        return Finding(
+            severity=Severity.INFO if mild else self._severity(),
+            title=title,
+            detail=detail,
+            calls_wasted=self.wasted,
+            occurrences=self.occurrences,
+            frequency=len(self.sessions),
+            sessions=tuple(sorted(self.sessions.values(), key=lambda seen: (seen.date or date.min, seen.id))),
+            projects=tuple(sorted(self.projects)),
+            evidence=tuple(
+                Evidence(each.session, each.file, each.line, each.field, quotable(each.value), quotable(each.note, 240))
+                for each in evidence
+            ),
+            recommendation=Recommendation(remedy, advice),
+            lesson=lesson,
+        )
+
+    def _severity(self) -> Severity:
+        if self.wasted >= 10 and len(self.sessions) >= 3:
+            return Severity.CRITICAL
+        return Severity.WARNING if self.wasted >= 3 or len(self.sessions) >= 3 else Severity.INFO

@@ -1,0 +1,117 @@
+"""A set of transcripts, ready to be analysed, queried and mined."""
+
+import os
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from typing import Self
+
+from attrs import evolve
+
+from experience import clock, projects, transcripts
+from experience.analysis import loading, queries, sequences
+from experience.analysis.engine import Engine
+from experience.analysis.mining.sequence import ToolSequence
+from experience.analysis.overview import overview_of
+from experience.analysis.report import Report
+from experience.analysis.signals import SIGNALS, signals_named
+from experience.errors import ExperienceError
+from experience.library import Library
+from experience.store import database
+
+Path = str | os.PathLike[str]
+
+
+class History:
+    """With no `paths`, the hosts' own history of the current project; with some, every project in them.
+
+    `confined` is for an agent: it may then only read, and only in the hosts' transcript folders.
+    """
+
+    def __init__(
+        self,
+        paths: Path | Iterable[Path] = (),
+        *,
+        project: Path | None = None,
+        all_projects: bool = False,
+        since: str | date | None = None,
+        library: Library | None = None,
+        confined: bool = False,
+    ) -> None:
+        named = [os.path.expanduser(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        if project is not None and all_projects:
+            raise ExperienceError("Choose one project or all of them, not both.")
+        self._library, self._confined, self._since = library or Library(), confined, _since(since)
+        self._owns_library = library is None
+        self.project = None if named or all_projects else self._library.project
+        if project is not None:
+            self.project = projects.locate(os.path.abspath(os.path.expanduser(project)))
+        folders = [os.path.realpath(folder) for folder in transcripts.history_folders()] if confined else None
+        if folders is not None:
+            _must_be_inside(named, folders)
+        self._sources = loading.find_sources(named, self.project, self._since)
+        if folders is not None:  # A link in a transcript folder can lead out of it.
+            self._sources = [source for source in self._sources if _is_inside(source.path, folders)]
+        self.size = sum(source.size for source in self._sources)
+        """How many bytes there are to read."""
+        self._loaded = False
+        self._engine = Engine(folders)
+        if database.exists(self._library.home):
+            loading.fill_lessons(self._engine, self._library.store.where("1"))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.close()
+        if self._owns_library:
+            self._library.close()
+
+    def load(self, advance: loading.Advance = lambda _: None) -> None:
+        """Read the transcripts. The other methods do so when they need to; call this first to follow the progress."""
+        if not self._loaded:
+            self._loaded = True
+            loading.fill(self._engine, self._sources, self._since, advance)
+
+    def analyze(self, signals: str | Iterable[str] = ()) -> Report:
+        """The findings of the signals named, or of all, with the most calls wasted first."""
+        names = signals_named(signals)
+        self.load()
+        findings = [evolve(finding, signal=name) for name in names for finding in SIGNALS[name].find(self._engine)]
+        findings.sort(key=lambda each: (-each.calls_wasted, each.severity.rank, -each.frequency, each.title))
+        overview = overview_of(self._engine, loading.saved_outputs(self._sources))
+        return Report(overview, names, tuple(findings))
+
+    def query(self, sql: str, most_rows: int = queries.MOST_ROWS) -> queries.Answer:
+        """Any DuckDB query. `most_rows` applies only when confined."""
+        if queries.needs_transcripts(sql):
+            self.load()
+        if self._confined:
+            return queries.run_confined(self._engine, sql, most_rows)
+        return queries.run_freely(self._engine, sql)
+
+    def extract_tool_sequences(self, level: str = "tool") -> list[ToolSequence]:
+        self.load()
+        return sequences.extract_tool_sequences(self._engine, level)
+
+
+def _since(given: str | date | None) -> datetime | None:
+    if given is None:
+        return None
+    try:
+        return clock.parse(str(given))
+    except (ValueError, OverflowError):
+        example = datetime.now(UTC).date().replace(day=1)
+        raise ExperienceError(f"{str(given)[:40]} is not a date. Write it as year-month-day: {example}") from None
+
+
+def _is_inside(path: str, folders: list[str]) -> bool:
+    return any((os.path.realpath(path) + os.sep).startswith(folder + os.sep) for folder in folders)
+
+
+def _must_be_inside(paths: list[str], folders: list[str]) -> None:
+    for path in paths:
+        if "\0" in path or not _is_inside(path, folders):
+            raise ExperienceError(f"{path} is outside the transcript folders: {', '.join(folders)}.")

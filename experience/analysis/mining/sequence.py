@@ -1,0 +1,13 @@
+"""What every mining method works on."""
+
+from attrs import frozen
+
+
+@frozen
+class ToolSequence:
+    """What one agent of one session did, in order."""
+
+    session: str
+    activities: tuple[str, ...]
+    agent: str = ""
+    host: str = ""
