@@ -1,0 +1,228 @@
+"""`experience article`: `draft` for people, and the steps that the session-to-knowledge skill drives."""
+
+import functools
+import shutil
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from commands.reply import Reply, bold, count, dim
+from commands.request import Request
+from experience import clock, textfile
+from experience.articles import gate, locating
+from experience.articles.manuscript import LANGUAGES
+from experience.articles.protocol import finishing, marking, preparation, tasks
+from experience.articles.protocol.checkpoint import opened, run_folder
+from experience.articles.shelf import Shelf, linkable_lessons
+from experience.errors import ExperienceError, StoreError
+from gates.redaction import findings
+from gates.trace import Session
+
+REFUSED, FINDINGS = 2, 3
+
+_source = click.argument("source", required=False)
+_run = click.argument("run")
+_project = click.option("--project", type=click.Path(path_type=Path), metavar="DIR", help="The project to write into.")
+
+
+@click.group()
+def article() -> None:
+    """Turn a session into an article that is backed by evidence.
+
+    `draft` does it in one step, without a model. The other steps are for the session-to-knowledge skill, with which
+    your agent writes the article; they print JSON. SOURCE is a session's id or a file.
+
+    \b
+    Examples:
+      experience article draft ~/Downloads/session.jsonl
+      experience article draft 0199a3c4-7b1e-4c2d-9f3a-5e6d7c8b9a01 --lang zh
+    """
+
+
+@article.command()
+@_source
+@_project
+@click.option("--lang", type=click.Choice(LANGUAGES, case_sensitive=False), default="en", help="English or Chinese.")
+@click.pass_obj
+def draft(request: Request, source: str | None, project: Path | None, lang: str) -> Reply:
+    """Write an article from the evidence alone, without a model."""
+    from experience.articles import drafting
+
+    found = locating.locate(source)
+    shelf = _shelf(request, locating.project_for(found, project), found.session)
+    written = drafting.draft(found, shelf, lang, _local_time())
+    linked = f", linked to {', '.join(written.lessons)}" if written.lessons else ""
+    note = f"{count(written.problems, 'problem')} with verified success{linked}. Read it before you share it."
+    return Reply(written, [bold(written.title), written.path, dim(note)])
+
+
+@article.command()
+@_project
+@click.pass_obj
+def index(request: Request, project: Path | None) -> Reply:
+    """Bring the index up to date with the articles and the lessons."""
+    shelf = _shelf(request, project or Path(request.library.project.root))
+    if not shelf.folder.is_dir():
+        return Reply({"path": None}, [f"There are no articles yet. Write one with: {request.command('article draft')}"])
+    path = str(shelf.update_index())
+    return Reply({"path": path}, [path])
+
+
+def _step(step: Callable[..., Reply]) -> click.Command:
+    """A step of the protocol answers in JSON even when it refuses."""
+
+    @functools.wraps(step)
+    def answering(**arguments: object) -> Reply:
+        try:
+            return step(**arguments)
+        except ExperienceError as error:
+            click.get_current_context().obj.warn(str(error))
+            answer = {"refused": error.reasons if isinstance(error, gate.RefusalError) else [str(error)]}
+            if isinstance(error, locating.SeveralSessionsError):
+                answer["matches"] = error.matches
+            return Reply(answer, exit_code=FINDINGS if isinstance(error, gate.PrivacyError) else REFUSED)
+
+    return article.command()(answering)
+
+
+@_step
+@_source
+@_project
+def locate(source: str | None, project: Path | None) -> Reply:
+    """Find a session's file, and the project for its article."""
+    found = locating.locate(source)
+    where = {"path": str(found.path), "project": str(locating.project_for(found, project))}
+    return Reply({**where, "host": found.session.host or None, "bytes": found.path.stat().st_size})
+
+
+@_step
+@_source
+@_project
+@click.option("--context-tokens", type=int, metavar="N", help="The size of the workers' context.")
+@click.option("--last-message", metavar="FILE", help="What the user said last, if the host lost it; - for stdin.")
+@click.option("--restart", is_flag=True, help="Throw away an earlier run on this source.")
+def prepare(
+    source: str | None, project: Path | None, context_tokens: int | None, last_message: str | None, restart: bool
+) -> Reply:
+    """Redact a session and cut it into chunks, or resume doing so."""
+    found = locating.locate(source)
+    shelf, resent = Shelf(locating.project_for(found, project)), _text(last_message) if last_message else ""
+    return Reply(preparation.prepare(found, shelf, context_tokens=context_tokens, last_message=resent, restart=restart))
+
+
+@_step
+@_run
+def status(run: str) -> Reply:
+    """Say what comes next, and at the end list the cards."""
+    with opened(run_folder(run)) as checkpoint:
+        return Reply(tasks.status(checkpoint))
+
+
+@_step
+@_run
+def confirm(run: str) -> Reply:
+    """Record that the user accepts the estimate."""
+    with opened(run_folder(run)) as checkpoint:
+        tasks.confirm(checkpoint)
+        return Reply(tasks.status(checkpoint))
+
+
+@_step
+@_run
+@click.option("--lease", type=click.FloatRange(0, 86400), default=tasks.LEASE_SECONDS, metavar="SECONDS", help="How long it is held.")
+def claim(run: str, lease: float) -> Reply:
+    """Take the next chunk for a worker."""
+    with opened(run_folder(run)) as checkpoint:
+        taken = tasks.claim(checkpoint, lease)
+        return Reply(taken or {"claim": None, "next": tasks.status(checkpoint).next})
+
+
+@_step
+@_run
+@click.argument("claim")
+@click.argument("file", default="-")
+def mark(run: str, claim: str, file: str) -> Reply:
+    """Hand in a worker's answer, from FILE or stdin."""
+    marking.mark(run_folder(run), claim, _text(file))
+    return Reply({"marked": claim})
+
+
+@_step
+@_run
+@click.argument("claim")
+def bisect(run: str, claim: str) -> Reply:
+    """Halve a chunk that was too large for the model."""
+    with opened(run_folder(run)) as checkpoint:
+        tasks.bisect(checkpoint, claim)
+        return Reply(tasks.status(checkpoint))
+
+
+@_step
+@_run
+@click.argument("claim", required=False)
+@click.option("--failed", is_flag=True, help="Instead, give new attempts to the chunks that have none left.")
+def requeue(run: str, claim: str | None, failed: bool) -> Reply:
+    """Give back one claim, or all of them."""
+    with opened(run_folder(run)) as checkpoint:
+        if failed:
+            tasks.forgive(checkpoint)
+        else:
+            tasks.requeue(checkpoint, claim)
+        return Reply(tasks.status(checkpoint))
+
+
+@_step
+@click.argument("file", default="-")
+def scan(file: str) -> Reply:
+    """Look for what must not be published, in FILE or stdin."""
+    found = [{"kind": one.kind, "line": one.line, "column": one.column} for one in findings(_text(file), publishing=True)]
+    return Reply({"findings": found}, exit_code=FINDINGS if found else 0)
+
+
+@_step
+@_run
+@click.argument("file", default="-")
+@click.option("--lang", type=click.Choice(LANGUAGES, case_sensitive=False), help="By default, that of the headings.")
+@click.pass_obj
+def finalize(request: Request, run: str, file: str, lang: str | None) -> Reply:
+    """Check the manuscript in FILE or stdin, and write the article."""
+    folder, markdown = run_folder(run), _text(file, finishing.LONGEST_MANUSCRIPT)
+    shelf = _shelf(request, folder.parents[2])
+    with opened(folder) as checkpoint:
+        return Reply(finishing.finalize(checkpoint, shelf, markdown, _local_time(), lang))
+
+
+@_step
+@_run
+def clean(run: str) -> Reply:
+    """Remove a run's checkpoint."""
+    folder = run_folder(run)
+    shutil.rmtree(folder)
+    return Reply({"removed": str(folder)})
+
+
+def _text(file: str, most_bytes: int = textfile.MAX_BYTES) -> str:
+    if file != "-":
+        return textfile.read(file, most_bytes)
+    if sys.stdin is None or sys.stdin.isatty():
+        raise ExperienceError("Name a file, or send the text on stdin.")
+    content = sys.stdin.buffer.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise ExperienceError(f"The text on stdin is over the limit of {most_bytes >> 10:,} KiB.")
+    return textfile.decode(content)
+
+
+def _shelf(request: Request, project: Path, session: Session | None = None) -> Shelf:
+    """An article does not depend on the store, so one that cannot be read only costs it its links."""
+    try:
+        return Shelf(project, linkable_lessons(request.library, project, session))
+    except StoreError as error:
+        request.warn(f"{error} The article is not linked to lessons.")
+        return Shelf(project)
+
+
+def _local_time() -> datetime:
+    return clock.now().astimezone()

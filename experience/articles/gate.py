@@ -1,0 +1,138 @@
+"""The one gate before an article is written, whoever wrote the manuscript. Each rule yields its objections."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from experience.articles.manuscript import CITATION, SECTIONS, Card, Dossier, Manuscript, Problem, Role, quotes
+from experience.articles.records import Kind, Record
+from experience.errors import ExperienceError
+from gates.redaction import Finding
+from gates.trace import Result
+
+MOST_PROBLEMS = 3
+
+Later = Callable[[int], Iterable[Record]]
+"""The outlines of the records after a position, in order."""
+
+_CONFIRMATION = re.compile(
+    r"""(?ix) \b(?: works | worked | working | fixed | solved | resolved | passes | passing | green | confirmed
+                  | did\ (?:it|the\ trick) | is\ gone | all\ good | looks\ (?:good|right) )\b
+    | 好了 | 可以了 | 解决了 | 成功 | 通过了 | 正常了 | 没问题了 | 能用了"""
+)
+_NOT_A_STATEMENT = re.compile(r"(?i)[?？]\s*$|吗|\b(?:not|never|until|once|make sure|whether|if)\b|n['’]t\b|[不未]成功")
+_QUOTATION = re.compile(
+    r"""(?mx) ^[ ]*(?P<fence>`{3,}+|~{3,}+).*\n (?P<block>(?:.*\n)*?) (?:[ ]*(?P=fence).*$|.*\Z)
+    | (?P<quoted>(?:^[ ]*>.*\n?)++)
+    | (?P<ticks>`++)[^\n]{1,1000}?(?P=ticks)
+    | ["“「](?P<inline>[^"“”「」\n]++)["”」]"""
+)
+_SHORTEST_INLINE_QUOTATION = 25
+
+
+class RefusalError(ExperienceError):
+    def __init__(self, reasons: Iterable[str]) -> None:
+        self.reasons = tuple(dict.fromkeys(reasons))
+        super().__init__("No article was written:\n" + "\n".join(f"- {reason}" for reason in self.reasons))
+
+
+class PrivacyError(RefusalError):
+    def __init__(self, found: Iterable[Finding]) -> None:
+        super().__init__(f"Privacy finding: {finding}. Take it out." for finding in found)
+
+
+def objections(manuscript: Manuscript, dossier: Dossier, later: Later) -> list[str]:
+    """Everything but privacy, which is checked on the finished page."""
+    faults = [*_shape(manuscript), *_citations(manuscript, dossier)]
+    if faults:
+        return faults
+    faults += _typed_quotations(manuscript, dossier)
+    for number, problem in enumerate(manuscript.problems, 1):
+        faults += (f"Problem {number}: {fault}" for fault in unproven(problem, dossier, later))
+    return faults
+
+
+def misquoted(card: Card, record: Record | None) -> str:
+    if record is None:
+        return f"there is no record at {card.at}"
+    return "" if quotes(card.quote, record.text) else f"its quotation is not in the source at {card.at}"
+
+
+def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
+    existed, action, success = map(dossier.record, (problem.problem, problem.action, problem.success))
+    if existed.kind is Kind.AGENT:
+        yield f"only the agent says that it existed (line {existed.line}). Cite a tool result or the user."
+    if action.kind is Kind.AGENT and success.kind is not Kind.PERSON:
+        yield f"only the agent says what was done (line {action.line}). Cite the edit or the command."
+    if action.result in (Result.REFUSED, Result.CANCELLED) or (action.kind, action.result) == (Kind.EDIT, Result.FAILED):
+        yield f"the action at line {action.line} did not take effect."
+    if fault := _no_success(success, dossier.cards[problem.success].quote):
+        yield f"no verified success: {fault} (line {success.line})."
+    if not existed.position <= action.position <= success.position or existed == success:
+        yield "conflicting evidence: the problem, the action and the success did not happen in that order."
+    for record in (existed, action, success):
+        if record.truncated:
+            yield f"the key record at line {record.line} is truncated, so it cannot be relied on."
+    if against := _contradiction(existed, action, success, later(success.position)):
+        yield f"conflicting evidence: {against}."
+    for name, card in dossier.cards.items():
+        is_later = card.role is Role.CONFLICT and dossier.record(name).position >= success.position
+        if is_later and name not in problem.unrelated:
+            yield f"conflicting evidence: card {name} ({card.claim}). If it concerns something else, list it as unrelated."
+
+
+def _shape(manuscript: Manuscript) -> Iterator[str]:
+    if not manuscript.title.strip():
+        yield "The title is missing."
+    if not 1 <= len(manuscript.problems) <= MOST_PROBLEMS:
+        yield f"An article covers 1 to {MOST_PROBLEMS} problems, and this one lists {len(manuscript.problems)}."
+    for name, (english, chinese) in SECTIONS.items():
+        if not manuscript.sections.get(name, "").strip():
+            yield f"The section {english} ({chinese}) is missing or empty."
+
+
+def _citations(manuscript: Manuscript, dossier: Dossier) -> Iterator[str]:
+    cited = [name for problem in manuscript.problems for name in (problem.problem, problem.action, problem.success)]
+    cited += (name for text in manuscript.sections.values() for name in CITATION.findall(_QUOTATION.sub("", text)))
+    for name in cited:
+        if name not in dossier.cards:
+            yield f"There is no card {name}."
+        elif fault := misquoted(dossier.cards[name], dossier.records.get(dossier.cards[name].at)):
+            yield f"Card {name}: {fault}."
+
+
+def _typed_quotations(manuscript: Manuscript, dossier: Dossier) -> Iterator[str]:
+    """Blocks, and longer words in quotation marks, look like evidence. So they have to be."""
+    for name, text in manuscript.sections.items():
+        for match in _QUOTATION.finditer(text):
+            inline = match["inline"] if len(match["inline"] or "") >= _SHORTEST_INLINE_QUOTATION else ""
+            quotation = match["block"] or inline.rstrip(".,。") or re.sub(r"(?m)^ *> ?", "", match["quoted"] or "")
+            if quotation.strip() and not any(quotes(quotation, record.text) for record in dossier.records.values()):
+                yield f"A quotation in {SECTIONS[name][0]} is not in the source that the cards point to."
+
+
+def _no_success(record: Record, quote: str) -> str:
+    if record.kind is Kind.AGENT:
+        return "the agent's own word is not evidence"
+    if record.kind is Kind.PERSON:
+        confirms = _CONFIRMATION.search(quote) and not _NOT_A_STATEMENT.search(quote) and not record.doubts
+        return "" if confirms else "the user does not confirm that it works"
+    if record.kind is Kind.EDIT:
+        return "an edit shows what was done, not that it worked"
+    if record.kind is Kind.COMMAND and record.text.startswith("$ ") and not record.check:
+        return "the command only prints the agent's own words"
+    return "" if record.result is Result.OK else f"the result of the call is {record.result}"
+
+
+def _contradiction(existed: Record, action: Record, success: Record, later: Iterable[Record]) -> str:
+    """A failure after further edits is a new problem, unless it is the old symptom."""
+    checks = {success.check, existed.check if action.kind is Kind.EDIT else ""} - {""}
+    edited = moved_on = False
+    for record in later:
+        if record.result is Result.FAILED and record.check in checks:
+            if record.symptom == existed.symptom or (record.check == success.check and not edited):
+                return f"the same check fails again at line {record.line}"
+        elif record.doubts and not moved_on:
+            return f"the user says at line {record.line} that it still does not work"
+        edited |= record.kind is Kind.EDIT
+        moved_on |= record.kind is Kind.PERSON or (record.kind, record.result) == (Kind.COMMAND, Result.FAILED)
+    return ""

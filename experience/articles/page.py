@@ -1,0 +1,102 @@
+"""A manuscript as Markdown. What a session said stays text: it is only ever shown as code or escaped."""
+
+import re
+from collections.abc import Sequence
+
+from experience.articles.manuscript import CITATION, SECTIONS, Dossier, Manuscript, in_language
+from experience.articles.records import Kind, Record
+from experience.textfile import visible
+
+_LINE = ("line {}", "第 {} 行")
+_RESENT = ("sent again by the user", "用户重新提供")
+_BRACKETS = ("({})", "（{}）")
+_SOURCES = {
+    Kind.PERSON: ("The user", "用户"),
+    Kind.AGENT: ("The agent", "智能体"),
+}
+_UNSUPPORTED_CAUSE = (
+    "No record in the transcript is cited for this, so the cause is not established.",
+    "以上说法没有引用会话记录，根因尚未得到证实。",
+)
+_FOOTNOTE = (
+    "Line numbers refer to the session's transcript. Every quotation was checked against it, and private details were "
+    "replaced by marks such as `<path>`.",
+    "行号指会话记录中的位置。每处引文都已与记录核对，隐私信息已替换为 `<path>` 等标记。",
+)
+_LESSONS = ("Related lessons (`experience show ID`):", "相关经验（`experience show ID`）：")
+_KEY_SECTIONS = {"symptom": "problem", "solution": "action", "verification": "success"}
+_CODE_OR_PROSE = re.compile(r"(?P<code>(?P<ticks>`++)[\s\S]{1,8000}?(?P=ticks))|[^`]+|`+")
+
+
+def render(manuscript: Manuscript, dossier: Dossier, lessons: Sequence[tuple[str, str]]) -> str:
+    language = manuscript.language
+    parts = [f"# {' '.join(manuscript.title.split())}"]
+    for name, headings in SECTIONS.items():
+        body = _with_evidence(manuscript, name)
+        parts += [f"## {in_language(headings, language)}", _expanded(body, dossier, language)]
+    parts.append("---")
+    if lessons:
+        parts += [in_language(_LESSONS, language), "\n".join(f"- {name}: {escaped(title)}" for name, title in lessons)]
+    parts.append(f"*{in_language(_FOOTNOTE, language)}*")
+    return visible("\n\n".join(parts)) + "\n"
+
+
+def code(text: str) -> str:
+    text = " ".join(text.split())
+    ticks = _longer_ticks(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def escaped(text: str) -> str:
+    """Prose that can open no tag, link, image or heading. Its code spans and emphasis stay."""
+
+    def tamed(match: re.Match[str]) -> str:
+        return match[0] if match["code"] else re.sub(r"[\\`<\[]|^[#>]|^~(?=~~)", r"\\\g<0>", match[0])
+
+    return _CODE_OR_PROSE.sub(tamed, " ".join(text.split()))
+
+
+def _with_evidence(manuscript: Manuscript, section: str) -> str:
+    """The reader always gets to see the three key cards, and is told when a cause rests on none."""
+    body = manuscript.sections[section].strip()
+    if section == "cause" and not CITATION.search(body):
+        return f"{body}\n\n{in_language(_UNSUPPORTED_CAUSE, manuscript.language)}"
+    if section in _KEY_SECTIONS:
+        shown = {line.strip() for text in manuscript.sections.values() for line in text.splitlines()}
+        cited = [f"[{getattr(problem, _KEY_SECTIONS[section])}]" for problem in manuscript.problems]
+        return "\n\n".join([body, *(citation for citation in dict.fromkeys(cited) if citation not in shown)])
+    return body
+
+
+def _expanded(body: str, dossier: Dossier, language: str) -> str:
+    """A citation on a line of its own becomes the quotation; within a sentence, its line number."""
+
+    def reference(match: re.Match[str]) -> str:
+        if match[1] not in dossier.cards:
+            return match[0]
+        return in_language(_BRACKETS, language).format(_where(dossier.record(match[1]), language))
+
+    lines = []
+    for line in body.split("\n"):
+        alone = CITATION.fullmatch(line.strip())
+        if alone and alone[1] in dossier.cards:
+            lines.append(_quotation(dossier.cards[alone[1]].quote, dossier.record(alone[1]), language))
+        else:
+            lines.append(CITATION.sub(reference, line))
+    return "\n".join(lines)
+
+
+def _quotation(quote: str, record: Record, language: str) -> str:
+    if record.kind in _SOURCES:
+        source = in_language(_SOURCES[record.kind], language) + in_language((", ", "，"), language)
+        return f"> {escaped(quote)}\n>\n> — {source}{_where(record, language)}"
+    fence = _longer_ticks(quote, 3)
+    return f"{fence}{'diff' if record.kind is Kind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
+
+
+def _where(record: Record, language: str) -> str:
+    return in_language(_LINE, language).format(record.line) if record.line.isdigit() else in_language(_RESENT, language)
+
+
+def _longer_ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

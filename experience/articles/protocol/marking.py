@@ -1,0 +1,75 @@
+"""Taking in a worker's answer. A bad one is refused whole and costs the chunk an attempt."""
+
+import json
+from pathlib import Path
+
+from attrs import astuple
+
+from experience import textfile
+from experience.articles import gate
+from experience.articles.manuscript import Card, Role
+from experience.articles.protocol import reduction, tasks
+from experience.articles.protocol.checkpoint import Checkpoint, opened
+from experience.articles.records import publishable
+from experience.errors import ExperienceError
+
+LONGEST_QUOTE, LONGEST_CLAIM = 600, 200
+
+
+def mark(folder: Path, claim: str, answer: str) -> None:
+    try:
+        with opened(folder) as checkpoint:
+            task = tasks.held(checkpoint, claim)
+            _take(checkpoint, task, answer)
+            tasks.settle(checkpoint, task)
+    except _BadAnswerError as error:
+        with opened(folder) as checkpoint:
+            tasks.requeue(checkpoint, claim)
+        raise ExperienceError(f"{error} The answer was discarded and the claim given back.") from None
+
+
+class _BadAnswerError(Exception):
+    pass
+
+
+def _take(checkpoint: Checkpoint, task: tasks.Task, answer: str) -> None:
+    chunk = checkpoint.chunk(task.number)
+    try:
+        parsed = textfile.parse_json(answer, "The answer")
+        if task.job == reduction.REDUCE:
+            reduction.keep(checkpoint, chunk, [str(name) for name in _listed(parsed, "keep")])
+        else:
+            _add_cards(checkpoint, chunk, _listed(parsed, "cards"))
+    except ExperienceError as error:
+        raise _BadAnswerError(error) from None
+
+
+def _listed(parsed: object, key: str) -> list[object]:
+    items = parsed.get(key) if isinstance(parsed, dict) else parsed
+    if not isinstance(items, list):
+        raise ExperienceError(f'The answer must be {{"{key}": [...]}}.')
+    return items
+
+
+def _add_cards(checkpoint: Checkpoint, chunk: bytes, items: list[object]) -> None:
+    if len(items) > reduction.MOST_CARDS:
+        raise ExperienceError(f"A chunk yields at most {reduction.MOST_CARDS} cards, not {len(items)}.")
+    places = {json.loads(line)["at"] for line in chunk.splitlines()}
+    for number, item in enumerate(items, 1):
+        card = _card(item, number)
+        if card.at not in places:
+            raise ExperienceError(f"Card {number}: its `at` names no record of this chunk.")
+        if fault := gate.misquoted(card, checkpoint.record(card.at)):
+            raise ExperienceError(f"Card {number}: {fault}.")
+        checkpoint.db.execute("INSERT OR IGNORE INTO cards (role, at, quote, claim) VALUES (?, ?, ?, ?)", astuple(card))
+
+
+def _card(item: object, number: int) -> Card:
+    match item:
+        case {"role": str(role), "at": str() | int() as at, "quote": str(quote), "claim": str(claim)}:
+            if role not in list(Role):
+                raise ExperienceError(f"Card {number}: the role must be one of {', '.join(Role)}.")
+            if len(quote) > LONGEST_QUOTE:
+                raise ExperienceError(f"Card {number}: a quote has at most {LONGEST_QUOTE} characters.")
+            return Card(role=Role(role), at=str(at), quote=quote, claim=publishable(claim)[:LONGEST_CLAIM])
+    raise ExperienceError(f"Card {number} needs a role, at, quote and claim, each a string.")

@@ -1,0 +1,93 @@
+"""Reading a source into a run. Doing it again resumes: only what the source has gained since is added."""
+
+import shutil
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from experience.articles.protocol import chunks
+from experience.articles.protocol.checkpoint import RESTART, SUFFIX, Checkpoint, opened
+from experience.articles.protocol.tasks import READ, Status, status
+from experience.articles.records import Located, Record, located
+from experience.articles.shelf import Shelf
+from experience.articles.sources import Source
+from experience.errors import ExperienceError
+from gates.trace import Message, Speaker
+
+RESENT = "resent"
+"""Where the last message stands if the host never saved it and the user gave it again."""
+_AFTER_EVERYTHING = 1 << 62
+
+
+@frozen
+class Prepared:
+    status: Status
+    resumed: bool
+    bad_lines: int
+    ask_for_last_message: bool
+    """The session broke off, so what the user said last may not be in it."""
+
+
+def prepare(
+    source: Source, shelf: Shelf, *, context_tokens: int | None = None, last_message: str = "", restart: bool = False
+) -> Prepared:
+    size = chunks.size_for(context_tokens)
+    folder = shelf.work_folder() / (sha256(bytes(source.path.resolve())).hexdigest()[:16] + SUFFIX)
+    if restart and folder.exists():
+        shutil.rmtree(folder)
+    (folder / "chunks").mkdir(parents=True, exist_ok=True)
+    reading = source.read()
+    with opened(folder, preparing=True) as checkpoint:
+        resumed = _begin(checkpoint, source.path, size)
+        new = (item for item in located(reading) if not _has(checkpoint, item.at))
+        _add(checkpoint, (item.record(source.root) for item in new))
+        if last_message.strip() and not _has(checkpoint, RESENT):
+            resent = Located(RESENT, _AFTER_EVERYTHING, Message(speaker=Speaker.PERSON, text=last_message))
+            _add(checkpoint, [resent.record(source.root)])
+        if checkpoint.next_task == 1:
+            raise ExperienceError(f"{source.path} holds no message and no tool call.")
+        ask = reading.broke_off and not _has(checkpoint, RESENT)
+        return Prepared(evolve(status(checkpoint), cards={}), resumed, reading.bad_lines, ask)
+
+
+def _begin(checkpoint: Checkpoint, path: Path, chunk_size: int) -> bool:
+    """Whether there is a run to resume. A transcript may have grown since, but not changed."""
+    earlier = checkpoint.db.execute("SELECT source_size, source_digest FROM run").fetchone()
+    if earlier is None:
+        checkpoint.db.execute("INSERT INTO run (chunk_size) VALUES (?)", (chunk_size,))
+    elif _digest(path, earlier[0]) != earlier[1]:
+        raise ExperienceError(f"{path} has changed since this run was prepared. {RESTART}")
+    size = path.stat().st_size
+    checkpoint.db.execute("UPDATE run SET source_size = ?, source_digest = ?", (size, _digest(path, size)))
+    return earlier is not None
+
+
+def _digest(path: Path, size: int) -> str:
+    digest = sha256()
+    with path.open("rb") as file:
+        while block := file.read(min(size - file.tell(), 1 << 20)):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _has(checkpoint: Checkpoint, at: str) -> bool:
+    return bool(checkpoint.count("SELECT count(*) FROM records WHERE at = ?", at))
+
+
+def _add(checkpoint: Checkpoint, records: Iterable[Record]) -> None:
+    size = checkpoint.count("SELECT chunk_size FROM run")
+    chunk, number = bytearray(), checkpoint.next_task
+    for record in records:
+        first = 0
+        for line in chunks.lines_of(record, size):
+            if len(chunk) + len(line) > size:
+                number = checkpoint.add_task(READ, bytes(chunk)) + 1
+                chunk.clear()
+            chunk += line
+            first = first or number
+        checkpoint.add_record(record, first, number)
+    if chunk:
+        checkpoint.add_task(READ, bytes(chunk))
+        checkpoint.db.execute("UPDATE run SET article = NULL")

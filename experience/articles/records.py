@@ -1,0 +1,154 @@
+"""What an article may rest on: the visible messages and calls of a session, redacted for publishing."""
+
+import difflib
+import json
+import re
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from hashlib import sha256
+
+from attrs import evolve, frozen
+
+from gates.redaction import redact
+from gates.results import real_result
+from gates.shell import invocations
+from gates.symptom import symptom_of
+from gates.trace import Call, Edit, Entry, Message, Result, Speaker, Tool
+
+_REMEMBERED_MESSAGES = 50_000
+_SHORT_MESSAGE = 60
+_LONGEST_COMPARED = 400
+_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_OUR_OWN = re.compile(r"""experience(?:\.cmd)?["']? article |session-knowledge[/\\]+\.work""")
+_DOUBT = re.compile(
+    r"""(?ix) \bstill \s (?:\w+\s)? (?:fail|broken|not\b|crash|happen|wrong|error|getting|seeing|the\ same|doesn|hang)
+    | (?:n['’]t|\bnot) \s (?:work|fix|help) | \bsame \s (?:error|problem|issue|failure)
+    | (?:还是|仍然|依然|依旧).{0,6}(?:不|没|错|失败) | 没有?(?:修好|解决|用) | 不行"""
+)
+
+
+class Kind(StrEnum):
+    PERSON = "person"
+    AGENT = "agent"
+    COMMAND = "command"
+    EDIT = "edit"
+    TOOL = "tool"
+
+
+@frozen(kw_only=True)
+class Record:
+    at: str
+    """Its line in the source, with `.2` and so on for further records on that line."""
+    position: int
+    kind: Kind
+    text: str = ""
+    result: Result | None = None
+    truncated: bool = False
+    check: str = ""
+    """Equal for two runs of one command, however their output was filtered. Empty if it only prints its arguments."""
+    symptom: str = ""
+    """Equal for two failures with one symptom."""
+    doubts: bool = False
+    """The person says that something still does not work."""
+
+    @property
+    def line(self) -> str:
+        return self.at.partition(".")[0]
+
+
+@frozen
+class Located:
+    """An entry that may be published, before the costly work of redacting it."""
+
+    at: str
+    position: int
+    entry: Call | Message
+
+    def outline(self) -> Record:
+        """The record without its text."""
+        entry, at, position = self.entry, self.at, self.position
+        if isinstance(entry, Message):
+            doubts = entry.speaker is Speaker.PERSON and bool(_DOUBT.search(entry.text))
+            return Record(at=at, position=position, kind=Kind(entry.speaker.value), doubts=doubts)
+        result = real_result(entry)
+        return Record(
+            at=at,
+            position=position,
+            kind={Tool.SHELL: Kind.COMMAND, Tool.EDIT: Kind.EDIT}.get(entry.tool, Kind.TOOL),
+            result=result,
+            truncated=entry.truncated,
+            check=_check(entry.command),
+            symptom=_digest(symptom_of(entry.output)) if result is Result.FAILED else "",
+        )
+
+    def record(self, root: str) -> Record:
+        text = self.entry.text if isinstance(self.entry, Message) else _told(self.entry)
+        return evolve(self.outline(), text=publishable(text, root))
+
+
+def located(entries: Iterable[Entry]) -> Iterator[Located]:
+    """Readers already leave out instructions, reasoning and summaries; this drops repeats and talk between agents."""
+    repeats = _Repeats()
+    lines: OrderedDict[int, int] = OrderedDict()
+    for position, entry in enumerate(entries):
+        if isinstance(entry, Call):
+            if entry.tool is Tool.DELEGATE or _OUR_OWN.search(" ".join((entry.command, *entry.paths))):
+                continue
+        elif not isinstance(entry, Message) or entry.agent or not entry.text.strip() or repeats.has(entry):
+            continue
+        line = entry.place.line
+        lines[line] = lines.get(line, 0) + 1
+        yield Located(f"{line}.{lines[line]}" if lines[line] > 1 else str(line), position, entry)
+        if len(lines) > _REMEMBERED_MESSAGES:
+            lines.popitem(last=False)
+
+
+def publishable(text: str, root: str = "") -> str:
+    plain = _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return redact(plain.encode(errors="replace").decode(), publishing=True, root=root)
+
+
+def difference(edit: Edit) -> list[str]:
+    """The changed lines, with one line of context. Comparing is quadratic, so a long edit is shown as it is."""
+    before, after = edit.removed.splitlines(), edit.added.splitlines()
+    if max(len(before), len(after)) > _LONGEST_COMPARED:
+        return [f"-{line}" for line in before] + [f"+{line}" for line in after]
+    return ["@@" if line.startswith("@@") else line for line in difflib.unified_diff(before, after, n=1)][3:]
+
+
+class _Repeats:
+    """A short reply such as "works now" means something new each time, so it is a repeat only if nothing came between."""
+
+    def __init__(self) -> None:
+        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._previous = 0
+
+    def has(self, message: Message) -> bool:
+        key = hash((message.speaker, message.text.strip()))
+        is_repeat = key == self._previous or (len(message.text) > _SHORT_MESSAGE and key in self._seen)
+        self._previous, self._seen[key] = key, None
+        if len(self._seen) > _REMEMBERED_MESSAGES:
+            self._seen.popitem(last=False)
+        return is_repeat
+
+
+def _told(call: Call) -> str:
+    if call.tool is Tool.SHELL:
+        return f"$ {call.command}\n{call.output}" if call.command else call.output
+    if call.edits:
+        changes = ["\n".join([edit.path + " (deleted)" * edit.deleted, *difference(edit)]) for edit in call.edits]
+        return "\n".join(changes if call.result is Result.OK else [*changes, call.output])
+    if not call.name:
+        return call.output
+    asked = " ".join(call.paths) or json.dumps(dict(call.arguments), ensure_ascii=False, default=str)
+    return f"{call.name} {asked}\n{call.output}"
+
+
+def _check(command: str) -> str:
+    runs = [run for run in invocations(command) if run.command.before != "|" and run.program not in ("echo", "printf")]
+    return _digest(" ".join(word for run in runs for word in [*run.variables, *run.command.argv]))
+
+
+def _digest(text: str) -> str:
+    return text and sha256(text.encode(errors="replace")).hexdigest()[:12]
