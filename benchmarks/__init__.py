@@ -1,0 +1,1 @@
+"""Speed, memory and quality, measured on the installed product. Run them with `python -m benchmarks`."""
