@@ -37,7 +37,7 @@ class Timing:
 class Job:
     argv: Sequence[str | Path]
     """The program, by its full path, and its arguments."""
-    stdin: str = ""
+    stdin: str | Callable[[], str] = ""
     expect: str | None = None
     """What stdout must hold, so that a job cannot be quick by failing. "" is for no output at all."""
     before: Callable[[], object] = lambda: None
@@ -63,7 +63,7 @@ class Sandbox:
         environment = {"HOME": str(self.user), "EXPERIENCE_HOME": str(self.home), "PATH": os.defpath, "LANG": "C.UTF-8"}
         done = subprocess.run(
             [sys.executable, "-S", "-c", _STARTER, *job.argv],
-            input=job.stdin,
+            input=job.stdin() if callable(job.stdin) else job.stdin,
             cwd=self.project,
             env={**environment, **job.environment},
             capture_output=True,
