@@ -1,11 +1,13 @@
 """Judging each injected lesson by what the agent did after it: it helped, it harmed, or it went unused."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from experience import intake
 from experience.lesson import Lesson
 from experience.library import Library
 from experience.recalling import wording
+from experience.store.lessons import Store
 from gates.episodes import Episode
 from gates.symptom import shows
 from gates.trace import Call, Entry, Event, Happening, Session
@@ -13,70 +15,84 @@ from gates.trace import Call, Entry, Event, Happening, Session
 MAX_CALLS_WATCHED = 200
 
 _LATEST_INJECTIONS = """
-SELECT max(id) AS id, lesson, outcome FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
+SELECT max(id) AS id, lesson, call, outcome FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
 """
+
+
+class Observation(NamedTuple):
+    injection: int
+    lesson: int
+    outcome: str
+    """`helped`, `harmed` or `unused`."""
+    reason: str
+    calls_to_green: int | None
 
 
 class _Watch:
     """A lesson that is in the agent's context and has neither helped nor harmed so far."""
 
-    def __init__(self, injection: int, lesson: Lesson) -> None:
-        self.injection = injection
-        self.lesson = lesson
+    def __init__(self, injection: int, lesson: Lesson, call: str) -> None:
+        self._injection, self._lesson, self._call = injection, lesson, call
         self.arrived = False
         """Whether this reading has met the injection itself."""
-        self.calls: list[Call] = []
-        self.calls_to_green: int | None = None
+        self._calls: list[Call] = []
+        self._calls_to_green: int | None = None
+
+    def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
+        if self._arrives_with(entry):
+            self.arrived, self._calls, self._calls_to_green = True, [], None
+        elif isinstance(entry, Call) and (is_new or self.arrived) and len(self._calls) < MAX_CALLS_WATCHED:
+            self._calls.append(entry)
+        for episode in episodes if self._calls and self._calls_to_green is None else ():
+            if episode.success and shows(self._lesson.symptom, episode.failure.output):
+                self._calls_to_green = len(episode.calls) - 1
+
+    def _arrives_with(self, entry: Entry) -> bool:
+        if isinstance(entry, Event):
+            return entry.kind is Happening.INJECTION and f"[{self._lesson.id}]" in entry.detail
+        return isinstance(entry, Call) and bool(self._call) and entry.id == self._call
+
+    def judge(self) -> Observation:
+        from gates.outcome import judge_outcome
+
+        lesson = self._lesson
+        targets = lesson.fingerprint.targets if lesson.fingerprint else ()
+        outcome, reason, _ = judge_outcome(lesson.steps, lesson.symptom, targets, self._calls)
+        return Observation(self._injection, lesson.number, outcome.value, reason, self._calls_to_green)
 
 
 class Observer:
     """Feed it a transcript's entries with the episodes that each one ends, and then let it judge."""
 
-    def __init__(self, library: Library, session: Session) -> None:
-        self._library, self._session = library, session
-        rows = library.store.select(_LATEST_INJECTIONS, session.id, session.agent)
-        given = [(row, lesson) for row in rows if (lesson := library.store.get(row["lesson"]))]
+    def __init__(self, store: Store, session: Session) -> None:
+        rows = store.select(_LATEST_INJECTIONS, session.id, session.agent)
+        given = [(row, lesson) for row in rows if (lesson := store.get(row["lesson"]))]
         self.injected = [wording.render(lesson) for _, lesson in given]
         """What the agent was given in this session, perhaps before the place where reading starts."""
-        self._watches = [_Watch(row["id"], lesson) for row, lesson in given if row["outcome"] in (None, "unused")]
+        self._watches = [
+            _Watch(row["id"], lesson, row["call"]) for row, lesson in given if row["outcome"] in (None, "unused")
+        ]
 
     def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
         for watch in self._watches:
-            if isinstance(entry, Call) and (is_new or watch.arrived) and len(watch.calls) < MAX_CALLS_WATCHED:
-                watch.calls.append(entry)
-            elif isinstance(entry, Event) and _brings(entry, watch.lesson):
-                watch.arrived, watch.calls, watch.calls_to_green = True, [], None
-            for episode in episodes if watch.calls and watch.calls_to_green is None else ():
-                if episode.success and watch.lesson.symptom and shows(watch.lesson.symptom, episode.failure.output):
-                    watch.calls_to_green = len(episode.calls) - 1
+            watch.feed(entry, episodes, is_new)
 
-    def judge(self, at_the_end: bool) -> None:
+    def judge(self, at_the_end: bool) -> list[Observation]:
         """Short of the file's end, an injection that has not been met may still lie ahead."""
-        for watch in self._watches:
-            if watch.arrived or at_the_end:
-                self._record(watch)
-
-    def _record(self, watch: _Watch) -> None:
-        from gates.outcome import Outcome, judge_outcome
-
-        lesson, store, session = watch.lesson, self._library.store, self._session
-        targets = lesson.fingerprint.targets if lesson.fingerprint else ()
-        judgement = judge_outcome(lesson.steps, lesson.symptom, targets, watch.calls)
-        with store.writing():
-            store.db.execute(
-                "UPDATE injections SET outcome = 'unused' WHERE session = ? AND agent = ? AND lesson = ? "
-                "AND outcome IS NULL",
-                (session.id, session.agent, lesson.number),
-            )
-            still_unused = store.db.execute(
-                "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green) "
-                "WHERE id = ? AND outcome = 'unused'",
-                (judgement.outcome.value, watch.calls_to_green, watch.injection),
-            ).rowcount
-            if still_unused and judgement.outcome is not Outcome.UNUSED:
-                reason = f"{judgement.reason}, in session {session.id}"
-                intake.record_outcome(self._library, lesson.id, judgement.outcome is Outcome.HELPED, reason)
+        return [watch.judge() for watch in self._watches if watch.arrived or at_the_end]
 
 
-def _brings(event: Event, lesson: Lesson) -> bool:
-    return event.kind is Happening.INJECTION and f"[{lesson.id}]" in event.detail
+def record(library: Library, session: Session, seen: Observation) -> None:
+    """An injection helps or harms once, though it may go unused for some turns first. Call it while writing."""
+    db = library.store.db
+    db.execute(
+        "UPDATE injections SET outcome = 'unused' WHERE session = ? AND agent = ? AND lesson = ? AND outcome IS NULL",
+        (session.id, session.agent, seen.lesson),
+    )
+    was_unused = db.execute(
+        "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green) "
+        "WHERE id = ? AND outcome = 'unused'",
+        (seen.outcome, seen.calls_to_green, seen.injection),
+    ).rowcount
+    if was_unused and seen.outcome != "unused":
+        intake.record_outcome(library, seen.lesson, seen.outcome == "helped", f"{seen.reason}, in session {session.id}")

@@ -1,4 +1,3 @@
-import os
 from collections import Counter
 from pathlib import Path
 
@@ -27,10 +26,9 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
     What it finds are candidates: the agent gets none until you approve it. Running it again reads only what is new.
     """
     files = transcripts_in(paths) if paths else history()
-    sizes = {file: os.path.getsize(file) if os.path.isfile(file) else 0 for file in files}
     library = request.library.rehearsal() if dry_run else request.library
-    with request.progress(f"Reading {count(len(files), 'transcript')}", sum(sizes.values())) as advance:
-        learned = capture.learn(library, files, again=again, rehearsal=dry_run, progress=lambda f: advance(sizes[f]))
+    with request.progress(f"Reading {count(len(files), 'transcript')}", 1) as advance:
+        learned = capture.learn(library, files, again=again, progress=advance)
     if not dry_run:
         corrections.take_in(library)
     for problem in learned.skipped[:_NAMED_SKIPS]:

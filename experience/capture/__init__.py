@@ -1,4 +1,8 @@
-"""From transcripts to candidate lessons. The stop hook, `learn` and `watch` all go through `path.capture`."""
+"""From transcripts to candidate lessons.
+
+There is one path, for the stop hook and `watch` (`live`) as for `learn` (`history`): `scanning.scan` finds what is new
+in a transcript and judges it, and `keeping.keep` stores the result.
+"""
 
 from experience.capture.findings import Finding
 from experience.capture.history import Learned, Mistake, learn, most_repeated

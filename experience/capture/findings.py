@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
+from typing import Any
 
 from attrs import evolve, frozen
 
 from experience import clock
-from experience.capture.reading import Reading
 from experience.intake import Proposal
 from experience.lesson import Evidence, Lesson, Origin, Text
 from experience.projects import Project
@@ -24,7 +24,7 @@ class Finding:
     path: str
     host: str
     session: str
-    """The root session."""
+    """Once it is stored, the root session."""
     project: str
     folder: str
     platform: str | None
@@ -74,15 +74,22 @@ class Finding:
     def decided(self, outcome: str, lesson: Lesson | None, verdicts: Iterable[Verdict]) -> "Finding":
         """With the store's answer. Once that is final, the advice is the lesson's to keep, or nobody's."""
         by_gate = {verdict.gate: verdict for verdict in (*self.verdicts, *verdicts)}
-        finding = evolve(self, outcome=outcome, lesson=lesson.id if lesson else None, verdicts=tuple(by_gate.values()))
-        return finding if outcome == "deferred" else evolve(finding, steps=(), pitfalls=(), fingerprint=None)
+        advice: dict[str, Any] = {} if outcome == "deferred" else {"steps": (), "pitfalls": (), "fingerprint": None}
+        lesson_id = lesson.id if lesson else None
+        return evolve(self, outcome=outcome, lesson=lesson_id, verdicts=tuple(by_gate.values()), **advice)
+
+    def settles(self, *, resolved: bool, again: bool) -> bool:
+        """A failure is judged again only when its pass has turned up since, or when a person asks for that."""
+        if again and self.outcome == "refused":
+            return False
+        return self.pass_call is not None or not resolved
 
     def no_longer_deferred(self) -> "Finding":
         waited = (one if one.ok else Verdict(one.gate, True, "it waited for dailyLimit") for one in self.verdicts)
         return evolve(self, verdicts=tuple(waited))
 
 
-def examine(episode: Episode, reading: Reading, settings: Settings) -> Finding:
+def examine(episode: Episode, path: str, project: Project, settings: Settings) -> Finding:
     # Most turns have no episode, and their stop hook need not load the rules.
     from gates.distil import distil
     from gates.rules import Limits, judge
@@ -90,12 +97,12 @@ def examine(episode: Episode, reading: Reading, settings: Settings) -> Finding:
     draft = distil(episode)
     return Finding(
         key=key_of(episode),
-        path=reading.trace.path,
-        host=reading.session.host,
-        session=reading.root,
-        project=reading.project.key,
-        folder=reading.project.keys[-1] if reading.project.keys else "",
-        platform=reading.session.platform,
+        path=path,
+        host=episode.session.host,
+        session=episode.session.id,
+        project=project.key,
+        folder=project.keys[-1] if project.keys else "",
+        platform=episode.session.platform,
         time=episode.failure.time,
         fail_call=episode.failure.id,
         pass_call=episode.success.id if episode.success else None,

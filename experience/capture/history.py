@@ -1,12 +1,15 @@
 """Learning from sessions that are over."""
 
+import os
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from typing import NamedTuple
 
+from experience.capture import cursors
 from experience.capture.findings import Finding
+from experience.capture.keeping import keep, release
 from experience.capture.live import left_over
-from experience.capture.path import capture, release
-from experience.capture.reading import Reading
+from experience.capture.scanning import Scan, scan
 from experience.lesson import Status
 from experience.library import Library
 from experience.projects import name_of
@@ -44,36 +47,40 @@ class Mistake(NamedTuple):
 
 
 def learn(
-    library: Library,
-    files: Iterable[str],
-    *,
-    again: bool = False,
-    rehearsal: bool = False,
-    progress: Callable[[str], None] = lambda path: None,
+    library: Library, files: Iterable[str], *, again: bool = False, progress: Callable[[float], None] = lambda _: None
 ) -> Learned:
-    """Read these files, then whatever live capture left waiting. `again` judges refused episodes afresh.
+    """Read these files, then whatever live capture left waiting. For a dry run, pass `library.rehearsal()`.
 
-    For a dry run, pass `library.rehearsal()` and set `rehearsal`.
+    `again` judges refused episodes afresh. `progress` is given each file's share of the work, and those add up to 1.
     """
+    from experience.capture import workers  # The stop hook has no use for subprocess and pickle.
+
     learned = Learned()
-    learned.episodes += release(library, live=False)
-    for path in files:
-        try:
-            reading = Reading(library, path, live=False, again=again, rehearsal=rehearsal)
-            if reading.has_news:
-                capture(library, reading)
-        except NotATranscript as problem:
-            learned.skipped.append(problem)
-        else:
-            session = reading.session
-            learned.files.append(File(path, session.host, session.id, reading.tool_calls, reading.bad_lines))
-            learned.episodes += reading.findings
-            learned.corrections += reading.corrections
-        progress(path)
-    if not rehearsal:
-        learned.episodes += [one for one in left_over(library, None) if one.outcome != "deferred"]
-        learned.episodes += release(library, live=False)
+    learned.episodes += release(library, limited=False)
+    unread = {path: _unread(library, path, again) for path in files}
+    total = sum(unread.values()) + len(unread)
+    with closing(workers.scans(library, unread, again)) as scans:
+        for path, ready in zip(unread, scans, strict=True):
+            try:
+                _add(learned, library, ready or scan(library.store, library.settings, path, again=again))
+            except NotATranscript as problem:
+                learned.skipped.append(problem)
+            progress((unread[path] + 1) / total)
+    learned.episodes += left_over(library, None, limited=False)
     return learned
+
+
+def _unread(library: Library, path: str, again: bool) -> int:
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
+    return size if again else max(0, size - cursors.load(library.store, path).read)
+
+
+def _add(learned: Learned, library: Library, found: Scan) -> None:
+    learned.files.append(File(found.path, found.session.host, found.session.id, found.tool_calls, found.bad_lines))
+    if found.cursor:
+        kept = keep(library, found, limited=False)
+        learned.episodes += kept.findings
+        learned.corrections += kept.corrections
 
 
 _MOST_REPEATED = """

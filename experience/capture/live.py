@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from experience.capture import cursors, ledger
 from experience.capture.findings import Finding
-from experience.capture.path import capture, release
-from experience.capture.reading import Budget, Reading
+from experience.capture.keeping import keep, release
+from experience.capture.reading import Budget
+from experience.capture.scanning import Scan, scan
 from experience.errors import StoreError
 from experience.library import Library
 from experience.store import database
@@ -16,7 +17,9 @@ from experience.transcripts import NotATranscript, open_trace, subagent_files
 from gates.trace import Message, Speaker
 
 CATCH_UP_MS = 3000
-_LATEST_TURN_BYTES = 512 * 1024
+"""Also the most that a stop takes, whatever `captureBudgetMs` allows: a hook that runs out of time keeps nothing."""
+_TURN_BYTES = (32 << 10, 256 << 10, 1 << 20)
+"""How far from a file's end to look for the start of its last turn."""
 _CLOCK_SLACK = 60
 """Seconds by which a subagent's file may seem older than the last stop, and still have been written to since."""
 _TIMES = "stops and their milliseconds"
@@ -31,15 +34,17 @@ class Latest(NamedTuple):
 
 def after_turn(library: Library, host: str, path: str) -> list[Finding]:
     """Capture a turn that has just stopped, its subagents, and in what remains of `captureBudgetMs` earlier work."""
+    _take_in_shared_lessons(library)
     if not library.settings.capture:
         return []
-    started, budget = time.perf_counter(), Budget(library.settings.capture_budget_ms)
-    found = release(library, live=True)
-    if reading := _read(library, path, budget):
-        found += reading.findings + _latest_turn(library, reading, budget)
-        since = (reading.cursor.updated or reading.session.started) - _CLOCK_SLACK
-        for subagent in [] if reading.session.agent else subagent_files(path, reading.session, since):
-            found += _findings(_read(library, subagent, budget))
+    started, budget = time.perf_counter(), Budget(min(library.settings.capture_budget_ms, CATCH_UP_MS))
+    last_stop = cursors.load(library.store, path).updated
+    found = release(library, limited=True)
+    if turn := _scan(library, path, budget):
+        found += _keep(library, turn) + _keep(library, _latest_turn(library, turn, budget))
+        since = (last_stop or turn.session.started) - _CLOCK_SLACK
+        for subagent in [] if turn.session.agent else subagent_files(path, turn.session, since):
+            found += _keep(library, _scan(library, subagent, budget))
     found += left_over(library, budget)
     _note_time(library, (time.perf_counter() - started) * 1000)
     return found
@@ -47,26 +52,28 @@ def after_turn(library: Library, host: str, path: str) -> list[Finding]:
 
 def follow(library: Library, path: str) -> list[Finding]:
     """Capture all that is new in a transcript that no hook tells us about."""
-    return release(library, live=True) + _findings(_read(library, path, None)) if library.settings.capture else []
+    if not library.settings.capture:
+        return []
+    return release(library, limited=True) + _keep(library, _scan(library, path, None))
 
 
 def catch_up(library: Library) -> list[Finding]:
     """Finish what stop hooks had no time for, within a few seconds. In a read-only store it goes on waiting."""
     if library.settings.capture and database.exists(library.home):
         with suppress(StoreError):
-            return release(library, live=True) + left_over(library, Budget(CATCH_UP_MS))
+            return release(library, limited=True) + left_over(library, Budget(CATCH_UP_MS))
     return []
 
 
-def left_over(library: Library, budget: Budget | None) -> list[Finding]:
+def left_over(library: Library, budget: Budget | None, limited: bool = True) -> list[Finding]:
     found: list[Finding] = []
     for path in cursors.behind(library.store):
         if budget and budget.spent:
             break
-        reading = _read(library, path, budget)
-        if reading is None:
+        if rest := _scan(library, path, budget):
+            found += keep(library, rest, limited=limited).findings
+        else:
             cursors.forget(library.store, path)
-        found += _findings(reading)
     return found
 
 
@@ -75,29 +82,42 @@ def latest(library: Library, limit: int = 5) -> Latest:
     return Latest(tuple(ledger.of_latest_transcript(library.store, limit)), stops, milliseconds / max(stops, 1))
 
 
-def _read(library: Library, path: str, budget: Budget | None, start: int | None = None) -> Reading | None:
+def _take_in_shared_lessons(library: Library) -> None:
+    if os.path.isdir(os.path.join(library.project.root, ".experience", "lessons")):
+        from experience.sharing import syncing
+
+        syncing.take_in(library)
+
+
+def _scan(library: Library, path: str, budget: Budget | None, start: int | None = None) -> Scan | None:
     """None for a file that is gone, or whose host has not written enough of it yet to tell what it is."""
     try:
-        reading = Reading(library, path, live=True, budget=budget, start=start)
-        if reading.has_news:
-            capture(library, reading)
-    except (NotATranscript, FileNotFoundError):
+        return scan(library.store, library.settings, path, live=True, budget=budget, start=start)
+    except NotATranscript:
         return None
-    return reading
 
 
-def _findings(reading: Reading | None) -> list[Finding]:
-    return reading.findings if reading else []
+def _keep(library: Library, found: Scan | None) -> list[Finding]:
+    return keep(library, found, limited=True).findings if found and found.cursor else []
 
 
-def _latest_turn(library: Library, reading: Reading, budget: Budget) -> list[Finding]:
+def _latest_turn(library: Library, earlier: Scan, budget: Budget) -> Scan | None:
     """When we join a long session late, the turn that has just ended does not wait behind all the earlier ones."""
-    path = reading.trace.path
-    if not (reading.cut_short and os.path.isfile(path)):
-        return []
-    tail = open_trace(path, max(reading.trace.offset, os.path.getsize(path) - _LATEST_TURN_BYTES))
-    prompts = [entry.place.offset for entry in tail if isinstance(entry, Message) and entry.speaker is Speaker.PERSON]
-    return _findings(_read(library, path, budget, prompts[-1])) if prompts else []
+    if not (earlier.cursor and earlier.cursor.behind):
+        return None
+    start = _last_prompt(earlier.path, earlier.cursor.read)
+    if turn := None if start is None else _scan(library, earlier.path, budget, start):
+        turn.cursor = earlier.cursor  # What lies between is still to be read.
+    return turn
+
+
+def _last_prompt(path: str, after: int) -> int | None:
+    with suppress(NotATranscript, OSError):
+        for length in _TURN_BYTES:
+            tail = open_trace(path, max(after, os.path.getsize(path) - length))
+            if prompts := [one for one in tail if isinstance(one, Message) and one.speaker is Speaker.PERSON]:
+                return prompts[-1].place.offset
+    return None
 
 
 def _times(library: Library) -> tuple[int, float]:

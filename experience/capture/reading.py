@@ -1,22 +1,11 @@
-"""One reading of one transcript: where it starts, when it must stop, and what it found."""
+"""One reading of one transcript: where it starts, which entries are new, and when it must stop."""
 
-import os
-import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-from attrs import evolve
-
-from experience import projects
-from experience.capture import cursors, roots
 from experience.capture.cursors import Cursor
-from experience.library import Library
-from experience.transcripts import open_trace
+from experience.transcripts import Trace
 from gates.trace import Call, Entry, Place
-
-if TYPE_CHECKING:
-    from experience.capture.findings import Finding
 
 USUAL_TURN_CALLS = 50
 USUAL_TURN_LINES = 2000
@@ -35,41 +24,17 @@ class Budget:
 
 
 class Reading:
-    """With `start`, it is an excursion to that offset, which leaves the file's cursor alone."""
+    """`trace` starts where the cursor says to resume."""
 
-    def __init__(
-        self,
-        library: Library,
-        path: str,
-        *,
-        live: bool,
-        budget: Budget | None = None,
-        start: int | None = None,
-        again: bool = False,
-        rehearsal: bool = False,
-    ) -> None:
-        self.live, self.again, self.rehearsal = live, again, rehearsal
-        self._store, self._budget, self._excursion = library.store, budget, start is not None
-        self.cursor = Cursor(start or 0, start or 0) if again or self._excursion else cursors.load(self._store, path)
-        self.trace = open_trace(path, self.cursor.resume)
-        session = self.trace.session
-        ran_here = live or os.path.isdir(session.folder)
-        self.session = evolve(session, platform=session.platform or (sys.platform if ran_here else None))
-        self.project = projects.locate(session.folder, session.remote)
-        self.root = roots.root_of(self._store, session)
+    def __init__(self, trace: Trace, cursor: Cursor, budget: Budget | None) -> None:
+        self._trace, self._read, self._budget = trace, cursor.read, budget
         self.cut_short = False
         self.tool_calls = 0
         self.bad_lines = 0
-        self.findings: list[Finding] = []
-        self.corrections: list[str] = []
-
-    @property
-    def has_news(self) -> bool:
-        return self.cursor.behind or self.cursor.read < os.path.getsize(self.trace.path)
 
     def __iter__(self) -> Iterator[tuple[Entry, bool]]:
         """Each entry, and whether it is new. The old ones are read again only to rebuild what was open."""
-        trace, read = self.trace, self.cursor.read
+        trace, read, budget = self._trace, self._read, self._budget
         start, new_lines, old_bad_lines = trace.offset, 0, 0
         for entries in trace.by_line():
             is_new = start >= read
@@ -80,7 +45,7 @@ class Reading:
                 old_bad_lines = trace.bad_lines
             new_lines += is_new
             # In a compressed file many lines share an offset, and only between offsets can reading be resumed.
-            if self._budget and trace.offset > start and self._must_stop(self._budget, new_lines):
+            if budget and trace.offset > start and self._has_read_a_turn(new_lines) and budget.spent:
                 self.cut_short = True
                 break
             start = trace.offset
@@ -88,16 +53,11 @@ class Reading:
         if not read:
             self.tool_calls = trace.tool_calls  # With those that have no result yet.
 
-    def _must_stop(self, budget: Budget, new_lines: int) -> bool:
-        return (self.tool_calls >= USUAL_TURN_CALLS or new_lines >= USUAL_TURN_LINES) and budget.spent
+    def _has_read_a_turn(self, new_lines: int) -> bool:
+        return self.tool_calls >= USUAL_TURN_CALLS or new_lines >= USUAL_TURN_LINES
 
-    def belongs_to(self, root: str) -> None:
-        if root != self.root:
-            self.root = root
-            roots.join(self._store, self.session, root)
-
-    def mark(self, still_open: Iterable[Place | None]) -> None:
-        if not self._excursion:
-            read = self.trace.offset
-            resume = min((place.offset for place in (*still_open, self.trace.oldest_open) if place), default=read)
-            cursors.save(self._store, self.trace.path, Cursor(resume, read, behind=self.cut_short))
+    def cursor(self, still_open: Iterable[Place | None]) -> Cursor:
+        """Where the next reading should take over."""
+        read = self._trace.offset
+        resume = min((place.offset for place in (*still_open, self._trace.oldest_open) if place), default=read)
+        return Cursor(resume, read, behind=self.cut_short)

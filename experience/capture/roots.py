@@ -4,24 +4,11 @@ from experience.store.lessons import Store
 from gates.trace import Session
 
 
-def root_of(store: Store, session: Session) -> str:
-    names = _names(session)
-    known = _known(store, names)
-    if len(known) < len(names):
-        with store.writing():
-            known = _known(store, names) or [session.id]
-            store.db.executemany("INSERT OR IGNORE INTO roots VALUES (?, ?)", [(name, known[0]) for name in names])
-    return known[0]
-
-
-def join(store: Store, session: Session, root: str) -> None:
-    with store.writing():
-        store.db.executemany("REPLACE INTO roots VALUES (?, ?)", [(name, root) for name in _names(session)])
-
-
-def _names(session: Session) -> list[str]:
-    return [f"{session.host} {name}" for name in (session.id, session.lineage) if name]
-
-
-def _known(store: Store, names: list[str]) -> list[str]:
-    return [row["root"] for name in names for row in store.select("SELECT root FROM roots WHERE name = ?", name)]
+def root_of(store: Store, session: Session, kin: str = "") -> str:
+    """`kin` is a root with which the session is known to share a call. Call it while writing."""
+    names = [f"{session.host} {name}" for name in (session.id, session.lineage) if name]
+    known = [row["root"] for name in names for row in store.select("SELECT root FROM roots WHERE name = ?", name)]
+    root = kin or next(iter(known), session.id)
+    if known != [root] * len(names):
+        store.db.executemany("REPLACE INTO roots VALUES (?, ?)", [(name, root) for name in names])
+    return root

@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -11,14 +12,13 @@ from experience.errors import ExperienceError
 from experience.transcripts.formats import FORMATS
 from experience.transcripts.lines import MAX_LINE_BYTES, Line, read_lines
 from experience.transcripts.reader import Reader
-from experience.transcripts.values import Record
+from experience.transcripts.records import parse, parser_for
 from gates.trace import Entry, Place
 
 HEAD_LINES = 500
 """A file is no transcript unless one of its first lines shows which host wrote it."""
 
 _BUFFER = 64 * 1024
-_decode = json.JSONDecoder().decode
 
 
 class NotATranscript(ExperienceError):
@@ -31,8 +31,9 @@ class NotATranscript(ExperienceError):
 class Trace:
     """One pass over a transcript. A call comes when its result is known; the counts are those of what was read."""
 
-    def __init__(self, path: str, reader: Reader, lines: Iterable[Line], offset: int = 0) -> None:
+    def __init__(self, path: str, reader: Reader, lines: Iterable[Line], offset: int = 0, size: int = 0) -> None:
         self.path = path
+        self.size = size
         self.session = reader.session
         self.record_types: Counter[str] = Counter()
         self.bad_lines = 0
@@ -60,10 +61,10 @@ class Trace:
 
     def by_line(self) -> Iterator[list[Entry]]:
         """What each line adds, for a file that may still grow: a call without a result stays open."""
-        reader, number = self._reader, 0
+        reader, parse_line, number = self._reader, parser_for(self.size - self.offset), 0
         for start, line, end in self._lines:
             number += bool(line)
-            record = _parse(line)
+            record = parse_line(line)
             if record is None:
                 bad = bool(line.strip())
                 self.bad_lines += bad
@@ -80,11 +81,15 @@ class Trace:
 def open_trace(path: str | os.PathLike[str], offset: int = 0, *, whole: bool = False) -> Trace:
     """The trace from `offset` on, with lines counted from there. Long outputs are cut, unless asked for `whole`."""
     path = os.fspath(path)
-    if not os.path.isfile(path):
-        raise NotATranscript(path, "not a file" if os.path.exists(path) else "no such file")
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        raise _unreadable(path, error) from error
+    if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+        raise NotATranscript(path, "not a file")
     with closing(_lines_of(path, 0)) as head:
         reader = _reader_for(path, head, whole)
-    return Trace(path, reader, _lines_of(path, offset), offset)
+    return Trace(path, reader, _lines_of(path, offset), offset, status.st_size)
 
 
 def trace_of(records: Iterable[object], name: str) -> Trace:
@@ -98,7 +103,11 @@ def _lines_of(path: str, offset: int) -> Generator[Line, None, None]:
         with open(path, "rb", buffering=_BUFFER) as file:
             yield from read_lines(file, offset)
     except OSError as error:
-        raise NotATranscript(path, error.strerror or "cannot be read") from error
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: str, error: OSError) -> NotATranscript:
+    return NotATranscript(path, (error.strerror or "cannot be read").lower())
 
 
 def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
@@ -106,7 +115,7 @@ def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
     first = next(head, None)
     if first is None:
         raise NotATranscript(path, "the file is empty")
-    records = (record for record in map(_parse, chain([first], head)) if record is not None)
+    records = (record for record in map(parse, chain([first], head)) if record is not None)
     for record in records:
         for format in FORMATS:
             if format.recognises(record):
@@ -115,11 +124,3 @@ def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
                     reader.calls.max_output = MAX_LINE_BYTES
                 return reader
     raise NotATranscript(path, "not a transcript of Claude Code, Codex or DeepSeek Harness (one JSON record a line)")
-
-
-def _parse(line: bytes) -> Record | None:
-    try:
-        record = _decode(line.decode(errors="replace"))
-    except (ValueError, RecursionError):
-        return None
-    return record if isinstance(record, dict) else None

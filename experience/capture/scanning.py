@@ -1,0 +1,83 @@
+"""The first half of capture: a transcript's episodes, put through the gates. It reads the store and changes nothing."""
+
+import os
+import sys
+
+from attrs import evolve
+
+from experience import projects
+from experience.capture import cursors, findings, ledger
+from experience.capture.cursors import Cursor
+from experience.capture.findings import Finding
+from experience.capture.reading import Budget, Reading
+from experience.outcomes import Observation, Observer
+from experience.settings import Settings
+from experience.store.lessons import Store
+from experience.transcripts import open_trace
+from gates.correction import Heard, Listener
+from gates.episodes import Episode, Tracker
+from gates.trace import Session
+
+
+class Scan:
+    """What was new in one transcript."""
+
+    def __init__(self, path: str, session: Session, *, live: bool, again: bool) -> None:
+        self.path, self.again = path, again
+        ran_here = live or os.path.isdir(session.folder)
+        self.session = evolve(session, platform=session.platform or (sys.platform if ran_here else None))
+        self.project = projects.locate(session.folder, session.remote)
+        self.findings: list[Finding] = []
+        self.corrections: list[Heard] = []
+        self.observations: list[Observation] = []
+        self.shares_calls_with = ""
+        """A root session that is known to hold one of these calls: only a fork or a resumed copy holds another's."""
+        self.cursor: Cursor | None = None
+        """None if there was nothing to read."""
+        self.tool_calls = 0
+        self.bad_lines = 0
+
+
+def scan(
+    store: Store,
+    settings: Settings,
+    path: str,
+    *,
+    live: bool = False,
+    again: bool = False,
+    budget: Budget | None = None,
+    start: int | None = None,
+) -> Scan:
+    """Read on from the file's cursor, or from `start`. `again` reads it all, and judges refused episodes afresh."""
+    cursor = Cursor(start or 0, start or 0) if again or start is not None else cursors.load(store, path)
+    trace = open_trace(path, cursor.resume)
+    found = Scan(path, trace.session, live=live, again=again)
+    if cursor.behind or cursor.read < trace.size:
+        _follow(store, settings, Reading(trace, cursor, budget), found)
+    return found
+
+
+def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> None:
+    observer = Observer(store, found.session)
+    tracker = Tracker(found.session, found.project.root, settings.max_calls, observer.injected)
+    listener = Listener()
+    for entry, is_new in reading:
+        episodes, corrections = tracker.feed(entry), listener.feed(entry)
+        observer.feed(entry, episodes, is_new)
+        if is_new and (episodes or corrections):
+            _examine(store, settings, episodes, found)
+            found.corrections += corrections
+    found.cursor = reading.cursor([tracker.oldest_open, listener.oldest_open])
+    found.tool_calls, found.bad_lines = reading.tool_calls, reading.bad_lines
+    found.observations = observer.judge(at_the_end=not reading.cut_short)
+    if not reading.cut_short:
+        _examine(store, settings, tracker.finish(), found)
+
+
+def _examine(store: Store, settings: Settings, episodes: list[Episode], found: Scan) -> None:
+    for episode in episodes:
+        known = ledger.find(store, findings.key_of(episode))
+        if known:
+            found.shares_calls_with = known.session
+        if not (known and known.settles(resolved=episode.success is not None, again=found.again)):
+            found.findings.append(findings.examine(episode, found.path, found.project, settings))
