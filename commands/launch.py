@@ -4,6 +4,7 @@ The wheel also ships this file as `experience_store_launch`, and the command sta
 common names, and a project's own `commands/` or `experience.py` on PYTHONPATH would otherwise be imported instead.
 """
 
+import gc
 import os
 import sys
 
@@ -11,12 +12,18 @@ import sys
 def main() -> int:
     _prefer_our_own_packages()
     if sys.argv[1:2] == ["hook"]:  # Hooks run on every prompt and tool call, and cannot afford the router.
-        from commands.hook import main as run_hook
-
-        return run_hook(sys.argv[2:])
+        return _hook(sys.argv[2:])
     from commands.terminal import main as run_verb
 
     return run_verb(sys.argv[1:])
+
+
+def _hook(arguments: list[str]) -> int:
+    """In so short a process, collecting garbage and taking the interpreter down would cost a tenth of the time."""
+    gc.disable()
+    from commands.hook import main as run_hook
+
+    os._exit(run_hook(arguments))  # The reply is written unbuffered, and the store is closed.
 
 
 def _prefer_our_own_packages() -> None:

@@ -113,7 +113,7 @@ def test_a_field_of_any_shape_is_read_without_a_crash(host):
 
 
 # Every prompt and tool call pays for these. Measure before adding one: `python -m benchmarks`.
-BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "math", "mmap", "select", "unicodedata"}
+BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
 OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
@@ -131,8 +131,8 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment, 
     }[moment]
     listing = tmp_path / "modules"
     spy = (
-        "import json, sqlite3, sys; before = set(sys.modules); import experience_store_launch as launch;"
-        f"sys.argv = ['experience', 'hook', {host.name!r}]; launch.main();"
+        "import json, os, sqlite3, sys; before = set(sys.modules); import experience_store_launch as launch;"
+        f"os._exit = lambda status: None; sys.argv = ['experience', 'hook', {host.name!r}]; launch.main();"
         f"open({str(listing)!r}, 'w').write(' '.join(set(sys.modules) - before))"
     )
     reply = run([sys.executable, "-P", "-c", spy], event)
