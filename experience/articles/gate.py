@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from experience.articles import remarks
 from experience.articles.manuscript import CITATION, SECTIONS, Card, Dossier, Manuscript, Problem, Role, quotes
 from experience.articles.records import Kind, Record
 from experience.errors import ExperienceError
@@ -14,12 +15,6 @@ MOST_PROBLEMS = 3
 Later = Callable[[int], Iterable[Record]]
 """The outlines of the records after a position, in order."""
 
-_CONFIRMATION = re.compile(
-    r"""(?ix) \b(?: works | worked | working | fixed | solved | resolved | passes | passing | green | confirmed
-                  | did\ (?:it|the\ trick) | is\ gone | all\ good | looks\ (?:good|right) )\b
-    | 好了 | 可以了 | 解决了 | 成功 | 通过了 | 正常了 | 没问题了 | 能用了"""
-)
-_NOT_A_STATEMENT = re.compile(r"(?i)[?？]\s*$|吗|\b(?:not|never|until|once|make sure|whether|if)\b|n['’]t\b|[不未]成功")
 _QUOTATION = re.compile(
     r"""(?mx) ^[ ]*(?P<fence>`{3,}+|~{3,}+).*\n (?P<block>(?:.*\n)*?) (?:[ ]*(?P=fence).*$|.*\Z)
     | (?P<quoted>(?:^[ ]*>.*\n?)++)
@@ -114,7 +109,7 @@ def _no_success(record: Record, quote: str) -> str:
     if record.kind is Kind.AGENT:
         return "the agent's own word is not evidence"
     if record.kind is Kind.PERSON:
-        confirms = _CONFIRMATION.search(quote) and not _NOT_A_STATEMENT.search(quote) and not record.doubts
+        confirms = remarks.confirmation(quote) and remarks.confirmation(record.text)
         return "" if confirms else "the user does not confirm that it works"
     if record.kind is Kind.EDIT:
         return "an edit shows what was done, not that it worked"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from experience.articles.manuscript import CITATION, SECTIONS, Dossier, Manuscript, in_language
+from experience.articles.manuscript import CITATION, GAP, SECTIONS, Dossier, Manuscript, in_language
 from experience.articles.records import Kind, Record
 from experience.textfile import visible
 
@@ -51,9 +51,14 @@ def escaped(text: str) -> str:
     """Prose that can open no tag, link, image or heading. Its code spans and emphasis stay."""
 
     def tamed(match: re.Match[str]) -> str:
-        return match[0] if match["code"] else re.sub(r"[\\`<\[]|^[#>]|^~(?=~~)", r"\\\g<0>", match[0])
+        return match[0] if match["code"] else re.sub(r"[\\`<\[\]]|^[#>]|^~(?=~~)", r"\\\g<0>", match[0])
 
     return _CODE_OR_PROSE.sub(tamed, " ".join(text.split()))
+
+
+def unquoted(text: str) -> str:
+    """Escaped, and without the double quotation marks that would present a part of it as evidence."""
+    return escaped(re.sub('["“”「」]', "'", text))
 
 
 def _with_evidence(manuscript: Manuscript, section: str) -> str:
@@ -89,7 +94,8 @@ def _expanded(body: str, dossier: Dossier, language: str) -> str:
 def _quotation(quote: str, record: Record, language: str) -> str:
     if record.kind in _SOURCES:
         source = in_language(_SOURCES[record.kind], language) + in_language((", ", "，"), language)
-        return f"> {escaped(quote)}\n>\n> — {source}{_where(record, language)}"
+        lines = [escaped(line.lstrip("# ")) for line in quote.replace(GAP, "…").split("\n") if not line.startswith("```")]
+        return "\n".join(f"> {line}".rstrip() for line in [*lines, "", f"— {source}{_where(record, language)}"])
     fence = _longer_ticks(quote, 3)
     return f"{fence}{'diff' if record.kind is Kind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
 

@@ -10,9 +10,10 @@ from hashlib import sha256
 
 from attrs import evolve, frozen
 
+from experience.articles import remarks
 from gates.redaction import redact
 from gates.results import real_result
-from gates.shell import invocations
+from gates.runs import runs_of
 from gates.symptom import symptom_of
 from gates.trace import Call, Edit, Entry, Message, Result, Speaker, Tool
 
@@ -21,11 +22,6 @@ _SHORT_MESSAGE = 60
 _LONGEST_COMPARED = 400
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _OUR_OWN = re.compile(r"""experience(?:\.cmd)?["']? article |session-knowledge[/\\]+\.work""")
-_DOUBT = re.compile(
-    r"""(?ix) \bstill \s (?:\w+\s)? (?:fail|broken|not\b|crash|happen|wrong|error|getting|seeing|the\ same|doesn|hang)
-    | (?:n['’]t|\bnot) \s (?:work|fix|help) | \bsame \s (?:error|problem|issue|failure)
-    | (?:还是|仍然|依然|依旧).{0,6}(?:不|没|错|失败) | 没有?(?:修好|解决|用) | 不行"""
-)
 
 
 class Kind(StrEnum):
@@ -65,11 +61,14 @@ class Located:
     position: int
     entry: Call | Message
 
+    def said_by(self, speaker: Speaker) -> str:
+        return self.entry.text if isinstance(self.entry, Message) and self.entry.speaker is speaker else ""
+
     def outline(self) -> Record:
         """The record without its text."""
         entry, at, position = self.entry, self.at, self.position
         if isinstance(entry, Message):
-            doubts = entry.speaker is Speaker.PERSON and bool(_DOUBT.search(entry.text))
+            doubts = entry.speaker is Speaker.PERSON and remarks.doubts(entry.text)
             return Record(at=at, position=position, kind=Kind(entry.speaker.value), doubts=doubts)
         result = real_result(entry)
         return Record(
@@ -78,7 +77,7 @@ class Located:
             kind={Tool.SHELL: Kind.COMMAND, Tool.EDIT: Kind.EDIT}.get(entry.tool, Kind.TOOL),
             result=result,
             truncated=entry.truncated,
-            check=_check(entry.command),
+            check=_check(entry),
             symptom=_digest(symptom_of(entry.output)) if result is Result.FAILED else "",
         )
 
@@ -145,9 +144,10 @@ def _told(call: Call) -> str:
     return f"{call.name} {asked}\n{call.output}"
 
 
-def _check(command: str) -> str:
-    runs = [run for run in invocations(command) if run.command.before != "|" and run.program not in ("echo", "printf")]
-    return _digest(" ".join(word for run in runs for word in [*run.variables, *run.command.argv]))
+def _check(call: Call) -> str:
+    runs = [run for run in runs_of(call) if not run.piped and run.program not in ("echo", "printf")]
+    words = [word for run in runs for word in [*map("=".join, run.variables.items()), *run.texts]]
+    return _digest(" ".join(words and [call.escalation, *words]))
 
 
 def _digest(text: str) -> str:

@@ -87,7 +87,7 @@ class Shelf:
     def _row(self, path: Path) -> str:
         title, symptoms = _front_matter(path)
         lessons = "; ".join(f"{name}: {page.escaped(about)}" for name, about in self._linked(symptoms))
-        label = page.escaped(title).replace("]", r"\]")
+        label = page.escaped(title)
         cells = (path.name[:10], f"[{label}]({quote(path.name)})", lessons)
         return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 

@@ -1,0 +1,47 @@
+"""An article without a model: survey the session for cases, choose the best supported, and tell them by rule."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from experience.articles import gate
+from experience.articles.drafting.case import Case
+from experience.articles.drafting.exhibits import Exhibits
+from experience.articles.drafting.survey import Survey, survey
+from experience.articles.drafting.telling import tell
+from experience.articles.shelf import Article, Shelf
+from experience.articles.sources import Source
+
+_SHARE_OF_THE_BEST = 0.6
+"""One good story reads better alone than beside two slight ones."""
+_MOST_REASONS = 4
+
+
+def draft(source: Source, shelf: Shelf, language: str, now: datetime) -> Article:
+    root = source.root
+    found = survey(source.read(), source.session, root)
+    exhibits = Exhibits(root)
+    manuscript = tell(_chosen(found, root), source.session, exhibits, language)
+    return shelf.publish(manuscript, exhibits.dossier, found.later, now)
+
+
+def _chosen(found: Survey, root: str) -> list[Case]:
+    """The best supported first. Each would pass the gate by itself, so a doubtful case costs only its own place."""
+    chosen: list[Case] = []
+    reasons: list[str] = []
+    for case in found.cases:
+        is_slight = chosen and case.support < chosen[0].support * _SHARE_OF_THE_BEST
+        if len(chosen) == gate.MOST_PROBLEMS or is_slight or any(map(case.overlaps, chosen)):
+            continue
+        exhibits = Exhibits(root)
+        if faults := list(gate.unproven(exhibits.problem(case), exhibits.dossier, found.later)):
+            reasons.append(f"The problem at line {exhibits.record(case.failure).line}: {faults[0]}")
+        else:
+            chosen.append(case)
+    if not chosen:
+        raise gate.RefusalError(_why_not([*reasons, *found.dismissed]))
+    return chosen
+
+
+def _why_not(reasons: Iterable[str]) -> list[str]:
+    listed = list(reasons)[:_MOST_REASONS] or ["No command failed and then passed, and the user confirmed no fix."]
+    return ["This session holds no problem with verified success. The agent's own word is not evidence.", *listed]

@@ -1,0 +1,65 @@
+"""Cases that end with a person saying that it works, where no command shows it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from experience.articles import remarks
+from experience.articles.drafting.case import Attempt, Case, Remedy
+from experience.articles.drafting.episodes import remedies_of
+from experience.articles.records import Located
+from gates.deeds import deeds_in
+from gates.results import real_result
+from gates.roles import Role
+from gates.symptom import only_shows, symptom_of
+from gates.trace import Call, Result, Speaker, Tool
+
+_MERIT = 5
+_FEW_REMEDIES = 3
+
+
+def case_of(success: Located, recent: Sequence[Located], request: Located | None) -> Case | None:
+    """`recent` is what came before. The problem is the one raised in the last turn, or before the doubts began."""
+    turns = [at for at, item in enumerate(recent) if item.said_by(Speaker.PERSON)]
+    start = next((at for at in reversed(turns) if not remarks.doubts(recent[at].said_by(Speaker.PERSON))), None)
+    items = recent[start if start is not None else next(iter(turns), 0) :]
+    first = next((at for at, item in enumerate(items) if _shows_trouble(item)), None)
+    if first is None:
+        return None
+    failure, *trail = items[first:]
+    ends = [-1, *(at for at, item in enumerate(trail) if item.said_by(Speaker.PERSON)), len(trail)]
+    *earlier, (actions, remedies) = [_done(trail[after + 1 : before]) for after, before in pairwise(ends)]
+    if not actions:
+        return None
+    is_reported = not isinstance(failure.entry, Call)
+    return Case(
+        request=None if is_reported else request,
+        failure=failure,
+        symptom=symptom_of(failure.entry.output if isinstance(failure.entry, Call) else failure.entry.text),
+        trouble="reported" if is_reported else "other",
+        trail=tuple(trail),
+        attempts=tuple(Attempt(tried, trail[end]) for (_, tried), end in zip(earlier, ends[1:], strict=False)),
+        remedies=remedies,
+        actions=actions,
+        success=success,
+        caveats=("many_changes",) * (len(remedies) > _FEW_REMEDIES),
+        merit=_MERIT,
+    )
+
+
+def _shows_trouble(item: Located) -> bool:
+    entry = item.entry
+    if isinstance(entry, Call):
+        return entry.tool is Tool.SHELL and not only_shows(entry.command) and real_result(entry) is Result.FAILED
+    return remarks.reports_trouble(item.said_by(Speaker.PERSON))
+
+
+def _done(turn: Sequence[Located]) -> tuple[tuple[Located, ...], tuple[Remedy, ...]]:
+    """What was changed in one turn. If nothing was, the person followed the agent's advice."""
+    changed = []
+    for item in turn:
+        deeds = deeds_in(item.entry) if isinstance(item.entry, Call) else ()
+        lasting = (deed for deed in deeds if deed.worked and not (deed.run and deed.run.role is not Role.PREPARE))
+        changed += [(item, remedy) for remedy in remedies_of(lasting)]
+    advice = [(item, Remedy("advice")) for item in turn if item.said_by(Speaker.AGENT)]
+    done = changed or advice[-1:]
+    return tuple({item.at: item for item, _ in done}.values()), tuple(dict.fromkeys(remedy for _, remedy in done))

@@ -1,0 +1,64 @@
+"""The cards of a draft. Whatever a draft shows of the session comes through here, and so is redacted."""
+
+from experience.articles import page, remarks
+from experience.articles.drafting import excerpts
+from experience.articles.drafting.case import Case
+from experience.articles.manuscript import Card, Dossier, Problem, Role
+from experience.articles.records import Kind, Located, Record, publishable
+from gates.trace import Call
+
+_LONGEST_CODE = 110
+
+
+class Exhibits:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._ids: dict[Card, str] = {}
+        self._records: dict[str, Record] = {}
+
+    @property
+    def dossier(self) -> Dossier:
+        return Dossier({name: card for card, name in self._ids.items()}, self._records)
+
+    def record(self, item: Located) -> Record:
+        if item.at not in self._records:
+            self._records[item.at] = item.record(self._root)
+        return self._records[item.at]
+
+    def clean(self, text: str) -> str:
+        return publishable(text, self._root)
+
+    def code(self, text: str, longest: int = _LONGEST_CODE) -> str:
+        return page.code(excerpts.shortened(" ".join(self.clean(text).split()), longest))
+
+    def problem(self, case: Case) -> Problem:
+        return Problem(problem=self.failure(case), action=self.action(case.actions[0]), success=self.success(case))
+
+    def failure(self, case: Case) -> str:
+        if not isinstance(case.failure.entry, Call):
+            return self.card(Role.PROBLEM, case.failure, excerpts.of_remark(self.record(case.failure).text, whole=True))
+        quote = excerpts.of_failure(*self.exchange(case.failure), self.clean(case.symptom))
+        return self.card(Role.PROBLEM, case.failure, quote)
+
+    def action(self, item: Located) -> str:
+        record = self.record(item)
+        command = self.exchange(item)[0]
+        return self.card(Role.ACTION, item, excerpts.of_command(command) if command else excerpts.of_change(record.text))
+
+    def success(self, case: Case) -> str:
+        record = self.record(case.success)
+        if record.kind is Kind.PERSON:
+            return self.card(Role.SUCCESS, case.success, remarks.confirmation(record.text))
+        return self.card(Role.SUCCESS, case.success, excerpts.of_success(*self.exchange(case.success)))
+
+    def card(self, role: Role, item: Located, quote: str) -> str:
+        card = Card(role=role, at=self.record(item).at, quote=quote)
+        return self._ids.setdefault(card, f"c{len(self._ids) + 1}")
+
+    def exchange(self, item: Located) -> tuple[str, str]:
+        """A record's command and its output."""
+        record = self.record(item)
+        if not (isinstance(item.entry, Call) and record.kind is Kind.COMMAND and item.entry.command):
+            return "", record.text
+        *command, output = record.text.split("\n", self.clean(item.entry.command).count("\n") + 1)
+        return ("\n".join(command).removeprefix("$ "), output) if command else (output.removeprefix("$ "), "")

@@ -1,0 +1,151 @@
+"""What each section says of one case. A sentence either reports a record or says that it is general knowledge."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from experience.articles.drafting import diagnosis, excerpts
+from experience.articles.drafting.case import Case
+from experience.articles.drafting.exhibits import Exhibits
+from experience.articles.drafting.wording import Wording
+from experience.articles.manuscript import Role
+from experience.articles.records import Located
+from gates.trace import Call, Result, Speaker, Tool
+
+_MOST_SHOWN = 3
+_LONGEST_GIST = 72
+_PREAMBLE = re.compile(r"(?i)^(?:\S+\.\w{1,6}(?:\(\S+\))?:? +|\**\(?(?:error|fatal|failed|warning)\S{0,10}:? +|[-*]+ )+")
+"""The file's name and the level, with which an error line starts."""
+_SAYS_NOTHING = re.compile(r"(?i)[│┃]|^\W*\d+ \w+\W*$|\b\d+ (?:fail|errors?\b|files\b)|^(?:\S+ )?failed\W*$|^\S*$")
+"""A line of a listing, a tally, or a single word."""
+_CHANGES_THE_CODE = ("edit", "delete")
+
+
+@frozen
+class Story:
+    case: Case
+    exhibits: Exhibits
+    words: Wording
+
+    @property
+    def headline(self) -> str:
+        gist, program = self._gist, self.case.program
+        key = "headline." + ("command" if program else "problem") + ("_with" if gist else "")
+        return self.words(key, program=self.exhibits.code(program), gist=gist and self.exhibits.code(gist, _LONGEST_GIST))
+
+    @property
+    def label(self) -> str:
+        """Enough to tell it from the other cases of the article."""
+        gist = self._gist
+        return self.exhibits.code(gist, _LONGEST_GIST * 2 // 3) if gist else self.headline
+
+    def summary(self) -> str:
+        return self.words.paragraph(
+            self.words("summary.headline", headline=self.headline),
+            self.words("summary.fix", remedies=self._remedies),
+            self.words("summary.passed" if self.case.program else "summary.confirmed", line=self._line(self.case.success)),
+        )
+
+    def symptom(self) -> str:
+        case, words = self.case, self.words
+        lead = words("symptom.output" if isinstance(case.failure.entry, Call) else "symptom.report", line=self._line(case.failure))
+        return _blocks(lead, f"[{self.exhibits.failure(case)}]", words.about(case.trouble, "meaning"))
+
+    def diagnosis(self) -> str:
+        return diagnosis.retold(self.case, self.exhibits, self.words)
+
+    def setbacks(self) -> str:
+        """Empty if the first thing that was tried worked."""
+        return "\n".join(f"- {setback}" for setback in self._setbacks())
+
+    def cause(self) -> str:
+        case, words, cited = self.case, self.words, f"[{self.exhibits.failure(self.case)}]"
+        if "many_changes" in case.caveats:
+            shown = words("cause.many_changes", failure=cited)
+        else:
+            shown = words.about(case.trouble, "cause", failure=cited, remedies=self._remedies)
+        view = case.explanation
+        if not (view and (quote := excerpts.of_remark(self.exhibits.record(view).text, explaining=True))):
+            return words.paragraph(shown, words("cause.unknown"))
+        card = self.exhibits.card(Role.CAUSE, view, quote)
+        return _blocks(words.paragraph(shown, words("cause.view")), f"[{card}]", words("cause.unproven"))
+
+    def solution(self) -> str:
+        case, words = self.case, self.words
+        shown = sorted(case.actions[:_MOST_SHOWN], key=lambda item: item.position)
+        more = len(case.actions) - len(shown)
+        return _blocks(
+            words("solution.lead", remedies=self._remedies),
+            *(f"[{self.exhibits.action(item)}]" for item in shown),
+            words("solution.more", count=more) if more else "",
+        )
+
+    def verification(self) -> str:
+        case, words, call = self.case, self.words, self.case.success.entry
+        line = self._line(case.success)
+        if not isinstance(call, Call):
+            return _blocks(words("verification.confirmed"), f"[{self.exhibits.success(case)}]")
+        lead = words.paragraph(
+            words("verification.next_failure", line=self._line(case.next_failure)) if case.next_failure else "",
+            words("verification.same" if case.failed == case.passed else "verification.changed", line=line),
+            words("verification.exit") if call.exit_code == 0 and "|" not in call.command else "",
+            "" if call.output.strip() else words("verification.silent"),
+        )
+        caveats = (words(f"caveat.{name}", failed=self.exhibits.code(case.failed)) for name in case.caveats)
+        return _blocks(lead, f"[{self.exhibits.success(case)}]", words.paragraph(*caveats))
+
+    def methods(self) -> Iterator[str]:
+        case = self.case
+        yield self.words.about(case.trouble, "method")
+        habits = {
+            "next_failure": case.next_failure,
+            "attempts": any(attempt.remedies for attempt in case.attempts),
+            "many_changes": "many_changes" in case.caveats,
+            "same_check": case.program and case.failed == case.passed,
+            "changed_check": case.failed != case.passed,
+        }
+        yield from (self.words(f"method.{name}") for name, applies in habits.items() if applies)
+
+    def actions(self) -> Iterator[str]:
+        case, words = self.case, self.words
+        passed, failed = self.exhibits.code(case.passed), self.exhibits.code(case.failed)
+        if not case.program:
+            yield words("action.add_a_test")
+        elif all(remedy.kind in _CHANGES_THE_CODE for remedy in case.remedies):
+            yield words("action.keep_green", passed=passed)
+        else:
+            yield words("action.next_time", headline=self.headline, remedies=self._remedies)
+        yield words.about(case.trouble, "action")
+        yield from (words(f"action.{name}", failed=failed, passed=passed) for name in case.caveats)
+
+    @property
+    def _gist(self) -> str:
+        gist = _PREAMBLE.sub("", self.exhibits.clean(self.case.symptom)).rstrip(".:")
+        return "" if _SAYS_NOTHING.search(gist) and gist.isascii() or "│" in gist else gist
+
+    @property
+    def _remedies(self) -> str:
+        return self.words.remedies(self.case.remedies, self.exhibits)
+
+    def _line(self, item: Located) -> str:
+        return self.exhibits.record(item).line
+
+    def _setbacks(self) -> Iterator[str]:
+        words = self.words
+        for attempt in self.case.attempts[-2 * _MOST_SHOWN :]:
+            tried = words.remedies(attempt.remedies, self.exhibits)
+            outcome = "doubted" if attempt.setback.said_by(Speaker.PERSON) else "tried"
+            yield words(f"failures.{outcome if tried else 'retried'}", remedies=tried, line=self._line(attempt.setback))
+        calls = [(item, item.entry) for item in self.case.trail if isinstance(item.entry, Call)]
+        mishaps = {
+            "unapplied": [item for item, call in calls if call.tool is Tool.EDIT and call.result is Result.FAILED],
+            "declined": [item for item, call in calls if call.declined],
+        }
+        for name, items in mishaps.items():
+            if items:
+                yield words(f"failures.{name}", lines=words.listed([self._line(item) for item in items]))
+
+
+def _blocks(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))

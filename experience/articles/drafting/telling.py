@@ -1,0 +1,91 @@
+"""The ten sections of a draft. Seven tell each case in turn; the first two and the last two speak of them all."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from attrs import frozen
+
+from experience.articles.drafting import excerpts
+from experience.articles.drafting.case import Case
+from experience.articles.drafting.exhibits import Exhibits
+from experience.articles.drafting.story import Story
+from experience.articles.drafting.wording import Wording
+from experience.articles.manuscript import Manuscript, Role
+from gates.trace import Session
+
+_HOSTS = {"claude-code": "Claude Code", "codex": "Codex", "dsh": "DeepSeek Harness"}
+_PLATFORMS = {"darwin": "macOS", "linux": "Linux", "win32": "Windows"}
+
+
+def tell(cases: Sequence[Case], session: Session, exhibits: Exhibits, language: str) -> Manuscript:
+    """The first case is the best, and gives the title. They are told in the order in which they happened."""
+    words = Wording(language)
+    stories = [Story(case, exhibits, words) for case in sorted(cases, key=lambda case: case.failure.position)]
+    whole = _Whole(stories, exhibits, words)
+    headline = Story(cases[0], exhibits, words).headline
+    return Manuscript(
+        title=words(f"title.of_{len(cases)}", headline=headline),
+        slug=re.sub(r"<\w+>", "", Story(cases[0], exhibits, Wording("en")).headline),
+        language=language,
+        problems=tuple(exhibits.problem(story.case) for story in stories),
+        sections={
+            "summary": whole.summary(),
+            "background": "\n\n".join(whole.background(session)),
+            "symptom": whole.each(Story.symptom, named=True),
+            "diagnosis": whole.each(Story.diagnosis),
+            "failures": whole.failures(),
+            "cause": whole.each(Story.cause),
+            "solution": whole.each(Story.solution),
+            "verification": whole.each(Story.verification),
+            "method": whole.items("- ", Story.methods),
+            "actions": whole.items("- [ ] ", Story.actions),
+        },
+    )
+
+
+@frozen
+class _Whole:
+    stories: Sequence[Story]
+    exhibits: Exhibits
+    words: Wording
+
+    def summary(self) -> str:
+        if len(self.stories) == 1:
+            return self.stories[0].summary()
+        numbered = (f"{number}. {story.summary()}" for number, story in enumerate(self.stories, 1))
+        return self.words(f"summary.of_{len(self.stories)}") + "\n\n" + "\n".join(numbered)
+
+    def background(self, session: Session) -> Iterator[str]:
+        words, cases = self.words, [story.case for story in self.stories]
+        host, platform = _HOSTS.get(session.host), _PLATFORMS.get(session.platform or "")
+        checks = list(dict.fromkeys(self.exhibits.code(case.program) for case in cases if case.program))
+        yield words.paragraph(
+            words("background.host", host=host) if host else words("background.document"),
+            words("background.platform", platform=platform) if platform else "",
+            words("background.checks", checks=words.listed(checks)) if checks else "",
+            words("background.sandbox") if any(case.trouble == "sandbox" for case in cases) else "",
+        )
+        requests = {case.request.at: case.request for case in cases if case.request}
+        for number, request in enumerate(requests.values()):
+            if quote := excerpts.of_remark(self.exhibits.record(request).text, whole=True):
+                yield words("background.later" if number else "background.request")
+                yield f"[{self.exhibits.card(Role.CONTEXT, request, quote)}]"
+        if not requests and all(case.trouble != "reported" for case in cases):
+            yield words("background.no_request")
+
+    def failures(self) -> str:
+        if not any(story.setbacks() for story in self.stories):
+            return self.words("failures.none_at_all" if len(self.stories) > 1 else "failures.none")
+        return self.each(lambda story: story.setbacks() or self.words("failures.none"))
+
+    def each(self, part: Callable[[Story], str], named: bool = False) -> str:
+        if len(self.stories) == 1:
+            return part(self.stories[0])
+        headings = (
+            self.words("title.problem", number=number, name=story.headline if named else story.label)
+            for number, story in enumerate(self.stories, 1)
+        )
+        return "\n\n".join(f"### {head}\n\n{part(story)}" for head, story in zip(headings, self.stories, strict=True))
+
+    def items(self, bullet: str, part: Callable[[Story], Iterator[str]]) -> str:
+        return "\n".join(bullet + item for item in dict.fromkeys(item for story in self.stories for item in part(story)))
