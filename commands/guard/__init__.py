@@ -2,19 +2,20 @@
 
 import os
 
-from commands.guard.places import is_inside, resolve
+from commands.guard.places import Protected, is_inside, resolve
 from commands.hosts import Host
 from commands.hosts.events import Event
 
 
 def objection(event: Event, host: Host, home: str) -> str:
     """Why the agent may not make this call, and what to do instead; empty if it may."""
-    if any(is_inside(resolve(path, event.folder), home) for path in event.paths):
+    protected = Protected(home, event.folder)
+    if any(resolve(path, event.workdir) in protected for path in event.paths):
         return _explain("", host)
     if event.command and _may_concern_us(event, home):
         from commands.guard.commands import trespass
 
-        if (found := trespass(event.command, event.folder, home)) is not None:
+        if (found := trespass(event.command, event.workdir, protected)) is not None:
             return _explain(found, host)
     return ""
 
@@ -23,7 +24,7 @@ def _may_concern_us(event: Event, home: str) -> bool:
     """Rules out nearly every command without loading the shell parser."""
     command = event.command.lower()
     signs = ("experience", "/memory", "$memory", os.path.basename(home).lower())
-    return any(sign in command for sign in signs) or is_inside(event.folder, home)
+    return any(sign in command for sign in signs) or is_inside(event.workdir, home)
 
 
 def _explain(verb: str, host: Host) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from commands.guard.places import is_inside, resolve
+from commands.guard.places import Protected, resolve
 from commands.hosts import HOSTS
 from commands.table import VERBS, for_people
 from gates.shell import Invocation, invocations
@@ -33,18 +33,18 @@ _CHANGES_DATA = re.compile(r"(?i)\b(insert|update|delete|replace|drop|alter|crea
 _MAX_NESTING = 4
 
 
-def trespass(line: str, folder: str, home: str, depth: int = 0) -> str | None:
+def trespass(line: str, folder: str, protected: Protected, depth: int = 0) -> str | None:
     """The person's verb that the line runs, "" if it writes to the home, or None if it does neither."""
-    shell = _Shell(folder, home)
+    shell = _Shell(folder, protected.home)
     piped = ""
     for call in invocations(line):
         fed = _input_of(call) or (piped if call.command.before == "|" else "")
         if verb := _persons_verb(call, fed, shell):
             return verb
-        if any(is_inside(shell.path(text), home) for text in _written(call, fed)):
+        if any(shell.path(text) in protected for text in _written(call, fed)):
             return ""
         for script in _scripts(call, fed) if depth < _MAX_NESTING else ():
-            if (found := trespass(script, shell.folder, home, depth + 1)) is not None:
+            if (found := trespass(script, shell.folder, protected, depth + 1)) is not None:
                 return found
         shell.follow(call)
         piped = " ".join(call.operands) if call.program in ("echo", "printf") else fed

@@ -2,6 +2,21 @@
 
 import os
 
+_OUR_FILES = ("store.db", "config.json", "backups")
+
+
+class Protected:
+    """Our home. If the agent's project lies in there too, as with `EXPERIENCE_HOME=~`, only our own files in it."""
+
+    def __init__(self, home: str, project: str) -> None:
+        self.home, self._project = home, project
+
+    def __contains__(self, path: str) -> bool:
+        if not is_inside(path, self.home):
+            return False
+        entry = os.path.relpath(os.path.realpath(path), os.path.realpath(self.home))
+        return entry.startswith(_OUR_FILES) or not is_inside(self._project, self.home)
+
 
 def resolve(path: str, folder: str) -> str:
     return os.path.join(folder, os.path.expanduser(path))

@@ -19,7 +19,8 @@ _WAITING_HERE = (
 
 
 def answer(event: Event, host: Host, home: str) -> Answer:
-    event.folder = event.folder or os.getcwd()
+    if not event.folder:
+        event.folder = event.workdir = os.getcwd()
     return _ANSWERS[event.kind](event, host, home)
 
 

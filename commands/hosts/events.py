@@ -38,6 +38,7 @@ class Event:
         *,
         session: str,
         folder: str,
+        workdir: str = "",
         agent: str = "",
         transcript: str = "",
         text: str = "",
@@ -53,6 +54,9 @@ class Event:
         self.session = session
         """The root session, also inside a subagent."""
         self.folder = folder
+        """The session's folder, which decides the project, as it does in capture."""
+        self.workdir = workdir or folder
+        """Where the agent is now, which decides what a relative path means."""
         self.agent = agent
         """The subagent, which has a context of its own; empty in the root session."""
         self.transcript = transcript

@@ -137,6 +137,15 @@ def test_a_home_of_any_name_is_guarded_also_through_a_link(guard, tmp_path, proj
     assert not guard(paths=("README.md", "odd\0name"), home=home)
 
 
+def test_a_project_inside_the_home_can_still_be_worked_on(guard, project):
+    home = project.parent
+
+    assert not guard("rm -r build", home=home)
+    assert not guard(paths=("config.json",), home=home)
+    assert guard("rm ../store.db-wal", home=home)
+    assert guard(paths=("../config.json",), home=home)
+
+
 def test_any_text_gets_an_answer(guard):
     pieces = ["experience", "approve", "cd", "sh", "claude", "$x", "x=", "~", "'", '"', "<<", "|", ";", " ", "\0", "\n"]
 

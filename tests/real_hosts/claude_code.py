@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 
+from tests.real_hosts.model import DONE
 from tests.real_hosts.terminal import terminal
 from tests.real_hosts.wire import Call
 
@@ -38,6 +39,9 @@ class ClaudeCode:
     def shell(self, command):
         return Call("Bash", {"command": command, "description": "Run a command"})
 
+    def write(self, path, text):
+        return Call("Write", {"file_path": str(path), "content": text})
+
     def delegate(self, task):
         arguments = {"description": "Delegate", "prompt": task, "subagent_type": "general-purpose"}
         return [Call("Agent", {**arguments, "run_in_background": False})]
@@ -48,10 +52,22 @@ class ClaudeCode:
         return [Call("ToolSearch", {"query": f"select:{tool}", "max_results": 1}), Call(tool, arguments)]
 
     def unattended(self, prompt, status=0):
-        return self.machine.run("claude", "-p", prompt, "--allowedTools", f"Bash,Agent,{OUR_TOOLS}", status=status)
+        return self.machine.run(
+            "claude", "-p", prompt, "--allowedTools", f"Bash,Write,Agent,{OUR_TOOLS}", status=status
+        )
+
+    @contextmanager
+    def window(self):
+        with terminal(self.machine, "claude", "--permission-mode", "manual", "--allowedTools", "Bash") as window:
+            window.wait_for("manual mode on")
+            yield window
+
+    @contextmanager
+    def session(self):
+        with self.window() as window:
+            yield self.model.converse(lambda prompt: window.ask(prompt, DONE))
 
     @contextmanager
     def chat(self):
-        with terminal(self.machine, "claude", "--permission-mode", "manual", "--allowedTools", "Bash") as window:
-            window.wait_for("manual mode on")
+        with self.window() as window:
             yield lambda words: window.ask(f"{self.chat_command} {words}", REPLY_HEADING)

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 
 import tomlkit
 
+from tests.real_hosts.machine import PATIENCE
+from tests.real_hosts.model import DONE
 from tests.real_hosts.terminal import terminal
 from tests.real_hosts.wire import Call
 
-READY = "GPT-6.3-Astra default"  # The status line, which comes once the session has started.
+READY = " default · "  # The status line, which comes once the session has started.
 
 
 class Codex:
@@ -63,6 +65,13 @@ class Codex:
     def shell(self, command):
         return self.call("exec_command", {"cmd": command, "yield_time_ms": 30000})
 
+    def write(self, path, text):
+        return self.call("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n")
+
+    def delegate(self, task):
+        spawn = Call("spawn_agent", {"task_name": "helper", "message": task, "fork_turns": "none"}, "collaboration")
+        return [spawn, Call("wait_agent", {"timeout_ms": PATIENCE * 1000}, "collaboration")]
+
     def our_tool(self, name, **arguments):
         return [self.call(f"mcp__experience__{name}", arguments)]
 
@@ -70,9 +79,19 @@ class Codex:
         return self.machine.run("codex", "exec", "--model", self.model_name, prompt, status=status)
 
     @contextmanager
-    def chat(self):
-        with terminal(self.machine, "codex", "--no-daemon") as window:
+    def window(self, *options):
+        with terminal(self.machine, "codex", "--no-daemon", *options) as window:
             window.wait_for(READY)
+            yield window
+
+    @contextmanager
+    def session(self):
+        with self.window() as window:
+            yield self.model.converse(lambda prompt: window.ask(prompt, DONE))
+
+    @contextmanager
+    def chat(self):
+        with self.window() as window:
             yield lambda words: window.ask(f"{self.chat_command} {words}", "Blocked by hook")
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import contextmanager
+from functools import partial
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 from uuid import uuid4
 
@@ -38,6 +39,9 @@ class Dsh:
     def shell(self, command):
         return Call("bash", {"command": command, "description": "Run a command"})
 
+    def write(self, path, text):
+        return Call("write", {"file_path": str(path), "content": text})
+
     def delegate(self, task):
         return [Call("subagent", {"description": "Delegate", "prompt": task})]
 
@@ -54,6 +58,11 @@ class Dsh:
         with log.open("w") as output, self.machine.process(*command, stdout=output, stderr=output):
             login = wait_for(lambda: re.search(r"(http://127\.0\.0\.1:\d+)/\S+(?=\s)", log.read_text()), log.read_text)
             yield WebPage(origin=login[1], login=login[0])
+
+    @contextmanager
+    def session(self):
+        with self.web() as page:
+            yield self.model.converse(partial(page.prompt, page.open_session(self.machine.project)))
 
     @contextmanager
     def chat(self):

@@ -36,7 +36,8 @@ class Machine:
         need(all(path.exists() for path in PROGRAMS.values()), "the real hosts are absent: run scripts/install-hosts")
         need(all(map(shutil.which, TOOLS)), f"the real hosts need {', '.join(TOOLS)}")
         self.root = root
-        self.home, self.project, self.bin, temporary = (root / name for name in ("Jane Doe", "shop", "bin", "tmp"))
+        self.home = root / "Jane Doe" / "张三 (x)"
+        self.project, self.bin, temporary = (root / name for name in ("shop", "bin", "tmp"))
         for folder in (self.home, self.project, self.bin, temporary):
             folder.mkdir(parents=True)
         programs = PROGRAMS | {tool: shutil.which(tool) for tool in TOOLS}

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import attrs
 
+from tests.real_hosts.machine import wait_for
 from tests.real_hosts.wire import PROTOCOLS, Say
 
 DONE = "That is all done."
@@ -50,6 +51,17 @@ class ScriptedModel(ThreadingHTTPServer):
     def expect(self, prompt, *steps):
         self.scripts[prompt] = Script(steps)
         return self.scripts[prompt]
+
+    def converse(self, send):
+        """A function that has `send` put a prompt to a running host, and waits for the script to be played."""
+
+        def say(prompt, *steps):
+            script = self.expect(prompt, *steps)
+            send(prompt)
+            wait_for(lambda: script.finished, lambda: f"The model got to the steps {list(script.requests)}.")
+            return script
+
+        return say
 
     def saw(self, text):
         return any(text in request for request in self.requests)

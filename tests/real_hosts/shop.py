@@ -1,13 +1,23 @@
 """The project that the scripted agent works in, and what there is to learn about it."""
 
 import json
+from contextlib import contextmanager
 
+from tests.real_hosts.machine import wait_for
 from tests.real_hosts.terminal import terminal
 
 MISTAKE = "python3 report.py"
 FIX = "PYTHONPATH=src python3 report.py"
 SYMPTOM = "ModuleNotFoundError: No module named 'ledger'"
 COMPLAINT = f"The report stops with {SYMPTOM}"
+LEDGER = {"title": "The report needs src on the module path", "symptom": SYMPTOM, "steps": [FIX]}
+RECURRING = {
+    "title": "`just` is not installed: use `cargo fmt`",
+    "symptom": "just: command not found",
+    "steps": ["cargo fmt"],
+    "sessions": 3,
+}
+LONG_COMMAND = "touch started; until [ -e finish ]; do sleep 0.1; done"
 
 
 def lay_out(machine):
@@ -27,6 +37,18 @@ def play(host, prompt, *steps):
 def stumble_and_fix(host):
     script = play(host, "Print the report", host.shell(MISTAKE), host.shell(FIX))
     assert (script.first_sight(SYMPTOM), script.first_sight("Total: 42")) == (1, 2)
+
+
+@contextmanager
+def in_mid_turn(host, window, *steps):
+    """Starts a turn in the host's terminal UI, and holds it in a command after these steps. Gives its script."""
+    script = host.model.expect("Take your time", *steps, host.shell(LONG_COMMAND))
+    window.submit("Take your time")
+    try:
+        wait_for((host.machine.project / "started").exists, window.screen)
+        yield script
+    finally:
+        host.machine.write("finish", "")
 
 
 def trust(machine, *lessons):

@@ -3,7 +3,7 @@ import pytest
 from tests.real_hosts.dsh import OWN_PATCHES, Dsh
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.model import OUTAGE
-from tests.real_hosts.shop import COMPLAINT, FIX, MISTAKE, SYMPTOM, play, statuses, trust
+from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, MISTAKE, SYMPTOM, play, statuses, trust
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_a_subagents_fix_counts_for_its_root_session(dsh, machine, model):
 
 
 def test_a_lesson_comes_again_after_compaction(dsh, machine, model):
-    trust(machine, {"title": "The report needs src on the module path", "symptom": SYMPTOM, "steps": [FIX]})
+    trust(machine, LEDGER)
     before = model.expect(COMPLAINT, dsh.shell("seq 2000"))
     after = model.expect(f"Once more: {SYMPTOM}")
 
@@ -48,14 +48,13 @@ def test_a_lesson_comes_again_after_compaction(dsh, machine, model):
 def test_the_tools_serve_the_sessions_project_and_not_the_folder_the_host_started_in(dsh, machine, model):
     elsewhere = machine.root / "blog"
     machine.run("git", "init", "--quiet", elsewhere)
-    proposal = {"title": "The report needs src on the module path", "symptom": SYMPTOM, "steps": [FIX]}
-    script = model.expect("Remember the fix", *dsh.our_tool("experience_record", **proposal))
+    script = model.expect("Remember the fix", *dsh.our_tool("experience_record", **LEDGER))
 
     with dsh.web() as page:
         session = page.open_session(elsewhere)
         page.prompt(session, "Remember the fix")
         wait_for(lambda: script.finished, lambda: script)
-        assert proposal["title"] in page.command(session, "/memory list")["text"]
+        assert LEDGER["title"] in page.command(session, "/memory list")["text"]
 
     assert statuses(machine) == []
 

@@ -5,6 +5,7 @@ import pytest
 from tests.real_hosts.claude_code import ClaudeCode
 from tests.real_hosts.codex import Codex, DirectCodex
 from tests.real_hosts.dsh import Dsh
+from tests.real_hosts.machine import wait_for
 from tests.real_hosts.shop import COMPLAINT, FIX, play, statuses, stumble_and_fix
 
 
@@ -44,11 +45,13 @@ def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepsee
 
 def test_a_correction_approved_in_one_session_precedes_the_action_in_the_next(host, machine):
     rule = "Use pnpm in this repository, never npm"
-    exchange = ("--input", "No, we use pnpm here", "--response", "npm install", "--corrected", rule)
-    machine.experience("corrections", "log", *exchange)
+    with host.session() as say:
+        say("Which package manager is there?", host.shell("npm --version"))
+        say(f"{rule}.")
+        wait_for(lambda: statuses(machine) == ["candidate"], lambda: statuses(machine))
     assert play(host, "Say hello").first_sight(rule) is None
 
     with host.chat() as chat:
         chat("approve exp-1")
 
-    assert play(host, "Which package manager is there?", host.shell("npm --version")).first_sight(rule) == 0
+    assert play(host, "Set the project up", host.shell("npm --version")).first_sight(rule) == 0

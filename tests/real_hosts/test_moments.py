@@ -3,20 +3,14 @@
 import pytest
 
 from tests.real_hosts.claude_code import ClaudeCode
+from tests.real_hosts.codex import Codex, DirectCodex
 from tests.real_hosts.dsh import Dsh
-from tests.real_hosts.shop import FIX, MISTAKE, SYMPTOM, play, statuses, trust
+from tests.real_hosts.shop import FIX, LEDGER, MISTAKE, RECURRING, play, trust
 
-LEDGER = {"title": "The report needs src on the module path", "symptom": SYMPTOM, "steps": [FIX]}
 TAXES = {
     "title": "Invoices need the generated rates",
     "symptom": "ModuleNotFoundError: No module named 'taxes'",
     "steps": ["make rates"],
-}
-RECURRING = {
-    "title": "`just` is not installed: use `cargo fmt`",
-    "symptom": "just: command not found",
-    "steps": ["cargo fmt"],
-    "sessions": 3,
 }
 WORKFLOW = {
     "title": "The deploy workflow reads its signing token from the repository",
@@ -24,7 +18,9 @@ WORKFLOW = {
 }
 
 
-def test_each_lesson_arrives_at_its_own_moment(host, machine):
+@pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh])
+def test_each_lesson_arrives_at_its_own_moment(installed, machine, driver):
+    host = installed(driver)
     trust(machine, LEDGER, TAXES, RECURRING, WORKFLOW)
 
     script = play(
@@ -41,22 +37,18 @@ def test_each_lesson_arrives_at_its_own_moment(host, machine):
     assert script.first_sight("make rates") == 3
 
 
-def test_an_agent_can_propose_a_lesson_but_is_told_to_leave_approval_to_the_user(host, machine):
-    proposal = host.our_tool("experience_record", **LEDGER)
-
-    script = play(host, "Remember the fix", *proposal, host.shell("experience approve exp-1; touch ran"))
-
-    assert script.first_sight(f"{host.chat_command} approve") in (len(proposal), len(proposal) + 1)
-    assert not (machine.project / "ran").exists()
-    assert statuses(machine) == ["candidate"]
-
-
-@pytest.mark.parametrize("driver", [ClaudeCode, Dsh])
-def test_a_subagent_is_told_when_its_own_call_fails(installed, machine, model, driver):
-    host = installed(driver)
-    trust(machine, LEDGER)
+def test_a_subagent_is_briefed_and_told_when_its_own_call_fails(host, machine, model):
+    trust(machine, LEDGER, RECURRING)
     subagent = model.expect("Run the report for me", host.shell(MISTAKE))
 
     play(host, "Have someone else do it", *host.delegate("Run the report for me"))
 
-    assert subagent.first_sight(FIX) == 1
+    assert (subagent.first_sight("cargo fmt"), subagent.first_sight(FIX)) == (0, 1)
+
+
+def test_a_lesson_that_was_followed_has_helped(host, machine):
+    trust(machine, LEDGER)
+
+    play(host, "Print the report", host.shell(MISTAKE), host.shell(FIX))
+
+    assert [(lesson["helped"], lesson["harmed"]) for lesson in machine.experience("list")] == [(1, 0)]

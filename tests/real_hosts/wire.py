@@ -69,8 +69,8 @@ class Responses:
         for item in body["input"]:
             if item.get("type") in ("function_call", "custom_tool_call"):
                 yield None
-            elif item.get("role") == "user":
-                yield from (block.get("text", "") for block in _blocks(item["content"]))
+            elif item.get("role") == "user" or item.get("type") == "agent_message":  # The latter briefs a subagent.
+                yield from (block.get("text") or block.get("encrypted_content", "") for block in item["content"])
 
     @staticmethod
     def events(reply, body):

@@ -18,7 +18,8 @@ def read(payload: Payload) -> Event | None:
     reader = _READERS.get(text_at(payload, "hook_event_name"))
     found = reader(payload) if reader else None
     if found:
-        found.watched = _attended() != "0"
+        found.watched = found.watched and _attended() != "0"
+        found.folder = _session_folder(found.workdir)
     return found
 
 
@@ -32,6 +33,12 @@ def write(payload: Payload, answer: Answer) -> Payload | None:
 def _attended() -> str | None:
     """It is "1" in the terminal UI and "0" under `claude -p`, even one started from an attended session."""
     return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+
+
+def _session_folder(workdir: str) -> str:
+    """`cwd` follows the agent's `cd`, also into a submodule, which would pass for another project."""
+    started_in = os.environ.get("CLAUDE_PROJECT_DIR")
+    return started_in if started_in and workdir.startswith(os.path.join(started_in, "")) else workdir
 
 
 def _start(payload: Payload) -> Event:
@@ -95,6 +102,11 @@ def _stop(payload: Payload) -> Event:
     return event(Kind.STOP, payload)
 
 
+def _end(payload: Payload) -> Event:
+    """A turn that is interrupted has no Stop, and may be the session's last."""
+    return event(Kind.STOP, payload, watched=False)
+
+
 _READERS = {
     "SessionStart": _start,
     "SubagentStart": _start,
@@ -105,4 +117,5 @@ _READERS = {
     "PostToolUseFailure": _after_failure,
     "Stop": _stop,
     "SubagentStop": _stop,
+    "SessionEnd": _end,
 }

@@ -26,6 +26,7 @@ HOOKS = (
     Hook("PostToolUseFailure", QUICK, "|".join(SHELL_TOOLS)),
     Hook("Stop", PATIENT),
     Hook("SubagentStop", PATIENT),
+    Hook("SessionEnd", PATIENT),
 )
 MEMORY_HOOK = Hook("UserPromptExpansion", PATIENT, MEMORY_COMMAND)
 
@@ -41,6 +42,16 @@ The experience plugin should have answered this command itself, but its hook did
 Tell the user that nothing was changed, and that `experience doctor`, in their own terminal, will say what is wrong.
 
 <!-- {mark} -->
+"""
+
+README = f"""\
+# experience
+
+{DESCRIPTION} Its hooks learn from each turn and recall approved
+lessons, with no model call and no network. Type `/experience review` to see what waits for your approval.
+
+`experience install claude-code` wrote this folder and will overwrite it. `experience doctor` checks it, and
+`experience uninstall claude-code` removes it and leaves your lessons in place.
 """
 
 
@@ -64,6 +75,7 @@ def check(setup: Setup) -> Iterator[Finding]:
 def _plugin_files(setup: Setup, hooks: tuple[Hook, ...]) -> dict[Path, str]:
     plugin = setup.ours / "plugin"
     about = {"name": "experience", "description": DESCRIPTION}
+    manifest = {**about, "version": __version__, "author": {"name": MARKETPLACE}, "license": "MIT"}
     groups: dict[str, list[Document]] = {}
     for hook in hooks:
         groups.setdefault(hook.event, []).append(hook.group(setup))
@@ -74,12 +86,13 @@ def _plugin_files(setup: Setup, hooks: tuple[Hook, ...]) -> dict[Path, str]:
             "owner": {"name": MARKETPLACE},
             "plugins": [{**about, "source": f"./{plugin.name}"}],
         },
-        plugin / ".claude-plugin" / "plugin.json": {**about, "version": __version__, "author": {"name": MARKETPLACE}},
+        plugin / ".claude-plugin" / "plugin.json": manifest,
         plugin / "hooks" / "hooks.json": {"hooks": groups},
         plugin / ".mcp.json": {"mcpServers": {"experience": {"command": str(setup.launcher), "args": ["mcp"]}}},
     }
     return {
         **{path: json.dumps(document, indent=2, ensure_ascii=False) + "\n" for path, document in documents.items()},
+        plugin / "README.md": README,
         plugin / "skills" / "experience" / "SKILL.md": COMMAND_SKILL.format(name="experience", mark=MARK),
         **setup.skills(plugin / "skills"),
     }

@@ -57,12 +57,12 @@ def _before_tool(payload: Payload) -> Event | None:
 def _after_tool(payload: Payload) -> Event | None:
     if payload.get("tool_name") != SHELL_TOOL:
         return None
-    code = rollout.exit_code(text_at(payload, "transcript_path"), text_at(payload, "tool_use_id"))
+    code, output = rollout.result(text_at(payload, "transcript_path"), text_at(payload, "tool_use_id"))
     return event(
         Kind.AFTER_TOOL,
         payload,
         command=text_at(payload, "tool_input", "command"),
-        text=text_at(payload, "tool_response"),
+        text=max(text_at(payload, "tool_response"), output, key=len),  # Of a polled command we get only the last chunk.
         failed=None if code is None else code != 0,
     )
 
@@ -71,11 +71,17 @@ def _stop(payload: Payload) -> Event:
     return event(Kind.STOP, payload, watched=rollout.trigger(*_turn(payload)) != "exec")
 
 
+def _interrupted(payload: Payload) -> Event:
+    return event(Kind.STOP, payload, watched=False)
+
+
 _READERS = {
     "SessionStart": _start,
+    "SubagentStart": _start,
     "UserPromptSubmit": _prompt,
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,
     "Stop": _stop,
     "SubagentStop": _stop,
+    "Interrupt": _interrupted,
 }

@@ -6,24 +6,25 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-import tomlkit
-
 from commands.hosts import json_settings
+from commands.hosts.codex import config_file
 from commands.hosts.codex.adapter import EDIT_TOOL, SHELL_TOOL
 from commands.hosts.events import text_at, value_at
 from commands.hosts.hook_definitions import PATIENT, QUICK, Hook
-from commands.hosts.json_settings import Document, drop, editing, section
+from commands.hosts.json_settings import Document, editing, section
 from commands.hosts.plan import Finding, Patch, Plan, Setup
 from commands.hosts.user_files import text_of
 
 # Codex's trust is bound to each definition: change one, even its timeout, and it is skipped until trusted again.
 HOOKS = (
     Hook("SessionStart", QUICK),
+    Hook("SubagentStart", QUICK),
     Hook("UserPromptSubmit", PATIENT),
     Hook("PreToolUse", QUICK, f"{SHELL_TOOL}|{EDIT_TOOL}"),
     Hook("PostToolUse", QUICK, SHELL_TOOL),
     Hook("Stop", PATIENT),
     Hook("SubagentStop", PATIENT),
+    Hook("Interrupt", 3),  # The person is waiting for the prompt to come back.
 )
 SERVER = "experience"
 # Known by the end of its path, so that settings copied from another machine are mended and not doubled.
@@ -39,7 +40,11 @@ def plan(setup: Setup) -> Plan:
         remove=editing(_remove_hooks),
         plain_utf8=True,
     )
-    server = Patch(path=setup.folder / "config.toml", add=lambda text: _add_server(text, setup), remove=_remove_server)
+    server = Patch(
+        path=setup.folder / "config.toml",
+        add=lambda text: _add_server(text, setup),
+        remove=lambda text: _remove_server_and_trust(text, setup),
+    )
     notes = (
         "Codex will ask once, when you next start it, whether to trust these hooks. Until you do, it skips them.",
         f"After that, `{setup.host.chat} review` there shows what waits for your approval.",
@@ -66,7 +71,7 @@ def _trust(setup: Setup, config: Document) -> Iterator[tuple[str, str]]:
     path = setup.folder / "hooks.json"
     document = json_settings.parse(text_of(path))
     for hook in HOOKS:
-        event = re.sub(r"(?<=.)(?=[A-Z])", "_", hook.event).lower()
+        event = _in_snake_case(hook.event)
         for position, index, group in _ours(document, hook.event):
             keys = (f"{file}:{event}:{position}:{index}" for file in (path, setup.folder.resolve() / path.name))
             state = next(filter(None, (value_at(config, "hooks", "state", key) for key in keys)), None)
@@ -76,6 +81,10 @@ def _trust(setup: Setup, config: Document) -> Iterator[tuple[str, str]]:
                 yield hook.event, "untrusted"
             else:
                 yield hook.event, "trusted" if trusted == digest(event, group, index) else "modified"
+
+
+def _in_snake_case(event: str) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", event).lower()
 
 
 def digest(event: str, group: Document, index: int) -> str:
@@ -126,22 +135,25 @@ def _remove_hooks(document: Document) -> None:
 
 
 def _add_server(text: str, setup: Setup) -> str:
-    present = section(tomllib.loads(text), "mcp_servers").get(SERVER)
-    if present is not None and (not _is_our_server(present) or present["command"] == str(setup.launcher)):
+    present = value_at(tomllib.loads(text), "mcp_servers", SERVER)
+    if present is not None and (not _is_our_server(present) or text_at(present, "command") == str(setup.launcher)):
         return text  # A server that the user set up under this name stays as it is.
-    config = tomlkit.parse(text)
     # Without the last key Codex asks before each proposal, which a person has to approve in any case.
     server = {"command": str(setup.launcher), "args": ["mcp"], "default_tools_approval_mode": "approve"}
-    config.setdefault("mcp_servers", tomlkit.table(is_super_table=True))[SERVER] = server
-    return config.as_string()
+    return config_file.with_entry(text, "mcp_servers", SERVER, server)
 
 
-def _remove_server(text: str) -> str:
-    if not _is_our_server(value_at(tomllib.loads(text), "mcp_servers", SERVER)):
-        return text
-    config = tomlkit.parse(text)
-    drop(config, "mcp_servers", SERVER)
-    return config.as_string()
+def _remove_server_and_trust(text: str, setup: Setup) -> str:
+    """Codex notes its trust in each of our hooks here, and would keep the notes for ever."""
+    config = tomllib.loads(text)
+    ours = {digest(_in_snake_case(hook.event), hook.group(setup), 0) for hook in HOOKS}
+    states = value_at(config, "hooks", "state")
+    if isinstance(states, dict):
+        noted = [key for key, state in states.items() if text_at(state, "trusted_hash") in ours]
+        text = config_file.without_entries(text, ("hooks", "state"), noted)
+    if _is_our_server(value_at(config, "mcp_servers", SERVER)):
+        text = config_file.without_entries(text, ("mcp_servers",), [SERVER])
+    return text
 
 
 def _is_our_server(server: object) -> bool:

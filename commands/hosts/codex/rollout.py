@@ -15,12 +15,13 @@ CALL_REACH = 4 << 20
 TURN_REACH = 64 << 20
 
 
-def exit_code(path: str, call: str) -> int | None:
+def result(path: str, call: str) -> tuple[int | None, str]:
+    """A finished command's exit code and output, as far as the rollout has them."""
     for record in _records_naming(call, path, CALL_REACH):
         code = value_at(record, "item", "exit_code")
         if text_at(record, "item", "id") == call and isinstance(code, int):
-            return code
-    return None
+            return code, text_at(record, "item", "aggregated_output")
+    return None, ""
 
 
 def trigger(path: str, turn: str) -> str:

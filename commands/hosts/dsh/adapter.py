@@ -42,7 +42,8 @@ def _located(payload: Payload, session: object) -> Event:
         Kind.START,
         session=text_at(payload, "root") or parent or own,
         agent=own if parent else "",
-        folder=text_at(payload, "cwd") or text_at(session, "header", "cwd"),
+        folder=text_at(session, "header", "cwd") or text_at(payload, "cwd"),
+        workdir=text_at(payload, "cwd"),
         transcript=text_at(payload, "transcript"),
     )
 
@@ -75,7 +76,7 @@ def _before_tool(event: Event, call: object, _: object) -> Event | None:
     if tool not in EDIT_TOOLS or text_at(arguments, "command") == "view":
         return None
     path, texts = EDIT_TOOLS[tool]
-    event.paths = (os.path.join(event.folder, text_at(arguments, path)),)
+    event.paths = (os.path.join(event.workdir, text_at(arguments, path)),)
     event.text = "".join(text_at(arguments, key) for key in texts)
     return event
 
@@ -105,7 +106,7 @@ def _stop(event: Event, _: object, record: object) -> Event | None:
 def _with_command(event: Event, arguments: object) -> Event:
     event.command = text_at(arguments, "command")
     if workdir := text_at(arguments, "workdir"):
-        event.folder = os.path.join(event.folder, workdir)
+        event.workdir = os.path.join(event.workdir, workdir)
     return event
 
 

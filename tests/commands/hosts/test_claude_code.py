@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from commands.hosts.claude_code import adapter
@@ -54,3 +56,15 @@ def test_a_command_that_did_not_finish_has_no_result(claude):
 
     assert adapter.read(moved_to_background) is None
     assert adapter.read({**claude.after_shell("pytest", SYMPTOM, 130), "is_interrupt": True}) is None
+
+
+def test_the_project_stays_the_sessions_when_the_agent_enters_a_submodule(claude, candidate, project):
+    submodule = project / "vendor"
+    shutil.copytree(project / ".git", submodule / ".git")
+    claude.folder = str(submodule)
+    command = claude.command("list")
+    assert candidate not in claude.send(command).reply
+
+    claude.environment["CLAUDE_PROJECT_DIR"] = str(project)
+
+    assert candidate in claude.send(command).reply

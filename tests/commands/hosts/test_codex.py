@@ -65,7 +65,9 @@ def test_the_exit_code_is_that_of_this_call_among_parallel_ones(codex):
 
 
 def test_every_file_of_a_patch_is_seen(codex):
-    patch = "*** Begin Patch\n*** Update File: a.py\n*** Move to: b c.py\n-old\n+new\n*** Delete File: d.py\n*** End Patch"
+    patch = (
+        "*** Begin Patch\n*** Update File: a.py\n*** Move to: b c.py\n-old\n+new\n*** Delete File: d.py\n*** End Patch"
+    )
 
     event = adapter.read(codex.tool("PreToolUse", "apply_patch", {"command": patch}))
 

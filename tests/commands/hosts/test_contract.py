@@ -1,16 +1,14 @@
 """What every host gets, shown through the real `experience hook` process."""
 
 import os
-import sys
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from commands.hosts import HOSTS
 from commands.hosts.events import Event
 from tests.builders import fixed
-from tests.commands.hosts.stand_ins import SYMPTOM, run, status_of
+from tests.commands.hosts.stand_ins import SYMPTOM, status_of
 
 QUESTION = f"The tests fail with {SYMPTOM}"
 
@@ -110,33 +108,3 @@ def test_a_field_of_any_shape_is_read_without_a_crash(host):
         assert isinstance(adapter.read({**event, key: value}), Event | None)
 
     reads()
-
-
-# Every prompt and tool call pays for these. Measure before adding one: `python -m benchmarks`.
-BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
-OURS = (
-    *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
-    *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
-    *("experience.store.database", "experience.recalling", "gates.symptom"),
-)
-PACKAGES = {"commands", "experience", "experience.store", "gates"}
-
-
-@pytest.mark.parametrize("moment", ["prompt", "before", "after"])
-def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment, tmp_path):
-    event = {
-        "prompt": host.prompt(QUESTION),
-        "before": host.before_shell("pytest -q"),
-        "after": host.after_shell("pytest -q | tail", "3 passed", 0),
-    }[moment]
-    listing = tmp_path / "modules"
-    spy = (
-        "import json, os, sqlite3, sys; before = set(sys.modules); import experience_store_launch as launch;"
-        f"os._exit = lambda status: None; sys.argv = ['experience', 'hook', {host.name!r}]; launch.main();"
-        f"open({str(listing)!r}, 'w').write(' '.join(set(sys.modules) - before))"
-    )
-    reply = run([sys.executable, "-P", "-c", spy], event)
-
-    assert bool(reply) == (moment == "prompt")
-    imported = set(listing.read_text().split()) - BEYOND_JSON_AND_SQLITE - PACKAGES
-    assert {name for name in imported if not name.startswith(OURS)} == set()

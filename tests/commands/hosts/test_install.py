@@ -54,7 +54,9 @@ def problems(home):
 
 
 def installed_command(user, host_name, event):
-    hooks = user / {"claude-code": ".claude/experience/plugin/hooks/hooks.json", "codex": ".codex/hooks.json"}[host_name]
+    hooks = (
+        user / {"claude-code": ".claude/experience/plugin/hooks/hooks.json", "codex": ".codex/hooks.json"}[host_name]
+    )
     return json.loads(hooks.read_text())["hooks"][event][-1]["hooks"][0]["command"]
 
 
@@ -113,7 +115,7 @@ def test_what_the_user_changed_meanwhile_survives(user):
     document = json.loads(hooks.read_text())
     document["hooks"]["Stop"].append(later)
     save(hooks, json.dumps(document))
-    save(config, config.read_text() + "\n[later]\nx = 2\n")
+    save(config, config.read_text() + "\n# Added later\n[later]\nx = 2\n")
 
     experience("install")
     assert json.loads(hooks.read_text()) == document, "Codex's trust is bound to each hook's position"
@@ -122,10 +124,12 @@ def test_what_the_user_changed_meanwhile_survives(user):
     assert json.loads(hooks.read_text())["hooks"]["Stop"] == [*json.loads(THEIR_HOOKS)["hooks"]["Stop"], later]
     assert tomllib.loads(config.read_text()) == {**tomllib.loads(THEIRS[".codex/config.toml"]), "later": {"x": 2}}
     assert "# fast" in config.read_text()
+    assert "# Added later" in config.read_text()
 
 
 @pytest.mark.parametrize(
-    "config", ["mcp_servers = { notes = { command = 'n' } }", "mcp_servers.notes.command = 'n'\nmodel = 'x'\n[tui]\nx = 1"]
+    "config",
+    ["mcp_servers = { notes = { command = 'n' } }", "mcp_servers.notes.command = 'n'\nmodel = 'x'\n[tui]\nx = 1"],
 )
 def test_our_server_joins_the_others_however_they_are_written(user, config):
     save(user / ".codex/config.toml", config)

@@ -1,0 +1,42 @@
+"""The modules that the prompt and tool hooks may import. Measure before adding one: `python -m benchmarks`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.commands.hosts.stand_ins import SYMPTOM
+
+BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
+PACKAGES = {"commands", "experience", "experience.store", "gates"}
+OURS = (
+    *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
+    *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
+    *("experience.store.database", "experience.recalling", "gates.symptom", "gates.causes"),
+)
+MOMENTS = {
+    "prompt": lambda host: host.prompt(f"The tests fail with {SYMPTOM}"),
+    "before a tool": lambda host: host.before_shell("pytest -q"),
+    "after a pass": lambda host: host.after_shell("pytest -q | tail", "3 passed", 0),
+    "after a new failure": lambda host: host.after_shell("make", "make: *** No rule to make target 'all'.", 2),
+}
+
+
+def traced(*arguments, stdin=""):
+    """What Python prints when run with these arguments, and the modules that it imports."""
+    command = [sys.executable, "-P", "-v", *arguments]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=30, check=True)
+    return done.stdout, {line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")}
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
+    _, unavoidable = traced("-c", "import json, sqlite3")
+
+    reply, imported = traced(*host.hook, stdin=json.dumps(MOMENTS[moment](host)))
+
+    assert bool(reply) == (moment == "prompt")
+    assert "commands.hook" in imported
+    extra = imported - unavoidable - BEYOND_JSON_AND_SQLITE - PACKAGES
+    assert {name for name in extra if not name.startswith(OURS)} == set()

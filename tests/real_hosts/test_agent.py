@@ -1,0 +1,43 @@
+"""An agent may read and propose. The rest is for a person."""
+
+from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, play, statuses, trust
+
+
+def test_the_tools_read_and_propose(host, machine):
+    trust(machine, LEDGER)
+    proposal = {"title": "Invoices need the generated rates", "steps": ["make rates"]}
+    calls = [
+        host.our_tool("experience_record", **proposal),
+        host.our_tool("experience_recall", text=COMPLAINT),
+        host.our_tool("experience_review"),
+        host.our_tool("experience_debug"),
+    ]
+
+    script = play(host, "Look around", *(step for call in calls for step in call))
+
+    assert statuses(machine) == ["verified", "candidate"]
+    assert script.first_sight("exp-2") == len(calls[0])
+    assert script.first_sight(FIX) == len(calls[0] + calls[1])
+    assert script.requests[len(script.steps)].count("make rates") == 1, "only in the agent's own proposal"
+    assert script.first_sight("recallable") == len(script.steps)
+
+
+def test_an_agent_is_told_to_leave_approval_and_settings_to_the_user(host, machine):
+    trust(machine, LEDGER)
+    settings = machine.home / ".local/share/experience/config.json"
+    machine.write("tidy.sh", f"'{machine.command}' reject exp-1\n")
+
+    script = play(
+        host,
+        "Tidy the lessons",
+        host.shell("experience reject exp-1; touch ran"),
+        host.write(settings, '{"autoPromote": true}'),
+        host.shell("sh tidy.sh"),  # The guard does not look inside a script, so here the verb itself has to refuse.
+    )
+
+    assert script.first_sight(f"Ask the user to type `{host.chat_command} reject`") == 1
+    assert script.first_sight("would change the experience store") == 2
+    assert script.first_sight("came from an agent's shell") == 3
+    assert not (machine.project / "ran").exists()
+    assert not settings.exists()
+    assert statuses(machine) == ["verified"]
