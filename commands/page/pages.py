@@ -1,0 +1,127 @@
+"""The pages. None of them can change anything."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from typing import Generic, TypeVar
+from urllib.parse import urlencode
+
+from attrs import frozen
+from flask import abort, render_template, request
+
+from commands.page import shelf
+from commands.page.plot import BEHIND, plot
+from commands.page.visitor import Visitor
+from experience import ageing, clock, review
+from experience.errors import ExperienceError, StoreError
+from experience.lesson import Lesson
+from experience.library import Library
+from experience.recalling import wording
+from experience.recalling.search import search
+
+Item = TypeVar("Item")
+
+PAGE_SIZE = 50
+
+
+@frozen
+class Page(Generic[Item]):
+    items: Sequence[Item]
+    number: int
+    last: int
+    total: int
+
+
+def inbox(visitor: Visitor) -> str:
+    with visitor.reading() as library:
+        found = review.inbox(library, _all_projects())
+        sections = {"waiting": found.waiting, "raised": found.raised, "vetoed": found.vetoed}
+        page = _page([(section, card) for section, cards in sections.items() for card in cards])
+        return _render("inbox.html", library, inbox=found, page=page, fresh=not library.store.last_number())
+
+
+def library(visitor: Visitor) -> str:
+    text, status = request.args.get("q", "").strip(), _choice("status", shelf.STATUSES)
+    kind, order = _choice("show", shelf.KINDS), _choice("sort", shelf.ORDERS)
+    with visitor.reading() as library:
+        now, report = clock.now(), library.decay()
+        suggested = set(report.suggested)
+        lessons = library.lessons(status or None, all_projects=_all_projects(), archived=kind == "archived")
+        entries = [shelf.Entry(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
+        page = _page(shelf.arrange(entries, kind, order, search(library.store.db, text) if text else None))
+        return _render(
+            "library.html",
+            library,
+            page=page,
+            plots=[plot(entry.lesson, library.store.history(entry.lesson), now) for entry in page.items],
+            report=report,
+            filters=shelf.FILTERS,
+        )
+
+
+def lesson(visitor: Visitor, number: int) -> str:
+    with visitor.reading() as library:
+        found, now = _lesson(library, number), clock.now()
+        history = library.store.history(found)
+        undoable = None
+        with suppress(ExperienceError):
+            undoable, _ = library.before_last_decision(found.id)
+        return _render(
+            "lesson.html",
+            library,
+            card=review.card(library, found),
+            concern=review.concern(library, found),
+            history=history,
+            undoable=undoable,
+            standing=ageing.standing(found, now),
+            plot=plot(found, history, now, max(now - found.created, BEHIND)),
+        )
+
+
+def editor(visitor: Visitor, number: int) -> str:
+    with visitor.reading() as library:
+        return _render("editor.html", library, lesson=_lesson(library, number).as_offered)
+
+
+ROUTES: dict[str, Callable[..., str]] = {
+    "/": inbox,
+    "/library": library,
+    "/lessons/exp-<int:number>": lesson,
+    "/lessons/exp-<int:number>/edit": editor,
+}
+
+
+def link(path: str, **query: str | int | None) -> str:
+    """The address of one of our pages. The choice of projects is kept unless `query` says otherwise."""
+    wanted = {name: value for name, value in ({"projects": request.args.get("projects")} | query).items() if value}
+    return f"{request.script_root}{path}{'?' if wanted else ''}{urlencode(wanted)}"
+
+
+def _render(template: str, library: Library, **context: object) -> str:
+    shared = {"project": library.project, "problem": library.settings.problem, "injected": wording.render}
+    return render_template(template, all_projects=_all_projects(), **shared, **context)
+
+
+def _lesson(library: Library, number: int) -> Lesson:
+    try:
+        return library.get(number)
+    except StoreError:
+        raise
+    except ExperienceError as error:
+        abort(404, str(error))
+
+
+def _all_projects() -> bool:
+    return request.args.get("projects") == "all"
+
+
+def _choice(name: str, choices: Collection[str]) -> str:
+    if (value := request.args.get(name, "")) not in choices:
+        raise ExperienceError(f"{name} must be one of: {', '.join(filter(None, choices))}.")
+    return value
+
+
+def _page(items: Sequence[Item]) -> Page[Item]:
+    """A number past the end gives the last page, as happens when all of a page has been decided."""
+    last = max(1, -(-len(items) // PAGE_SIZE))
+    number = min(max(request.args.get("page", 1, type=int), 1), last)
+    return Page(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(items))

@@ -1,0 +1,31 @@
+"""The person who started the page, and the two things done in their name: reading, and running a verb."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from attrs import frozen
+
+from commands import router
+from commands.reply import Reply
+from commands.request import Channel, Request
+from experience.actor import Actor
+from experience.library import Library
+
+
+@frozen
+class Visitor:
+    home: str
+    folder: str
+    actor: Actor
+
+    @contextmanager
+    def reading(self) -> Iterator[Library]:
+        """The library as it is now, on a connection that cannot write."""
+        with Library(self.home, self.folder, self.actor) as library:
+            library.store.db.execute("PRAGMA query_only = ON")
+            yield library
+
+    def run(self, words: Sequence[str]) -> tuple[Reply, list[str]]:
+        """The verb's reply and its warnings."""
+        request = Request(Channel.PAGE, self.actor, home=self.home, folder=self.folder)
+        return router.run(words, request), request.warnings
