@@ -59,11 +59,12 @@ class Journal:
     @classmethod
     def of(cls, settings: Settings, home: str) -> "Journal":
         """A relative path starts at our home, so that it means one file whichever folder we are run in."""
-        file, archive = (
-            Path(os.path.realpath(os.path.join(home, os.path.expanduser(path))))
-            for path in (settings.corrections_file, settings.corrections_archive_dir)
-        )
-        return cls(file, archive, settings.corrections_max_lines)
+
+        def place(path: str) -> Path:
+            return Path(os.path.realpath(os.path.join(home, os.path.expanduser(path))))
+
+        file, archive = place(settings.corrections_file), settings.corrections_archive_dir
+        return cls(file, place(archive) if archive else file.parent / "archive", settings.corrections_max_lines)
 
     def files(self) -> list[Path]:
         """The archives and then the file, as far as they exist. Some writers keep their archives beside it."""

@@ -4,12 +4,11 @@ The patterns stay strings until they are needed, since every hook is a new proce
 """
 
 from enum import IntEnum
-
-from attrs import frozen
+from typing import NamedTuple
 
 SYSTEM = (
     r"(?:mac ?os|os ?x|mac(?:book)?|windows|wsl2?|linux|ubuntu|debian|fedora|arch|nixos|centos|alpine|wayland"
-    r"|apple silicon|arm64|zsh|fish|bash|powershell|(?:python|node|java|ruby|php|go) ?v?\d)"
+    r"|apple silicon|arm64|zsh|fish|bash|powershell|(?:python|node|java|jdk|ruby|php|go|postgres(?:ql)?|mysql) ?v?\d)"
 )
 """What a person's machine can be, in any language."""
 
@@ -21,19 +20,28 @@ class Stance(IntEnum):
     OPENING = 1
     REPLY = 2
     OBJECTION = 3
+    NEVER = 4
 
 
-@frozen
-class Form:
+DOCUMENT, OPENING, REPLY, OBJECTION, NEVER = Stance
+
+
+class Form(NamedTuple):
     name: str
-    needs: Stance
+    needs: tuple[Stance, Stance]
+    """For a sentence about a way of working, and for any other."""
+    cues: str
+    """Alternatives, in lower case and with no apostrophe, without one of which the pattern is not even compiled."""
     pattern: str
     sample: str
     """A sentence that a test must find by this form."""
 
+    def is_cued(self, text: str) -> bool:
+        plain = text.lower().replace("'", "").replace("’", "")
+        return any(cue in plain for cue in self.cues.split("|"))
 
-@frozen
-class Grammar:
+
+class Grammar(NamedTuple):
     forms: tuple[Form, ...]
     objection: str
     """How a message says that the agent was wrong."""
@@ -42,4 +50,6 @@ class Grammar:
     standing: str
     """Says in so many words that the rule lasts."""
     passing: str
-    """Ties a sentence to the task in hand, or makes it a question or a guess."""
+    """Ties a sentence to the task in hand, unless it is standing."""
+    unfit: str
+    """Makes it no rule however it goes on: a question, a guess, a new task, or words that need their context."""

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import deque
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -35,8 +36,7 @@ class Heard:
     place: Place
 
 
-@frozen
-class _Deed:
+class _Deed(NamedTuple):
     tool: Tool | None
     """None for an answer."""
     text: str
@@ -96,8 +96,9 @@ class Listener:
         return [self._heard(rule, call.objection, deed.against(rule) or deed.main, call) for rule in rules]
 
     def _prompt(self, prompt: Message) -> list[Heard]:
+        if not (rules := rules_in(prompt.text, self._stance)):
+            return []
         objecting = self._stance is Stance.OBJECTION or objects(prompt.text)
-        rules = rules_in(prompt.text, self._stance)
         return [self._heard(rule, prompt.text, self._corrected(rule, objecting), prompt) for rule in rules]
 
     def _corrected(self, rule: Rule, objecting: bool) -> str:

@@ -7,31 +7,32 @@ EDGE = 2000
 LONGEST_SENTENCE = 300
 LONGEST_REMARK = 1200
 
-_HAN = re.compile(r"[\u4e00-\u9fff]")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)\s+|(?<=[。！？])")
-_BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)、])\s+")
-_HEADING = re.compile(r"^#{1,4} \S", re.MULTILINE)
-_PASTED_LINE = re.compile(
-    r"""^(?: \s{4} | \t | \s*(?:[>$#|<{}\[+@│⎿●⏺✗✘×❯›•]|//|/\*|--) )   # indented, quoted, a prompt, code, markup
+_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)\s+|(?<=[。！？])"
+_BULLET = r"^(?:[-*•]|\d{1,2}[.)、])\s+"
+_HEADING = r"(?m)^#{1,4} \S"
+_PASTED_LINE = r"""(?ix)
+        ^(?: \s{4} | \t | \s*(?:[>$#|<{}\[+@│⎿●⏺✗✘×❯›•]|//|/\*|--) )   # indented, quoted, a prompt, code, markup
       | ^\s*(?:npm\s)?(?:\w*(?:error|exception|warning)|warn|err!|fatal|hint|info|debug|help|错误|警告)\s?[:：\[]
       | ^\s*(?-i:[A-Z]{4,5}|E|npm\s(?:ERR!|WARN|error|warn))\s(?<!NEVER\s)(?<!STOP\s)(?<!DONT\s)   # a log level
       | \d\d:\d\d:\d\d | \.\w{1,4}:\d+ | ^\s*\d+:\d+\s                 # a time, a place in a file
-      | [;{}]\s*$""",
-    re.IGNORECASE | re.VERBOSE,
-)
+      | [;{}]\s*$"""
 
 
 def is_chinese(text: str) -> bool:
-    return not text.isascii() and _HAN.search(text) is not None
+    return not text.isascii() and any("\u4e00" <= character <= "\u9fff" for character in text)
+
+
+def edges(text: str) -> str:
+    return text if len(text) <= 2 * EDGE else f"{text[:EDGE]}\n{text[-EDGE:]}"
 
 
 def is_document(text: str) -> bool:
     """A plan, a review or a command's template: its many do's and don'ts belong to one task."""
-    return _HEADING.search(text, 0, EDGE) is not None or sum(map(len, _own_lines(text))) > LONGEST_REMARK
+    return re.search(_HEADING, text[:EDGE]) is not None or sum(map(len, _own_lines(text))) > LONGEST_REMARK
 
 
 def sentences(text: str) -> list[str]:
-    parts = (part.strip() for line in _own_lines(text) for part in _SENTENCE_END.split(_BULLET.sub("", line)))
+    parts = (part.strip() for line in _own_lines(text) for part in re.split(_SENTENCE_END, re.sub(_BULLET, "", line)))
     found = (part[1:-1] if part.startswith("(") and part.endswith(")") else part for part in parts)
     return [sentence for sentence in found if 0 < len(sentence) <= LONGEST_SENTENCE]
 
@@ -52,6 +53,6 @@ def _unfenced(text: str, *, fenced: bool) -> list[str]:
             line, fenced = after if fenced else before, not fenced
         elif fenced:
             continue
-        if line.strip() and not _PASTED_LINE.search(line):
+        if line.strip() and not re.search(_PASTED_LINE, line):
             lines.append(line.strip())
     return lines

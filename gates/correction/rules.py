@@ -2,28 +2,17 @@
 
 import hashlib
 import re
+from typing import NamedTuple
 
-from attrs import frozen
-
-from gates.correction import prose
+from gates.correction import prose, subjects
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
 from gates.correction.grammar import Form, Grammar, Stance
 from gates.fingerprint import Fingerprint, Target
 
 MOST_PER_MESSAGE = 3
-
-RIVALS = (
-    ("npm", "pnpm", "yarn", "bun"),
-    ("npx", "pnpx", "bunx"),
-    ("pip", "pip3", "uv", "poetry", "pipenv", "conda", "pdm"),
-    ("mvn", "gradle"),
-    ("docker", "podman"),
-    ("terraform", "tofu"),
-    ("jest", "vitest", "mocha"),
-    ("grep", "rg"),
-)
-"""Programs that do the same job, so that asking for one is a rule against the others."""
+_REACH = 40
+"""How far from a form its subject may stand, in characters. A long sentence mentions many things in passing."""
 
 _WORD = r"[^\W\u4e00-\u9fff]+(?:[.'/][a-z0-9_]+)*[+#]*|[\u4e00-\u9fff]"
 _CLAUSE_BREAK = (
@@ -42,8 +31,7 @@ _FILLER = frozenset(
 )
 
 
-@frozen
-class Rule:
+class Rule(NamedTuple):
     text: str
     wanted: frozenset[str]
     unwanted: frozenset[str]
@@ -67,7 +55,7 @@ class Rule:
     def rivals(self) -> frozenset[str]:
         """The programs that the rule displaces, whether or not it names them."""
         asked = set(re.findall(r"(?:\buses? |\bprefer |用(?:的是)? ?)`?([a-z0-9]+)", self.text.lower())) & self.wanted
-        return frozenset(name for group in RIVALS if asked.intersection(group) for name in group) - self.wanted
+        return frozenset(name for group in subjects.RIVALS if asked.intersection(group) for name in group) - self.wanted
 
 
 def words(text: str) -> set[str]:
@@ -83,6 +71,9 @@ def objects(message: str) -> bool:
 
 
 def rules_in(message: str, stance: Stance) -> list[Rule]:
+    edges = prose.edges(message)
+    if not any(form.is_cued(edges) for form in ENGLISH.forms + CHINESE.forms):
+        return []
     if prose.is_document(message):
         stance = Stance.DOCUMENT
     elif objects(message):
@@ -96,10 +87,22 @@ def form_of(sentence: str, stance: Stance) -> Form | None:
     """The form in which the sentence states something lasting, if it does."""
     grammar = _grammar(sentence)
     bare = re.sub(r'"[^"]{20,}"|“[^”]{8,}”', "quotation", _unfilled(sentence))
-    form = next((form for form in grammar.forms if stance >= form.needs and _has(form.pattern, bare)), None)
-    if form is None or bare.endswith(("?", "？")):
+    form = next((form for form in grammar.forms if _takes(bare, form, stance)), None)
+    if form is None or _has(grammar.unfit, bare):
         return None
-    return None if _has(grammar.passing, bare) and not _has(grammar.standing, bare) else form
+    standing = _has(grammar.standing, bare)
+    if subjects.is_product(bare) and not (standing and subjects.is_practice(bare)):
+        return None
+    return form if standing or not _has(grammar.passing, bare) else None
+
+
+def _takes(sentence: str, form: Form, stance: Stance) -> bool:
+    if stance < min(form.needs) or not form.is_cued(sentence):
+        return False
+    if not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
+        return False
+    nearby = sentence[max(found.start() - _REACH, 0) : found.end() + _REACH]
+    return stance >= form.needs[0 if subjects.is_practice(nearby) else 1]
 
 
 def _unfilled(sentence: str) -> str:

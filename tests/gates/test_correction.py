@@ -32,7 +32,7 @@ def rules_in_reply(text):
 
 @pytest.mark.parametrize("form", ENGLISH.forms + CHINESE.forms, ids=lambda form: form.name)
 def test_each_form_finds_its_sample(form):
-    assert form_of(form.sample, form.needs) == form
+    assert form_of(form.sample, form.needs[0]) == form
 
 
 @pytest.mark.parametrize(
@@ -77,6 +77,13 @@ def test_the_rule_is_picked_out_of_the_prompt(prompt, rule):
         "记住：提交前先跑 lint",
         "不是 npm，是 pnpm",
         "每次改完都要跑一遍测试",
+        "instead of pip, use uv",
+        "only commit when I ask you to",
+        "nope. yarn, not npm",
+        "we're on postgres 14, so MERGE is out",
+        "you have to source the venv before running anything",
+        "请用中文回答",
+        "生成的文件不能手动改",
     ],
 )
 def test_a_lasting_rule_or_fact_is_heard(prompt):
@@ -124,9 +131,41 @@ def test_what_concerns_only_the_task_is_not(prompt):
     assert rules_in_reply(prompt) == []
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "don't truncate the title on mobile",
+        "always show the spinner while loading",
+        "no, the button is blue, not green",
+        "in the future, I'd like to add search",
+        "弹窗不要自动关闭",
+        "每次点击都要刷新列表",
+    ],
+)
+def test_a_wish_for_the_product_is_not(prompt):
+    assert rules_in_reply(prompt) == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Don't write code, explain first",
+        "don't bump the version, it is only a typo",
+        "the port is open, not closed",
+        "no, use the other config",
+        "make sure you always do this going forward",
+        "这个版本不要了",
+        "这个项目要部署到哪里，不要太贵",
+    ],
+)
+def test_steering_and_words_that_need_their_context_are_not(prompt):
+    assert rules_in_reply(prompt) == []
+
+
 def test_a_first_prompt_sets_a_task_unless_it_says_that_the_rule_lasts():
     assert hear(said("Add a cache. Don't touch the parser.")) == []
-    assert [heard.rule for heard in hear(said("Add a cache. Never touch the parser."))] == ["Never touch the parser."]
+    assert hear(said("You are a reviewer. Never edit files.")) == []
+    assert [heard.rule for heard in hear(said("Add a cache. Never push to main."))] == ["Never push to main."]
 
 
 def test_the_corrected_action_is_found_though_it_shares_no_word_with_the_rule():

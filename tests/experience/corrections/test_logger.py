@@ -29,7 +29,9 @@ def test_a_logged_correction_is_a_candidate_and_a_line_in_the_file(logger, file)
 
     (record,) = logger.get_recent_corrections()
     assert (record["id"], record["status"], record["context"]) == (correction_id, "candidate", {"skill": "deploy"})
-    assert file.read_text("utf-8").endswith(' 端口错了 | 代理回应: 是 80 | 纠正后: 应该是 8080 [上下文: {"skill": "deploy"}]\n')
+    assert file.read_text("utf-8").endswith(
+        ' 端口错了 | 代理回应: 是 80 | 纠正后: 应该是 8080 [上下文: {"skill": "deploy"}]\n'
+    )
 
 
 def test_eight_processes_lose_nothing_and_double_nothing(logger, file):
@@ -170,7 +172,9 @@ def test_the_file_its_length_and_its_archive_are_settings(library, tmp_path):
 
 
 def test_the_plugins_own_configuration_is_understood(tmp_path):
-    CorrectionLogger({"corrections_file": tmp_path / "c.md", "enable_health_check": True}).log_correction("no", "a", "b")
+    CorrectionLogger({"corrections_file": tmp_path / "c.md", "enable_health_check": True}).log_correction(
+        "no", "a", "b"
+    )
 
     assert (tmp_path / "c.md").exists()
     with pytest.raises(CorrectionError, match="E002"):

@@ -81,5 +81,7 @@ def test_other_corrections_are_mirrored_only_if_the_file_exists(library, file):
     hearing.state(library.rehearsal(), "only a dry run")
     take_in(library)
 
-    assert [row.rpartition("纠正后: ")[2] for row in file.read_text("utf-8").splitlines()] == ["never edit generated files"]
+    assert [row.rpartition("纠正后: ")[2] for row in file.read_text("utf-8").splitlines()] == [
+        "never edit generated files"
+    ]
     assert len(rules(library)) == 2
