@@ -120,6 +120,8 @@ class Message:
 
 
 class Happening(StrEnum):
+    COMMAND = "command"
+    """A person began a turn with a slash command; the event's detail is `/name arguments`."""
     COMPACTION = "compaction"
     API_ERROR = "api-error"
     HOOK = "hook"

@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from commands.arguments import examples
-from commands.hosts import HOSTS
+from commands.hosts import HOSTS, installation
+from commands.hosts.plan import Setup
 from commands.reply import Line, Reply, Table, View, bold, count, dim
 from commands.request import Request
 from experience import capture, corrections
@@ -13,6 +14,8 @@ from experience.errors import ExperienceError
 from experience.transcripts import history, history_folders, transcripts_in
 
 _NAMED_SKIPS = 20
+_NAMED = 3
+_REVIEW = "review --all-projects"
 
 
 @click.command(epilog=examples("learn", "learn ~/.codex/sessions --dry-run"))
@@ -85,36 +88,58 @@ def _no_history(request: Request, paths: tuple[Path, ...]) -> View:
 
 def _summary(learned: Learned, dry_run: bool) -> list[Line]:
     hosts = Counter(HOSTS[file.host].title for file in learned.files)
-    sources = count(len(learned.files), "transcript") + f" ({', '.join(f'{n:,} {host}' for host, n in hosts.items())})"
-    calls, bad = sum(file.tool_calls for file in learned.files), sum(file.bad_lines for file in learned.files)
-    if not (calls or bad or learned.episodes or learned.corrections):
-        return [f"No new tool calls in {sources}."]
+    sources = f"{count(len(learned.files), 'transcript')}{_breakdown(hosts)}"
+    calls = sum(file.tool_calls for file in learned.files)
+    faults = sum((Counter(file.bad_line_causes) for file in learned.files), Counter[str]())
+    skipped = [dim(f"Skipped {count(faults.total(), 'line')}{_breakdown(faults)}.")] if faults else []
+    if not (calls or learned.episodes or learned.corrections):
+        return [f"Nothing new in {sources}.", *skipped]
     outcomes = Counter(finding.outcome for finding in learned.episodes)
-    found = [count(outcomes["created"], "new lesson")]
-    found += [count(len(learned.corrections), "correction") + " of yours"] if learned.corrections else []
-    found += [count(outcomes["merged"], "repeat")] if outcomes["merged"] else []
-    refused = f" {count(outcomes['refused'], 'other failure')} taught nothing reusable." if outcomes["refused"] else ""
+    found = [count(outcomes["created"], "new lesson") if outcomes["created"] else "no new lesson"]
+    found += [f"{count(outcomes['merged'], 'repeat')} of a known mistake"] if outcomes["merged"] else []
+    found += [f"{count(len(learned.corrections), 'correction')} of yours"] if learned.corrections else []
+    failures = count(outcomes["refused"], "other failure" if outcomes["created"] + outcomes["merged"] else "failure")
     return [
-        f"Read {count(calls, 'tool call')} in {sources}" + (f", skipping {count(bad, 'bad line')}." if bad else "."),
-        (bold(f"{'Would keep' if dry_run else 'Found'} {', '.join(found)}."), dim(refused)),
+        f"Read {count(calls, 'tool call')} in {sources}.",
+        *skipped,
+        (
+            bold(f"{'Would keep' if dry_run else 'Found'} {' and '.join(', '.join(found).rsplit(', ', 1))}."),
+            dim(f" {failures} taught nothing reusable." if outcomes["refused"] else ""),
+        ),
     ]
 
 
+def _breakdown(counts: Counter[str]) -> str:
+    parts = [f"{number:,} {name}" if len(counts) > 1 else name for name, number in counts.most_common()]
+    return f" ({', '.join(parts)})" if parts else ""
+
+
 def _mistakes(mistakes: list[Mistake]) -> list[Line]:
-    lines: list[Line] = ["", bold("The most repeated mistakes")] if mistakes else []
+    if not mistakes:
+        return []
+    lines: list[Line] = ["", bold("The most repeated mistakes" if mistakes[0].times > 1 else "The costliest mistakes")]
     for rank, mistake in enumerate(mistakes, 1):
-        often = f"{count(mistake.times, 'time')} in {count(mistake.sessions, 'session')}"
-        where = f"{', '.join(mistake.projects)} ({', '.join(mistake.lessons)})"
-        lines += [f"{rank}. {mistake.title}", dim(f"   {often}, cost {count(mistake.calls, 'call')}; {where}")]
+        often = f"{mistake.times:,} times in {count(mistake.sessions, 'session')}" if mistake.times > 1 else "once"
+        ids = _first_few(mistake.lessons) + ("" if mistake.waiting else ", approved")
+        facts = f"{often}, cost {count(mistake.calls, 'call')}; in {_first_few(mistake.projects)} ({ids})"
+        lines += [f"{rank}. {mistake.title}", dim(f"   {facts}")]
     return lines
+
+
+def _first_few(names: tuple[str, ...]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
 
 
 def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry_run: bool) -> View:
     if dry_run:
         return ["", "This was a dry run: nothing was stored."]
     waiting = " ".join(id for mistake in mistakes for id in mistake.waiting)
-    hosts = " ".join(dict.fromkeys(file.host for file in learned.files))
+    hosts = dict.fromkeys(file.host for file in learned.files)
+    unconnected = " ".join(host for host in hosts if not installation.is_installed(Setup(host=HOSTS[host])))
+    candidates = request.library.store.count("status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed)")
     steps = [("Approve these:", f"approve {waiting}")] if waiting else []
-    steps += [("Read them all:", "review --all-projects")] if mistakes else []
-    steps += [("Connect your agent:", f"install {hosts}".strip())]
-    return ["", *((label.ljust(20), bold(request.command(words))) for label, words in steps)]
+    steps += [(f"Review all {candidates:,}:" if candidates > 1 else "Review it:", _REVIEW)] if candidates else []
+    steps += [("Connect your agent:", f"install {unconnected}")] if unconnected else []
+    lines = [(label.ljust(20), bold(request.command(words))) for label, words in steps]
+    gate = ["Your agent is given a lesson only once you have approved it."] if candidates else []
+    return ["", *gate, *lines] if lines else []

@@ -1,5 +1,6 @@
 """What the gates make of an episode: redacted, free of the transcript, and ready to be stored."""
 
+import time
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
@@ -103,7 +104,7 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
         project=project.key,
         folder=project.keys[-1] if project.keys else "",
         platform=episode.session.platform,
-        time=episode.failure.time,
+        time=episode.failure.time or episode.session.started or time.time(),
         fail_call=episode.failure.id,
         pass_call=episode.success.id if episode.success else None,
         calls=len(episode.calls) - 1,

@@ -24,6 +24,7 @@ class File(NamedTuple):
     session: str
     tool_calls: int
     bad_lines: int
+    bad_line_causes: dict[str, int]
 
 
 class Learned:
@@ -76,7 +77,8 @@ def _unread(library: Library, path: str, again: bool) -> int:
 
 
 def _add(learned: Learned, library: Library, found: Scan) -> None:
-    learned.files.append(File(found.path, found.session.host, found.session.id, found.tool_calls, found.bad_lines))
+    session, bad_lines = found.session, sum(found.faults.values())
+    learned.files.append(File(found.path, session.host, session.id, found.tool_calls, bad_lines, found.faults))
     if found.cursor:
         kept = keep(library, found, limited=False)
         learned.episodes += kept.findings
@@ -86,7 +88,7 @@ def _add(learned: Learned, library: Library, found: Scan) -> None:
 _MOST_REPEATED = """
 SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(calls) AS calls
 FROM lessons JOIN evidence ON lesson = number
-WHERE digest IS NOT NULL AND origin = 'auto' AND NOT vetoed AND NOT archived
+WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
 GROUP BY digest ORDER BY count(DISTINCT session) DESC, times DESC, sum(calls) DESC, min(number) LIMIT ?
 """
 
@@ -98,7 +100,7 @@ def most_repeated(library: Library, limit: int = 5) -> list[Mistake]:
         lessons = library.store.where("digest = ? AND NOT vetoed AND NOT archived", row.pop("digest"))
         mistakes.append(
             Mistake(
-                title=lessons[0].title,
+                title=max(lessons, key=lambda lesson: lesson.sessions).title,
                 lessons=tuple(lesson.id for lesson in lessons),
                 waiting=tuple(lesson.id for lesson in lessons if lesson.status is not Status.VERIFIED),
                 projects=tuple(dict.fromkeys(name_of(lesson.project) for lesson in lessons)),

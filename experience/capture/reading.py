@@ -30,26 +30,24 @@ class Reading:
         self._trace, self._read, self._budget = trace, cursor.read, budget
         self.cut_short = False
         self.tool_calls = 0
-        self.bad_lines = 0
 
     def __iter__(self) -> Iterator[tuple[Entry, bool]]:
         """Each entry, and whether it is new. The old ones are read again only to rebuild what was open."""
         trace, read, budget = self._trace, self._read, self._budget
-        start, new_lines, old_bad_lines = trace.offset, 0, 0
+        start, new_lines = trace.offset, 0
         for entries in trace.by_line():
             is_new = start >= read
             for entry in entries:
                 self.tool_calls += is_new and isinstance(entry, Call)
                 yield entry, is_new
             if not is_new:
-                old_bad_lines = trace.bad_lines
+                trace.faults.clear()
             new_lines += is_new
             # In a compressed file many lines share an offset, and only between offsets can reading be resumed.
             if budget and trace.offset > start and self._has_read_a_turn(new_lines) and budget.spent:
                 self.cut_short = True
                 break
             start = trace.offset
-        self.bad_lines = trace.bad_lines - old_bad_lines
         if not read:
             self.tool_calls = trace.tool_calls  # With those that have no result yet.
 

@@ -35,7 +35,8 @@ class Scan:
         self.cursor: Cursor | None = None
         """None if there was nothing to read."""
         self.tool_calls = 0
-        self.bad_lines = 0
+        self.faults: dict[str, int] = {}
+        """The new lines that were skipped, by cause."""
 
 
 def scan(
@@ -54,6 +55,7 @@ def scan(
     found = Scan(path, trace.session, live=live, again=again)
     if cursor.behind or cursor.read < trace.size:
         _follow(store, settings, Reading(trace, cursor, budget), found)
+        found.faults = dict(trace.faults)
     return found
 
 
@@ -68,7 +70,7 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
             _examine(store, settings, episodes, found)
             found.corrections += corrections
     found.cursor = reading.cursor([tracker.oldest_open, listener.oldest_open])
-    found.tool_calls, found.bad_lines = reading.tool_calls, reading.bad_lines
+    found.tool_calls = reading.tool_calls
     found.observations = observer.judge(at_the_end=not reading.cut_short)
     if not reading.cut_short:
         _examine(store, settings, tracker.finish(), found)

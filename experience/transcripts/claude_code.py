@@ -1,17 +1,20 @@
 """Claude Code's transcripts, from 1.0 on: main sessions, forks, and subagents inline or in files of their own."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from experience.transcripts import claude_code_calls as calls
 from experience.transcripts.prompts import injections, typed
 from experience.transcripts.reader import Reader, platform_of
-from experience.transcripts.values import Record, fields, items, moment, text, texts
+from experience.transcripts.values import Record, fields, integer, items, moment, text, texts
 from gates.trace import Entry, Event, Happening, Message, Place, Session, Speaker
 
 _INTERRUPTED = "[Request interrupted by user"
 _HOSTS_WORDS = ("Caveat: The messages below", "This session is being continued from", "Stop hook feedback:")
+_NOTIFICATION = "<task-notification>"
+_COMMAND_PART = re.compile(r"<command-(?:name|args)>([^<]*+)")
 _MACHINE_FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "planContent")
 _UUID_LENGTH = 36
 
@@ -143,8 +146,12 @@ class ClaudeCode(Reader):
             announced, self._at_boundary = self._at_boundary, False
             return [] if announced else [_event(Happening.COMPACTION, "", record, agent, place)]
         time = moment(record.get("timestamp"))
-        entries = injections("\n".join(blocks), agent, time, place)
-        words = typed(blocks)
+        whole = "\n".join(blocks).lstrip()
+        entries = injections(whole, agent, time, place)
+        if whole.startswith("<command-") and _is_a_persons(record):
+            command = " ".join(_COMMAND_PART.findall(whole)).strip()
+            return [*entries, *self.calls.abandon(agent), _event(Happening.COMMAND, command, record, agent, place)]
+        words = "" if whole.startswith(_NOTIFICATION) else typed(blocks)
         if words.startswith(_INTERRUPTED):
             entries += [*self.calls.abandon(agent), _event(Happening.INTERRUPTION, "", record, agent, place)]
             words = words.partition("]")[2].strip()
@@ -184,7 +191,7 @@ class ClaudeCode(Reader):
         if subtype == "api_error":
             error = fields(record.get("error"))
             cause = text(fields(error.get("cause")).get("code")) or text(error.get("message"))
-            return [_event(Happening.API_ERROR, cause or str(error.get("status", "")), record, agent, place)]
+            return [_event(Happening.API_ERROR, cause or str(integer(error.get("status")) or ""), record, agent, place)]
         if subtype == "stop_hook_summary":
             problems = [text(problem) for problem in items(record.get("hookErrors"))]
             return [_event(Happening.HOOK, ": ".join(["Stop", *problems]), record, agent, place, bool(problems))]

@@ -102,12 +102,9 @@ def _error(output: str, denial: object) -> Pending:
     if denial:
         return {"result": Result.REFUSED, "output": output}
     exited = _EXIT_CODE.match(output)
-    return {
-        "result": Result.FAILED,
-        "exit_code": int(exited[1]) if exited else None,
-        "output": output[exited.end() :] if exited else output,
-        "truncated": bool(_CUT.search(output)),
-    }
+    output, cuts = _CUT.subn("", output[exited.end() :] if exited else output)
+    exit_code = int(exited[1]) if exited else None
+    return {"result": Result.FAILED, "exit_code": exit_code, "output": output, "truncated": bool(cuts)}
 
 
 def _saved_output(transcript: str, recorded_path: str) -> str:

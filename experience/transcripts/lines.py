@@ -1,12 +1,15 @@
 """A file's lines as UTF-8, whether it is plain, UTF-16 or zstd, each with an offset from which it can be read again."""
 
 import codecs
+import errno
+import os
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from experience import textfile
 
 MAX_LINE_BYTES = 32 * 1024 * 1024
+MAX_EXPANSION = 500
 TOO_LONG = b"(too long)\n"
 """Stands in for a line past the limit, which is never held in memory. It is not JSON, so it counts as a bad line."""
 
@@ -15,7 +18,8 @@ Line = tuple[int, bytes, int]
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _BLOCK = 64 * 1024
-_COMPRESSED_BLOCK = 1024  # Small, because a kilobyte of zstd can unpack to 32 MB.
+_COMPRESSED_BLOCK = 512  # Small, because that much zstd can unpack to 16 MB.
+_LINE_WEIGHT = 100  # However short a line is, it takes as long to read as this many bytes.
 
 
 def read_lines(file: BinaryIO, offset: int) -> Iterator[Line]:
@@ -60,22 +64,37 @@ def _unpacked(file: BinaryIO, offset: int) -> Iterator[Line]:
 
     file.seek(offset)
     decompressor = zstandard.ZstdDecompressor()
-    frame = decompressor.decompressobj()
-    splitter = _Splitter()
+    frame, splitter, allowance = decompressor.decompressobj(), _Splitter(), 2 * MAX_LINE_BYTES
     while block := file.read(_COMPRESSED_BLOCK):
-        splitter.position = offset
         try:
-            yield from splitter.feed(frame.decompress(block), offset)
+            piece = frame.decompress(block)
         except zstandard.ZstdError:
-            yield offset, b"(damaged)", offset
-            return
+            after = _next_frame(file, offset + 1)
+            yield offset, b"(damaged)\n", after
+            frame, splitter, offset = decompressor.decompressobj(), _Splitter(), file.seek(after)
+            continue
+        allowance += MAX_EXPANSION * len(block) - len(piece) - _LINE_WEIGHT * piece.count(b"\n")
+        if allowance < 0:
+            raise OSError(errno.EFBIG, f"it unpacks to over {MAX_EXPANSION} times its size")
+        splitter.position = offset
+        yield from splitter.feed(piece, offset)
         if frame.eof:
-            after = file.seek(-len(frame.unused_data), 1)
+            after = file.seek(-len(frame.unused_data), os.SEEK_CUR)
             frame = decompressor.decompressobj()
             if not splitter.holding:
                 yield offset, b"", after
                 offset = after
     yield from splitter.rest(offset)
+
+
+def _next_frame(file: BinaryIO, offset: int) -> int:
+    """Where the next frame seems to start, or else the file's end."""
+    while True:
+        file.seek(offset)
+        block = file.read(_BLOCK)
+        if (found := block.find(_ZSTD_MAGIC)) >= 0 or len(block) < _BLOCK:
+            return offset + (found if found >= 0 else len(block))
+        offset += _BLOCK - len(_ZSTD_MAGIC)
 
 
 class _Splitter:
@@ -88,13 +107,15 @@ class _Splitter:
     def feed(self, piece: bytes, offset: int) -> Iterator[Line]:
         *ends, rest = piece.split(b"\n")
         for end in ends:
-            line = self.holding + end + b"\n"
+            whole = len(self.holding) + len(end) < MAX_LINE_BYTES
+            line = b"".join((self.holding, end, b"\n")).removeprefix(codecs.BOM_UTF8) if whole else TOO_LONG
             self.holding = bytearray()
-            whole = len(line) <= MAX_LINE_BYTES
-            yield offset, bytes(line).removeprefix(codecs.BOM_UTF8) if whole else TOO_LONG, self.position
+            yield offset, line, self.position
         if len(self.holding) <= MAX_LINE_BYTES:
             self.holding += rest
 
     def rest(self, offset: int) -> Iterator[Line]:
-        if self.holding:
+        if len(self.holding) >= MAX_LINE_BYTES:
+            yield offset, TOO_LONG, self.position
+        elif self.holding:
             yield offset, bytes(self.holding).removeprefix(codecs.BOM_UTF8), self.position

@@ -11,6 +11,7 @@ from gates.trace import Call, Entry, Place, Result, Session
 MAX_OUTPUT_CHARS = 128 * 1024
 MAX_OPEN_CALLS = 256
 
+_IN_A_WORD = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 _PLATFORMS = (
     ("darwin", ("/Users/", "/Volumes/", "/private/", "/var/folders/")),
     ("linux", ("/home/", "/root/", "/mnt/", "/workspace/", "/workspaces/")),
@@ -49,8 +50,12 @@ class Calls:
 
     def kept(self, output: str) -> str:
         """The start and the end of a long output: a runner gives its verdict last."""
+        if len(output) <= self.max_output:
+            return output
+        # Cut between words, since half a secret would get past the redactor.
         half = self.max_output // 2
-        return output if len(output) <= self.max_output else f"{output[:half]}\n...\n{output[-half:]}"
+        start, end = output[:half], output[-half:]
+        return f"{start.rstrip(_IN_A_WORD)}\n...\n{end.lstrip(_IN_A_WORD)}"
 
     def drop(self, id: str) -> None:
         """Forget what turned out to be only a wrapper around other calls."""

@@ -6,7 +6,7 @@ import stat
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from experience.errors import ExperienceError
 from experience.transcripts.formats import FORMATS
@@ -16,6 +16,7 @@ from experience.transcripts.records import parse, parser_for
 from gates.trace import Entry, Place
 
 HEAD_LINES = 500
+HEAD_BYTES = 2 * MAX_LINE_BYTES
 """A file is no transcript unless one of its first lines shows which host wrote it."""
 
 _BUFFER = 64 * 1024
@@ -36,13 +37,18 @@ class Trace:
         self.size = size
         self.session = reader.session
         self.record_types: Counter[str] = Counter()
-        self.bad_lines = 0
+        self.faults: Counter[str] = Counter()
+        """The lines that were skipped, by cause."""
         self.torn = False
         """Whether the last line was cut off. It is counted as bad, and read again once the host has finished it."""
         self.offset = offset
         """Where what has not been read yet starts."""
         self._reader = reader
         self._lines = lines
+
+    @property
+    def bad_lines(self) -> int:
+        return self.faults.total()
 
     @property
     def tool_calls(self) -> int:
@@ -65,9 +71,9 @@ class Trace:
         for start, line, end in self._lines:
             number += bool(line)
             record = parse_line(line)
-            if record is None:
-                bad = bool(line.strip())
-                self.bad_lines += bad
+            if isinstance(record, str):
+                if bad := bool(line.strip()):
+                    self.faults[record] += 1
                 self.torn = bad and not line.endswith(b"\n")
                 self.offset = start if self.torn else end
                 yield []
@@ -111,11 +117,12 @@ def _unreadable(path: str, error: OSError) -> NotATranscript:
 
 
 def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
-    head = islice((line for _, line, _ in lines if line.strip()), HEAD_LINES)
+    near = takewhile(lambda line: line[0] <= HEAD_BYTES, lines)
+    head = map(parse, islice((line for _, line, _ in near if line.strip()), HEAD_LINES))
     first = next(head, None)
     if first is None:
         raise NotATranscript(path, "the file is empty")
-    records = (record for record in map(parse, chain([first], head)) if record is not None)
+    records = (record for record in chain([first], head) if isinstance(record, dict))
     for record in records:
         for format in FORMATS:
             if format.recognises(record):
@@ -123,4 +130,5 @@ def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
                 if whole:
                     reader.calls.max_output = MAX_LINE_BYTES
                 return reader
-    raise NotATranscript(path, "not a transcript of Claude Code, Codex or DeepSeek Harness (one JSON record a line)")
+    cause = f"its first line is {first}" if isinstance(first, str) else "its records are of another kind"
+    raise NotATranscript(path, f"not a transcript of Claude Code, Codex or DeepSeek Harness ({cause})")

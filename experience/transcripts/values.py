@@ -1,12 +1,15 @@
 """Values out of parsed JSON. A field of the wrong type reads as an empty one, so no record can stop a reader."""
 
 import json
+import re
 from datetime import UTC, datetime
 from typing import Any
 
 Record = dict[str, Any]
 
 _LATEST = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
+_MOST_SECONDS = 10**11
+"""A greater count is of milliseconds."""
 
 
 def text(value: object) -> str:
@@ -46,13 +49,23 @@ def texts(content: object) -> list[str]:
 
 
 def moment(value: object) -> float:
-    """Seconds since the epoch, from an ISO time or from milliseconds; 0 when it is neither."""
+    """Seconds since the epoch, from a time that starts with its year or from a count; 0 for anything else."""
     if isinstance(value, str):
         try:
             time = datetime.fromisoformat(value)
         except ValueError:
-            return 0.0
+            return _respelled(value)
         seconds = (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+    elif isinstance(value, int | float) and 0 < value < 1000 * _LATEST:
+        seconds = value / 1000 if value > _MOST_SECONDS else value
     else:
-        seconds = (integer(value) or 0) / 1000
+        return 0.0
     return seconds if 0 < seconds < _LATEST else 0.0
+
+
+def _respelled(value: str) -> float:
+    """As tools that rewrite JSON spell a time. 01/02/2025 is not guessed at."""
+    if count := re.fullmatch(r"(?:/Date\()?(\d{9,14}(?:\.\d{1,9})?)(?:\)/)?", value[:40]):
+        return moment(float(count[1]))
+    iso = value[:40].strip().upper().replace("/", "-").replace(" UTC", "Z")
+    return moment(iso) if iso != value else 0.0
