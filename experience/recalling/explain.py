@@ -1,6 +1,7 @@
 """Recall as a person asks about it: what a text would be given and why, and what the latest prompt was given."""
 
 import json
+import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -103,7 +104,7 @@ def _bearing(library: "Library", one: Considered) -> Finding:
 
 
 def _pool(library: "Library", host: str | None) -> Pool:
-    return Pool(library.store.db, library.project.keys, host or None, library.settings.allow_auto_verified)
+    return Pool(library.store.db, library.project.keys, sys.platform, host or None, library.settings.allow_auto_verified)
 
 
 def _explanation(library: "Library", pool: Pool, records: Sequence[_Record]) -> Explanation:

@@ -6,6 +6,8 @@ imports the rest only then.
 
 from __future__ import annotations
 
+import sys
+
 from experience import settings
 from experience.store import database
 
@@ -22,9 +24,22 @@ PATIENCE = 0.25
 class Context:
     """One model's view of a session. A subagent has its own."""
 
-    def __init__(self, home: str, folder: str, host: str, session: str, agent: str = "", transcript: str = "") -> None:
+    def __init__(
+        self,
+        home: str,
+        folder: str,
+        host: str,
+        session: str,
+        agent: str = "",
+        transcript: str = "",
+        *,
+        platform: str = sys.platform,
+        remote: str = "",
+    ) -> None:
+        """The last two are for a recorded session, which may have run on another machine."""
         self.home, self.folder, self.host = home, folder, host
         self.session, self.agent, self.transcript = session, agent, transcript
+        self.platform, self.remote = platform, remote
 
 
 class Injection:

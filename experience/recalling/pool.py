@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import sqlite3
-import sys
 import time
 
 import decay
@@ -52,10 +51,12 @@ class Entry:
 
 
 class Pool:
-    def __init__(self, db: sqlite3.Connection, projects: Sequence[str], host: str | None, allow_auto: bool) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, projects: Sequence[str], platform: str, host: str | None, allow_auto: bool
+    ) -> None:
         """With no host, lessons for any host are in the pool."""
         self._db = db
-        self._scope = {"projects": json.dumps(projects), "platform": sys.platform, "host": host, "auto": allow_auto}
+        self._scope = {"projects": json.dumps(projects), "platform": platform, "host": host, "auto": allow_auto}
 
     def __len__(self) -> int:
         return int(

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class Visit:
     def __init__(self, db: sqlite3.Connection, settings: Settings, context: Context) -> None:
         self._settings = settings
-        self._project = projects.locate(context.folder)
-        self._pool = Pool(db, self._project.keys, context.host or None, settings.allow_auto_verified)
+        self._project = projects.locate(context.folder, context.remote)
+        self._pool = Pool(db, self._project.keys, context.platform, context.host or None, settings.allow_auto_verified)
         self._log = Log(db, context)
 
     def prompt(self, text: str) -> Injection | None:
