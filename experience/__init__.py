@@ -4,6 +4,14 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from experience.analysis.history import History as History
+    from experience.analysis.history import extract_tool_sequences as extract_tool_sequences
+    from experience.analysis.mining.clusters import cluster_sessions as cluster_sessions
+    from experience.analysis.mining.model import ProcessModel as ProcessModel
+    from experience.analysis.mining.model import check_conformance as check_conformance
+    from experience.analysis.mining.model import discover_process_model as discover_process_model
+    from experience.analysis.mining.patterns import find_frequent_patterns as find_frequent_patterns
+    from experience.analysis.mining.sequence import ToolSequence as ToolSequence
     from experience.corrections.errors import CorrectionError as CorrectionError
     from experience.corrections.logger import CorrectionLogger as CorrectionLogger
     from experience.corrections.logger import CorrectionLoggerAdapter as CorrectionLoggerAdapter
@@ -20,12 +28,20 @@ _MODULES = {
     "CorrectionLogger": "corrections.logger",
     "CorrectionLoggerAdapter": "corrections.logger",
     "ExperienceError": "errors",
+    "History": "analysis.history",
     "Lesson": "lesson",
     "Library": "library",
     "MemoryAdapter": "corrections.logger",
+    "ProcessModel": "analysis.mining.model",
     "Status": "lesson",
     "StoreError": "errors",
     "Text": "lesson",
+    "ToolSequence": "analysis.mining.sequence",
+    "check_conformance": "analysis.mining.model",
+    "cluster_sessions": "analysis.mining.clusters",
+    "discover_process_model": "analysis.mining.model",
+    "extract_tool_sequences": "analysis.history",
+    "find_frequent_patterns": "analysis.mining.patterns",
 }
 __all__ = list(_MODULES)
 

@@ -6,10 +6,11 @@ import string
 import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import starmap
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import duckdb
 from attrs import fields
@@ -67,12 +68,21 @@ class Engine:
         # Half a surrogate pair, as a host leaves when it cuts an emoji, is no text that DuckDB accepts.
         self.run(f"INSERT INTO {view.view} SELECT {selection}", *(a.encode(errors="replace").decode() for a in arrays))
 
-    def select(self, view: type[R], clauses: str = "") -> Iterator[R]:
-        """The rows of a view, streamed. `clauses` is our own SQL, never a user's text."""
+    def rows(self, query: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        """The result of our own SQL, streamed."""
         with self._db.cursor() as cursor, _explained():
-            cursor.execute(f"SELECT {view.view}.* FROM {view.view} {clauses}")
+            cursor.execute(query, parameters or None)
             while batch := cursor.fetchmany(BATCH):
-                yield from (view(*values) for values in batch)
+                yield from batch
+
+    def select(self, view: type[R], clauses: str = "") -> Iterator[R]:
+        """`clauses` is our own SQL, never a user's text."""
+        return starmap(view, self.rows(f"SELECT {view.view}.* FROM {view.view} {clauses}"))
+
+    def by_row(self, view: type[R], numbers: Iterable[int]) -> dict[int, R]:
+        """The rows with these values of `rowid`, so that a search through many need not fetch them all whole."""
+        query = f"SELECT rowid, * FROM {view.view} WHERE rowid IN (SELECT unnest(?::VARCHAR::BIGINT[])) ORDER BY rowid"
+        return {number: view(*values) for number, *values in self.rows(query, str(list(numbers)))}
 
     def run(self, query: str, *parameters: object) -> duckdb.DuckDBPyConnection:
         with _explained():

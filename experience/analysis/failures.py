@@ -1,7 +1,7 @@
 """Sorts failed calls into classes."""
 
 from gates.causes import NO_COMMAND, cause_of
-from gates.symptom import excerpt, normalise, symptom_of
+from gates.symptom import excerpt, normalise, symptom_of, troubling_lines
 from gates.trace import Call, Result, Tool
 
 UNREAD = "edit before read"
@@ -19,12 +19,13 @@ _EDIT_CUES = {
         *("changed since", "failed to find expected lines", "failed to find context"),
     ),
 }
+_NO_SUCH_PROGRAM = 127
 _HOOK_CUES = ("pre-commit", "hook id:", "husky", "lefthook", "lint-staged", "commit-msg")
 
 
 def classify(call: Call, result: Result, commands: tuple[str, ...], looks: bool) -> tuple[str, str]:
     """The class and symptom of a call with this real result; both are empty if nothing went wrong."""
-    opening = call.output[:300].lower()
+    opening = call.output[:500].lower()
     if result is Result.REFUSED:
         return (REFUSAL, call.objection) if call.declined else (BLOCKED, _first_line(call))
     if result is not Result.FAILED:
@@ -34,15 +35,20 @@ def classify(call: Call, result: Result, commands: tuple[str, ...], looks: bool)
             if any(cue in opening for cue in cues):
                 return name, _first_line(call)
     symptom = symptom_of(call.output) if call.tool is Tool.SHELL else _first_line(call)
+    if call.exit_code == _NO_SUCH_PROGRAM:  # Whatever else the shell printed as it started.
+        symptom = next((line for line in troubling_lines(call.output) if cause_of(line) is NO_COMMAND), symptom)
     cause = cause_of(symptom)
     if cause is NO_COMMAND and call.tool is Tool.SHELL:
         return NOT_FOUND, symptom
     if "git commit" in commands and any(cue in excerpt(call.output).lower() for cue in _HOOK_CUES):
         return PRE_COMMIT, symptom
-    found_nothing = looks and call.tool is Tool.SHELL and (cause is None or cause.in_code) and call.exit_code in (1, None)
+    found_nothing = (
+        looks and call.tool is Tool.SHELL and (cause is None or cause.in_code) and call.exit_code in (1, None)
+    )
     return ("", "") if found_nothing else (OTHER, symptom)
 
 
 def _first_line(call: Call) -> str:
-    text = call.output[:1000]
-    return normalise(text.strip().partition("\n")[0])
+    """A tool says first what went wrong, unless a warning comes before it."""
+    lines = call.output[:2000].strip().split("\n", 2)
+    return normalise(lines[1] if "warning: " in lines[0] and lines[1:] else lines[0])

@@ -8,13 +8,12 @@ from attrs import define
 
 from experience.analysis.failures import classify
 from experience.analysis.habits import Habits, habits_of
-from experience.analysis.rows import CallRow, EventRow, Row, TurnRow
+from experience.analysis.rows import CallRow, EventRow, Row, TurnRow, shortened
 from gates.correction import Listener
 from gates.correction.rules import objects
 from gates.results import real_result
 from gates.trace import Call, Entry, Event, Happening, Message, Place, Result, Session, Speaker, Tool
 
-LONGEST_TEXT = 2000
 _RANDOM_ID = 20
 """A call id this long is unique everywhere. Shorter ones are counters, and unique only within a session."""
 _LAST_TIME = 1e11
@@ -58,19 +57,25 @@ class Filler:
     def feed(self, entry: Entry) -> None:
         if entry.time:
             self.first, self.last = min(self.first or entry.time, entry.time), max(self.last, entry.time)
-        for heard in self._listener.feed(entry):
+        rules = self._listener.feed(entry)
+        for heard in rules:
             where = self._recorded(entry, heard.place, heard.rule)
-            self._add(EventRow(*where, "correction", heard.fingerprint.digest, _cut(heard.rule), False, heard.action))
+            self._add(
+                EventRow(*where, "correction", heard.fingerprint.digest, shortened(heard.rule), False, heard.action)
+            )
         if isinstance(entry, Call):
+            if entry.objection and not rules:
+                self._note(entry, "objection", entry.objection)
             self._call(entry)
         elif isinstance(entry, Event):
             self._event(entry)
         elif entry.speaker is Speaker.AGENT:
             self._answer(entry)
         elif not entry.agent:
-            self._end_turn(objected=objects(entry.text))
-            self._turns += 1
-            self._turn = _Turn(self._recorded(entry, entry.place, entry.text), _cut(entry.text), entry.place.line)
+            objected = bool(self._turn) and objects(entry.text)
+            if objected and not rules:
+                self._note(entry, "objection", entry.text)
+            self._begin_turn(entry, entry.text, objected=objected)
 
     def finish(self) -> None:
         self._end_turn(objected=False)
@@ -81,7 +86,7 @@ class Filler:
             habits = habits_of(call.command)
         else:
             habits = Habits(looks=call.tool in (Tool.READ, Tool.SEARCH))
-        result, given = real_result(call), _cut(_main_argument(call))
+        result, given = real_result(call), shortened(_main_argument(call))
         error_class, symptom = classify(call, result, habits.commands, habits.looks)
         self._add(
             CallRow(
@@ -91,14 +96,15 @@ class Filler:
                 tool=call.tool.value,
                 input=given,
                 commands=list(habits.commands),
-                paths=[*call.paths, *map(_cut, habits.paths)],
+                paths=[*call.paths, *map(shortened, habits.paths)],
                 looks=habits.looks,
                 bypasses=habits.bypasses,
-                bypass_command=_cut(habits.bypass_command),
+                bypass_command=shortened(habits.bypass_command),
                 result=result.value,
                 exit_code=call.exit_code,
                 error_class=error_class,
-                symptom=_cut(symptom),
+                symptom=shortened(symptom),
+                byte=call.place.offset,
                 result_line=call.result_place.line,
                 result_field=call.result_place.path,
                 subagent_type=call.delegate,
@@ -109,30 +115,38 @@ class Filler:
         if (turn := self._turn) and not call.agent and call.place.line >= turn.line:
             turn.calls += 1
             turn.failures += bool(error_class)
-            turn.answer, turn.doing = "", f"{call.name} {_cut(given, 300)}"
+            turn.answer, turn.doing = "", f"{call.name} {shortened(given, 300)}"
             if result is Result.REFUSED or (call.tool in (Tool.SHELL, Tool.EDIT) and not habits.looks):
                 turn.failing = bool(error_class)
 
     def _event(self, event: Event) -> None:
-        name = _cut(event.detail.partition(": ")[0] if event.kind is Happening.HOOK else event.detail, 200)
+        name = shortened(event.detail.partition(": ")[0] if event.kind is Happening.HOOK else event.detail, 200)
         named = event.kind in (Happening.HOOK, Happening.API_ERROR)
-        where = self._recorded(event, event.place, event.detail)
-        doing = self._turn.doing if self._turn else ""
-        self._add(EventRow(*where, event.kind.value, name if named else "", _cut(event.detail), event.failed, doing))
-        if self._turn and event.kind is Happening.INTERRUPTION:
+        self._note(event, event.kind.value, event.detail, name if named else "", event.failed)
+        if event.kind is Happening.COMMAND and not event.agent:
+            self._begin_turn(event, event.detail)
+        elif self._turn and event.kind is Happening.INTERRUPTION:
             self._turn.failing = True
 
     def _answer(self, message: Message) -> None:
         if _PIVOT.search(message.text[:300].lower()):
-            where = self._recorded(message, message.place, message.text)
-            self._add(EventRow(*where, "pivot", "", _cut(message.text), False, self._turn.doing if self._turn else ""))
+            self._note(message, "pivot", message.text)
         if self._turn and not message.agent:
             self._turn.answer = message.text
+
+    def _note(self, entry: Entry, kind: str, detail: str, name: str = "", troubled: bool = False) -> None:
+        where, doing = self._recorded(entry, entry.place, detail), self._turn.doing if self._turn else ""
+        self._add(EventRow(*where, kind, name, shortened(detail), troubled, doing))
+
+    def _begin_turn(self, entry: Entry, request: str, *, objected: bool = False) -> None:
+        self._end_turn(objected=objected)
+        self._turns += 1
+        self._turn = _Turn(self._recorded(entry, entry.place, request), shortened(request), entry.place.line)
 
     def _end_turn(self, *, objected: bool) -> None:
         if turn := self._turn:
             outcome = "failed" if turn.failing or objected else "succeeded" if turn.answer else "open"
-            self._add(TurnRow(*turn.asked, turn.request, _cut(turn.answer), turn.calls, turn.failures, outcome))
+            self._add(TurnRow(*turn.asked, turn.request, shortened(turn.answer), turn.calls, turn.failures, outcome))
 
     def _recorded(self, entry: Entry, place: Place, text: str) -> _Recorded:
         """The columns of `Recorded`, in their order."""
@@ -155,13 +169,3 @@ def _main_argument(call: Call) -> str:
     if call.tool is Tool.SEARCH:
         return str(call.arguments.get("pattern") or first_text)
     return call.command or (call.paths[0] if call.paths else call.purpose or first_text)
-
-
-def _cut(text: str, longest: int = LONGEST_TEXT) -> str:
-    """Cut between words, as half a secret would not be recognised when it is redacted later."""
-    if len(text) <= longest:
-        return text
-    end = longest
-    while end and text[end].isascii() and not text[end].isspace():
-        end -= 1
-    return text[:end] + "…"

@@ -1,15 +1,17 @@
 """What a signal reports. Text from a transcript enters a finding only through `quotable`."""
 
+from collections import Counter
 from datetime import date
 from enum import StrEnum
 
 from attrs import frozen
 
 from experience.analysis.rows import CallRow, Recorded
+from experience.projects import name_of
 from experience.textfile import visible
 from gates.redaction import hide_paths, redact
 
-MOST_EVIDENCE = 3
+MOST_EVIDENCE = 10
 
 
 class Severity(StrEnum):
@@ -67,6 +69,15 @@ class Finding:
     recommendation: Recommendation
     lesson: str | None = None
 
+    @property
+    def weight(self) -> str:
+        cost = (
+            f"{counted(self.calls_wasted, 'call')} wasted" if self.calls_wasted else counted(self.occurrences, "time")
+        )
+        names = sorted({name_of(key) for key in self.projects})
+        where = code(names[0]) if len(names) == 1 else counted(len(names), "project")
+        return f"{cost} in {counted(self.frequency, 'session')} of {where}"
+
 
 def quotable(text: str, longest: int = 160) -> str:
     """One line with no secret, private path or control character."""
@@ -80,7 +91,12 @@ def code(text: str, longest: int = 100) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def ranking(names: Counter[str], most: int = 4) -> str:
+    listed = ", ".join(f"{code(name)} ({number:,})" for name, number in names.most_common(most))
+    return f"{listed} and others" if len(names) > most else listed
 
 
 class Tally:

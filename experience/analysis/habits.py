@@ -17,7 +17,24 @@ LOOKERS = frozenset((*STANDS_IN_FOR, "nl", "wc", "tree", "fd", "file", "stat", "
 }
 
 _SCAFFOLDING = frozenset(
-    ("", "cd", "pushd", "popd", "pwd", "echo", "printf", "true", ":", "export", "set", "test", "[", "[[", "exit", "read")
+    (
+        "",
+        "cd",
+        "pushd",
+        "popd",
+        "pwd",
+        "echo",
+        "printf",
+        "true",
+        ":",
+        "export",
+        "set",
+        "test",
+        "[",
+        "[[",
+        "exit",
+        "read",
+    )
 )
 _TRIMMERS = frozenset(("head", "tail", "grep", "egrep", "rg", "sed", "nl", "cat"))
 """A tool can give part of a result too. Anything else down the pipe needs the shell."""
@@ -102,7 +119,9 @@ def _needs_no_shell(stages: list[Invocation]) -> bool:
         return False  # Another user or machine, a loop or a condition: that is scripting.
     if any(map(_writes, stages)) or any(redirect.operator.startswith("<<") for redirect in command.redirects):
         return False
-    if _has_flag(first, _BEYOND_TOOLS.get(first.program, "")) or any(word.commands for word in first.arguments):
+    if any(_has_flag(each, _BEYOND_TOOLS.get(each.program, "")) for each in stages):
+        return False
+    if any(word.commands for word in first.arguments):
         return False
     if not all(each.program in _TRIMMERS and not each.wrappers for each in stages[1:]):
         return False

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable
-from datetime import UTC, date, datetime
+from contextlib import nullcontext
+from datetime import date, datetime
 from typing import Self
 
 from attrs import evolve
@@ -10,7 +11,7 @@ from attrs import evolve
 from experience import clock, projects, transcripts
 from experience.analysis import loading, queries, sequences
 from experience.analysis.engine import Engine
-from experience.analysis.mining.sequence import ToolSequence
+from experience.analysis.mining.sequence import LEVELS, ToolSequence
 from experience.analysis.overview import overview_of
 from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
@@ -40,9 +41,11 @@ class History:
         named = [os.path.expanduser(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         if project is not None and all_projects:
             raise ExperienceError("Choose one project or all of them, not both.")
-        self._library, self._confined, self._since = library or Library(), confined, _since(since)
-        self._owns_library = library is None
-        self.project = None if named or all_projects else self._library.project
+        self._confined, self._since = confined, _since(since)
+        with nullcontext(library) if library else Library() as library:
+            lessons = library.store.where("1") if database.exists(library.home) else []
+        self.project = None if named or all_projects else library.project
+        """None is every project."""
         if project is not None:
             self.project = projects.locate(os.path.abspath(os.path.expanduser(project)))
         folders = [os.path.realpath(folder) for folder in transcripts.history_folders()] if confined else None
@@ -55,8 +58,7 @@ class History:
         """How many bytes there are to read."""
         self._loaded = False
         self._engine = Engine(folders)
-        if database.exists(self._library.home):
-            loading.fill_lessons(self._engine, self._library.store.where("1"))
+        loading.fill_lessons(self._engine, lessons)
 
     def __enter__(self) -> Self:
         return self
@@ -66,8 +68,6 @@ class History:
 
     def close(self) -> None:
         self._engine.close()
-        if self._owns_library:
-            self._library.close()
 
     def load(self, advance: loading.Advance = lambda _: None) -> None:
         """Read the transcripts. The other methods do so when they need to; call this first to follow the progress."""
@@ -93,8 +93,17 @@ class History:
         return queries.run_freely(self._engine, sql)
 
     def extract_tool_sequences(self, level: str = "tool") -> list[ToolSequence]:
+        """What each agent did, in order: the `tool` names, or at the `command` level its shell commands too."""
+        if level not in LEVELS:
+            raise ExperienceError(f"There is no level {level[:40]}. The levels are {' and '.join(LEVELS)}.")
         self.load()
-        return sequences.extract_tool_sequences(self._engine, level)
+        return sequences.sequences_in(self._engine, level)
+
+
+def extract_tool_sequences(paths: Path | Iterable[Path] = (), level: str = "tool") -> list[ToolSequence]:
+    """The sequences in these transcripts, or in the current project's. `History` has finer ways to choose."""
+    with History(paths) as history:
+        return history.extract_tool_sequences(level)
 
 
 def _since(given: str | date | None) -> datetime | None:
@@ -103,8 +112,7 @@ def _since(given: str | date | None) -> datetime | None:
     try:
         return clock.parse(str(given))
     except (ValueError, OverflowError):
-        example = datetime.now(UTC).date().replace(day=1)
-        raise ExperienceError(f"{str(given)[:40]} is not a date. Write it as year-month-day: {example}") from None
+        raise ExperienceError(f"{str(given)[:40]} is not a date. Write it as year-month-day: 2026-03-18") from None
 
 
 def _is_inside(path: str, folders: list[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from experience import clock, projects, textfile
-from experience.analysis.findings import Finding, code, counted
+from experience.analysis.findings import Finding, Severity, code, counted
 from experience.analysis.overview import Overview
 from experience.analysis.signals import SIGNALS
 from gates.redaction import redact
@@ -14,6 +14,7 @@ from gates.redaction import redact
 FIRST_SCREEN = 5
 MOST_PER_SIGNAL = 15
 MOST_LISTED = 8
+MOST_QUOTED = 3
 FOLDER = os.path.join(".planning", "kaizen")
 
 
@@ -34,6 +35,12 @@ class Report:
         return f"{counted(read.sessions, 'session')}{where}{dates}: {calls}."
 
     @property
+    def most_worth_fixing(self) -> list[Finding]:
+        return [each for each in self.findings if each.calls_wasted or each.severity is not Severity.INFO][
+            :FIRST_SCREEN
+        ]
+
+    @property
     def markdown(self) -> str:
         return "\n".join(_document(self)) + "\n"
 
@@ -46,25 +53,21 @@ class Report:
 
 def _document(report: Report) -> Iterator[str]:
     yield from ("# Where the agent wastes its time", "", report.summary, "", "## Most worth fixing", "")
-    for number, finding in enumerate(report.findings[:FIRST_SCREEN], 1):
-        yield f"{number}. **{finding.title}** ({finding.severity}: {_weight(finding)})"
-        yield f"   {finding.recommendation.text}"
-    if not report.findings:
-        yield "Nothing was found."
+    for number, finding in enumerate(report.most_worth_fixing, 1):
+        yield f"{number}. **{finding.title}** ({finding.severity}: {finding.weight})"
+        yield f"   - {finding.recommendation.type}: {finding.recommendation.text}"
+    if not report.most_worth_fixing:
+        yield "Nothing needs fixing."
     yield from ("", "## Overview", "", *_overview(report.overview))
     # A signal's place is that of its worst finding.
     for signal in dict.fromkeys([*(finding.signal for finding in report.findings), *report.signals]):
         findings = [finding for finding in report.findings if finding.signal == signal]
         yield from ("", f"## {signal}", "")
-        yield f"Calls counted as wasted: {SIGNALS[signal].waste}." if findings else "Nothing was found."
+        yield SIGNALS[signal].about if findings else "Nothing was found."
         for finding in findings[:MOST_PER_SIGNAL]:
             yield from _finding(finding)
         if len(findings) > MOST_PER_SIGNAL:
             yield from ("", f"`experience analyze --json` also lists {len(findings) - MOST_PER_SIGNAL} smaller ones.")
-
-
-def _weight(finding: Finding) -> str:
-    return f"{counted(finding.calls_wasted, 'call')} wasted in {counted(finding.frequency, 'session')}"
 
 
 def _overview(read: Overview) -> Iterator[str]:
@@ -74,14 +77,15 @@ def _overview(read: Overview) -> Iterator[str]:
     )
     if read.inherited_calls:
         yield f"- Forks repeat {counted(read.inherited_calls, 'call')}, which findings count once."
-    yield f"- Skipped: {counted(read.bad_lines, 'torn or invalid line')} and {counted(len(read.skipped_files), 'file')}."
+    lines, files = counted(read.bad_lines, "torn or invalid line"), counted(len(read.skipped_files), "file")
+    yield f"- Skipped: {lines} and {files}."
     yield from (f"  - {_path(file.file)}: {code(file.reason)}" for file in read.skipped_files[:MOST_LISTED])
     types = ", ".join(f"{code(kind)} {count:,}" for kind, count in read.record_types.items())
     yield f"- Record types (those that hold no conversation, or are unknown, are only counted): {types or 'none'}."
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    yield from ("", f"### {finding.title}", "", f"**{finding.severity}**: {_weight(finding)}. {finding.detail}", "")
+    yield from ("", f"### {finding.title}", "", f"**{finding.severity}**: {finding.weight}. {finding.detail}", "")
     yield f"- **Recommendation** ({finding.recommendation.type}): {finding.recommendation.text}"
     if finding.lesson:
         yield f"- **Lesson**: {finding.lesson}"
@@ -89,7 +93,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     sessions = [f"{code(seen.id)} ({seen.date or 'no date'})" for seen in reversed(finding.sessions)]
     yield f"- **Sessions**: {_some(sessions)}"
     yield "- **Evidence**:"
-    for evidence in finding.evidence:
+    for evidence in finding.evidence[: 1 if finding.severity is Severity.INFO else MOST_QUOTED]:
         yield f"  - {_path(f'{evidence.file}:{evidence.line}')} {code(evidence.field)}: {code(evidence.value, 160)}"
         if evidence.note:
             yield f"    {code(evidence.note, 240)}"

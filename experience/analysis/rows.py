@@ -1,13 +1,27 @@
 """The views, each a class. Their SQL definitions, `experience schema` and the signals all read this one description."""
 
+# ruff: noqa: RUF009  (`column` is attrs' `field`)
+
 from datetime import datetime
 from typing import Any, ClassVar
 
 from attrs import field, frozen
 
+LONGEST_TEXT = 2000
+
 
 def column(meaning: str) -> Any:
     return field(metadata={"meaning": meaning})
+
+
+def shortened(text: str, longest: int = LONGEST_TEXT) -> str:
+    """Cut between words, as half a secret would not be recognised when it is redacted later."""
+    if len(text) <= longest:
+        return text
+    end = longest
+    while end and text[end].isascii() and not text[end].isspace():
+        end -= 1
+    return text[:end] + "…"
 
 
 @frozen
@@ -51,6 +65,7 @@ class CallRow(Recorded):
     exit_code: int | None = column("As the host recorded it.")
     error_class: str = column("The kind of failure or refusal, or ''. An empty search has none.")
     symptom: str = column("The telling line of a failure; for a refusal, what the person said.")
+    byte: int = column("Where in the file to start reading to meet the call.")
     result_line: int = column("The line of the result.")
     result_field: str = column("The JSON path of the result.")
     subagent_type: str = column("For a delegation, the kind of agent asked for.")
@@ -66,7 +81,9 @@ class TurnRow(Recorded):
     answer: str = column("The agent's last words.")
     calls: int = column("The main agent's calls.")
     failures: int = column("How many of them failed or were refused.")
-    outcome: str = column("failed if interrupted, objected to or left on a failure; else succeeded if answered; else open.")
+    outcome: str = column(
+        "failed if interrupted, objected to or left on a failure; else succeeded if answered; else open."
+    )
 
 
 @frozen
@@ -74,7 +91,9 @@ class EventRow(Recorded):
     """Something that happened to the work."""
 
     view = "events"
-    kind: str = column("compaction, api-error, hook, interruption, injection, roster, correction or pivot.")
+    kind: str = column(
+        "compaction, api-error, hook, interruption, injection, roster, command, correction, objection, pivot."
+    )
     name: str = column("Which hook or API error; for a correction, a key that is the same for the same rule.")
     detail: str = column("Its text; for a correction, the rule; for a roster, the subagents on offer.")
     troubled: bool = column("Whether a hook failed or blocked.")

@@ -32,7 +32,7 @@ class Schema:
     hosts: dict[str, RawFormat]
 
 
-def schema() -> Schema:
+def describe() -> Schema:
     views = {
         view.view: View(
             view.__doc__ or "", tuple(Column(c.name, SQL_TYPES[c.type], c.metadata["meaning"]) for c in fields(view))

@@ -61,11 +61,12 @@ class Conformance:
     deviations: tuple[Transition, ...]
 
 
-def discover_process_model(sequences: Iterable[ToolSequence], min_count: int = 1, level: str = "tool") -> ProcessModel:
+def discover_process_model(sequences: Iterable[ToolSequence], min_count: int = 1) -> ProcessModel:
     """Transitions seen fewer than `min_count` times are left out."""
+    sequences = list(sequences)
     steps = Counter(step for sequence in sequences for step in _steps(sequence))
-    begun = sum(count for (source, _), count in steps.items() if source == START)
-    return ProcessModel(tuple(step for step in _transitions(steps) if step.count >= min_count), level, begun)
+    common = tuple(step for step in _transitions(steps) if step.count >= min_count)
+    return ProcessModel(common, sequences[0].level if sequences else "tool", len(sequences))
 
 
 def check_conformance(sequences: Iterable[ToolSequence], model: ProcessModel) -> list[Conformance]:
@@ -73,6 +74,8 @@ def check_conformance(sequences: Iterable[ToolSequence], model: ProcessModel) ->
     allowed = {(step.source, step.target) for step in model.transitions}
     results = []
     for sequence in sequences:
+        if sequence.level != model.level:
+            raise ExperienceError(f"The model is of the {model.level} level, and the sequences are not.")
         steps = Counter(_steps(sequence))
         strays = tuple(step for step in _transitions(steps) if (step.source, step.target) not in allowed)
         fitness = 1 - sum(step.count for step in strays) / steps.total()

@@ -2,6 +2,8 @@
 
 from attrs import frozen
 
+LEVELS = ("tool", "command")
+
 
 @frozen
 class ToolSequence:
@@ -11,3 +13,4 @@ class ToolSequence:
     activities: tuple[str, ...]
     agent: str = ""
     host: str = ""
+    level: str = "tool"

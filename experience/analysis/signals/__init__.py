@@ -22,19 +22,28 @@ from experience.errors import ExperienceError, suggestion
 @frozen
 class Signal:
     find: Callable[[Engine], Iterable[Finding]]
-    waste: str
-    """Which calls it counts as wasted."""
+    about: str
+    """What it looks for, and which calls it counts as wasted."""
 
 
 SIGNALS = {
-    "tool-misuse": Signal(tool_misuse.find, "those that failed or were refused"),
-    "repeated-errors": Signal(repeated_errors.find, "the failed calls"),
-    "tooling-gaps": Signal(tooling_gaps.find, "those that one script would have saved"),
-    "delegation": Signal(delegation.find, "none"),
-    "shortest-path": Signal(shortest_path.find, "those beyond the median of the successful runs"),
-    "red-herrings": Signal(red_herrings.find, "the dropped reads and searches"),
-    "interruptions": Signal(interruptions.find, "reads repeated soon after a compaction"),
-    "missing-hooks": Signal(missing_hooks.find, "the refused or corrected calls"),
+    "tool-misuse": Signal(
+        tool_misuse.find,
+        "The shell doing a built-in tool's job. Only calls that failed or were refused count as wasted.",
+    ),
+    "repeated-errors": Signal(repeated_errors.find, "Failures that come back. Each failed call counts as wasted."),
+    "tooling-gaps": Signal(
+        tooling_gaps.find, "Steps that recur across sessions. The calls that one script would save count as wasted."
+    ),
+    "delegation": Signal(delegation.find, "Which subagents got which tasks. No call counts as wasted."),
+    "shortest-path": Signal(
+        shortest_path.find, "Similar requests, far apart in cost. Calls beyond the median success count as wasted."
+    ),
+    "red-herrings": Signal(red_herrings.find, "Reads and searches that led nowhere. Each counts as wasted."),
+    "interruptions": Signal(
+        interruptions.find, "What broke into the work. Reads repeated soon after a compaction count as wasted."
+    ),
+    "missing-hooks": Signal(missing_hooks.find, "What you keep correcting or refusing. Each time counts as one call."),
 }
 
 

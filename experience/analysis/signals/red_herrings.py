@@ -3,64 +3,100 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from attrs import frozen
 
 from experience.analysis.engine import Engine
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
-from experience.analysis.rows import CallRow
-from experience.analysis.sequences import threads
+from experience.analysis.rows import CallRow, TurnRow
+from experience.analysis.topics import only_points, topic_of
 from gates.files import name_of
 
 SHORTEST_RUN = 3
 
 _ENDINGS = {
     "compaction": "a compaction",
-    "interruption": "your interruption",
     "correction": "your correction",
     "pivot": "the agent's change of course",
-    "redirection": "your next request",
+    "redirection": "your change of direction",
 }
-# A request that follows an answer ends a run that served its purpose; one that comes instead of it changes direction.
-_BREAKS = """
-    SELECT file, agent, line, kind FROM events WHERE kind IN ('compaction', 'interruption', 'correction', 'pivot')
-    UNION ALL
-    SELECT file, agent, line, CASE WHEN earlier = 'succeeded' THEN 'answer' ELSE 'redirection' END
-    FROM (SELECT *, lag(outcome) OVER (PARTITION BY file ORDER BY line) AS earlier FROM turns)
-    ORDER BY line, kind
+_ANSWER = "answer"
+"""This ends a run too, but one that served its purpose."""
+_EVENTS = """
+    SELECT file, agent, line, replace(kind, 'objection', 'correction') FROM events
+    WHERE kind IN ('compaction', 'correction', 'objection', 'pivot') AND NOT inherited
+"""
+# A to-do list or a web page does not end a search.
+_CALLS = """
+    SELECT file, agent, rowid, line, looks, paths, CASE WHEN tool = 'shell' AND NOT looks THEN input ELSE '' END
+    FROM calls WHERE NOT inherited AND tool <> 'other' AND file IN (SELECT unnest(?::VARCHAR[]))
+    ORDER BY file, agent, line, step
 """
 
-_Break = tuple[int, str]
+_Thread = tuple[str, str]
+"""A file, and an agent in it."""
 
 
 @frozen
 class _Run:
-    calls: list[CallRow]
+    rows: list[int]
+    names: list[str]
+    """Of the files that it read."""
     ending: str
     line: int
 
-    @property
-    def files(self) -> list[str]:
-        return list(dict.fromkeys(path for call in self.calls for path in call.paths if "." in name_of(path)[1:]))
+
+class _Search:
+    """Follows one agent's calls, and keeps the runs that a break cut off."""
+
+    def __init__(self, breaks: dict[int, str]) -> None:
+        self._breaks, self._lines, self._passed = breaks, sorted(breaks), 0
+        self._rows: list[int] = []
+        self._paths: list[str] = []
+        self._cut_off: list[_Run] = []
+        self._last_use: dict[str, int] = {}
+
+    def feed(self, row: int, line: int, looks: bool, paths: list[str], command: str) -> None:
+        self._reach(bisect_right(self._lines, line - 1))
+        if looks:
+            self._rows.append(row)
+            self._paths += paths
+            return
+        self._rows, self._paths = [], []
+        if self._cut_off:
+            used = (*paths, *(word.strip("'\"") for word in command.split() if "." in word))
+            self._last_use.update(dict.fromkeys(map(name_of, used), line))
+
+    def dropped(self) -> list[_Run]:
+        """The runs of whose files none was edited, or named in a command, afterwards."""
+        self._reach(len(self._lines))
+        return [run for run in self._cut_off if all(self._last_use.get(name, 0) < run.line for name in run.names)]
+
+    def _reach(self, passed: int) -> None:
+        if passed > self._passed:
+            line = self._lines[self._passed]
+            if len(self._rows) >= SHORTEST_RUN and self._breaks[line] != _ANSWER:
+                self._cut_off.append(_Run(self._rows, _file_names(self._paths), self._breaks[line], line))
+            self._rows, self._paths, self._passed = [], [], passed
 
 
 def find(engine: Engine) -> Iterator[Finding]:
-    breaks: dict[tuple[str, str], list[_Break]] = defaultdict(list)
-    for file, agent, line, kind in engine.run(_BREAKS).fetchall():
-        breaks[file, agent].append((line, kind))
+    runs = _dropped_runs(engine)
+    calls = engine.by_row(CallRow, [row for run in runs for row in run.rows])
     by_ending: dict[str, Tally] = defaultdict(Tally)
     by_file: dict[tuple[str, str], Tally] = defaultdict(Tally)
-    for thread in threads(engine):
-        for run in _dropped_runs(thread, breaks[thread[0].file, thread[0].agent]):
-            first, files = run.calls[0], run.files
-            note = f"{len(run.calls)} in a row, dropped at line {run.line}: {', '.join(map(name_of, files[:6]))}"
-            by_ending[run.ending].add(first, first.input, len(run.calls), note.removesuffix(": "))
-            for path in files:
-                by_file[first.project, name_of(path)].add(next(c for c in run.calls if path in c.paths), path)
+    for run in runs:
+        first = calls[run.rows[0]]
+        note = f"{len(run.rows)} in a row, dropped at line {run.line}: {', '.join(run.names[:6])}"
+        by_ending[run.ending].add(first, first.input, len(run.rows), note.removesuffix(": "))
+        readers = {name: calls[row] for row in run.rows for name in _file_names(calls[row].paths)}
+        for name, call in readers.items():
+            by_file[first.project, name].add(call, call.input)
     for ending, tally in by_ending.items():
         yield tally.finding(
             f"Reading that led nowhere, dropped at {_ENDINGS[ending]}",
-            f"In {counted(tally.occurrences, 'run')} of reads and searches, no file was edited or used afterwards.",
+            f"Of {counted(tally.occurrences, 'run')} of reads and searches, no file was edited or used afterwards.",
             Remedy.PROMPT,
             'Add: "Hand wide searches to a subagent, and write down what you found before you go on."'
             if ending == "compaction"
@@ -81,28 +117,35 @@ def _recurring(by_file: dict[tuple[str, str], Tally]) -> Iterator[Finding]:
             f"The same dead end in several sessions: {names}",
             "Each of these sessions read there, and then dropped that line of work.",
             Remedy.RULES,
-            f"Say what {names} is for, and where to look instead.",
+            f"Say what is in {names}, and where to look instead.",
         )
 
 
-def _dropped_runs(thread: list[CallRow], breaks: list[_Break]) -> Iterator[_Run]:
-    lines = [line for line, _ in breaks]
-    last_use = {name: call.line for call in thread if not call.looks for name in _names_used(call)}
-    run: list[CallRow] = []
-    for call, following in zip(thread, [*thread[1:], None], strict=True):
-        if call.looks:
-            run.append(call)
-        elif call.tool != "other":  # A to-do list or a web page does not end a search.
-            run = []
-        at = bisect_right(lines, call.line)
-        if at < len(breaks) and (following is None or lines[at] <= following.line):
-            line, ending = breaks[at]
-            dropped, run = _Run(run, ending, line), []
-            used = any(last_use.get(name_of(path), 0) > line for path in dropped.files)
-            if len(dropped.calls) >= SHORTEST_RUN and ending in _ENDINGS and not used:
-                yield dropped
+def _dropped_runs(engine: Engine) -> list[_Run]:
+    breaks = _breaks(engine)
+    searches = {thread: _Search(lines) for thread, lines in breaks.items() if set(lines.values()) != {_ANSWER}}
+    for file, agent, *call in engine.rows(_CALLS, [file for file, _ in searches]):
+        if search := searches.get((file, agent)):
+            search.feed(*call)
+    return [run for thread in sorted(searches) for run in searches[thread].dropped()]
 
 
-def _names_used(call: CallRow) -> Iterator[str]:
-    yield from map(name_of, call.paths)
-    yield from (name_of(word.strip("'\"")) for word in call.input.split() if "." in word)
+def _breaks(engine: Engine) -> dict[_Thread, dict[int, str]]:
+    """The lines at which each agent's work took another turn, and why."""
+    breaks: dict[_Thread, dict[int, str]] = defaultdict(dict)
+    for turn, following in pairwise(engine.select(TurnRow, "WHERE NOT inherited ORDER BY file, line")):
+        if turn.file == following.file and (turn.answer or not _carries_on(turn.request, following.request)):
+            breaks[turn.file, ""][following.line] = _ANSWER if turn.answer else "redirection"
+    for file, agent, line, kind in engine.rows(f"{_EVENTS} ORDER BY kind"):
+        breaks[file, agent][line] = kind
+    return breaks
+
+
+def _carries_on(request: str, following: str) -> bool:
+    """People also interrupt to say the same again with more detail, or just to say "go on"."""
+    before, after = topic_of(request), topic_of(following)
+    return only_points(after) or 2 * len(before & after) >= min(len(before), len(after)) > 0
+
+
+def _file_names(paths: list[str]) -> list[str]:
+    return [name for name in dict.fromkeys(map(name_of, paths)) if "." in name[1:] and "*" not in name]

@@ -1,111 +1,176 @@
 """Failed calls that keep coming back, by class and then by symptom."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from attrs import define, field
 
 from experience.analysis import failures
 from experience.analysis.engine import Engine
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted
+from experience.analysis.findings import Finding, Remedy, Tally, code, counted, quotable, ranking
+from experience.analysis.fixes import what_worked
 from experience.analysis.rows import CallRow, LessonRow
-from gates.causes import cause_of
+from gates import causes
+from gates.distil import Draft
+from gates.files import name_of
 from gates.symptom import shows
 
-_ADVICE = {
+_CLASSES = {
     failures.UNREAD: (
+        "Edit before read: the host refused to change a file that had not been read",
         Remedy.RULES,
         'Add: "Read a file with the read tool before you edit or overwrite it; `cat` and `grep` do not count. '
         'After a compaction, read it again."',
     ),
     failures.STALE: (
+        "Stale edit target: the file no longer held what the agent remembered",
         Remedy.RULES,
         'Add: "Re-read the lines just before you edit them, above all after a formatter or another edit has run. '
         'Keep each edit small, and copy its context from the file."',
     ),
     failures.REFUSAL: (
+        "User refusal: you turned down a call",
         Remedy.PROMPT,
-        'Say which of these actions need your word first, for example: "Tell me what you intend before WHAT."',
+        'Name the actions that need your word first, as in: "Before {doing}, say what you intend and wait for me."',
     ),
     failures.PRE_COMMIT: (
+        "Pre-commit failure: a hook turned down the commit",
         Remedy.RULES,
-        'Add: "Before `git commit`, run the formatter and the checks of the pre-commit hook, and fix what they report."',
+        'Name the checks that the hook runs, and add: "Run these before `git commit`, and fix what they report."',
     ),
 }
+_BY_CAUSE: dict[causes.Cause | None, str] = {
+    causes.NETWORK: 'Allow that host in the sandbox, or add: "{doing} needs the network: ask for access first."',
+    causes.DENIED: 'Allow it in the sandbox, or add: "{doing} needs more permission: ask for it before you run it."',
+    causes.NO_OPTION: 'Add: "{doing} does not take that here ({problem})", with the spelling that it does take.',
+    causes.NO_PACKAGE: "Write down the command that sets up the environment, and that {doing} must be run inside it.",
+    causes.NO_SERVICE: "Write down how to start the service that {doing} needs, and that it must be started first.",
+    causes.NO_PATH: "Write down from which folder {doing} is run, and where the files that it needs are.",
+    causes.GLOB: 'Add: "The shell is zsh: quote every argument that holds `*`, `?` or `[`."',
+}
+_BY_TOOL = {
+    "read": 'Add: "Before you read a file, find its path and size with a search; read a long one in parts."',
+    "edit": 'Add: "Make one small change per edit, in the exact format of the tool, with enough context to be unique."',
+}
+_FOR_ANY_TOOL = "Provide what the agent keeps asking {doing} for, or tell it which names and arguments exist here."
 _MOST_SYMPTOMS_MATCHED = 20
+_FIXES_SOUGHT, _TRIES_PER_FIX = 20, 4
+"""Seeking a fix reads part of a transcript again, so it is done for the worst problems only."""
+_QUOTED = re.compile(r"'[^']*'")
+"""An edit tool quotes the text that it stumbled on, which differs each time."""
+_NUMBER = re.compile(r"\b\d+\b")
 
 
 @define
 class _Group:
+    error_class: str
+    tool: str
     tally: Tally = field(factory=Tally)
     doings: Counter[str] = field(factory=Counter)
     symptoms: Counter[str] = field(factory=Counter)
+    samples: list[CallRow] = field(factory=list)
+
+    def add(self, call: CallRow) -> None:
+        if call.tool == "shell" and len(self.samples) < _TRIES_PER_FIX and call.root not in self.tally.sessions:
+            self.samples.append(call)
+        if call.error_class == failures.REFUSAL:
+            self.tally.add(call, call.input, 1, f"You said: {call.symptom}" if call.symptom else "")
+        else:
+            self.tally.add(call, call.symptom or call.result, 1, f"{call.name}: {call.input}", at_result=True)
+        self.doings[_doing(call)] += 1
+        self.symptoms[call.symptom] += 1
+
+    @property
+    def recurs(self) -> bool:
+        """Twice in one session is a test on its way to green, unless the class says otherwise."""
+        often = 3 if self.error_class == failures.OTHER else 2
+        return len(self.tally.sessions) > 1 or self.tally.occurrences >= often
+
+    @property
+    def problem(self) -> str:
+        symptom = self.symptoms.most_common(1)[0][0]
+        return (self.error_class == failures.NOT_FOUND and causes.missing_program(symptom)) or symptom
 
 
 def find(engine: Engine) -> Iterator[Finding]:
-    groups: dict[tuple[str, str], _Group] = defaultdict(_Group)
+    groups: dict[tuple[str, str], _Group] = {}
+    key_of = cache(_key)
     for call in engine.select(CallRow, "WHERE error_class <> '' AND NOT inherited ORDER BY time DESC, file, line"):
-        by_class = call.error_class in _ADVICE
-        if by_class or call.symptom:
-            group = groups[call.error_class, "" if by_class else _problem(call)]
-            group.tally.add(call, call.symptom or call.result, 1, f"{call.name}: {call.input}", at_result=True)
-            group.doings[doing(call)] += 1
-            group.symptoms[call.symptom] += 1
+        if call.error_class in _CLASSES or call.symptom:
+            key = key_of(call.error_class, _QUOTED.sub("", call.symptom) if call.tool == "edit" else call.symptom)
+            (groups.get(key) or groups.setdefault(key, _Group(call.error_class, call.tool))).add(call)
     usable = "WHERE symptom <> '' AND NOT archived AND status NOT IN ('rejected', 'superseded')"
-    lessons = list(engine.select(LessonRow, f"{usable} ORDER BY status = 'verified' DESC, sessions DESC, id"))
-    for (error_class, problem), group in groups.items():
-        if _recurs(error_class, group.tally):
-            yield _finding(error_class, problem, group, _lesson_for(group, lessons))
+    lessons: dict[str | None, list[LessonRow]] = defaultdict(list)
+    for lesson in engine.select(LessonRow, f"{usable} ORDER BY sessions DESC, id"):
+        lessons[lesson.project].append(lesson)
+    recurring = sorted((group for group in groups.values() if group.recurs), key=lambda group: -group.tally.wasted)
+    for place, group in enumerate(recurring):
+        sought = place < _FIXES_SOUGHT and group.error_class not in _CLASSES
+        fix = next(filter(None, map(what_worked, group.samples)), None) if sought else None
+        yield _finding(group, fix, _lesson_for(group, lessons))
 
 
-def doing(call: CallRow) -> str:
-    """A short name for what a call does. In a chain of commands, the last is what the others prepare."""
-    return call.commands[-1] if call.commands else call.name
+def _key(error_class: str, symptom: str) -> tuple[str, str]:
+    """Shells word a missing program differently; and neither a folder nor a number makes another problem."""
+    if error_class in _CLASSES:
+        return error_class, ""
+    program = causes.missing_program(symptom) if error_class == failures.NOT_FOUND else ""
+    return error_class, program or _NUMBER.sub("0", quotable(symptom, 400))
 
 
-def _problem(call: CallRow) -> str:
-    """Shells word a missing program differently, so there the program is the problem."""
-    if call.error_class == failures.NOT_FOUND:
-        said = {word.strip("'\"`") for word in call.symptom.replace(":", " ").split()}
-        return next((word for word in call.input.split() if word in said and word != "command"), call.symptom)
-    return call.symptom
+def _doing(call: CallRow) -> str:
+    """A short name for what failed: the command that the error names, or else the whole chain."""
+    speaker = call.symptom.partition(":")[0]
+    if call.error_class in (failures.UNREAD, failures.STALE) and call.paths:
+        return name_of(call.paths[0])
+    if call.tool == "edit" and call.error_class == failures.OTHER:
+        return "edit"  # A patch can come by way of the shell tool.
+    if call.tool == "shell" and speaker.isalpha() and speaker.islower() and speaker in call.input.split()[:100]:
+        return next((name for name in call.commands if name.startswith(speaker)), speaker)
+    if call.error_class == failures.PRE_COMMIT:
+        return "git commit"
+    return " && ".join(list(dict.fromkeys(call.commands))[:3]) or call.name
 
 
-def _recurs(error_class: str, tally: Tally) -> bool:
-    """Twice in one session is a test on its way to green, unless the class says otherwise."""
-    return len(tally.sessions) > 1 or tally.occurrences >= (3 if error_class == failures.OTHER else 2)
-
-
-def _lesson_for(group: _Group, lessons: list[LessonRow]) -> LessonRow | None:
+def _lesson_for(group: _Group, lessons: dict[str | None, list[LessonRow]]) -> LessonRow | None:
     symptoms = "\n".join(symptom for symptom, _ in group.symptoms.most_common(_MOST_SYMPTOMS_MATCHED))
-    fitting = [lesson for lesson in lessons if shows(lesson.symptom, symptoms)]
-    return next((lesson for lesson in fitting if lesson.project in {None, *group.tally.projects}), None)
+    nearby = (lesson for project in (*sorted(group.tally.projects), None) for lesson in lessons.get(project, ()))
+    fitting = [lesson for lesson in nearby if shows(lesson.symptom, symptoms)]
+    return max(fitting, key=lambda lesson: lesson.status == "verified", default=None)
 
 
-def _finding(error_class: str, problem: str, group: _Group, lesson: LessonRow | None) -> Finding:
-    commonest = group.doings.most_common(4)
-    mostly = code(commonest[0][0])
-    title = error_class.capitalize() if error_class != failures.OTHER else f"{mostly} keeps failing"
-    detail = f"{counted(group.tally.occurrences, 'call')}: " + ", ".join(f"{code(name)} ({n})" for name, n in commonest)
-    remedy, advice = _ADVICE.get(error_class) or _advice(error_class, problem, mostly)
-    advice = advice.replace("WHAT", mostly) if error_class == failures.REFUSAL else advice
+def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Finding:
+    doing, problem = code(group.doings.most_common(1)[0][0]), code(group.problem, 120)
+    title, remedy, advice = _CLASSES.get(group.error_class) or _wording(group)
+    advice = advice.format(doing=doing, problem=problem)
+    if fix:
+        steps = ", then ".join(code(step, 200) for step in fix.steps)
+        remedy, advice = Remedy.RULES, f"Write down the fix that one session found, {code(fix.title, 140)}: {steps}."
     if lesson and lesson.status == "verified":
-        remedy, advice = Remedy.RULES, f"If {lesson.id} has not ended it, make it a rule: `experience promote {lesson.id}`."
+        advice += f" If {lesson.id} has not ended it, make it a written rule: `experience promote {lesson.id}`."
     elif lesson:
-        remedy = Remedy.HOOK
-        advice = f"{lesson.id} holds a fix. Approve it, and the failure hook offers it: `experience approve {lesson.id}`."
-    title = f"{title}: {code(problem)}" if problem else title
-    return group.tally.finding(title, f"{detail}.", remedy, advice, lesson=lesson.id if lesson else None)
+        advice += f" {lesson.id} holds a fix, which the agent gets after `experience approve {lesson.id}`."
+    detail = f"{counted(group.tally.occurrences, 'call')}: {ranking(group.doings)}."
+    title = title.format(doing=doing, problem=problem)
+    return group.tally.finding(title, detail, remedy, advice, lesson=lesson.id if lesson else None)
 
 
-def _advice(error_class: str, problem: str, doing: str) -> tuple[Remedy, str]:
-    if error_class == failures.NOT_FOUND:
-        return Remedy.RULES, f"Install {code(problem)}, or write that it is missing here and what to run instead."
-    if error_class == failures.BLOCKED:
-        return Remedy.RULES, f"Write that {doing} is blocked and what to do instead, so that the agent stops trying."
-    if (cause := cause_of(problem)) and cause.in_code:
-        return Remedy.PROMPT, f'Add: "When {doing} fails twice in the same way, stop and find the cause before a rerun."'
-    return Remedy.RULES, (
-        f"Write down the way to run {doing} that works here. "
-        "`experience learn` drafts it as a lesson if one of these sessions found it."
-    )
+def _wording(group: _Group) -> tuple[str, Remedy, str]:
+    """The title, remedy and advice for a problem that is known by its symptom."""
+    if group.error_class == failures.NOT_FOUND:
+        advice = "Install {problem}, or write that it is missing here and what to run instead."
+        return "Command not found: {problem}", Remedy.RULES, advice
+    if group.error_class == failures.BLOCKED:
+        advice = "Allow {doing}, or write that it is blocked and what to do instead, so that the agent stops trying."
+        return "Blocked by a rule or hook: {problem}", Remedy.RULES, advice
+    title = "{doing} keeps failing: {problem}" if len(group.doings) == 1 else "The same error keeps coming: {problem}"
+    cause = causes.cause_of(group.problem)
+    if group.tool != "shell":
+        return title, Remedy.PROMPT, _BY_TOOL.get(group.tool, _FOR_ANY_TOOL)
+    if cause in _BY_CAUSE:
+        return title, Remedy.RULES, _BY_CAUSE[cause]
+    if len(group.tally.sessions) == 1 or (cause and cause.in_code):
+        return title, Remedy.PROMPT, 'Add: "When {doing} fails twice alike, find the cause before you run it again."'
+    return title, Remedy.RULES, "Write down what causes this error here, and the way to run {doing} that avoids it."

@@ -1,70 +1,61 @@
 """Similar requests that took very different numbers of calls."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterator
-from statistics import median_low
+from itertools import groupby
+from math import ceil
+from statistics import median
 
 from experience.analysis.engine import Engine
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted, quotable
+from experience.analysis.findings import Finding, Remedy, Tally, code, counted
 from experience.analysis.rows import TurnRow
-from experience.analysis.topics import topic_of
+from experience.analysis.topics import alike
 
-SIMILAR = 0.6
-"""The share of their words that two requests must have in common."""
 WIDE_RATIO, WIDE_GAP = 3, 5
 
-_POINTING = topic_of(
-    "continue go ahead proceed fix try retry make good great fine sounds looks yep right next issue problem error "
-    "bug change implement apply plan work one two first second option finding comment keep going 继续 好的"
-)
-"""A request made of only these points at the conversation, so two of them are not the same job."""
-_CANDIDATES_PER_TERM = 20
+# A turn that hands its work to a subagent only looks short.
+_COMPARABLE = """
+    ANTI JOIN (FROM calls WHERE tool = 'delegate') USING (file, turn)
+    WHERE calls > 0 AND outcome <> 'open' AND NOT inherited ORDER BY time, file, line
+"""
+_WAYS = """
+    SELECT file, turn, flatten(list(CASE WHEN commands = [] THEN [name] ELSE commands END ORDER BY line, step))
+    FROM calls SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS turn) USING (file, turn)
+    WHERE error_class = '' GROUP BY ALL
+"""
 
 
 def find(engine: Engine) -> Iterator[Finding]:
-    for turns in _similar_requests(engine):
-        succeeded = [turn for turn in turns if turn.outcome == "succeeded"]
-        if succeeded:
-            best, worst = min(succeeded, key=lambda turn: turn.calls), max(turns, key=lambda turn: turn.calls)
-            if worst.calls >= max(WIDE_RATIO * best.calls, best.calls + WIDE_GAP):
-                yield _finding(turns, best, worst)
+    groups = alike(engine.select(TurnRow, _COMPARABLE), lambda turn: turn.request)
+    wide = [(turns, best) for turns in groups if (best := _shortcut(turns))]
+    wanted = [best.file for _, best in wide], [best.turn for _, best in wide]
+    ways = {(file, turn): steps for file, turn, steps in engine.rows(_WAYS, *wanted)}
+    for turns, best in wide:
+        yield _finding(turns, best, ways.get((best.file, best.turn), []))
 
 
-def _similar_requests(engine: Engine) -> list[list[TurnRow]]:
-    """Each request joins the first group of its project whose first request is like it."""
-    groups: list[tuple[frozenset[str], list[TurnRow]]] = []
-    latest: dict[tuple[str, str], deque[int]] = defaultdict(lambda: deque(maxlen=_CANDIDATES_PER_TERM))
-    for turn in engine.select(TurnRow, "WHERE calls > 0 AND outcome <> 'open' AND NOT inherited ORDER BY time, file"):
-        topic = topic_of(turn.request)
-        if all(term in _POINTING or len(term) == 1 for term in topic):
-            continue
-        keys = [(turn.project, term) for term in sorted(topic, key=lambda term: (-len(term), term))[:8]]
-        for number in sorted({number for key in keys for number in latest.get(key, ())}):
-            other, turns = groups[number]
-            if len(topic & other) >= SIMILAR * len(topic | other):
-                turns.append(turn)
-                break
-        else:
-            for key in keys:
-                latest[key].append(len(groups))
-            groups.append((topic, [turn]))
-    return [turns for _, turns in groups if len(turns) > 1]
+def _shortcut(turns: list[TurnRow]) -> TurnRow | None:
+    """The shortest success, if another run was far longer. Asking twice in one session is mostly a follow-up."""
+    succeeded = [turn for turn in turns if turn.outcome == "succeeded" and turn.failures < turn.calls]
+    if not succeeded or (len(turns) < 3 and len({turn.root for turn in turns}) < 2):
+        return None
+    best, longest = min(succeeded, key=lambda turn: turn.calls), max(turn.calls for turn in turns)
+    return best if longest >= max(WIDE_RATIO * best.calls, best.calls + WIDE_GAP) else None
 
 
-def _finding(turns: list[TurnRow], best: TurnRow, worst: TurnRow) -> Finding:
+def _finding(turns: list[TurnRow], best: TurnRow, way: list[str]) -> Finding:
     counts = {outcome: [t.calls for t in turns if t.outcome == outcome] for outcome in ("succeeded", "failed")}
-    usual = median_low(counts["succeeded"])
+    usual, worst = ceil(median(counts["succeeded"])), max(turns, key=lambda turn: turn.calls)
     tally = Tally()
     for turn in sorted(turns, key=lambda turn: (turn is not worst, turn is not best, -turn.calls)):
         note = f"{counted(turn.calls, 'call')}, of which {turn.failures} failed; the turn {turn.outcome}."
         tally.add(turn, turn.request, max(0, turn.calls - usual), note)
     spreads = (f"{len(calls)} {outcome}, in {_spread(calls)} calls" for outcome, calls in counts.items() if calls)
     return tally.finding(
-        f"{code(best.request, 60)} took from {best.calls} to {worst.calls} calls",
+        f"The request {code(best.request, 60)} took from {best.calls} to {worst.calls} calls",
         f"Of {counted(len(turns), 'similar request')}, {'; '.join(spreads)}.",
         Remedy.SKILL,
-        f"Compare the longest run with the shortest (session {quotable(best.session)}, from line {best.line}), "
-        "and write the short way down as a skill.",
+        f"Write a skill from the shortest run, at line {best.line} of session {code(best.session)}: "
+        f"{code(' → '.join(name for name, _ in groupby(way)), 200)}.",
     )
 
 

@@ -1,78 +1,125 @@
-"""Three steps that recur across sessions, and could be one script or skill."""
+"""Three or more steps that recur across sessions, and could be one script or skill."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
+
+from attrs import frozen
 
 from experience.analysis.engine import Engine
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
 from experience.analysis.habits import LOOKERS
 from experience.analysis.rows import CallRow
-from experience.analysis.sequences import threads
 
-MOST_COMMAND_TRIGRAMS = 10
-MOST_TOOL_TRIGRAMS = 5
+MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 5
+_LONGEST = 8
+_SCRIPT = 4
+"""A call with this many commands is a script already, and not a step on the way to the next call."""
+_BREAK = ""
 
-_Step = tuple[str, CallRow]
-_Trigram = tuple[str, ...]
+_CALLS = """
+    SELECT rowid, hash(file, agent, turn), root, line, name, commands, error_class <> ''
+    FROM calls WHERE NOT inherited ORDER BY file, agent, line, step
+"""
+
+
+@frozen
+class _Routine:
+    names: tuple[str, ...]
+    starts: list[int]
+    sessions: int
+
+
+class _Steps:
+    """Everything that was done, end to end, with a break between steps that do not follow from each other."""
+
+    def __init__(self) -> None:
+        self.names = [_BREAK]
+        self.calls = [(0, "", 0)]
+        """The row, root session and line of each step's call."""
+
+    def add(self, name: str, call: tuple[int, str, int]) -> None:
+        if name != self.names[-1]:
+            self.names.append(name)
+            self.calls.append(call)
+
+    def routines(self) -> list[_Routine]:
+        """The trigrams seen in several sessions, the most widespread first. Those that always run on are joined."""
+        starts: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for at, trigram in enumerate(zip(self.names, self.names[1:], self.names[2:], strict=False)):
+            if _BREAK not in trigram and trigram[0] != trigram[2]:
+                starts[trigram].append(at)
+
+        def recurs_shifted(places: list[int], by: int) -> bool:
+            others = starts.get(tuple(self.names[places[0] + by : places[0] + by + 3]), ())
+            return len(others) == len(places) and all(a + by == b for a, b in zip(places, others, strict=True))
+
+        found = []
+        for places in starts.values():
+            sessions = len({self.calls[at][1] for at in places})
+            if sessions > 1 and not recurs_shifted(places, -1):
+                length = 3
+                while length < _LONGEST and recurs_shifted(places, length - 2):
+                    length += 1
+                found.append(_Routine(tuple(self.names[places[0] : places[0] + length]), places, sessions))
+        return sorted(found, key=lambda routine: (-routine.sessions, -len(routine.starts), routine.names))
+
+    def runs(self, routine: _Routine) -> list[dict[int, int]]:
+        """For each time that it ran, the rows of its calls with their lines."""
+        return [{row: line for row, _, line in self.calls[at : at + len(routine.names)]} for at in routine.starts]
 
 
 def find(engine: Engine) -> Iterator[Finding]:
-    of_commands: dict[_Trigram, Tally] = defaultdict(Tally)
-    of_tools: dict[_Trigram, Tally] = defaultdict(Tally)
-    for thread in threads(engine):
-        for _, turn in groupby(thread, key=lambda call: call.turn):
-            calls = list(turn)
-            _count(calls, _commands, of_commands, scriptable=True)
-            _count(calls, lambda call: [call.name], of_tools, scriptable=False)
-    for trigram, tally in _best(of_commands, MOST_COMMAND_TRIGRAMS):
+    commands, tools = _steps(engine)
+    charged: set[int] = set()
+    for routine in commands.routines()[:MOST_OF_COMMANDS]:
+        runs, chain = commands.runs(routine), code(" → ".join(routine.names), 160)
+        tally, saved = _tally(engine, runs, charged), sum(len(run) - 1 for run in runs)
+        saving = f"one script would have saved {counted(saved, 'call')}" if saved else "each time in one call"
+        overlap = f" Of those, {saved - tally.wasted} are counted with another routine." if saved > tally.wasted else ""
         yield tally.finding(
-            f"{code(' → '.join(trigram))} is run step by step" if tally.wasted else f"{code(' → '.join(trigram))} recurs",
-            f"These commands ran in this order {counted(tally.occurrences, 'time')}. "
-            + (f"As one script they would have taken {tally.wasted} fewer." if tally.wasted else "Each time took one call."),
+            f"{chain} is run step by step" if saved else f"{chain} is typed out again and again",
+            f"These commands ran in this order {counted(len(runs), 'time')}; {saving}.{overlap}",
             Remedy.SKILL,
-            f"Give the agent one script, or one step of a skill, that runs {code(' && '.join(trigram))}.",
+            f"Give the agent a skill or script that runs {code(' && '.join(routine.names), 160)} as one call.",
             mild=not tally.wasted,
         )
-    for trigram, tally in _best(of_tools, MOST_TOOL_TRIGRAMS):
-        yield tally.finding(
-            f"Tool sequence {code(' → '.join(trigram))}",
-            f"These tools were used in this order {counted(tally.occurrences, 'time')}.",
+    for routine in tools.routines()[:MOST_OF_TOOLS]:
+        yield _tally(engine, tools.runs(routine), None).finding(
+            f"Tool sequence {code(' → '.join(routine.names), 160)}",
+            "These tools were used in this order; several calls of one in a row count as one step.",
             Remedy.SKILL,
             "If the evidence shows the same job each time, write its steps, with their files and commands, as a skill.",
             mild=True,
         )
 
 
-def _commands(call: CallRow) -> list[str]:
-    """What is read or edited differs each time, so it cannot be scripted and ends a sequence."""
-    return ["" if name in LOOKERS or name == "apply_patch" else name for name in call.commands] or [""]
+def _tally(engine: Engine, runs: list[dict[int, int]], charged: set[int] | None) -> Tally:
+    """Each call after a run's first is waste, unless it is `charged` already. With None, none is."""
+    tally, firsts = Tally(), engine.by_row(CallRow, (next(iter(run)) for run in runs))
+    for run in runs:
+        first, *later = run
+        note = f"The steps are on lines {', '.join(map(str, run.values()))}." if later else ""
+        tally.add(firsts[first], firsts[first].input, 0 if charged is None else len(set(later) - charged), note)
+        if charged is not None:
+            charged.update(later)
+    return tally
 
 
-def _count(
-    calls: list[CallRow], names: Callable[[CallRow], list[str]], tallies: dict[_Trigram, Tally], *, scriptable: bool
-) -> None:
-    steps: list[_Step] = []
-    for call in calls:
-        for name in names(call) if not (scriptable and call.error_class) else [""]:
-            if not steps or name != steps[-1][0]:
-                steps.append((name, call))
-    for window in zip(steps, steps[1:], steps[2:], strict=False):
-        trigram, involved = zip(*window, strict=True)
-        if all(trigram) and len(set(trigram)) == 3:
-            saved = len({call.step for call in involved}) - 1 if scriptable else 0
-            lines = ", ".join(map(str, dict.fromkeys(call.line for call in involved)))
-            tallies[trigram].add(involved[0], involved[0].input, saved, f"The steps are on line {lines}.")
+def _steps(engine: Engine) -> tuple[_Steps, _Steps]:
+    commands, tools, previous = _Steps(), _Steps(), None
+    for row, turn, root, line, tool, names, failed in engine.rows(_CALLS):
+        call = (row, root, line)
+        if turn != previous:
+            commands.add(_BREAK, call)
+            tools.add(_BREAK, call)
+            previous = turn
+        tools.add(tool, call)
+        for name in [_BREAK] if failed else _scriptable(names):
+            commands.add(name, call)
+    return commands, tools
 
 
-def _best(tallies: dict[_Trigram, Tally], most: int) -> list[tuple[_Trigram, Tally]]:
-    """Of trigrams that overlap, and so describe the same calls, only the best is kept."""
-    recurring = [item for item in tallies.items() if len(item[1].sessions) > 1]
-    recurring.sort(key=lambda item: (-len(item[1].sessions), -item[1].wasted, -item[1].occurrences, item[0]))
-    kept, covered = [], set[_Trigram]()
-    for trigram, tally in recurring:
-        pairs = {trigram[:2], trigram[1:]}
-        if not tally.wasted or covered.isdisjoint(pairs):
-            kept.append((trigram, tally))
-            covered |= pairs if tally.wasted else set()
-    return kept[:most]
+def _scriptable(names: list[str]) -> list[str]:
+    """What is read or edited differs each time, so it cannot be scripted and ends a routine."""
+    steps = [_BREAK if name in LOOKERS or name == "apply_patch" else name for name in names]
+    return steps if 0 < len(steps) < _SCRIPT else [_BREAK, *steps, _BREAK]
