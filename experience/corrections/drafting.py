@@ -5,7 +5,8 @@ import json
 from experience.corrections.errors import CorrectionError
 from experience.lesson import Correction, Text
 from experience.recalling.wording import shortened
-from gates.correction.rules import Rule
+from gates.correction.grammar import Stance
+from gates.correction.rules import Rule, rules_in
 from gates.redaction import redact
 from gates.redaction.credentials import MASK
 
@@ -13,6 +14,7 @@ MAX_CHARACTERS = 100_000
 """For each field, and for the context as JSON."""
 MAX_NESTING = 32
 _LONGEST_TITLE = 200
+_LONGEST_OCCASION = 80
 _LONGEST_QUOTE = 300
 _LONGEST_RULE = 1000
 
@@ -32,13 +34,23 @@ def text_of(correction: Correction, action: str) -> Text:
     """`action` is the mistake, by which recall knows it when it is about to be made again."""
     said = correction.user_input.strip()
     rule = shortened(correction.corrected_response.strip() or said, _LONGEST_RULE)
+    title = _title(" ".join(said.split()), " ".join(rule.split()))
     return Text(
-        title=shortened(" ".join(rule.split()), _LONGEST_TITLE),
+        title=shortened(title, _LONGEST_TITLE),
         steps=(rule,),
-        symptom="" if said.startswith(rule.removesuffix("…")) else shortened(said, _LONGEST_QUOTE),
+        symptom="" if " ".join(said.split()) in title else shortened(said, _LONGEST_QUOTE),
         pitfalls=(shortened(action.strip(), _LONGEST_QUOTE),) if action.strip() else (),
-        triggers=tuple(sorted(Rule.of(rule).rivals)),
+        triggers=tuple(sorted(Rule.of(title).rivals)),
     )
+
+
+def _title(said: str, rule: str) -> str:
+    """The briefing gives a correction one line, and an answer like "it is 8080" says nothing without its occasion."""
+    if not said or said.startswith(rule.removesuffix("…")) or rules_in(rule, Stance.OBJECTION):
+        return rule
+    if said.endswith(f" {rule}") and len(said) <= _LONGEST_TITLE:
+        return said
+    return f"{shortened(said, _LONGEST_OCCASION)} -> {rule}"
 
 
 def _field(name: str, text: object) -> str:

@@ -36,7 +36,7 @@ def keep(library: Library, heard: Heard, session: Session, project: Project | No
     correction = drafting.cleaned(
         Correction(said, response, rule, {"source": "refusal" if heard.refusal else "prompt"})
     )
-    text = evolve(drafting.text_of(correction, action), symptom="")  # The rule is already in the person's words.
+    text = drafting.text_of(evolve(correction, user_input=""), action)  # The rule is already in the person's words.
     proposal = Proposal(text, Origin.AUTO, project, fingerprint=Rule.of(rule).fingerprint, correction=correction)
     sighting = Evidence(
         session=session.id,

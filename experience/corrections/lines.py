@@ -17,6 +17,7 @@ _RESPONSE = re.compile(r"[|｜]\s{0,4}\**代理回应\**\s?[:：]")
 _CORRECTED = re.compile(r"[|｜]\s{0,4}\**纠正后\**\s?[:：]")
 _CONTEXT = re.compile(r"[\[【]上下文\s?[:：]\s*")
 _CONTEXT_END = re.compile(r"\s*[\]】]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
 _BULLET = re.compile(r"^\s*(?:[-*+•]|\d{1,4}[.)])\s")
 _DECORATION = re.compile(r"\s*(?:$|#|<!--|[-=*_]{3,}\s*$)")
 
@@ -88,20 +89,26 @@ def _escaped(text: str) -> str:
 
 def salvage(text: str) -> str:
     """All the lines of a damaged file that are text, be they corrections or not."""
-    return "\n".join(row for row in _rows(text) if not UNDECODABLE.search(row))
+    return "\n".join(row for _, row in _rows(text) if not UNDECODABLE.search(row))
 
 
-def _rows(text: str) -> Iterator[str]:
-    for row in re.split(r"\r\n|\r|\n", text):
-        # A crash can leave zeros with no line end, and the next writer appends straight after them.
-        after_damage = UNDECODABLE.split(row)[-1].lstrip("\ufeff")
-        yield after_damage if _START.match(after_damage) else row.lstrip("\ufeff")
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    for number, row in enumerate(re.split(r"\r\n|\r|\n", _COLOUR.sub("", text)), 1):
+        # A crash can leave zeros in place of a line end, and the next writer appends straight after them.
+        *before, last = (part.lstrip("\ufeff") for part in re.split(r"\0+", row))
+        whole = [part for part in before if _START.match(part) and _CORRECTED.search(part)]
+        after_damage = UNDECODABLE.split(last)[-1].lstrip("\ufeff")
+        if _START.match(after_damage):
+            whole.append(after_damage)
+        elif last:  # Zeros in the middle of a line are damage to that line.
+            whole.clear()
+        yield from ((number, part) for part in whole or [row.lstrip("\ufeff")])
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each line that starts a correction, by number, with the lines up to the next: a field may run on into them."""
     start, rows = 1, list[str]()
-    for number, row in enumerate(_rows(text), 1):
+    for number, row in _rows(text):
         if _START.match(row) and rows:
             yield start, rows
             start, rows = number, []
@@ -134,6 +141,7 @@ def _ending(block: str, start: int) -> tuple[str, object, int]:
     """The corrected answer, its context and where they end.
 
     With no context to close it, only indented lines continue the answer: any other could as well be someone's note.
+    What follows the context on its line is kept with the answer.
     """
     marker = _CONTEXT.search(block, start)
     if marker is None:
@@ -142,12 +150,16 @@ def _ending(block: str, start: int) -> tuple[str, object, int]:
     answer = block[start : marker.start()]
     try:
         context, end = json.JSONDecoder(parse_constant=str).raw_decode(block, marker.end())
-        if _CONTEXT_END.match(block, end):
-            return answer, context, end
+        if closed := _CONTEXT_END.match(block, end):
+            end = _find(r"\n", block, closed.end())
+            return answer.rstrip() + block[closed.end() : end], context, end
     except (ValueError, RecursionError):
         pass
     end = _find(r"\n", block, marker.end())
-    return answer, _loose(re.sub(r"[\]】]$", "", block[marker.end() : end].rstrip())), end
+    inside, bracket, remark = block[marker.end() : end].replace("】", "]").rpartition("]")
+    return (
+        (answer.rstrip() + remark, _loose(inside.rstrip()), end) if bracket else (answer, _loose(remark.rstrip()), end)
+    )
 
 
 def _find(pattern: str, block: str, start: int) -> int:

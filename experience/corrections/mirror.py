@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 _LINES_PER_TRANSACTION = 100
 """Few enough that hooks are not kept waiting by a long import."""
 _BRIEF_PATIENCE = 0.5
+_SAME_TIME_AND_ANSWER = (
+    "correction IS NOT NULL AND created = ? AND json_extract(correction, '$.corrected_response') = ?"
+)
 
 
 @frozen
@@ -131,7 +134,7 @@ def _import_line(library: Library, line: Line) -> bool:
     if not _mark(library, line):  # Another process got there first.
         return False
     # A line has a key that this store never saw once it is scrubbed, or once the store is restored from an export.
-    twins = library.store.where("correction IS NOT NULL AND created = ? AND title = ?", clock.stamp(time), text.title)
+    twins = library.store.where(_SAME_TIME_AND_ANSWER, clock.stamp(time), correction.corrected_response)
     if any(twin.correction == correction for twin in twins):
         return False
     intake.admit(

@@ -69,7 +69,7 @@ def _recurrences(library: Library, lessons: list[Lesson]) -> list[Recurrence]:
         return []
     twins = defaultdict(list)
     for lesson in lessons:
-        twins[Rule.of(lesson.title).fingerprint.digest].append(lesson)
+        twins[Rule.of(" ".join(lesson.steps)).fingerprint.digest].append(lesson)
     approved = [(one, group) for group in twins.values() for one in group if one.status is Status.VERIFIED]
     return [_recurrence(library, *pair) for pair in sorted(approved, key=lambda pair: pair[0].number)]
 

@@ -10,4 +10,5 @@ CREATE TABLE correction_files (
     unreadable TEXT NOT NULL  -- JSON: [line number, reason] for each line that could not be read
 ) WITHOUT ROWID;
 
-CREATE INDEX corrections_by_time ON lessons (created, title) WHERE correction IS NOT NULL;
+CREATE INDEX corrections_by_time ON lessons (created, json_extract(correction, '$.corrected_response'))
+    WHERE correction IS NOT NULL;

@@ -140,3 +140,17 @@ def test_an_unreadable_line_is_reported_by_number_and_spoils_no_other():
     assert [problem.number for problem in unreadable] == [2, 3, 4, 5, 6]
     assert "代理回应" in unreadable[1].reason
     assert "either number could be the month" in unreadable[2].reason
+
+
+@pytest.mark.parametrize("frame", ["{0}\0\n{0}\0\0", "{0}\0\0\0{0}", "\x1b[1;32m{0}\x1b[0m\n{0}"])
+def test_zeros_and_colours_around_a_line_do_not_spoil_it(frame):
+    text = frame.format(f"- 2026-03-18 15:30:00 {FIELDS}")
+
+    assert read(text) == read(lines.salvage(text)) == [CLEAN, CLEAN]
+
+
+@pytest.mark.parametrize("context", ['{"a": "b"}', "{a: b}"])
+def test_a_remark_after_the_context_is_not_lost(context):
+    (line,) = read(f"- 2026-03-18 15:30:00 {FIELDS} [上下文: {context}] (on staging)")
+
+    assert (line.correction.corrected_response, line.correction.context) == ("it is 8080 (on staging)", {"a": "b"})

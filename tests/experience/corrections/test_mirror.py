@@ -10,7 +10,7 @@ def line(answer, second=0):
 
 
 def rules(library):
-    return [lesson.title for lesson in library.lessons()]
+    return [lesson.steps[0] for lesson in library.lessons()]
 
 
 def test_archives_and_appended_lines_are_taken_in_once_as_candidates(library, logger, file):
@@ -36,7 +36,7 @@ def test_a_rejected_line_does_not_come_back(library, file):
     file.write_text(line("b") + line("a"), "utf-8")
     take_in(library)
 
-    assert [(lesson.title, lesson.status) for lesson in library.lessons()] == [("a", "rejected"), ("b", "candidate")]
+    assert [(lesson.steps[0], lesson.status) for lesson in library.lessons()] == [("a", "rejected"), ("b", "candidate")]
 
 
 def test_unreadable_lines_are_reported_until_they_are_mended(library, file):
