@@ -53,7 +53,7 @@ def create_app(visitor: Visitor, port: int, token: str) -> Flask:
     app.post(f"/<any({', '.join(actions.ACTIONS)}):action>")(actions.act)
     app.register_error_handler(Exception, lambda error: _answer_error(visitor, error))
     app.after_request(_with_headers)
-    app.wsgi_app = Guard(app.wsgi_app, port, token)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = Guard(app.wsgi_app, port, token)  # type: ignore[method-assign]
     return app
 
 

@@ -33,7 +33,7 @@ KINDS = {
     "archived": Choice("Archived", lambda entry: entry.lesson.archived),
 }
 ORDERS = {
-    "": Choice("Best first", lambda entry: -entry.standing.rank),
+    "": Choice("Best first", lambda entry: -round(entry.standing.rank, 2)),
     "lowest": Choice("Lowest rank", lambda entry: entry.standing.rank),
     "helped": Choice("Most helpful", lambda entry: entry.lesson.harmed - entry.lesson.helped),
     "newest": Choice("Newest", lambda entry: -entry.lesson.number),

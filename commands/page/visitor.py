@@ -1,7 +1,7 @@
 """The person who started the page, and the two things done in their name: reading, and running a verb."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from attrs import frozen
 
@@ -10,6 +10,8 @@ from commands.reply import Reply
 from commands.request import Channel, Request
 from experience.actor import Actor
 from experience.library import Library
+from experience.store import database
+from experience.store.lessons import Store
 
 
 @frozen
@@ -21,8 +23,10 @@ class Visitor:
     @contextmanager
     def reading(self) -> Iterator[Library]:
         """The library as it is now, on a connection that cannot write."""
-        with Library(self.home, self.folder, self.actor) as library:
-            library.store.db.execute("PRAGMA query_only = ON")
+        library = Library(self.home, self.folder, self.actor)
+        with closing(database.connect(self.home, write=False)) as db:
+            db.execute("PRAGMA query_only = ON")
+            library.store = Store(db, self.home)
             yield library
 
     def run(self, words: Sequence[str]) -> tuple[Reply, list[str]]:

@@ -39,7 +39,9 @@ FIXES = {
 def candidate(library, fix, sessions=1):
     """Learn one of the fixes from that many sessions, and return the lesson's id."""
     stories = [
-        story(*FIXES[fix], session=f"{fix}-{n}", host=("claude-code", "codex")[n % 2], start=time.time() - 3600 * (n + 1))
+        story(
+            *FIXES[fix], session=f"{fix}-{n}", host=("claude-code", "codex")[n % 2], start=time.time() - 3600 * (n + 1)
+        )
         for n in range(sessions)
     ]
     learned = capture.learn(library, [str(one.write(library.home)) for one in stories])
