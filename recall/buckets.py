@@ -42,6 +42,10 @@ def at_odds(ours: set[str], theirs: set[str]) -> bool:
     return bool(ours & ECOSYSTEMS and theirs & ECOSYSTEMS and not ours & theirs & ECOSYSTEMS)
 
 
+def same_field(ours: set[str], theirs: set[str]) -> bool:
+    return bool(ours & theirs - {"#error", "#module", "#system"})
+
+
 def boost(ours: set[str], theirs: set[str]) -> float:
     """What the evidence of shared words is multiplied by."""
     if at_odds(ours, theirs):

@@ -6,6 +6,7 @@ from recall.actions import cues_of
 from recall.buckets import buckets_of
 from recall.glossary import error_classes, plain_words
 from recall.profile import Profile
+from recall.prose import compounds
 from recall.query import phrasing
 from recall.rarity import rarity
 from recall.subjects import codes, read_symptom
@@ -41,11 +42,11 @@ def profile_of(
     return Profile(
         weights=weights,
         title={terms(word)[0]: rarity(word) for word in plain_words(title) if rarity(word)},
+        compounds=sorted(set[str]().union(*(compounds(plain_words(line)) for line in f"{title}\n{advice}".split("\n")))),
         buckets=sorted(buckets_of(plain_words(f"{title}\n{symptom}\n{advice}"))),
         signs=[*error_classes(f"{title}\n{error}"), *(terms(code)[0] for code in codes(error))],
         triggers=[phrasing(words) for words in map(plain_words, phrases.split("\n")) if words],
         cues=cues_of(f"{title}\n{symptom}\n{advice}", avoided) if correction else [],
-        correction=correction,
         symptom=read_symptom(error, f"{title}\n{advice}"),
     )
 

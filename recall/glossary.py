@@ -10,7 +10,7 @@ from recall import tokens
 ERROR_CLASSES = {
     "!module-not-found": "module_not_found|modulenotfounderror|module not found|no module named|find module"
     "|find the module|find a module|find the package|resolve module|missing module|module is missing"
-    "|模块找不到|找不到模块|模块不存在|缺少模块|没有模块|找不到包",
+    "|模块找不到|找不到模块|模块不存在|缺少模块|没有模块|找不到包|找不到…模块|can't find…module|cannot find…module",
     "!command-not-found": "command not found|find the command|not recognized as|找不到命令|命令找不到|未找到命令|命令不存在",
     "!permission-denied": "permission denied|access denied|eacces|not permitted|no permission|没有权限|没权限|权限不足",
     "!port-in-use": "eaddrinuse|address already in use|port is already|port already|port is in use|port in use"
@@ -22,8 +22,16 @@ ERROR_CLASSES = {
     "!bad-certificate": "certificate verify failed|self-signed certificate|certificate error|ssl error|证书错误|证书验证失败",
     "!bad-encoding": "unicodedecodeerror|unicodeencodeerror|encoding error|garbled|mojibake|乱码|编码错误",
     "!version-conflict": "eresolve|dependency conflict|conflicting dependencies|version conflict|依赖冲突|版本冲突",
+    "!too-large": "too large|large files|size limit|文件太大|文件过大|大小限制",
+    "!too-many-connections": "too many connections|too many clients|out of connections|connection slots"
+    "|pool exhausted|连接数过多|连接数满|连接池耗尽",
+    "!too-many-files": "too many open files|emfile|文件描述符|打开的文件过多",
+    "!rate-limit": "rate limit|too many requests|toomanyrequests|被限流",
 }
-"""Phrases by which people and tools name a kind of error."""
+"""Phrases by which people and tools name a kind of error. `…` stands for a few words."""
+
+OF_ONE_CAUSE = frozenset(("!disk-full", "!too-large", "!too-many-connections", "!too-many-files"))
+"""Within one field these have one cause, however each tool words them. "Permission denied" has dozens."""
 
 _SHORT_FORMS = """
     db:database dep:dependency deps:dependency repo:repository repos:repository env:environment dir:directory
@@ -35,7 +43,7 @@ _CHINESE = """
     数据库:database 数据:data 文件夹:directory 目录:directory 文件:file 路径:path 代码:code 函数:function 项目:project
     模块:module 依赖:dependency 版本:version 安装:install 升级:upgrade 更新:update 构建:build 打包:build 编译:compile
     运行:run 执行:run 启动:start 重启:restart 测试:test 部署:deploy 上线:deploy 发布:release 发版:release 回滚:rollback
-    配置:config 设置:set 环境变量:environment-variable 虚拟环境:venv 环境:environment 生产:production 线上:production
+    配置:config 设置:set 环境变量:environment+variable 虚拟环境:venv 环境:environment 生产:production 线上:production
     本地:local 开发:dev 提交:commit 分支:branch 合并:merge 冲突:conflict 推送:push 仓库:repository 标签:tag 重置:reset
     恢复:recover 找回:recover 删除:delete 清理:clean 添加:add 新增:add 创建:create 修改:change 修复:fix 检查:check
     重新生成:regenerate 生成:generate 下载:download 上传:upload 导入:import 导出:export 迁移:migration 备份:backup
@@ -45,6 +53,11 @@ _CHINESE = """
     权限:permission 密码:password 密钥:key 令牌:token 登录:login 前端:frontend 后端:backend 页面:page 组件:component
     浏览器:browser 截图:screenshot 快照:snapshot 字体:font 图表:chart 中文:chinese 翻译:translate 编码:encoding
     时区:timezone 日期:date 格式化:format 文档:document 插件:plugin 私有:private 报错:error 错误:error 异常:exception 失败:fail
+    历史:history 过期:expire 续期:renew 任务:task 定时:schedule 类型:type 开关:flag 特性:feature 演示:demo 精度:precision
+    换行符:line+ending 刷新:refresh 文件名:file+name 字符串:string 字符:character 表情:emoji 多语言:translate 域名:domain
+    镜像源:mirror 网关:gateway 负载:load 节点:node 消息:message 死锁:deadlock 锁:lock 签名:sign 加密:encrypt 压缩:compress
+    调试:debug 性能:performance 监控:monitor 覆盖率:coverage 流水线:pipeline 子模块:submodule 挂载:mount 同步:sync 异步:async
+    拒绝:reject 写入:write 读取:read 限制:limit 删掉:delete 重试:retry 序列化:serialize 模型:model 训练:train 显存:gpu+memory
 """
 
 
@@ -66,18 +79,23 @@ def plain_words(text: str) -> list[str]:
 @cache
 def _translations() -> list[tuple[str, str]]:
     longest_first = sorted(_table(_CHINESE).items(), key=lambda pair: -len(pair[0]))
-    return [(chinese, f" {english} ") for chinese, english in longest_first]
+    return [(chinese, f" {english.replace('+', ' ')} ") for chinese, english in longest_first]
 
 
 def error_classes(text: str) -> dict[str, str]:
     """The kinds of error that a text names, each with the phrase that names it."""
     text = text.lower().replace("’", "'")
-    return {name: phrase for name, phrase in _PHRASES if phrase in text and _stands_alone(phrase, text)}
+    return {name: phrase for name, phrase, start in _PHRASES if start in text and _is_said(phrase, text)}
 
 
-_PHRASES = [(name, phrase) for name, phrases in ERROR_CLASSES.items() for phrase in phrases.split("|")]
+_PHRASES = [
+    (name, phrase, phrase.partition("…")[0]) for name, phrases in ERROR_CLASSES.items() for phrase in phrases.split("|")
+]
+_LONGEST_GAP = 40
 
 
-def _stands_alone(phrase: str, text: str) -> bool:
-    """The `oom` in `room` does not."""
-    return len(phrase) > 4 or not phrase.isascii() or phrase in tokens.words(text)
+def _is_said(phrase: str, text: str) -> bool:
+    start, gap, end = phrase.partition("…")
+    if gap:
+        return any(end in after[:_LONGEST_GAP] for after in text.split(start)[1:])
+    return len(phrase) > 4 or not phrase.isascii() or phrase in tokens.words(text)  # Not the `oom` in `room`.

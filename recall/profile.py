@@ -6,11 +6,25 @@ import json
 class Symptom:
     """A symptom in the form in which it is compared. Its attributes are plain, so that an index can store them."""
 
-    def __init__(self, wording: list[str], weights: dict[str, float], subjects: list[str], cause: list[str]) -> None:
+    def __init__(
+        self,
+        *,
+        wording: list[str],
+        weights: dict[str, float],
+        heading: dict[str, float],
+        subjects: list[str],
+        essentials: list[str],
+        cause: list[str],
+    ) -> None:
         self.wording = wording
-        """Its terms in order."""
+        """The terms of its message, in order."""
         self.weights = weights
+        self.heading = heading
+        """The labels and codes before the message. They count when they are there, and are not missed otherwise."""
         self.subjects = subjects
+        """The names that it is about. None may be missing."""
+        self.essentials = essentials
+        """The telling words of a short message. Without its `window`, `window is not defined` is another error."""
         self.cause = cause
         """The terms that are new after the last colon. Tools put the cause there, after a preamble that many share."""
 
@@ -21,23 +35,25 @@ class Profile:
         *,
         weights: dict[str, float],
         title: dict[str, float],
+        compounds: list[str],
         buckets: list[str],
         signs: list[str],
         triggers: list[str],
         cues: list[str],
-        correction: bool,
         symptom: Symptom,
     ) -> None:
         self.weights = weights
         """What sharing each term is worth: its rarity, and less outside the title."""
         self.title = title
+        """The rarity of each term of the title, in order."""
+        self.compounds = compounds
+        """Telling terms that stand side by side, such as `spr boot` and `jdk 21`."""
         self.buckets = buckets
         self.signs = signs
         """The error classes and codes by which a person would name the symptom."""
         self.triggers = triggers
         self.cues = cues
         """For a correction, the phrases by which a planned action is known as the corrected one."""
-        self.correction = correction
         self.symptom = symptom
 
     def dumps(self) -> str:
@@ -47,10 +63,3 @@ class Profile:
     def loads(cls, stored: str) -> "Profile":
         fields = json.loads(stored)
         return cls(**fields | {"symptom": Symptom(**fields["symptom"])})
-
-    def postings(self) -> dict[str, float]:
-        """The terms under which an index must file the lesson, each with the most that it can add to a match."""
-        phrases = [phrase.split() for phrase in (*self.triggers, *self.cues)]
-        decisive = [*self.signs, *(term for phrase in phrases for term in phrase)]
-        postings = self.weights | dict.fromkeys(decisive, 1.0)
-        return postings | {term: max(weight, postings.get(term, 0)) for term, weight in self.symptom.weights.items()}

@@ -6,7 +6,7 @@ rare, and among ten thousand about one tool none is, so counting there would mak
 
 from functools import cache
 
-from recall.buckets import BUCKETS
+from recall.buckets import BUCKET_OF
 from recall.tokens import is_filler, terms, unspaced
 
 EVERYDAY, FAMILIAR, UNUSUAL, UNIQUE = 0.25, 0.55, 0.8, 1.0
@@ -25,6 +25,7 @@ _EVERYDAY = """
     一下 一个 一些 一直 一次 不要 不能 不会 不到 不用 不同 可以 可能 需要 应该 怎么 如何 什么 现在 已经 然后 但是 因为 所以
     如果 没有 时候 之后 之前 以后 问题 使用 进行 出现 显示 导致 无法 解决 支持 功能 实现 方法 内容 情况 结果 其他 所有 直接
     看看 今天 昨天 谢谢 继续 通过 成功 正常 只有 只是 必须 建议 注意 时间 用户 信息 系统 处理 增加 相关 对应 自己 开始
+    提示 总是 老是 每次 刚才 顺便 这里 里面 上面 下面 东西 地方 默认 或者 而且 还是 知道 好像
 """
 _FAMILIAR = """
     accept access account action address admin api argument array assert attribute auto background backend base bash
@@ -58,21 +59,33 @@ def rarity(word: str) -> float:
     if is_filler(word):
         return 0.0
     whole, *parts = terms(word)
-    if known := _known().get(whole):
+    if known := _listed(whole):
         return known
     if word.removeprefix("v")[:1].isdigit():
         return FAMILIAR if word.isdigit() and 3 <= len(word) <= 5 else 0.0  # A status, an error code or a port.
     if unspaced(word):
         return FAMILIAR
     if parts:
-        return FAMILIAR if all(part in _known() for part in parts) and not word.startswith("--") else UNIQUE
+        return FAMILIAR if all(map(_listed, parts)) and not word.startswith("--") else UNIQUE
     if len(word) == 1:
         return EVERYDAY
     return UNUSUAL if word.isalpha() and len(word) < 14 else UNIQUE
 
 
+def _listed(term: str) -> float:
+    return _starting_with(term[:2]).get(term, 0)
+
+
 @cache
-def _known() -> dict[str, float]:
-    tools = " ".join(members for _, members in BUCKETS.values())
-    tiers = ((tools, FAMILIAR), (_FAMILIAR, FAMILIAR), (_EVERYDAY, EVERYDAY))
-    return {terms(word)[0]: weight for listed, weight in tiers for word in listed.split()}
+def _starting_with(letters: str) -> dict[str, float]:
+    """Stemming the whole of the lists would cost a hook more than all of its scoring."""
+    return {terms(word)[0]: weight for word, weight in _by_spelling().get(letters, ())}
+
+
+@cache
+def _by_spelling() -> dict[str, list[tuple[str, float]]]:
+    groups: dict[str, list[tuple[str, float]]] = {}
+    for listed, weight in ((BUCKET_OF, FAMILIAR), (_FAMILIAR.split(), FAMILIAR), (_EVERYDAY.split(), EVERYDAY)):
+        for word in listed:
+            groups.setdefault(word[:2], []).append((word, weight))
+    return groups

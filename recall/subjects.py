@@ -6,66 +6,105 @@ from recall.buckets import is_tool
 from recall.glossary import plain_words
 from recall.profile import Symptom
 from recall.query import phrasing
-from recall.rarity import EVERYDAY, UNUSUAL, rarity
+from recall.rarity import EVERYDAY, FAMILIAR, UNUSUAL, rarity
 from recall.tokens import is_filler, terms, unspaced, words
 
 _SELF_SUFFICIENT = 3.0
 """Wording of this weight tells the problem by itself, whichever name the lesson happened to meet it with."""
+_VOLATILE = 0.1
+_SHORTEST_MESSAGE = 3
 
 _PLACEHOLDER = r"<[\w -]{1,20}>|\[REDACTED[^\]]{0,40}\]"
+_HEADING = (
+    r"(?:\W{0,4}(?:(?i:[\w.]{0,120}(?:error|exception|warning)|fatal|panic|remote|npm|err)|[A-Z]{0,4}\d{3,}\w?"
+    r"|E[A-Z]{4,}|ERR_[A-Z_]+)\b(?![.-]\w))*"
+)
+"""The labels and codes before the message, as in `ERROR 1366 (HY000):`. Drivers and wrappers word them differently."""
 _QUOTED = r"""(?<![\w=])['"`‘“]([^'"`‘’“”]{1,80})['"`’”]"""
 _PATH = r"[^\s'\"`/\\]{0,80}[/\\][^\s'\"`]*"
 _ERROR_NUMBER = r"(?i)(?:^|\b(?:error|errno|code|status|signal|http) )(\d{1,5})\b"
 _OPTION_LETTER = r"option -- '?(\w)\b"
+_CODE = r"\b(?:E[A-Z]{4,}|[A-Z]+_[A-Z_]+|[A-Z]+\d{3,}|\w+(?:Error|Exception)|\w+(?:-\w+){2,})\b"
 _LABELS = ("error", "exception", "fatal", "warning", "panic", "failed", "remote", "err", "sh", "bash", "zsh", "eval")
 
 
 def read_symptom(symptom: str, advice: str) -> Symptom:
     """`advice` is the title and the steps: a name that they repeat is what the lesson is about."""
-    text = re.sub(_PLACEHOLDER, " ", symptom)
+    heading, message = _split(re.sub(_PLACEHOLDER, " ", symptom))
     advised = {term for word in plain_words(advice) for term in terms(word)}
-    wording = plain_words(text)
-    outside_paths = set(plain_words(re.sub(_PATH, " ", text)))
-    weights = {}
-    for word in wording:
-        volatile = word.isdigit() or (word not in outside_paths and terms(word)[0] not in advised)
-        weights[terms(word)[0]] = min(rarity(word), 0.1) if volatile else rarity(word)
-    subjects = _subjects(text, advised, weights)
+    weights = _weights(message, advised)
+    subjects = _subjects(message, advised, weights)
     weights = {term: weight for term, weight in weights.items() if weight} | dict.fromkeys(subjects, 1.0)
-    preamble, _, cause = text.rpartition(": ")
-    new = set(phrasing(plain_words(cause)).split()) - set(phrasing(plain_words(preamble)).split())
-    cause_terms = sorted(term for term in new if weights.get(term, 0) >= EVERYDAY) if preamble else []
-    return Symptom(phrasing(wording).split(), weights, subjects, cause_terms)
+    labels = {terms(word)[0]: rarity(word) for word in words(heading) if rarity(word)}
+    has_code = any(not _is_label(word) and rarity(word) >= UNUSUAL for word in words(heading))
+    is_short = sum(weights.values()) < _SELF_SUFFICIENT and not has_code
+    return Symptom(
+        wording=phrasing(plain_words(message)).split(),
+        weights=weights,
+        heading={term: weight for term, weight in labels.items() if term not in weights},
+        subjects=subjects,
+        essentials=[term for term, weight in weights.items() if is_short and weight >= FAMILIAR],
+        cause=_cause(message, weights),
+    )
 
 
-def _subjects(text: str, advised: set[str], weights: dict[str, float]) -> list[str]:
-    names = {terms(word)[0] for word in _names(text)} & weights.keys()
-    if sum(weight for term, weight in weights.items() if term not in names) >= _SELF_SUFFICIENT:
-        names &= advised
-    names |= {terms(word)[0] for word in plain_words(text) if _is_proper(word) and _is_advised(word, advised)}
-    codes_and_letters = re.findall(_ERROR_NUMBER, text) + re.findall(_OPTION_LETTER, text.lower())
-    return sorted(names.union(codes_and_letters) & weights.keys())
+def codes(symptom: str) -> list[str]:
+    """The words by which people refer to an error: `EADDRINUSE`, `TS2307`, `externally-managed-environment`."""
+    return [word for word in words(" ".join(re.findall(_CODE, symptom))) if rarity(word) >= UNUSUAL]
+
+
+def _split(symptom: str) -> tuple[str, str]:
+    """The heading and the message. A message that says too little by itself keeps its heading."""
+    heading = re.match(_HEADING, symptom)
+    end = heading.end() if heading else 0
+    if len(words(symptom[end:])) < _SHORTEST_MESSAGE:
+        return "", symptom
+    return symptom[:end], symptom[end:].lstrip(":!)] ")
+
+
+def _weights(message: str, advised: set[str]) -> dict[str, float]:
+    outside_paths = set(plain_words(re.sub(_PATH, " ", message)))
+    weights = {}
+    for word in plain_words(message):
+        volatile = word.isdigit() or (word not in outside_paths and terms(word)[0] not in advised)
+        weights[terms(word)[0]] = min(rarity(word), _VOLATILE) if volatile else rarity(word)
+    return weights
+
+
+def _cause(message: str, weights: dict[str, float]) -> list[str]:
+    preamble, _, cause = (phrasing(plain_words(part)).split() for part in message.rpartition(": "))
+    return sorted({term for term in cause if preamble and term not in preamble and weights.get(term, 0) >= EVERYDAY})
+
+
+def _subjects(message: str, advised: set[str], weights: dict[str, float]) -> list[str]:
+    names = [word for word in _names(message) if terms(word)[0] in weights]
+    named = {terms(word)[0] for word in names}
+    if sum(weight for term, weight in weights.items() if term not in named) >= _SELF_SUFFICIENT:
+        names = [word for word in names if _is_advised(word, advised)]
+    names += [word for word in plain_words(message) if _is_proper(word) and _is_advised(word, advised)]
+    codes_and_letters = re.findall(_ERROR_NUMBER, message) + re.findall(_OPTION_LETTER, message.lower())
+    return sorted({terms(word)[0] for word in names}.union(codes_and_letters) & weights.keys())
 
 
 def _is_advised(word: str, advised: set[str]) -> bool:
-    """Advice on `intl` is about `ext-intl`."""
+    """Advice on `intl` is about `ext-intl`, and advice on `libGL` about `libGL.so`."""
     whole, *parts = terms(word)
-    return whole in advised or (len(parts) == 2 and parts[1] in advised and rarity(parts[1]) >= UNUSUAL)
+    return whole in advised or (len(parts) <= 2 and any(part in advised and rarity(part) >= UNUSUAL for part in parts))
 
 
 def _is_proper(word: str) -> bool:
     """Whether the word could be the name of a package, a tool or a symbol."""
     if unspaced(word) or _is_label(word) or word[0].isdigit():
         return False
-    return rarity(word) >= UNUSUAL or not word.isalpha() and not is_filler(word) or is_tool(word)
+    return rarity(word) >= UNUSUAL or not (word.isalpha() or is_filler(word)) or is_tool(word)
 
 
-def _names(text: str) -> list[str]:
+def _names(message: str) -> list[str]:
     """What the message sets apart: in quotes, between colons, as a flag or as an identifier."""
-    set_apart = [quoted for quoted in re.findall(_QUOTED, text) if "://" not in quoted]
-    set_apart += [part for part in text.split(": ") if len(part.split()) == 1]
+    set_apart = [quoted for quoted in re.findall(_QUOTED, message) if "://" not in quoted]
+    set_apart += [part for part in message.split(": ") if len(part.split()) == 1]
     names = [word for part in set_apart for word in plain_words(_last_name(part)) if not unspaced(word)]
-    names += [word for word in plain_words(re.sub(_PATH, " ", text)) if word.startswith("-") or "_" in word]
+    names += [word for word in plain_words(re.sub(_PATH, " ", message)) if word.startswith("-") or "_" in word]
     return [name for name in names if not (_is_label(name) or name[0].isdigit() or name == "localhost")]
 
 
@@ -76,11 +115,3 @@ def _last_name(part: str) -> str:
 
 def _is_label(word: str) -> bool:
     return word in _LABELS or word.endswith(("error", "exception", "warning"))
-
-
-def codes(symptom: str) -> list[str]:
-    """The words by which people refer to an error: `EADDRINUSE`, `TS2307`, `externally-managed-environment`."""
-    shaped = re.findall(
-        r"\b(?:E[A-Z]{4,}|[A-Z]+_[A-Z_]+|[A-Z]+\d{3,}|\w+(?:Error|Exception)|\w+(?:-\w+){2,})\b", symptom
-    )
-    return [word for word in words(" ".join(shaped)) if rarity(word) >= UNUSUAL]

@@ -4,6 +4,7 @@
 the names that it is about, and an error that has its wording around another name is a look-alike.
 """
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from recall.profile import Symptom
@@ -22,9 +23,9 @@ _LINES_TRIED = 12
 
 def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
     """How much of the symptom the query shows, from 0 to 1 or `LOOK_ALIKE`, and the terms that they share."""
-    present = [term for term in symptom.weights if term in query.places]
-    if not present:
+    if query.terms.isdisjoint(symptom.weights):
         return 0.0, []
+    present = [term for term in (*symptom.heading, *symptom.weights) if term in query.terms]
     if f" {' '.join(symptom.wording)} " in query.phrasing and not _is_vague(symptom):
         return 1.0, present
     if len(present) < 2 and not symptom.subjects:
@@ -32,19 +33,19 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
     shared = _closest_lines(symptom, query, present)
     if _is_look_alike(symptom, query, shared):
         return LOOK_ALIKE, shared
-    weight, whole = _weigh(symptom, shared), _weigh(symptom, list(symptom.weights))
+    weight, whole = _weigh(symptom, shared), _weigh(symptom, {*symptom.weights, *shared})
     shown = (
         weight >= max(_ENOUGH_WEIGHT, _ENOUGH_COVERAGE * whole)
-        and set(symptom.subjects) <= set(shared)
-        and 3 * _weigh(symptom, [term for term in symptom.cause if term in shared]) >= _weigh(symptom, symptom.cause)
+        and {*symptom.subjects, *symptom.essentials} <= set(shared)
+        and 3 * _weigh(symptom, set(symptom.cause) & set(shared)) >= _weigh(symptom, symptom.cause)
         and _shares_a_rare_word(symptom, shared)
         and _shares_wording(symptom.wording, query)
     )
     return (weight / whole if shown else 0.0), shared
 
 
-def _weigh(symptom: Symptom, some: list[str]) -> float:
-    return sum(symptom.weights[term] for term in some)
+def _weigh(symptom: Symptom, some: Iterable[str]) -> float:
+    return sum(symptom.weights.get(term) or symptom.heading[term] for term in sorted(some))
 
 
 def _is_vague(symptom: Symptom) -> bool:
@@ -65,8 +66,9 @@ def _closest_lines(symptom: Symptom, query: Query, present: list[str]) -> list[s
     """The most that a few neighbouring lines share with the symptom. Words strewn over a long log do not add up."""
     by_line: dict[int, float] = {}
     for term in present:
+        weight = _weigh(symptom, [term])
         for line in query.places[term]:
-            by_line[line] = by_line.get(line, 0) + symptom.weights[term]
+            by_line[line] = by_line.get(line, 0) + weight
     options = []
     for line in sorted(by_line, key=lambda line: -by_line[line])[:_LINES_TRIED]:
         nearby = range(line - _NEARBY_LINES, line + _NEARBY_LINES + 1)
@@ -75,11 +77,15 @@ def _closest_lines(symptom: Symptom, query: Query, present: list[str]) -> list[s
 
 
 def _is_look_alike(symptom: Symptom, query: Query, shared: list[str]) -> bool:
+    """Much of the wording is there, but around another name."""
+    rest = symptom.weights.keys() - symptom.subjects
+    resemblance = _weigh(symptom, rest.intersection(shared))
+    if 2 * resemblance < _weigh(symptom, rest):
+        return False
     if any(_is_replaced(subject, symptom.wording, query) for subject in symptom.subjects):
         return True
-    rest = [term for term in symptom.weights if term not in symptom.subjects]
-    resembles = _weigh(symptom, [term for term in rest if term in shared]) >= max(1.5, _weigh(symptom, rest) / 2)
-    return resembles and not set(symptom.subjects) <= set(shared) and _shares_wording(symptom.wording, query)
+    lacks_one = not set(symptom.subjects) <= set(shared)
+    return lacks_one and resemblance >= _ENOUGH_WEIGHT and _shares_wording(symptom.wording, query)
 
 
 def _is_replaced(subject: str, wording: list[str], query: Query) -> bool:

@@ -12,6 +12,7 @@ _WORD = re.compile(r"(?<![\w-])--?[a-z][a-z\d-]*|\w+(?:[.'-]\w+)*(?:\+\+)?")
 _JOINTS = str.maketrans("._-", "   ")
 _LONGEST = 80
 """Anything longer is a hash or an encoded blob."""
+_ERROR_KINDS = ("error", "exception", "warning")
 _FIRST_UNSPACED = "\u2e80"
 """Chinese, Japanese and Korean start here."""
 
@@ -76,10 +77,22 @@ def terms(word: str) -> tuple[str, ...]:
     """The word as a whole and then, if it is a compound such as `go.sum` or `--dry-run`, its parts."""
     if word.isalnum():
         return (stem(word),)
-    parts = word.translate(_JOINTS).split()
-    if parts == [word]:
-        return (word,)
-    return (word, *(stem(part) for part in parts if len(part) > 1 and part not in STOP_WORDS))
+    whole = stem(_without_version(_unqualified(word)))
+    parts = (stem(part) for part in word.translate(_JOINTS).split() if len(part) > 1 and part not in STOP_WORDS)
+    return (whole, *(part for part in parts if part != whole))
+
+
+def _unqualified(word: str) -> str:
+    """Each library that passes an `OperationalError` on puts its own name before it."""
+    name = word.rpartition(".")[2]
+    return name if name.endswith(_ERROR_KINDS) and name not in _ERROR_KINDS else word
+
+
+def _without_version(word: str) -> str:
+    """`glibc_2.34` and `libssl.so.3` name the same things as their other versions. `python3` is not `python`."""
+    name = word.rstrip("0123456789.")
+    is_versioned = "." in word[len(name) :] and (word[len(name)] == "." or name.endswith(("_", "-")))
+    return name.rstrip("_-") if is_versioned and name[:1].isalpha() else word
 
 
 def stem(word: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from experience.lesson import Lesson, Status
 from experience.recalling import search, wording
 from experience.recalling.pool import Shelf
+from recall import postings
 from recall.describe import profile_of
 from recall.profile import Profile
 
@@ -19,14 +20,14 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
     search.update(db, lesson)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
     source = f"{lesson.text.digest}{'!' if lesson.correction else ''}"
-    stored = db.execute("SELECT source, profile FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
+    stored = db.execute("SELECT source, filed FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and stored[0] == source:
         standing = _standing(lesson)
         columns = ", ".join(f"{column} = :{column}" for column in standing)
         db.execute(f"UPDATE recallable SET {columns} WHERE lesson = :lesson", standing)
         return
     if stored:
-        _remove(db, lesson.number, Profile.loads(stored[1]))
+        _remove(db, lesson.number, json.loads(stored[1]))
     if recallable:
         _add(db, lesson, source)
 
@@ -62,38 +63,32 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     profile = profile_of(
         lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
     )
+    filed = _postings(profile, bool(lesson.correction))
     row = _standing(lesson) | {
         "source": source,
         "title": wording.headline(lesson),
         "line": wording.one_line(lesson),
         "text": wording.render(lesson),
         "profile": profile.dumps(),
+        "filed": json.dumps(list(filed), ensure_ascii=False),
     }
     db.execute(f"INSERT INTO recallable ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
-    postings = _postings(profile)
-    db.executemany(
-        "INSERT INTO postings VALUES (?, ?, ?)", [(term, lesson.number, postings[term]) for term in postings]
-    )
-    db.executemany(
-        "INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(postings)
-    )
+    db.executemany("INSERT INTO postings VALUES (?, ?, ?)", [(term, lesson.number, filed[term]) for term in filed])
+    db.executemany("INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(filed))
 
 
-def _remove(db: sqlite3.Connection, number: int, profile: Profile) -> None:
-    postings = _postings(profile)
+def _remove(db: sqlite3.Connection, number: int, filed: list[str]) -> None:
     db.execute("DELETE FROM recallable WHERE lesson = ?", (number,))
-    db.executemany("DELETE FROM postings WHERE term = ? AND lesson = ?", [(term, number) for term in postings])
-    db.executemany("UPDATE posting_counts SET lessons = lessons - 1 WHERE term = ?", zip(postings))
-    db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(postings))
+    db.executemany("DELETE FROM postings WHERE term = ? AND lesson = ?", [(term, number) for term in filed])
+    db.executemany("UPDATE posting_counts SET lessons = lessons - 1 WHERE term = ?", zip(filed))
+    db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(filed))
 
 
-def _postings(profile: Profile) -> dict[str, float]:
-    everything, whole = profile.postings(), sum(profile.symptom.weights.values())
-    if profile.correction:
-        everything = {term: _CORRECTIONS_FIRST * weight for term, weight in everything.items()}
+def _postings(profile: Profile, correction: bool) -> dict[str, float]:
+    lead = _CORRECTIONS_FIRST if correction else 1
     shelves = {
-        Shelf.PROMPT: everything,
-        Shelf.FAILURE: {term: weight / whole for term, weight in profile.symptom.weights.items()},
-        Shelf.ACTION: everything if profile.correction else {},
+        Shelf.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},
+        Shelf.FAILURE: postings.for_failure(profile),
+        Shelf.ACTION: postings.for_action(profile) if correction else {},
     }
     return {shelf + term: weight for shelf, terms in shelves.items() for term, weight in terms.items()}

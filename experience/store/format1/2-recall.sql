@@ -16,7 +16,8 @@ CREATE TABLE recallable (
     title      TEXT NOT NULL,
     line       TEXT NOT NULL,
     text       TEXT NOT NULL,
-    profile    TEXT NOT NULL
+    profile    TEXT NOT NULL,
+    filed      TEXT NOT NULL   -- JSON: its terms in `postings`
 );
 CREATE INDEX recallable_first ON recallable (correction, sessions);
 
