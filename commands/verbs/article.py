@@ -132,7 +132,13 @@ def confirm(run: str) -> Reply:
 
 @_step
 @_run
-@click.option("--lease", type=click.FloatRange(0, 86400), default=tasks.LEASE_SECONDS, metavar="SECONDS", help="How long it is held.")
+@click.option(
+    "--lease",
+    type=click.FloatRange(0, 86400),
+    default=tasks.LEASE_SECONDS,
+    metavar="SECONDS",
+    help="How long it is held.",
+)
 def claim(run: str, lease: float) -> Reply:
     """Take the next chunk for a worker."""
     with opened(run_folder(run)) as checkpoint:
@@ -178,7 +184,9 @@ def requeue(run: str, claim: str | None, failed: bool) -> Reply:
 @click.argument("file", default="-")
 def scan(file: str) -> Reply:
     """Look for what must not be published, in FILE or stdin."""
-    found = [{"kind": one.kind, "line": one.line, "column": one.column} for one in findings(_text(file), publishing=True)]
+    found = [
+        {"kind": one.kind, "line": one.line, "column": one.column} for one in findings(_text(file), publishing=True)
+    ]
     return Reply({"findings": found}, exit_code=FINDINGS if found else 0)
 
 

@@ -20,7 +20,9 @@ _LEFT_OUT = ("system", "developer", "thinking", "reasoning", "environment", "com
 _ROLES = "|".join([*_SPEAKERS, *_TOOLS, *_LEFT_OUT])
 _HEADING = re.compile(rf"(?i)(?:#{{1,6}} |\*\*|\[)?({_ROLES})(?:(?:\*\*|\])?[:：](?:\*\*)? ?|(?:\*\*|\])?\s*$)")
 _PROMPT = re.compile(r"(?:\([\w.-]{1,40}\) )?(?:\$|❯|[\w.-]{1,40}@[\w.-]{1,60}:\S{0,200}[$#]|PS [^>]{1,200}>) (\S.*)")
-_EXIT_STATUS = re.compile(r"(?im)^\W{0,3}(?:process |command )?exit(?:ed)?(?: with)?[ _](?:code|status)\W{1,3}(\d{1,3})\b")
+_EXIT_STATUS = re.compile(
+    r"(?im)^\W{0,3}(?:process |command )?exit(?:ed)?(?: with)?[ _](?:code|status)\W{1,3}(\d{1,3})\b"
+)
 _GREEN = re.compile(r"(?m)\b[1-9]\d{0,6} (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|test result: ok|BUILD SUCCESS")
 _RED = re.compile(r"\b[1-9]\d{0,6} (?:fail|error)|\bFAIL")
 _LONGEST_BLOCK = 1 << 18
@@ -42,7 +44,9 @@ def from_messages(messages: Iterable[tuple[int, object]]) -> Iterator[Entry]:
         blocks = [values.fields(block) for block in values.items(content) + values.items(message.get("tool_calls"))]
         if role in _SPEAKERS:
             shown = [block for block in blocks if block.get("type") not in ("thinking", "reasoning")]
-            yield Message(speaker=_SPEAKERS[role], text="\n".join(values.texts(shown) or values.texts(content)), place=place)
+            yield Message(
+                speaker=_SPEAKERS[role], text="\n".join(values.texts(shown) or values.texts(content)), place=place
+            )
         elif role in _TOOLS:
             blocks = [{**message, "type": "tool_result", "tool_use_id": message.get("tool_call_id")}]
         for block in blocks:

@@ -58,7 +58,10 @@ def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
         yield f"only the agent says that it existed (line {existed.line}). Cite a tool result or the user."
     if action.kind is Kind.AGENT and success.kind is not Kind.PERSON:
         yield f"only the agent says what was done (line {action.line}). Cite the edit or the command."
-    if action.result in (Result.REFUSED, Result.CANCELLED) or (action.kind, action.result) == (Kind.EDIT, Result.FAILED):
+    if action.result in (Result.REFUSED, Result.CANCELLED) or (action.kind, action.result) == (
+        Kind.EDIT,
+        Result.FAILED,
+    ):
         yield f"the action at line {action.line} did not take effect."
     if fault := _no_success(success, dossier.cards[problem.success].quote):
         yield f"no verified success: {fault} (line {success.line})."
@@ -72,7 +75,7 @@ def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
     for name, card in dossier.cards.items():
         is_later = card.role is Role.CONFLICT and dossier.record(name).position >= success.position
         if is_later and name not in problem.unrelated:
-            yield f"conflicting evidence: card {name} ({card.claim}). If it concerns something else, list it as unrelated."
+            yield f"conflicting evidence: card {name} ({card.claim}). List it as unrelated only if it is."
 
 
 def _shape(manuscript: Manuscript) -> Iterator[str]:

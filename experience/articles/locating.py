@@ -40,7 +40,9 @@ def project_for(source: Source, given: Path | None) -> Path:
             raise ExperienceError(f"There is no folder {given}.")
         return given.absolute()
     worked_in = source.session.folder
-    return Path(worked_in if os.path.isabs(worked_in) and os.path.isdir(worked_in) else projects.locate(os.getcwd()).root)
+    return Path(
+        worked_in if os.path.isabs(worked_in) and os.path.isdir(worked_in) else projects.locate(os.getcwd()).root
+    )
 
 
 def _current_session() -> str:

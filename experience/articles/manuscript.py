@@ -56,6 +56,8 @@ class Problem:
     success: str
     unrelated: tuple[str, ...] = ()
     """Later `conflict` cards that the writer has found to be about something else."""
+    symptom: str = ""
+    """What links it to lessons. If it is not known, it is read from the problem's card."""
 
 
 @frozen(kw_only=True)

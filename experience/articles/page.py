@@ -94,7 +94,9 @@ def _expanded(body: str, dossier: Dossier, language: str) -> str:
 def _quotation(quote: str, record: Record, language: str) -> str:
     if record.kind in _SOURCES:
         source = in_language(_SOURCES[record.kind], language) + in_language((", ", "，"), language)
-        lines = [escaped(line.lstrip("# ")) for line in quote.replace(GAP, "…").split("\n") if not line.startswith("```")]
+        lines = [
+            escaped(line.lstrip("# ")) for line in quote.replace(GAP, "…").split("\n") if not line.startswith("```")
+        ]
         return "\n".join(f"> {line}".rstrip() for line in [*lines, "", f"— {source}{_where(record, language)}"])
     fence = _longer_ticks(quote, 3)
     return f"{fence}{'diff' if record.kind is Kind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"

@@ -21,6 +21,7 @@ _REMEMBERED_MESSAGES = 50_000
 _SHORT_MESSAGE = 60
 _LONGEST_COMPARED = 400
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_ODD_SPACE = re.compile(r"[\u2000-\u200a\u202f]")
 _OUR_OWN = re.compile(r"""experience(?:\.cmd)?["']? article |session-knowledge[/\\]+\.work""")
 
 
@@ -53,7 +54,7 @@ class Record:
         return self.at.partition(".")[0]
 
 
-@frozen
+@frozen(eq=False)
 class Located:
     """An entry that may be published, before the costly work of redacting it."""
 
@@ -104,7 +105,7 @@ def located(entries: Iterable[Entry]) -> Iterator[Located]:
 
 
 def publishable(text: str, root: str = "") -> str:
-    plain = _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    plain = _ODD_SPACE.sub(" ", _COLOUR.sub("", text)).replace("\r\n", "\n").replace("\r", "\n")
     return redact(plain.encode(errors="replace").decode(), publishing=True, root=root)
 
 
@@ -117,7 +118,7 @@ def difference(edit: Edit) -> list[str]:
 
 
 class _Repeats:
-    """A short reply such as "works now" means something new each time, so it is a repeat only if nothing came between."""
+    """A short reply such as "works now" means something new each time, so it repeats only what came just before."""
 
     def __init__(self) -> None:
         self._seen: OrderedDict[int, None] = OrderedDict()

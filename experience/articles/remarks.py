@@ -17,9 +17,10 @@ _DOUBT = re.compile(
 )
 _CONFIRMATION = re.compile(
     r"""(?ix) \b(?:it|that|this|everything|all|now) (?:['’]s|\ is|\ are)? \ (?:now\ |all\ )?
-        (?: works | worked | working | fixed | solved | resolved | pass(?:es|ed|ing)? | green | did\ (?:it|the\ trick) )\b
-    | \b(?: works | working | fixed | solved | resolved | pass(?:es|ing)? | green ) \ (?:now|again|fine|great|perfectly)\b
-    | ^\W*(?:(?:ok|okay|yes|yep|great|thanks)\W+)? (?: works | worked | fixed | solved | confirmed | all\ good ) (?:[,.!]|$)
+        (?: work(?:s|ed|ing) | fixed | (?:re)?solved | pass(?:es|ed|ing)? | green | did\ (?:it|the\ trick) )\b
+    | \b(?: work(?:s|ing) | fixed | (?:re)?solved | pass(?:es|ing)? | green ) \ (?:now|again|fine|great|perfectly)\b
+    | ^\W*(?:(?:ok|okay|yes|yep|great|thanks)\W+)? (?: work(?:s|ed) | fixed | solved | confirmed | all\ good )
+        (?:[,.!]|$)
     | \b(?:error|problem|issue|bug|crash) \ is \ (?:gone|fixed|solved|resolved)\b
     | 好了 | 可以了 | 解决了 | 成功了 | 通过了 | 正常了 | 没问题了 | 能用了"""
 )
@@ -28,19 +29,18 @@ _NOT_A_STATEMENT = re.compile(
     r"|\b(?:not|never|until|once|when|how|why|sure|ensure|verify|check|whether|if|should|hope|get|so that|before)\b"
 )
 _NAMES_A_CAUSE = re.compile(
-    r"""(?ix) \b(?: because | root\ cause | caused\ by | due\ to | culprit | turns\ out | that['’]s\ why | which\ is\ why
-                  | the\ (?:real\ |actual\ )?(?:problem|issue|cause|reason|bug) (?:\ is|\ was|:) )
+    r"""(?ix) \b(?: because | root\ cause | caused\ by | due\ to | culprit | turns\ out | that['’]s\ why
+                  | which\ is\ why | the\ (?:real\ |actual\ )?(?:problem|issue|cause|reason|bug) (?:\ is|\ was|:) )
     | 因为 | 原因 | 根因 | 导致 | 由于 | 问题[出在是]"""
 )
 _NAMES_A_FAULT = re.compile(
-    r"""(?ix) \b(?: missing | mismatch | requires | needs | expects | blocked | stale | instead\ of | no\ longer | leaks
-                  | (?:is|are|does|do|can|was)(?:n?['’]t|\ ?not) )\b
+    r"""(?ix) \b(?: missing | mismatch | requires | needs? | expects | wants | since | likely | blocked | stale
+                  | instead\ of | no\ longer | leaks | (?:is|are|does|do|can|was)(?:n?['’]t|\ ?not) )\b
     | 缺少 | 不支持 | 不存在 | 不一致"""
 )
 _ANNOUNCEMENT = re.compile(
-    r"""(?ix) \W* (?:(?:ok|okay|now|next|first|then|so|good|great)\W+)*
-    (?: let\ me | let['’]s | i['’]ll | i\ will | i['’]m\ (?:going|\w+ing) | i\ need\ to\ (?:check|look|see|read)
-      | 让我 | 我来 | 我先 | 接下来 | 现在我 )"""
+    r"""(?ix) ^\W*(?:now|next)\b(?!\ I\ (?:see|understand)) | ─{5} | 让我 | 我来 | 我先 | 接下来 | 现在我
+    | \b(?: let\ me | let['’]s | i['’]ll | i\ will | i['’]m\ \w+ing | i\ need\ to\ (?:check|look|see|read) )\b"""
 )
 
 
@@ -70,5 +70,6 @@ def explanatory(text: str) -> int:
 
 
 def announces(sentence: str) -> bool:
-    """As in "Let me run the tests", with no reason given."""
-    return bool(_ANNOUNCEMENT.match(sentence)) and not _NAMES_A_CAUSE.search(sentence)
+    """As in "Let me run the tests", with no reason given. An ornamental rule says as little."""
+    found = _ANNOUNCEMENT.search(sentence)
+    return bool(found and not _NAMES_A_CAUSE.search(sentence) and not _NAMES_A_FAULT.search(sentence, 0, found.start()))

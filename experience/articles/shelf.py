@@ -20,7 +20,7 @@ from experience.lesson import Lesson
 from experience.library import Library
 from experience.store import database
 from gates.redaction import findings
-from gates.symptom import LONGEST, shows, symptom_of
+from gates.symptom import shows, symptom_of
 from gates.trace import Session
 
 FOLDER = "session-knowledge"
@@ -59,7 +59,7 @@ class Shelf:
     def publish(self, manuscript: Manuscript, dossier: Dossier, later: gate.Later, now: datetime) -> Article:
         if reasons := gate.objections(manuscript, dossier, later):
             raise gate.RefusalError(reasons)
-        symptoms = [_symptom(dossier, problem.problem) for problem in manuscript.problems]
+        symptoms = [problem.symptom or _symptom(dossier, problem.problem) for problem in manuscript.problems]
         linked = self._linked(symptoms)
         title = " ".join(manuscript.title.split())
         facts = {"title": title, "date": f"{now:%Y-%m-%d}", "symptoms": symptoms}
@@ -112,9 +112,9 @@ def linkable_lessons(library: Library, project: Path, session: Session | None = 
 
 
 def _symptom(dossier: Dossier, card: str) -> str:
-    text = dossier.record(card).text
-    output = text.partition("\n")[2] if text.startswith("$ ") else text
-    return publishable(symptom_of(dossier.cards[card].quote) or symptom_of(output))[:LONGEST]
+    texts = (dossier.cards[card].quote, dossier.record(card).text)
+    symptoms = (symptom_of(text.partition("\n")[2] if text.startswith("$ ") else text) for text in texts)
+    return publishable(next(filter(None, symptoms), ""))
 
 
 def _front_matter(path: Path) -> tuple[str, list[str]]:

@@ -6,14 +6,18 @@ from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, Rule
 
 MASK = "<path>"
 
-_SYSTEM = ("bin", "sbin", "usr", "lib", "lib64", "etc", "opt", "var", "run", "nix", "snap", "Library", "System")
+_UNIX = ("bin", "sbin", "usr", "lib", "lib64", "etc", "opt", "var", "run", "nix", "snap")
+_SYSTEM = (*_UNIX, "Applications", "Library", "System")
 _SHARED = ("tmp", "dev", "proc", "sys")
 _PRIVATE = ("home", "Users", "root", "mnt", "media", "Volumes", "private", "srv", "workspace", "workspaces", "work")
 _ROUTE = r"api|v\d+|repos|orgs|users?|auth|graphql"
 _NAMES_A_USER = r"(?i)(?:^|[/-])(?:home|users)[/-]|pytest-of-|^/var/folders/"
 _HOME_ITSELF = r"(?i)(?:.*/)?(?:home|users|media)/[^/]+|.*(?:-(?:home|users)-|pytest-of-)[^/]*"
 
-_START = rf"(?:(?<![\w./\\~*$%@)\]}}-])(?<!<path>)(?<!<url>)|(?<=\s-[A-Za-z])|(?<=:-)|{AFTER_ESCAPE})"
+_AFTER_AN_EMPTY_HOST = r"(?<=://)(?=/)|(?<=:///)"
+"""As in `unix:///home/a.sock`, and in `sqlite:////home/a.db` or `sqlite:///C:/a.db`."""
+_EDGE = r"(?<![\w./\\~*$%@)\]}-])(?<!<path>)(?<!<url>)"
+_START = rf"(?:{_EDGE}|(?<=\s-[A-Za-z])|(?<=:-)|{_AFTER_AN_EMPTY_HOST}|{AFTER_ESCAPE})"
 _LETTER = rf"[^\s/\\\"'`<>|;:,&=*?$()\[\]{{}}\x00-\x1f{WIDE_PUNCTUATION}]"
 _WORD = rf"(?:{_LETTER}|\\ |'(?<=[A-Z]')(?=[A-Z]))++"
 _MORE_WORDS = rf"(?: (?:(?=[A-Z]|[^\x00-\x7f]){_WORD}|\({_WORD}\))){{1,3}}+"

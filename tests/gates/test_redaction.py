@@ -121,6 +121,12 @@ def test_ordinary_text_is_left_alone(text):
         (r"type c:\users\Jane Doe\p\src\a.py", r"C:\Users\Jane Doe\p", r"type src\a.py"),
         ("/mnt/c/Users/Jane Doe/p", "", "<path>/p"),
         ("/tmp/agent/-home-jane-app/out.txt /tmp/build/x", "", "<path>/out.txt /tmp/build/x"),
+        ("dial unix:///Users/jane/.colima/docker.sock: refused", "", "dial unix://<path>/docker.sock: refused"),
+        ("sqlite:////home/jane/a.db", "", "sqlite:///<path>/a.db"),
+        ("sqlite:////home/jane/app/a.db", "/home/jane/app", "sqlite:///a.db"),
+        ("sqlite:///C:/Users/jane/a.db", "", "sqlite:///<path>/a.db"),
+        ("unix:///var/run/docker.sock sqlite:///a.db", "", "unix:///var/run/docker.sock sqlite:///a.db"),
+        ("/Applications/Xcode.app/Contents/Developer", "", "/Applications/Xcode.app/Contents/Developer"),
         ("打开/home/jane/a.py。", "", "打开<path>/a.py。"),
     ],
 )

@@ -11,7 +11,7 @@ from experience.articles.drafting.telling import tell
 from experience.articles.shelf import Article, Shelf
 from experience.articles.sources import Source
 
-_SHARE_OF_THE_BEST = 0.6
+_SHARE_OF_THE_BEST = 0.75
 """One good story reads better alone than beside two slight ones."""
 _MOST_REASONS = 4
 

@@ -1,9 +1,13 @@
 """One problem of a session, from its first sign to its success. Nothing in a case is redacted yet."""
 
+from functools import cached_property
+
 from attrs import frozen
 
 from experience.articles import remarks
+from experience.articles.drafting.excerpts import gist
 from experience.articles.records import Located
+from gates.runs import terms_of
 from gates.trace import Speaker
 
 
@@ -14,6 +18,11 @@ class Remedy:
     kind: str
     new: str = ""
     old: str = ""
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether it changed the project or the machine, and not only the command."""
+        return self.kind in ("edit", "declare", "delete", "run", "advice")
 
 
 @frozen
@@ -29,6 +38,8 @@ class Case:
     """What the person had asked for."""
     failure: Located
     symptom: str
+    complaint: str
+    """The line of the failure that reads best by itself; often the symptom. Empty if none does."""
     trouble: str
     """The kind of trouble, which names its wording."""
     trail: tuple[Located, ...]
@@ -47,25 +58,41 @@ class Case:
     failed: str = ""
     passed: str = ""
     """The two commands in full, without their pipes."""
+    is_rerun: bool = False
+    """Whether the very command that failed is the one that passed."""
+    clues: tuple[str, ...] = ()
+    """What the remedies touch that the failure's own output had named."""
     caveats: tuple[str, ...] = ()
     """What weakens the evidence. Each names its wording."""
     merit: int = 0
 
-    @property
+    @cached_property
+    def search(self) -> list[Located]:
+        """The part of the trail before the fix was begun."""
+        begun = min(item.entry.place.line for item in self.actions)
+        return [item for item in self.trail if item.entry.place.line <= begun and item not in self.actions]
+
+    @cached_property
     def explanation(self) -> Located | None:
-        """Where the agent comes closest to saying why. A later view has seen more evidence than an earlier one."""
-        said = [(remarks.explanatory(text), item) for item in self.trail if (text := item.said_by(Speaker.AGENT))]
-        if self.afterword and remarks.explanatory(self.afterword.said_by(Speaker.AGENT)) > 1:
-            said.insert(0, (2, self.afterword))
-        weight, item = max(reversed(said), key=lambda each: each[0], default=(0, None))
-        return item if weight else None
+        """Where the agent comes closest to saying why. What it said before a fix that failed is a disproved guess."""
+        disproved = [each.setback.position for each in self.attempts if any(step.is_lasting for step in each.remedies)]
+        said = [item for item in (*self.trail, self.afterword) if item and item.position > max(disproved, default=0)]
+        subject = terms_of(" ".join([self.symptom, *(remedy.new for remedy in self.remedies)]))
+        weights = {}
+        for item in said:
+            text = item.said_by(Speaker.AGENT)
+            weight, shared = remarks.explanatory(text), len(subject & terms_of(text))
+            if weight and (item in self.search or (weight > 1 and shared > 1)):
+                weights[item] = 2 * weight + min(shared, 3)
+        return max(weights, key=weights.__getitem__, default=None)
 
     @property
     def support(self) -> int:
-        return self.merit + 2 * bool(self.explanation) + min(len(self.attempts), 2) - 2 * len(self.caveats)
+        told = 2 * bool(self.explanation) + 3 * bool(self.complaint) + min(len(self.attempts), 2)
+        return self.merit + told - 2 * len(self.caveats)
 
     def overlaps(self, other: "Case") -> bool:
         """Whether telling both would tell one thing twice."""
         shares_a_record = {item.at for item in self.actions} & {item.at for item in other.actions}
         is_alike = self.remedies == other.remedies and self.remedies[0].kind != "edit"
-        return self.symptom == other.symptom or bool(shares_a_record) or is_alike
+        return gist(self.complaint) == gist(other.complaint) or bool(shares_a_record) or is_alike

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from experience.articles import remarks
 from experience.articles.drafting.case import Attempt, Case, Remedy
-from experience.articles.drafting.episodes import remedies_of
+from experience.articles.drafting.excerpts import complaint_in
+from experience.articles.drafting.remedies import remedies_of
 from experience.articles.records import Located
-from gates.deeds import deeds_in
+from gates.deeds import Deed
 from gates.results import real_result
-from gates.roles import Role
+from gates.runs import runs_of
 from gates.symptom import only_shows, symptom_of
 from gates.trace import Call, Result, Speaker, Tool
 
@@ -31,10 +32,12 @@ def case_of(success: Located, recent: Sequence[Located], request: Located | None
     if not actions:
         return None
     is_reported = not isinstance(failure.entry, Call)
+    symptom = symptom_of(failure.entry.output if isinstance(failure.entry, Call) else failure.entry.text)
     return Case(
         request=None if is_reported else request,
         failure=failure,
-        symptom=symptom_of(failure.entry.output if isinstance(failure.entry, Call) else failure.entry.text),
+        symptom=symptom,
+        complaint=complaint_in("", symptom, ""),
         trouble="reported" if is_reported else "other",
         trail=tuple(trail),
         attempts=tuple(Attempt(tried, trail[end]) for (_, tried), end in zip(earlier, ends[1:], strict=False)),
@@ -57,9 +60,9 @@ def _done(turn: Sequence[Located]) -> tuple[tuple[Located, ...], tuple[Remedy, .
     """What was changed in one turn. If nothing was, the person followed the agent's advice."""
     changed = []
     for item in turn:
-        deeds = deeds_in(item.entry) if isinstance(item.entry, Call) else ()
-        lasting = (deed for deed in deeds if deed.worked and not (deed.run and deed.run.role is not Role.PREPARE))
-        changed += [(item, remedy) for remedy in remedies_of(lasting)]
+        if isinstance(call := item.entry, Call) and real_result(call) is Result.OK:
+            deeds = [*(Deed(edit=edit) for edit in call.edits), *(Deed(run=run) for run in runs_of(call))]
+            changed += [(item, remedy) for remedy in remedies_of(deed for deed in deeds if deed.edit or deed.prepares)]
     advice = [(item, Remedy("advice")) for item in turn if item.said_by(Speaker.AGENT)]
     done = changed or advice[-1:]
     return tuple({item.at: item for item, _ in done}.values()), tuple(dict.fromkeys(remedy for _, remedy in done))

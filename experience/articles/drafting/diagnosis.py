@@ -1,5 +1,6 @@
 """The way from a failure to its fix, step by step, with the agent's remarks where it made them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -10,32 +11,35 @@ from experience.articles.drafting.exhibits import Exhibits
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import Role
 from experience.articles.records import Located
+from gates import roles
 from gates.results import real_result
+from gates.runs import runs_of
 from gates.symptom import telling_line
 from gates.trace import Call, Result, Speaker, Tool
 
 _MOST_STEPS = 9
 _MOST_REMARKS = 3
-_SHORTEST_REMARK = 30
+_SHORTEST_REMARK = 40
 _SHORT_OUTPUT = 120
+_PAGERS = ("cat", "head", "nl", "sed", "tail")
+_PLUMBING = re.compile(r"^cd \.(?: && |; |\n)| 2>&1| 2>/dev/null|\\\n")
 
 
 def retold(case: Case, exhibits: Exhibits, words: Wording) -> str:
     told = [*_steps(case, exhibits, words), *_remarks(case, exhibits)]
+    clue = words("diagnosis.clue", things=words.listed(list(map(exhibits.code, case.clues)))) if case.clues else ""
     if not told:
-        return words("diagnosis.reasoned" if case.explanation else "diagnosis.none")
+        return words.paragraph(clue, words("diagnosis.reasoned" if case.explanation else "diagnosis.none"))
     lines = [line for _, line in sorted(told, key=lambda each: each[0])]
     runs = groupby(lines, key=lambda line: line.startswith("- "))
-    return "\n\n".join([words("diagnosis.lead"), *(("\n" if is_list else "\n\n").join(run) for is_list, run in runs)])
+    lead = words.paragraph(clue, words("diagnosis.lead"))
+    return "\n\n".join([lead, *(("\n" if is_list else "\n\n").join(run) for is_list, run in runs)])
 
 
 def _steps(case: Case, exhibits: Exhibits, words: Wording) -> list[tuple[int, str]]:
-    """Calls up to the last action. Of a long search, the start and the end tell most."""
-    end = max(item.position for item in case.actions)
-    left_out = {item.at for item in case.actions}
-    items = [item for item in case.trail if item.position < end and item.at not in left_out]
+    """Of a long search, the start and the end tell most."""
     steps = []
-    for tool, run in groupby(items, key=_tool):
+    for tool, run in groupby(case.search, key=_tool):
         alike = list(run)
         if tool is Tool.SHELL:
             steps += [(item.position, _command(item, case, exhibits, words)) for item in alike]
@@ -50,47 +54,53 @@ def _steps(case: Case, exhibits: Exhibits, words: Wording) -> list[tuple[int, st
 
 def _tool(item: Located) -> Tool | None:
     call = item.entry
-    happened = isinstance(call, Call) and (call.result is Result.OK or (call.command and call.result is Result.FAILED))
-    return call.tool if happened and isinstance(call, Call) else None
+    if not isinstance(call, Call) or not (call.result is Result.OK or (call.command and call.result is Result.FAILED)):
+        return None
+    return Tool.READ if _printed_files(call) else call.tool
+
+
+def _printed_files(call: Call) -> list[str]:
+    """A host without a tool for reading files pages through them in the shell."""
+    runs = runs_of(call)
+    is_reading = not call.purpose and all(run.program in _PAGERS and run.role is roles.Role.LOOK for run in runs)
+    names = [name for run in runs if not run.piped for name in run.invocation.operands[-1:]]
+    return names if is_reading and real_result(call) is Result.OK else []
 
 
 def _things(items: Sequence[Located], exhibits: Exhibits) -> list[str]:
-    calls = [item.entry for item in items if isinstance(item.entry, Call)]
-    named = [
-        (call.arguments.get("pattern"),) if call.tool is Tool.SEARCH else call.paths or [edit.path for edit in call.edits]
-        for call in calls
-    ]
-    return list(dict.fromkeys(exhibits.code(name) for names in named for name in names if name and isinstance(name, str)))
+    names: list[object] = []
+    for call in (item.entry for item in items if isinstance(item.entry, Call)):
+        files = call.paths or [edit.path for edit in call.edits] or _printed_files(call)
+        names += [call.arguments.get("pattern")] if call.tool is Tool.SEARCH else files
+    return list(dict.fromkeys(exhibits.code(name) for name in names if name and isinstance(name, str)))
 
 
 def _command(item: Located, case: Case, exhibits: Exhibits, words: Wording) -> str:
     assert isinstance(item.entry, Call)
     command, output = exhibits.exchange(item)
     purpose = excerpts.shortened(exhibits.clean(item.entry.purpose), _SHORT_OUTPUT).rstrip(".。")
+    purpose = "" if item.entry.escalation else purpose  # There it is a plea to the user for permission.
     step = words(
         "diagnosis.purpose" if purpose else "diagnosis.shell",
         purpose=page.unquoted(purpose),
-        command=exhibits.code(command),
+        command=exhibits.code(_PLUMBING.sub("", command).replace("\n", "; ")),
         line=exhibits.record(item).line,
     )
     output = output.strip()
     if any(attempt.setback is item for attempt in case.attempts):
         return words.paragraph(step, words("diagnosis.same"))
-    if real_result(item.entry) is Result.FAILED:
+    if real_result(item.entry) is Result.FAILED or output.lower().startswith(("error", "fatal")):
         error = telling_line(output)
-        return words.paragraph(step, error and words("diagnosis.failed", output=exhibits.code(error)))
-    if output.lower().startswith(("error", "fatal")):
-        output = output.partition("\n")[0]
-    elif not output or "\n" in output or len(output) > _SHORT_OUTPUT:
+        return words.paragraph(step, error and words("diagnosis.failed", output=exhibits.code(error, _SHORT_OUTPUT)))
+    if not output or "\n" in output or len(output) > _SHORT_OUTPUT:
         return step
-    return words.paragraph(step, words("diagnosis.printed", output=exhibits.code(output, 2 * _SHORT_OUTPUT)))
+    return words.paragraph(step, words("diagnosis.printed", output=exhibits.code(output, _SHORT_OUTPUT)))
 
 
 def _remarks(case: Case, exhibits: Exhibits) -> Iterator[tuple[int, str]]:
     """The explanation is kept for the root cause, and a person's doubts for the key failures."""
-    elsewhere = [case.explanation, *case.actions, *(attempt.setback for attempt in case.attempts)]
-    end = max(item.position for item in case.actions)
-    said = [item for item in case.trail if not isinstance(item.entry, Call) and item.position < end]
+    elsewhere = [case.explanation, *(attempt.setback for attempt in case.attempts)]
+    said = [item for item in case.search if not isinstance(item.entry, Call)]
     quotes = [
         (item, excerpts.of_remark(exhibits.record(item).text, whole=bool(item.said_by(Speaker.PERSON))))
         for item in said

@@ -13,12 +13,20 @@ _LONGEST_CODE = 110
 class Exhibits:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._ids: dict[Card, str] = {}
+        self._ids: dict[tuple[str, str], str] = {}
+        self._cards: dict[str, Card] = {}
         self._records: dict[str, Record] = {}
+        self._shown: set[str] = set()
 
     @property
     def dossier(self) -> Dossier:
-        return Dossier({name: card for card, name in self._ids.items()}, self._records)
+        return Dossier(self._cards, self._records)
+
+    def show(self, card: str) -> str:
+        """The line that becomes the card's quotation, or "" if the reader has already seen it."""
+        is_new = card not in self._shown
+        self._shown.add(card)
+        return f"[{card}]" if is_new else ""
 
     def record(self, item: Located) -> Record:
         if item.at not in self._records:
@@ -32,28 +40,35 @@ class Exhibits:
         return page.code(excerpts.shortened(" ".join(self.clean(text).split()), longest))
 
     def problem(self, case: Case) -> Problem:
-        return Problem(problem=self.failure(case), action=self.action(case.actions[0]), success=self.success(case))
+        failure, action, success = self.failure(case), self.action(case.actions[0]), self.success(case)
+        return Problem(problem=failure, action=action, success=success, symptom=self.clean(case.symptom))
 
     def failure(self, case: Case) -> str:
         if not isinstance(case.failure.entry, Call):
             return self.card(Role.PROBLEM, case.failure, excerpts.of_remark(self.record(case.failure).text, whole=True))
-        quote = excerpts.of_failure(*self.exchange(case.failure), self.clean(case.symptom))
+        quote = excerpts.of_failure(
+            *self.exchange(case.failure), self.clean(case.complaint or case.symptom), case.program
+        )
         return self.card(Role.PROBLEM, case.failure, quote)
 
     def action(self, item: Located) -> str:
         record = self.record(item)
         command = self.exchange(item)[0]
-        return self.card(Role.ACTION, item, excerpts.of_command(command) if command else excerpts.of_change(record.text))
+        return self.card(
+            Role.ACTION, item, excerpts.of_command(command) if command else excerpts.of_change(record.text)
+        )
 
     def success(self, case: Case) -> str:
         record = self.record(case.success)
         if record.kind is Kind.PERSON:
             return self.card(Role.SUCCESS, case.success, remarks.confirmation(record.text))
-        return self.card(Role.SUCCESS, case.success, excerpts.of_success(*self.exchange(case.success)))
+        return self.card(Role.SUCCESS, case.success, excerpts.of_success(*self.exchange(case.success), case.program))
 
     def card(self, role: Role, item: Located, quote: str) -> str:
-        card = Card(role=role, at=self.record(item).at, quote=quote)
-        return self._ids.setdefault(card, f"c{len(self._ids) + 1}")
+        at = self.record(item).at
+        name = self._ids.setdefault((at, quote), f"c{len(self._ids) + 1}")
+        self._cards.setdefault(name, Card(role=role, at=at, quote=quote))
+        return name
 
     def exchange(self, item: Located) -> tuple[str, str]:
         """A record's command and its output."""

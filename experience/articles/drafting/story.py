@@ -1,6 +1,5 @@
 """What each section says of one case. A sentence either reports a record or says that it is general knowledge."""
 
-import re
 from collections.abc import Iterator
 
 from attrs import frozen
@@ -14,12 +13,6 @@ from experience.articles.records import Located
 from gates.trace import Call, Result, Speaker, Tool
 
 _MOST_SHOWN = 3
-_LONGEST_GIST = 72
-_PREAMBLE = re.compile(r"(?i)^(?:\S+\.\w{1,6}(?:\(\S+\))?:? +|\**\(?(?:error|fatal|failed|warning)\S{0,10}:? +|[-*]+ )+")
-"""The file's name and the level, with which an error line starts."""
-_SAYS_NOTHING = re.compile(r"(?i)[│┃]|^\W*\d+ \w+\W*$|\b\d+ (?:fail|errors?\b|files\b)|^(?:\S+ )?failed\W*$|^\S*$")
-"""A line of a listing, a tally, or a single word."""
-_CHANGES_THE_CODE = ("edit", "delete")
 
 
 @frozen
@@ -32,24 +25,30 @@ class Story:
     def headline(self) -> str:
         gist, program = self._gist, self.case.program
         key = "headline." + ("command" if program else "problem") + ("_with" if gist else "")
-        return self.words(key, program=self.exhibits.code(program), gist=gist and self.exhibits.code(gist, _LONGEST_GIST))
+        return self.words(key, program=self.exhibits.code(program), gist=gist and self.exhibits.code(gist))
 
     @property
     def label(self) -> str:
         """Enough to tell it from the other cases of the article."""
         gist = self._gist
-        return self.exhibits.code(gist, _LONGEST_GIST * 2 // 3) if gist else self.headline
+        return self.exhibits.code(gist) if gist else self.headline
 
     def summary(self) -> str:
-        return self.words.paragraph(
-            self.words("summary.headline", headline=self.headline),
-            self.words("summary.fix", remedies=self._remedies),
-            self.words("summary.passed" if self.case.program else "summary.confirmed", line=self._line(self.case.success)),
+        case, words = self.case, self.words
+        verdict = excerpts.verdict_in(self.exhibits.exchange(case.success)[1], counted=True) if case.program else ""
+        ending = "confirmed" if not case.program else "verdict" if verdict else "passed"
+        return words.paragraph(
+            words("summary.headline", headline=self.headline),
+            words("summary.fix", remedies=self._remedies),
+            words(f"summary.{ending}", line=self._line(case.success), verdict=self.exhibits.code(verdict)),
         )
 
     def symptom(self) -> str:
         case, words = self.case, self.words
-        lead = words("symptom.output" if isinstance(case.failure.entry, Call) else "symptom.report", line=self._line(case.failure))
+        lead = words(
+            "symptom.output" if isinstance(case.failure.entry, Call) else "symptom.report",
+            line=self._line(case.failure),
+        )
         return _blocks(lead, f"[{self.exhibits.failure(case)}]", words.about(case.trouble, "meaning"))
 
     def diagnosis(self) -> str:
@@ -67,9 +66,9 @@ class Story:
             shown = words.about(case.trouble, "cause", failure=cited, remedies=self._remedies)
         view = case.explanation
         if not (view and (quote := excerpts.of_remark(self.exhibits.record(view).text, explaining=True))):
-            return words.paragraph(shown, words("cause.unknown"))
+            return words.paragraph(shown, words("cause.unexplained"))
         card = self.exhibits.card(Role.CAUSE, view, quote)
-        return _blocks(words.paragraph(shown, words("cause.view")), f"[{card}]", words("cause.unproven"))
+        return _blocks(words.paragraph(shown, words("cause.view")), f"[{card}]")
 
     def solution(self) -> str:
         case, words = self.case, self.words
@@ -77,7 +76,7 @@ class Story:
         more = len(case.actions) - len(shown)
         return _blocks(
             words("solution.lead", remedies=self._remedies),
-            *(f"[{self.exhibits.action(item)}]" for item in shown),
+            *(self.exhibits.show(self.exhibits.action(item)) for item in shown),
             words("solution.more", count=more) if more else "",
         )
 
@@ -88,22 +87,25 @@ class Story:
             return _blocks(words("verification.confirmed"), f"[{self.exhibits.success(case)}]")
         lead = words.paragraph(
             words("verification.next_failure", line=self._line(case.next_failure)) if case.next_failure else "",
-            words("verification.same" if case.failed == case.passed else "verification.changed", line=line),
+            words("verification.same" if case.is_rerun else "verification.changed", line=line),
             words("verification.exit") if call.exit_code == 0 and "|" not in call.command else "",
             "" if call.output.strip() else words("verification.silent"),
         )
         caveats = (words(f"caveat.{name}", failed=self.exhibits.code(case.failed)) for name in case.caveats)
-        return _blocks(lead, f"[{self.exhibits.success(case)}]", words.paragraph(*caveats))
+        return _blocks(lead, self.exhibits.show(self.exhibits.success(case)), words.paragraph(*caveats))
 
-    def methods(self) -> Iterator[str]:
+    def method(self) -> str:
+        return self.words.about(self.case.trouble, "method")
+
+    def habits(self) -> Iterator[str]:
+        """What the way to this fix teaches, the most particular first."""
         case = self.case
-        yield self.words.about(case.trouble, "method")
         habits = {
             "next_failure": case.next_failure,
             "attempts": any(attempt.remedies for attempt in case.attempts),
             "many_changes": "many_changes" in case.caveats,
-            "same_check": case.program and case.failed == case.passed,
-            "changed_check": case.failed != case.passed,
+            "same_check": case.is_rerun,
+            "changed_check": not all(remedy.is_lasting for remedy in case.remedies),
         }
         yield from (self.words(f"method.{name}") for name, applies in habits.items() if applies)
 
@@ -112,17 +114,16 @@ class Story:
         passed, failed = self.exhibits.code(case.passed), self.exhibits.code(case.failed)
         if not case.program:
             yield words("action.add_a_test")
-        elif all(remedy.kind in _CHANGES_THE_CODE for remedy in case.remedies):
+        elif case.trouble in ("code", "source", "assertion"):
             yield words("action.keep_green", passed=passed)
-        else:
+        elif case.trouble != "conflict":
             yield words("action.next_time", headline=self.headline, remedies=self._remedies)
         yield words.about(case.trouble, "action")
         yield from (words(f"action.{name}", failed=failed, passed=passed) for name in case.caveats)
 
     @property
     def _gist(self) -> str:
-        gist = _PREAMBLE.sub("", self.exhibits.clean(self.case.symptom)).rstrip(".:")
-        return "" if _SAYS_NOTHING.search(gist) and gist.isascii() or "│" in gist else gist
+        return excerpts.gist(self.exhibits.clean(self.case.complaint))
 
     @property
     def _remedies(self) -> str:
@@ -133,6 +134,10 @@ class Story:
 
     def _setbacks(self) -> Iterator[str]:
         words = self.words
+        if self.case.failed != self.case.passed and not all(remedy.is_lasting for remedy in self.case.remedies):
+            yield words(
+                "failures.original", failed=self.exhibits.code(self.case.failed), line=self._line(self.case.failure)
+            )
         for attempt in self.case.attempts[-2 * _MOST_SHOWN :]:
             tried = words.remedies(attempt.remedies, self.exhibits)
             outcome = "doubted" if attempt.setback.said_by(Speaker.PERSON) else "tried"

@@ -17,7 +17,7 @@ from gates.trace import Call, Entry, Session, Speaker
 _REMEMBERED_RECORDS = 300
 _REMEMBERED_CHARACTERS = 16 << 20
 _MOST_CASES = 24
-_SHORTEST_REQUEST = 20
+_SHORTEST_REQUEST = 28
 """In bytes, which is fair to Chinese. Anything shorter, such as "yes please", lets the earlier request stand."""
 
 
@@ -73,7 +73,9 @@ class Survey:
     def _remember(self, item: Located) -> None:
         self._recent.append(item)
         self._size += _size(item)
-        while len(self._recent) > _REMEMBERED_RECORDS or (self._size > _REMEMBERED_CHARACTERS and len(self._recent) > 8):
+        while len(self._recent) > _REMEMBERED_RECORDS or (
+            self._size > _REMEMBERED_CHARACTERS and len(self._recent) > 8
+        ):
             self._size -= _size(self._recent.popleft())
 
 

@@ -1,7 +1,7 @@
 """The ten sections of a draft. Seven tell each case in turn; the first two and the last two speak of them all."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -13,18 +13,19 @@ from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import Manuscript, Role
 from gates.trace import Session
 
+_MOST_REQUESTS = _MOST_HABITS = 2
 _HOSTS = {"claude-code": "Claude Code", "codex": "Codex", "dsh": "DeepSeek Harness"}
 _PLATFORMS = {"darwin": "macOS", "linux": "Linux", "win32": "Windows"}
 
 
 def tell(cases: Sequence[Case], session: Session, exhibits: Exhibits, language: str) -> Manuscript:
-    """The first case is the best, and gives the title. They are told in the order in which they happened."""
-    words = Wording(language)
-    stories = [Story(case, exhibits, words) for case in sorted(cases, key=lambda case: case.failure.position)]
+    """The best case comes first. Cases that lead up to one success stay together, in the order of the session."""
+    words, successes = Wording(language), [case.success for case in cases]
+    cases = sorted(cases, key=lambda case: (successes.index(case.success), case.failure.position))
+    stories = [Story(case, exhibits, words) for case in cases]
     whole = _Whole(stories, exhibits, words)
-    headline = Story(cases[0], exhibits, words).headline
     return Manuscript(
-        title=words(f"title.of_{len(cases)}", headline=headline),
+        title=words(f"title.of_{len(cases)}", headline=stories[0].headline),
         slug=re.sub(r"<\w+>", "", Story(cases[0], exhibits, Wording("en")).headline),
         language=language,
         problems=tuple(exhibits.problem(story.case) for story in stories),
@@ -34,11 +35,11 @@ def tell(cases: Sequence[Case], session: Session, exhibits: Exhibits, language: 
             "symptom": whole.each(Story.symptom, named=True),
             "diagnosis": whole.each(Story.diagnosis),
             "failures": whole.failures(),
-            "cause": whole.each(Story.cause),
+            "cause": whole.each(Story.cause) + "\n\n" + words("cause.limits"),
             "solution": whole.each(Story.solution),
             "verification": whole.each(Story.verification),
-            "method": whole.items("- ", Story.methods),
-            "actions": whole.items("- [ ] ", Story.actions),
+            "method": whole.methods(),
+            "actions": _items("- [ ] ", (action for story in stories for action in story.actions())),
         },
     )
 
@@ -65,8 +66,8 @@ class _Whole:
             words("background.checks", checks=words.listed(checks)) if checks else "",
             words("background.sandbox") if any(case.trouble == "sandbox" for case in cases) else "",
         )
-        requests = {case.request.at: case.request for case in cases if case.request}
-        for number, request in enumerate(requests.values()):
+        requests = list(dict.fromkeys(case.request for case in cases if case.request))[:_MOST_REQUESTS]
+        for number, request in enumerate(sorted(requests, key=lambda item: item.position)):
             if quote := excerpts.of_remark(self.exhibits.record(request).text, whole=True):
                 yield words("background.later" if number else "background.request")
                 yield f"[{self.exhibits.card(Role.CONTEXT, request, quote)}]"
@@ -87,5 +88,10 @@ class _Whole:
         )
         return "\n\n".join(f"### {head}\n\n{part(story)}" for head, story in zip(headings, self.stories, strict=True))
 
-    def items(self, bullet: str, part: Callable[[Story], Iterator[str]]) -> str:
-        return "\n".join(bullet + item for item in dict.fromkeys(item for story in self.stories for item in part(story)))
+    def methods(self) -> str:
+        habits = list(dict.fromkeys(habit for story in self.stories for habit in story.habits()))
+        return _items("- ", [*(story.method() for story in self.stories), *habits[:_MOST_HABITS]])
+
+
+def _items(bullet: str, items: Iterable[str]) -> str:
+    return "\n".join(bullet + item for item in dict.fromkeys(items))

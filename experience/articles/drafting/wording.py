@@ -14,7 +14,9 @@ class Wording:
     def __init__(self, language: str) -> None:
         text = Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")
         tables = tomllib.loads(text).items()
-        self.sentences: dict[str, str] = {f"{name}.{key}": words for name, table in tables for key, words in table.items()}
+        self.sentences: dict[str, str] = {
+            f"{name}.{key}": words for name, table in tables for key, words in table.items()
+        }
 
     def __call__(self, key: str, **values: object) -> str:
         return self.sentences[key].format(**values)
@@ -36,7 +38,7 @@ class Wording:
     def remedies(self, remedies: Sequence[Remedy], exhibits: Exhibits) -> str:
         """As one instruction: "edit `a` and `b`, then run `c`"."""
         by_kind: dict[str, list[Remedy]] = {}
-        for remedy in remedies:
+        for remedy in dict.fromkeys(Remedy(each.kind, *map(exhibits.clean, (each.new, each.old))) for each in remedies):
             by_kind.setdefault(remedy.kind, []).append(remedy)
         steps = []
         for kind, alike in by_kind.items():

@@ -51,7 +51,9 @@ def lines_of(record: Record, chunk_size: int) -> Iterator[bytes]:
 def text_at(at: str, chunks: list[bytes]) -> str:
     """Put a record's pieces together again."""
     start = encoded({"at": at})[:-2] + b","
-    return "".join(json.loads(line)["text"] for chunk in chunks for line in chunk.split(b"\n") if line.startswith(start))
+    return "".join(
+        json.loads(line)["text"] for chunk in chunks for line in chunk.split(b"\n") if line.startswith(start)
+    )
 
 
 def halves(chunk: bytes) -> tuple[bytes, bytes] | None:

@@ -22,7 +22,9 @@ _HEADINGS = {
 _FRONT_MATTER = "a `title`, and `problems` as a list such as `- {problem: c1, action: c2, success: c3}`"
 
 
-def finalize(checkpoint: Checkpoint, shelf: Shelf, markdown: str, now: datetime, language: str | None = None) -> Article:
+def finalize(
+    checkpoint: Checkpoint, shelf: Shelf, markdown: str, now: datetime, language: str | None = None
+) -> Article:
     _require_every_chunk(checkpoint)
     manuscript = parse(markdown, language)
     article = shelf.publish(manuscript, _dossier(checkpoint, manuscript), checkpoint.later, now)

@@ -1,8 +1,8 @@
 """Who works on which chunk.
 
-    waiting ─claim─▶ claimed ─mark─▶ done
-       ▲                ├─bisect─▶ split, and two new tasks wait
-       └────────────────┴─requeue, expiry, bad cards; the fourth time ─▶ failed
+waiting ─claim─▶ claimed ─mark─▶ done
+   ▲                ├─bisect─▶ split, and two new tasks wait
+   └────────────────┴─requeue, expiry, bad cards; the fourth time ─▶ failed
 """
 
 import secrets
