@@ -10,9 +10,11 @@ from experience.recalling import wording
 from experience.store.lessons import Store
 from gates.episodes import Episode
 from gates.symptom import shows
-from gates.trace import Call, Entry, Event, Happening, Session
+from gates.trace import Call, Entry, Event, Happening, Place, Session
 
 MAX_CALLS_WATCHED = 200
+CALLS_CARRIED_OVER = 8
+"""A step may be taken at the end of one turn and show its effect in the next."""
 
 _LATEST_INJECTIONS = """
 SELECT max(id) AS id, lesson, call, outcome FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
@@ -31,10 +33,10 @@ class Observation(NamedTuple):
 class _Watch:
     """A lesson that is in the agent's context and has neither helped nor harmed so far."""
 
-    def __init__(self, injection: int, lesson: Lesson, call: str) -> None:
+    def __init__(self, injection: int, lesson: Lesson, call: str, judged_before: bool) -> None:
         self._injection, self._lesson, self._call = injection, lesson, call
-        self.arrived = False
-        """Whether this reading has met the injection itself."""
+        self.arrived = judged_before
+        """Whether reading is known to have reached the injection."""
         self._calls: list[Call] = []
         self._calls_to_green: int | None = None
 
@@ -47,6 +49,10 @@ class _Watch:
             if episode.success and shows(self._lesson.symptom, episode.failure.output):
                 self._calls_to_green = len(episode.calls) - 1
 
+    @property
+    def carried_over(self) -> list[Call]:
+        return self._calls[-CALLS_CARRIED_OVER:] if len(self._calls) < MAX_CALLS_WATCHED else []
+
     def _arrives_with(self, entry: Entry) -> bool:
         if isinstance(entry, Event):
             return entry.kind is Happening.INJECTION and f"[{self._lesson.id}]" in entry.detail
@@ -57,8 +63,8 @@ class _Watch:
 
         lesson = self._lesson
         targets = lesson.fingerprint.targets if lesson.fingerprint else ()
-        outcome, reason, _ = judge_outcome(lesson.steps, lesson.symptom, targets, self._calls)
-        return Observation(self._injection, lesson.number, outcome.value, reason, self._calls_to_green)
+        judged = judge_outcome(lesson.steps, lesson.symptom, targets, self._calls)
+        return Observation(self._injection, lesson.number, judged.outcome.value, judged.reason, self._calls_to_green)
 
 
 class Observer:
@@ -70,8 +76,15 @@ class Observer:
         self.injected = [wording.render(lesson) for _, lesson in given]
         """What the agent was given in this session, perhaps before the place where reading starts."""
         self._watches = [
-            _Watch(row["id"], lesson, row["call"]) for row, lesson in given if row["outcome"] in (None, "unused")
+            _Watch(row["id"], lesson, row["call"], judged_before=row["outcome"] == "unused")
+            for row, lesson in given
+            if row["outcome"] in (None, "unused")
         ]
+
+    @property
+    def oldest_open(self) -> Place | None:
+        places = (call.place for watch in self._watches for call in watch.carried_over)
+        return min(places, key=lambda place: place.offset, default=None)
 
     def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
         for watch in self._watches:

@@ -69,7 +69,7 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
         if is_new and (episodes or corrections):
             _examine(store, settings, episodes, found)
             found.corrections += corrections
-    found.cursor = reading.cursor([tracker.oldest_open, listener.oldest_open])
+    found.cursor = reading.cursor([tracker.oldest_open, listener.oldest_open, observer.oldest_open])
     found.tool_calls = reading.tool_calls
     found.observations = observer.judge(at_the_end=not reading.cut_short)
     if not reading.cut_short:

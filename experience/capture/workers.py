@@ -38,10 +38,13 @@ def scans(library: Library, unread: Mapping[str, int], again: bool) -> Generator
             yield _receive(workers[path]) if path in workers else None
 
 
+def processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _shares(unread: Mapping[str, int]) -> list[list[str]]:
     """Each file goes to the worker that has least so far, so that they all move through the list together."""
-    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = max(1, min(MOST, processors, len(unread), sum(unread.values()) // BYTES_EACH))
+    count = max(1, min(MOST, processors(), len(unread), sum(unread.values()) // BYTES_EACH))
     shares: list[list[str]] = [[] for _ in range(count)]
     loads = [0] * count
     for path, size in unread.items():

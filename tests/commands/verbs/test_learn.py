@@ -1,0 +1,104 @@
+import json
+
+import pytest
+
+from commands.terminal import main
+from experience import Library
+from tests.builders import asked, ran, story
+from tests.experience.capture.stories import fixing
+
+
+@pytest.fixture
+def run(capsys):
+    def experience(*words, code=0):
+        assert main(list(map(str, words))) == code
+        return capsys.readouterr()
+
+    return experience
+
+
+def test_with_no_history_it_says_so_and_what_to_do(run):
+    said = run("learn").out
+
+    assert "There is no agent history on this machine yet." in said
+    assert "experience install" in said
+    assert json.loads(run("learn", "--json").out)["files"] == []
+
+
+def test_it_ends_with_the_five_most_repeated_mistakes_and_what_to_type(run):
+    for number, name in enumerate(["a1", "b1", "c1", "d1", "e1", "f1", "f1"]):
+        fixing(name, session=f"s{number}", host="codex" if number else "claude-code").write()
+
+    lines = run("learn").out.splitlines()
+
+    assert lines[:2] == [
+        "Read 21 tool calls in 7 transcripts (6 Codex, 1 Claude Code).",
+        "Found 6 new lessons and 1 repeat of a known mistake.",
+    ]
+    assert [line[:2] for line in lines if line[1:2] == "."] == ["1.", "2.", "3.", "4.", "5."]
+    assert "f1" in lines[4]
+    assert lines[5] == "   2 times in 2 sessions, cost 4 calls; in app (exp-6)"
+    assert [line.partition(":")[2].strip() for line in lines[-3:]] == [
+        "experience approve exp-6 exp-1 exp-2 exp-3 exp-4",
+        "experience review --all-projects",
+        "experience install claude-code codex",
+    ]
+
+
+def test_it_does_not_ask_for_what_has_been_done(run):
+    fixing().write()
+    run("learn")
+    run("install", "claude-code")
+    with Library() as library:
+        library.approve(1)
+
+    said = run("learn").out
+
+    assert said.startswith("Nothing new in 1 transcript (Claude Code).")
+    assert said.endswith("(exp-1, approved)\n")
+
+
+def test_json_names_each_file_and_episode(run):
+    told = fixing()
+    path = told.write()
+    path.write_text("{torn\n" + told.text)
+    ids = list(dict.fromkeys(word for word in told.text.split('"') if word.startswith("toolu_")))
+
+    data = json.loads(run("learn", path, "--json").out)
+
+    file = {"path": str(path), "host": "claude-code", "session": "a", "tool_calls": 3, "bad_lines": 1}
+    episode = {"fail_call_id": ids[0], "pass_call_id": ids[2], "outcome": "created", "lesson": "exp-1"}
+    assert data["files"][0].items() >= file.items()
+    assert data["episodes"][0].items() >= (episode | {"path": str(path), "failed_gates": []}).items()
+
+
+def test_a_dry_run_writes_nothing_and_foretells_the_real_one(run, home):
+    mirror = home.parent / "self-improving" / "corrections.md"
+    mirror.parent.mkdir()
+    mirror.touch()
+    fixing().then(ran("npm install"), asked("Never use npm here, always use pnpm")).write()
+
+    foretold = json.loads(run("learn", "--dry-run", "--json").out)
+
+    assert "Would keep 1 new lesson and 1 correction of yours." in run("learn", "--dry-run").out
+    assert not home.exists()
+    assert mirror.read_text() == ""
+    assert json.loads(run("learn", "--json").out) == foretold
+
+
+def test_a_file_that_is_no_transcript_is_named_and_the_rest_go_on(run, tmp_path):
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
+
+    said = run("learn", tmp_path / "photo.png", tmp_path / "typo", fixing().write())
+
+    assert "photo.png: not a transcript" in said.err
+    assert "typo: no such file" in said.err
+    assert "Found 1 new lesson." in said.out
+
+
+def test_it_is_an_error_when_none_of_the_files_named_can_be_read(run):
+    assert "no transcript could be read" in run("learn", "typo.jsonl", code=2).err
+
+
+def test_a_session_with_nothing_to_teach_is_said_to_have_none(run):
+    assert "Found no new lesson." in run("learn", story(ran("ls")).write()).out

@@ -1,0 +1,69 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from commands.terminal import main
+from experience import Library, capture
+from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer
+from tests.experience.capture.stories import fix, fixing
+
+EXPERIENCE = [sys.executable, "-c", "import sys; from commands.launch import main; sys.exit(main())"]
+
+
+def test_a_file_is_read_once_it_is_quiet():
+    debouncer = Debouncer()
+    debouncer.note("a", 0)
+    debouncer.note("a", 0.5)
+
+    assert [debouncer.due(now) for now in (QUIET_SECONDS, QUIET_SECONDS + 0.5, 99)] == [[], ["a"], []]
+
+
+def test_a_file_that_is_never_quiet_is_still_read():
+    debouncer = Debouncer()
+    debouncer.note("a", 0)
+    debouncer.note("a", PATIENCE_SECONDS)
+
+    assert debouncer.due(PATIENCE_SECONDS) == ["a"]
+
+
+def eventually(condition):
+    for _ in range(600):
+        if condition():
+            return True
+        time.sleep(0.05)
+    return False
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_hooks():
+    under_way = fixing()
+    path = under_way.write()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with Library() as library, subprocess.Popen([*EXPERIENCE, "watch", "--json"], **pipes) as watch:
+        try:
+            assert eventually(library.lessons)
+            under_way.then(*fix("toml")).write()
+            capture.after_turn(library, "claude-code", str(path))
+            (path.parent / "junk.jsonl").write_text("junk")
+            fixing(host="dsh", session="in a folder that did not exist").write()
+            assert eventually(lambda: library.get(1).sessions == 2)
+        finally:
+            watch.send_signal(signal.SIGINT)
+        output, messages = watch.communicate()
+
+        assert [len(library.evidence(lesson.id)) for lesson in library.lessons()] == [2, 1]
+    assert watch.returncode == 0
+    assert [episode["outcome"] for episode in json.loads(output)["episodes"]] == ["created", "merged"]
+    assert "exp-1 new: " in messages
+
+
+def test_with_capture_off_it_says_how_to_turn_it_on(capsys):
+    with Library() as library:
+        library.configure("capture", False)
+
+    assert main(["watch"]) == 2
+    assert "config set capture true" in capsys.readouterr().err

@@ -1,0 +1,117 @@
+"""One story reads the same whichever host wrote it down."""
+
+import pytest
+
+from experience.transcripts import history, open_trace, raw_fields, subagent_files, trace_of, transcripts_in
+from experience.transcripts.reader import MAX_OUTPUT_CHARS
+from gates.trace import Edit, Happening, Result, Speaker, Tool
+from tests.builders import HOSTS, answered, asked, compacted, edited, failed, injected, ran, refused, started, story
+
+pytestmark = pytest.mark.parametrize("host", HOSTS)
+
+
+def entries(host, *steps):
+    return list(open_trace(story(*steps, host=host).write()))
+
+
+def test_the_header_says_whose_session_it_is(host):
+    told = story(asked("hi"), host=host, session="s1", folder="/Users/ada/app", start=1_750_000_000)
+
+    session = open_trace(told.write()).session
+
+    assert (session.host, session.id, session.agent) == (host, "s1", "")
+    assert (session.folder, session.platform, session.started) == ("/Users/ada/app", "darwin", 1_750_000_000)
+
+
+@pytest.mark.parametrize(
+    ("folder", "platform"),
+    [("C:\\Users\\Jane Doe\\p", "win32"), ("\\\\server\\share", "win32"), ("/home/ada", "linux"), ("/srv/app", None)],
+)
+def test_the_folder_tells_the_platform_if_it_can(host, folder, platform):
+    assert open_trace(story(asked("hi"), host=host, folder=folder).write()).session.platform == platform
+
+
+def test_a_call_comes_with_its_result(host):
+    red, green, unanswered = entries(host, failed("make", "no rule", code=2), ran("make all", "好"), started("serve"))
+
+    assert (red.tool, red.command, red.result, red.exit_code) == (Tool.SHELL, "make", Result.FAILED, 2)
+    assert red.output == "no rule"
+    assert (green.result, green.exit_code, green.output) == (Result.OK, 0, "好")
+    assert unanswered.result is Result.UNKNOWN
+    assert red.place.line < red.result_place.line < green.place.line
+
+
+def test_an_edit_says_what_it_changed(host):
+    (call,) = entries(host, edited("a.toml", "x = 1", "x = 2"))
+
+    assert call.edits == (Edit(path=call.paths[0], removed="x = 1", added="x = 2"),)
+    assert call.paths[0].endswith("a.toml")
+
+
+def test_a_refusal_is_no_failure(host):
+    (call,) = entries(host, refused("rm -rf build"))
+
+    assert (call.result, call.declined) == (Result.REFUSED, True)
+
+
+def test_our_own_text_is_never_taken_for_the_persons(host):
+    prompt, ours, compaction, answer = entries(host, asked("go"), injected("[exp-1] x"), compacted(), answered("ok"))
+
+    assert (prompt.speaker, prompt.text, answer.speaker, answer.text) == (Speaker.PERSON, "go", Speaker.AGENT, "ok")
+    assert (ours.kind, compaction.kind) == (Happening.INJECTION, Happening.COMPACTION)
+    assert "[exp-1] x" in ours.detail
+
+
+def test_a_long_output_keeps_its_two_ends_and_no_half_word(host):
+    output = "first\n" + "abcdefghijk " * MAX_OUTPUT_CHARS + "\nlast"
+    path = story(ran("make", output), host=host).write()
+
+    (cut,), (whole,) = open_trace(path), open_trace(path, whole=True)
+
+    assert set(cut.output.split()) == {"first", "abcdefghijk", "...", "last"}
+    assert (cut.truncated, whole.truncated, whole.output) == (True, False, output)
+    assert len(cut.output) < MAX_OUTPUT_CHARS + 10
+
+
+def test_reading_can_start_at_any_call(host):
+    path = story(ran("one"), ran("two"), ran("three"), host=host).write()
+    second = list(open_trace(path))[1]
+
+    assert [call.command for call in open_trace(path, second.place.offset)] == ["two", "three"]
+
+
+def test_a_subagent_is_found_and_belongs_to_its_root_session(host):
+    root = story(asked("go"), host=host, session="root")
+    path, child = root.write(), root.subagent(asked("from the parent"), ran("ls")).write()
+    story(asked("go"), host=host, session="other").subagent(ran("ls"), name="stranger").write()
+
+    trace = open_trace(child)
+
+    assert (trace.session.id, trace.session.agent) == ("root", "helper")
+    assert [entry.agent for entry in trace] == ["helper"]
+    assert subagent_files(str(path), open_trace(path).session) == [str(child)]
+
+
+def test_the_history_is_where_the_host_keeps_it_and_each_file_is_named_once(host):
+    path = story(asked("go"), host=host).write()
+    (path.parent / "notes.txt").write_text("not one")
+    (path.parent / "tool-results").mkdir()
+    (path.parent / "tool-results" / "output.jsonl").write_text("{}")
+
+    assert history() == history(host) == transcripts_in([path.parent, path]) == [str(path)]
+
+
+def test_a_variable_moves_the_hosts_home(host, tmp_path, monkeypatch):
+    path = story(asked("go"), host=host).write(tmp_path / "elsewhere")
+    variable = {"claude-code": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "dsh": "DSH_HOME"}[host]
+    monkeypatch.setenv(variable, str(next((tmp_path / "elsewhere").iterdir())))
+
+    assert history() == [str(path)]
+
+
+def test_records_that_are_already_parsed_read_the_same(host):
+    assert [call.command for call in trace_of(story(ran("ls"), host=host).records, "array.json")] == ["ls"]
+
+
+def test_the_fields_that_are_read_are_documented(host):
+    assert "type" in raw_fields()[host]
