@@ -23,7 +23,7 @@ _THING = r"(?!(?:it|that|this|these|those|them|anything|everything|and|or|any (?
 _NAME = (
     r"(?!(?:an?|the|it|that|this|these|those|them|some|your|my|our|another|one|in|on|as|\w+ing)\b)[`\"']?[\w@.][^\s,]*"
 )
-_VALUE = r"(?:\w+ )?[^\s,]*[\d/._][^\s,]*"
+_VALUE = r"(?:\w+ )?[^\s,]*(?:\d|[/._]\w)[^\s,]*"
 """A number, a version or a path, where "open, not closed" would be a passing state."""
 _KIND = r"(?!(?:the|this|that|these|those|it|they|there|i|you|we)\b)(?:[\w.-]+ ){1,4}"
 """A class of things, such as "commit messages", where "the message" would be one."""
@@ -99,8 +99,9 @@ ENGLISH = Grammar(
         Form(
             "not that tool",
             (REPLY, REPLY),
-            "use |using ",
-            rf"{_CLAUSE}(?:(?:{_DONT}|(?:we|you) ?{_MUST_NOT}) use|(?:stop|quit|avoid) using) {_NAME}",
+            "use |using |prefer",
+            rf"{_CLAUSE}(?:(?:{_DONT}|(?:we|you) ?{_MUST_NOT}) use|(?:stop|quit|avoid) using) {_NAME}"
+            rf"|{_CLAUSE}(?:i |we )?prefer {_NAME} over {_NAME}",
             "don't use lodash",
         ),
         Form(
@@ -154,6 +155,13 @@ ENGLISH = Grammar(
             "the default branch is trunk, not main",
         ),
         Form(
+            "the right value",
+            (OBJECTION, NEVER),
+            " is |should be|lives",
+            rf"^(?:the|our) (?:\S+ ){{1,3}}(?:is|should be|lives)(?: (?:at|in|on))? {_VALUE}$",
+            "the config file is at etc/app.toml",
+        ),
+        Form(
             "what worked",
             (REPLY, REPLY),
             "worked:|works:|fixed it:",
@@ -168,6 +176,7 @@ ENGLISH = Grammar(
             "I'm on Fedora 40",
         ),
     ),
+    reach=40,
     objection=(
         r"^\W*(?:no+(?:pe)?\s*(?:[,.!:;—–-]|use\b(?!,)|we\b|don)|(?:wrong|wait|stop|actually|again|ugh)\s*[,.!:—–-])"
         rf"|\b(?:that'?s|that is|you'?re|you are|is|was) (?:{_WRONG}|not how)\b|\bi (?:already )?told you\b"
@@ -179,7 +188,8 @@ ENGLISH = Grammar(
     passing=(
         r"\b(?:yet|still|for the moment|this time|today|tonight|until|at this (?:point|stage)|(?<!from )now"
         r"|(?:for|in) this (?:one|task|pr|change|commit|case|session|step|run|test|branch|file|function)|for this\W*$"
-        r"|any (?:new|more|other)|the (?:other|same|old|current|existing)|let me|i(?:'ll| will))\b"
+        r"|any (?:new|more|other)|the (?:other|same|old|current|existing)|before (?:you )?(?:continu|proceed)\w*"
+        r"|let me|i(?:'ll| will))\b"
         rf"|^if\b|{_DONT} [^,;]*[,;] (?:just|only) (?!use|run)"
         rf"|{_DONT} (?:add|remove|delete|change|update|bump|rename|move|include|push|merge) (?:the|an?|my)\b"
     ),
@@ -187,6 +197,6 @@ ENGLISH = Grammar(
         r"\?\W*$|^(?:why|what|how|can|could|would|should|is|does)\b|\b(?:can|could) you\b"  # a question
         r"|\b(?:maybe|perhaps|might|not sure|i guess|i wonder|for example)\b"  # a guess
         r"|^(?:create|add|implement|build|write|make|update|fix) (?:an?|the|this|that)\b"  # a task
-        r"|\bdo(?:ing)? (?:this|that|it)\b|(?::|\b(?:and|but))$"  # the rest is elsewhere
+        r"|\bdo(?:ing)? (?:this|that|it)\b|(?::|\b(?:and|but|like|such as|e\.g\.))$"  # the rest is elsewhere
     ),
 )

@@ -43,6 +43,8 @@ class Form(NamedTuple):
 
 class Grammar(NamedTuple):
     forms: tuple[Form, ...]
+    reach: int
+    """How many characters from a form its subject may stand. A long sentence mentions many things in passing."""
     objection: str
     """How a message says that the agent was wrong."""
     filler: str

@@ -15,7 +15,8 @@ _PASTED_LINE = r"""(?ix)
       | ^\s*(?:npm\s)?(?:\w*(?:error|exception|warning)|warn|err!|fatal|hint|info|debug|help|错误|警告)\s?[:：\[]
       | ^\s*(?-i:[A-Z]{4,5}|E|npm\s(?:ERR!|WARN|error|warn))\s(?<!NEVER\s)(?<!STOP\s)(?<!DONT\s)   # a log level
       | \d\d:\d\d:\d\d | \.\w{1,4}:\d+ | ^\s*\d+:\d+\s                 # a time, a place in a file
-      | [;{}]\s*$"""
+      | ^\s*(?:echo|rem)\s | [;{}]\s*$                                 # a line of a script
+"""
 
 
 def is_chinese(text: str) -> bool:

@@ -11,8 +11,6 @@ from gates.correction.grammar import Form, Grammar, Stance
 from gates.fingerprint import Fingerprint, Target
 
 MOST_PER_MESSAGE = 3
-_REACH = 40
-"""How far from a form its subject may stand, in characters. A long sentence mentions many things in passing."""
 
 _WORD = r"[^\W\u4e00-\u9fff]+(?:[.'/][a-z0-9_]+)*[+#]*|[\u4e00-\u9fff]"
 _CLAUSE_BREAK = (
@@ -101,7 +99,8 @@ def _takes(sentence: str, form: Form, stance: Stance) -> bool:
         return False
     if not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
         return False
-    nearby = sentence[max(found.start() - _REACH, 0) : found.end() + _REACH]
+    reach = _grammar(sentence).reach
+    nearby = sentence[max(found.start() - reach, 0) : found.end() + reach]
     return stance >= form.needs[0 if subjects.is_practice(nearby) else 1]
 
 

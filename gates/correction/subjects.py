@@ -26,7 +26,7 @@ _PRACTICE = {
         pull-request prs pr-title pr-description to-main on-main to-master on-master main-branch default-branch
         base-branch feature-branch branches
         提交代码 提交信息 提交前 提交之前 推送 分支""",
-    "checks": """tests test-suite lint linter formatter type-check mock stub pre-commit
+    "checks": """tests failing-test ci test-suite lint linter formatter type-check mock stub pre-commit
         单元测试 跑测试 跑一遍测试 测试用例 格式化 假数据 模拟数据""",
     "code": """hard-code hard-coding magic-number comments docstring emoji em-dash em-dashes imports exports
         type-hint type-annotation any-type type-assertion unwrap panic print-statement console-log log logger
