@@ -1,4 +1,4 @@
-"""Every verb, in one table. The router, the help, the docs and the pre-tool guard all read it, so it imports nothing."""
+"""Every verb, in one table for the router, the help, the docs and the pre-tool guard. It imports nothing."""
 
 
 class Verb:

@@ -58,9 +58,12 @@ def heading(lesson: Lesson) -> Line:
 def offer(lesson: Lesson) -> list[Line]:
     """A lesson as a person approves it: the exact text that the agent would get, and what would call it up."""
     lesson = lesson.as_offered
-    lines = wording.render(lesson).split("\n")
     triggers = [dim(f"  Also recalled by: {'; '.join(lesson.triggers)}")] if lesson.triggers else []
-    return [heading(lesson), *((dim("  | "), line) for line in lines), *triggers]
+    return [heading(lesson), *quoted(wording.render(lesson)), *triggers]
+
+
+def quoted(text: str) -> list[Line]:
+    return [(dim("  | "), line) for line in text.rstrip("\n").split("\n")]
 
 
 def day(time: datetime) -> str:

@@ -29,6 +29,12 @@ class Origin(StrEnum):
     SHARED = "shared"
 
 
+def platform_named(name: str | None) -> str | None:
+    """A platform as `sys.platform` spells it, from how a person might."""
+    name = (name or "").strip().lower()
+    return {"macos": "darwin", "mac": "darwin", "osx": "darwin", "windows": "win32"}.get(name, name) or None
+
+
 @frozen
 class Text:
     """All of a lesson that can reach the agent or decide when it does. This is what a person approves."""

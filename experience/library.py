@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from experience.ageing import Ageing
 
 Id = str | int
-UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored")
+UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored", "promoted")
 
 
 class Library:
@@ -50,6 +50,10 @@ class Library:
     def store(self) -> Store:
         return Store(database.connect(self.home), self.home)
 
+    @property
+    def has_store(self) -> bool:
+        return database.exists(self.home)
+
     def close(self) -> None:
         """Close the store, and back it up: after a person's changes always, after others' once a day."""
         if store := self.__dict__.pop("store", None):
@@ -62,7 +66,7 @@ class Library:
         """A copy in memory, on which to try changes. It needs no closing."""
         copy = Library(self.home, self.project.root, self.actor)
         copy.store = Store(database.in_memory(), self.home)
-        if database.exists(self.home):
+        if self.has_store:
             self.store.db.backup(copy.store.db)
         return copy
 
@@ -154,21 +158,24 @@ class Library:
 
     def undo(self, lesson_id: Id) -> Lesson:
         """Take back the latest decision on a lesson that has not been taken back yet."""
-        from experience import review
+        from experience import promotion, review
 
         with self.store.writing():
             change, earlier = self.before_last_decision(lesson_id)
+            if change.action == "promoted":
+                return promotion.withdraw(self, lesson_id)
             lesson = self._decide(lesson_id, "undone", lambda _: earlier, change.action)
             return review.release_twins(self, lesson) if "project" in change.before else lesson
 
     def before_last_decision(self, lesson_id: Id) -> tuple[Change, Lesson]:
         """The decision that `undo` would take back, and the lesson as that would leave it."""
-        lesson, standing = self.get(lesson_id), []
+        lesson, standing = self.get(lesson_id), list[Change]()
         for change in self.store.history(lesson):
             if change.action in UNDOABLE:
                 standing.append(change)
             elif change.action == "undone":
-                del standing[-1:]
+                undone = [place for place, earlier in enumerate(standing) if earlier.action == change.reason][-1:]
+                standing = [earlier for place, earlier in enumerate(standing) if place not in undone]
             elif change.action == "imported":  # What came before was decided in another store.
                 standing.clear()
         if not standing:
@@ -197,6 +204,10 @@ class Library:
     def storable(self, text: Text) -> Text:
         """A person's text as it would be stored: redacted, and within `maxRecordChars`."""
         return lifecycle.within(lifecycle.clean(text), self.settings.max_record_chars)
+
+    def must_apply_here(self, lesson: Lesson) -> None:
+        if not self.project.holds(lesson.project):
+            raise ExperienceError(f"{lesson.id} belongs to {projects.name_of(lesson.project)}. Run this from there.")
 
     def _decide(self, lesson_id: Id, action: str, decide: Callable[[Lesson], Lesson], reason: str = "") -> Lesson:
         self.actor.must_be_person()

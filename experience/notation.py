@@ -1,6 +1,7 @@
 """A lesson as people write one: on a line, as `TITLE || STEP; STEP`, or as a Markdown page."""
 
 import re
+import unicodedata
 
 from experience.errors import ExperienceError
 from experience.lesson import Text
@@ -50,6 +51,13 @@ def from_page(page: str) -> Text:
             raise ExperienceError(f"'{line.strip()[:40]}' stands outside the title (# …) and the sections (## …).")
     symptom = "\n".join(line.removeprefix(f"{_INDENT} ") for line in lines["symptom"]).strip()
     return Text(title.strip(), _items(lines["steps"]), symptom, _items(lines["pitfalls"]), _items(lines["triggers"]))
+
+
+def slug(title: str, longest: int = 60) -> str:
+    """A title for a file's name, in ASCII and cut between words. It is empty for a title with no Latin letters."""
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    dashed = "-".join(re.findall(r"[a-z0-9]+", plain))
+    return dashed if len(dashed) <= longest else dashed[: longest + 1].rsplit("-", 1)[0][:longest]
 
 
 def _hanging(item: str) -> str:

@@ -2,6 +2,8 @@
 
 import os
 
+from experience.errors import ExperienceError
+
 _AGENT_WORKTREES = "/.claude/worktrees/"
 
 
@@ -19,6 +21,11 @@ class Project:
     def holds(self, key: str | None) -> bool:
         """Whether a lesson filed under `key` applies here. None is everywhere."""
         return key is None or key in self.keys
+
+    def must_contain(self, path: str) -> None:
+        """A cloned repository can hold links to anywhere."""
+        if not os.path.realpath(path).startswith(os.path.join(self.root, "")):
+            raise ExperienceError(f"{path} leads out of the project, so it was left alone.")
 
     def __repr__(self) -> str:
         return f"Project({self.key!r})"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
-from experience import ageing, clock, evidence
+from experience import ageing, clock, evidence, promotion
 from experience.lesson import Evidence, Lesson, Status
 from experience.recalling import wording
 
@@ -80,13 +80,22 @@ def concern(library: Library, lesson: Lesson) -> str:
     """Why a lesson needs another look. Approving it again puts the concern to rest."""
     if lesson.concern or lesson.revision:
         return lesson.concern or "new text waits for approval"
-    if lesson.status is not Status.VERIFIED or not lesson.fingerprint or lesson.project not in library.project.keys:
+    found = (_lost_rule(library, lesson) or _lost_target(library, lesson)) if lesson.status is Status.VERIFIED else ""
+    return found if found and all(change.reason != found for change in library.store.history(lesson)) else ""
+
+
+def _lost_rule(library: Library, lesson: Lesson) -> str:
+    lost = promotion.is_rule(library, lesson) and not promotion.is_written(library, lesson)
+    return f"its written rule is gone, and it is not injected until: promote {lesson.id} --undo" if lost else ""
+
+
+def _lost_target(library: Library, lesson: Lesson) -> str:
+    if not lesson.fingerprint or lesson.project not in library.project.keys:
         return ""
     from gates.outcome import missing_targets
 
     gone = missing_targets(lesson.fingerprint, lambda name: os.path.exists(os.path.join(library.project.root, name)))
-    stale = f"stale: {', '.join(gone)} is gone" if gone else ""
-    return stale if stale and all(change.reason != stale for change in library.store.history(lesson)) else ""
+    return f"stale: {', '.join(gone)} is gone" if gone else ""
 
 
 def absorb_twins(library: Library, lesson: Lesson) -> Lesson:
@@ -123,7 +132,7 @@ def _waits(lesson: Lesson) -> bool:
 
 
 def _keeps_helping(library: Library, lesson: Lesson) -> bool:
-    is_rule = any(map(library.project.holds, lesson.rule_in))
+    is_rule = promotion.is_rule(library, lesson)
     return lesson.status is Status.VERIFIED and not is_rule and lesson.helped - lesson.harmed >= HELPS_UNTIL_RULE
 
 

@@ -42,11 +42,17 @@ def decode(content: bytes, name: str = "The text") -> str:
         text = content.decode(encoding_of(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise ExperienceError(f"{name} is not valid {error.encoding.upper()} at line {line}. Save it as UTF-8.") from None
+        raise ExperienceError(
+            f"{name} is not valid {error.encoding.upper()} at line {line}. Save it as UTF-8."
+        ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
+    return decode(read_bytes(path, max_bytes), os.fspath(path))
+
+
+def read_bytes(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> bytes:
     try:
         with open(path, "rb") as file:
             too_large = os.fstat(file.fileno()).st_size > max_bytes
@@ -55,7 +61,7 @@ def read(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
         raise ExperienceError(f"Cannot read {path}: {error.strerror}.") from None
     if too_large or len(content) > max_bytes:
         raise ExperienceError(f"{path} is over the limit of {max_bytes / (1 << 20):g} MiB.")
-    return decode(content, os.fspath(path))
+    return content
 
 
 def parse_json(text: str, name: str) -> object:

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 
 from experience import clock, lifecycle, textfile
 from experience.errors import ExperienceError
-from experience.lesson import Change, Evidence, Lesson, Origin, Status
+from experience.lesson import Change, Evidence, Lesson, Origin, Status, platform_named
 from experience.store.lessons import Store
 from experience.wire import converter
 from gates.redaction import redact
@@ -20,7 +20,6 @@ FORMAT, VERSION = "experience-store", 1
 MAX_BYTES = 128 << 20
 MAX_LESSON_CHARS = 100_000
 MAX_COUNT = 10**9
-_PLATFORMS = {"macos": "darwin", "mac": "darwin", "osx": "darwin", "windows": "win32", "": None}
 
 
 @frozen
@@ -83,14 +82,14 @@ def _dossier(entry: object) -> Dossier:
     lesson = found.lesson.worded(lifecycle.clean(found.lesson.text))
     if sum(map(len, lesson.text.parts)) > MAX_LESSON_CHARS:
         raise ExperienceError(f"it is over the limit of {MAX_LESSON_CHARS:,} characters.")
-    platform = (lesson.platform or "").strip().lower()
+    platform = platform_named(lesson.platform)
     # A lesson written by hand gets the same identity each time, so that importing it again adds nothing.
     identity = json.dumps([lesson.id, lesson.text.digest, lesson.project, platform])
     lesson = evolve(
         lesson,
         uid=lesson.uid or hashlib.sha256(identity.encode()).hexdigest()[:16],
         project=lesson.project or None,
-        platform=_PLATFORMS.get(platform, platform),
+        platform=platform,
         vetoed=lesson.status in (Status.REJECTED, Status.SUPERSEDED) or (lesson.vetoed and not _trusted(lesson)),
         revision=lesson.revision and lifecycle.clean(lesson.revision),
     )

@@ -1,0 +1,31 @@
+"""`share`: lessons for the team, as files in the repository."""
+
+import click
+
+from commands import arguments, views
+from commands.arguments import examples
+from commands.reply import Line, Reply, bold, count
+from commands.request import Channel, Request
+from experience.sharing import folder, publishing, syncing
+
+
+@click.command(epilog=examples("share 12", "share 3 4 7"))
+@arguments.lesson_ids
+@click.pass_obj
+def share(request: Request, ids: list[str]) -> Reply:
+    """Write approved lessons to .experience/lessons/, one file each, for you to commit.
+
+    After a pull they wait in your teammates' review. Share a lesson again to publish an edit, or that you superseded it.
+    """
+    library = request.library
+    for problem in syncing.take_in(library):
+        request.warn(problem)
+    ready = {library.get(one).id: publishing.prepare(library, one) for one in ids}
+    files: list[Line] = [line for one in ready.values() for line in (bold(one.path), *views.quoted(one.content))]
+    request.confirm(f"Write {count(len(ready), 'file')}?", files)
+    for publication in ready.values():
+        publishing.write(library, publication)
+    view: list[Line] = [f"Shared {lesson_id} as {one.path}" for lesson_id, one in ready.items()]
+    view += [] if request.channel is Channel.TERMINAL else files
+    view.append(f"Commit {folder.FOLDER} and push, and your team gets it with their next pull.")
+    return Reply([{"id": lesson_id, "path": one.path} for lesson_id, one in ready.items()], view)

@@ -1,0 +1,39 @@
+"""Where shared lessons are kept. The stop hook looks here, so this imports little."""
+
+import os
+
+from experience.errors import ExperienceError
+from experience.projects import Project
+
+FOLDER = ".experience/lessons"
+MAX_FILE_BYTES = 64 << 10
+MAX_FILES = 5000
+
+
+def path_of(project: Project, name: str = "") -> str:
+    return os.path.join(project.root, *FOLDER.split("/"), name)
+
+
+def contents(project: Project) -> dict[str, bytes]:
+    """Each lesson file by name, cut just past the size limit. A link, which could lead anywhere, reads as empty."""
+    folder = path_of(project)
+    if not os.path.isdir(folder):
+        return {}
+    project.must_contain(folder)
+    with os.scandir(folder) as entries:
+        files = sorted((entry for entry in entries if _is_lesson(entry.name)), key=lambda entry: entry.name)
+    if len(files) > MAX_FILES:
+        raise ExperienceError(f"{FOLDER} has {len(files):,} files, and the limit is {MAX_FILES:,}. None was read.")
+    return {entry.name: _head(entry.path) if entry.is_file(follow_symlinks=False) else b"" for entry in files}
+
+
+def _is_lesson(name: str) -> bool:
+    return name.lower().endswith(".md") and not name.startswith(".") and name.lower() != "readme.md"
+
+
+def _head(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError:
+        return b""

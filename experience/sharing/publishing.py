@@ -1,0 +1,75 @@
+"""`share`: writing an approved lesson into the repository."""
+
+import os
+
+from attrs import evolve, frozen
+
+from experience import clock, notation, textfile
+from experience.errors import ExperienceError
+from experience.lesson import Change, Lesson, Status
+from experience.library import Id, Library
+from experience.sharing import files, folder, links, syncing
+from experience.sharing.links import Link
+
+_SUFFIX_LENGTH = 6
+
+
+@frozen
+class Publication:
+    """A file that is ready to be written."""
+
+    link: Link
+    content: str
+
+    @property
+    def path(self) -> str:
+        return f"{folder.FOLDER}/{self.link.name}"
+
+
+def prepare(library: Library, lesson_id: Id) -> Publication:
+    """Call `syncing.take_in` first, so that a teammate's change is seen and not written over."""
+    lesson, project = library.get(lesson_id), library.project
+    ours = [link for link in links.of_project(library) if link.lesson == lesson.number]
+    link = min(ours, key=lambda one: one.seen == syncing.REMOVED, default=None)
+    _must_be_shareable(library, lesson, was_shared=link is not None)
+    shared = files.of(lesson, project.root, link.identity if link else lesson.uid)
+    # The identity is in the name, so that two people who share different lessons never write the same file.
+    name = (
+        link.name if link else f"{notation.slug(shared.text.title) or 'lesson'}-{shared.identity[:_SUFFIX_LENGTH]}.md"
+    )
+    project.must_contain(folder.path_of(project, name))
+    _must_be_replaceable(library, name, shared.identity)
+    link = evolve(link, seen=shared.state) if link else _new_link(library, lesson, shared, name)
+    return Publication(link, files.render(shared))
+
+
+def write(library: Library, publication: Publication) -> None:
+    library.actor.must_be_person()
+    change = Change(time=clock.now(), actor=library.actor.name, action="shared", reason=f"as {publication.path}")
+    with library.store.writing():
+        links.save(library, publication.link)
+        library.store.record(library.get(publication.link.lesson), change)
+        textfile.replace(folder.path_of(library.project, publication.link.name), publication.content)
+
+
+def _new_link(library: Library, lesson: Lesson, shared: files.SharedFile, name: str) -> Link:
+    return Link(library.project.key, shared.identity, shared.scope, name, lesson.number, shared.state)
+
+
+def _must_be_shareable(library: Library, lesson: Lesson, was_shared: bool) -> None:
+    library.must_apply_here(lesson)
+    if not os.path.exists(os.path.join(library.project.root, ".git")):
+        raise ExperienceError(f"Lessons are shared through git, and {library.project.root} is in no repository.")
+    if lesson.revision:
+        raise ExperienceError(f"{lesson.id} has new text that waits for you. Approve or reject that first.")
+    if not (lesson.status is Status.VERIFIED or (lesson.status is Status.SUPERSEDED and was_shared)):
+        raise ExperienceError(f"Only an approved lesson can be shared, and {lesson.id} is {lesson.status}.")
+
+
+def _must_be_replaceable(library: Library, name: str, identity: str) -> None:
+    content = folder.contents(library.project).get(name)
+    try:
+        if content is not None and files.parse(content).identity != identity:
+            raise ExperienceError("It holds another lesson.")
+    except ExperienceError as error:
+        raise ExperienceError(f"{folder.FOLDER}/{name} was left as it is. {error}") from None

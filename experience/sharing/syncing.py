@@ -1,0 +1,135 @@
+"""Taking in what a pull brought. Nothing here can make text reach the agent: it only asks a person to look."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from experience import clock
+from experience.errors import ExperienceError
+from experience.lesson import Change, Correction, Lesson, Origin, Status
+from experience.library import Library
+from experience.sharing import folder, links
+from experience.sharing.links import Link
+from gates.fingerprint import Fingerprint
+
+if TYPE_CHECKING:
+    from experience.sharing.files import SharedFile
+
+ACTOR = "the repository"
+REMOVED, SUPERSEDED = "removed", "superseded"
+_CONCERNS = {REMOVED: "its shared file was removed", SUPERSEDED: "its shared file says that it is superseded"}
+_CHANGED = "its shared file has changed"
+
+
+def take_in(library: Library) -> list[str]:
+    """Bring the store up to date with the project's shared files, and return what is wrong with any of them."""
+    try:
+        contents = folder.contents(library.project)
+    except (ExperienceError, OSError) as error:
+        return [str(error)]
+    if not (contents or (library.has_store and links.of_project(library))):
+        return []
+    note, signature = f"shared in {library.project.key}", hashlib.sha256(repr(contents).encode()).hexdigest()
+    if library.store.note(note) == signature:
+        return []
+    readable, problems = _parsed(contents)
+    with library.store.writing():
+        known = {(link.identity, link.scope): link for link in links.of_project(library)}
+        for name, shared in readable.items():
+            link = known.pop((shared.identity, shared.scope), None) or _first_sight(library, name, shared)
+            if link:
+                _follow(library, evolve(link, name=name), shared)
+        for link in known.values():
+            if link.name not in problems:
+                _follow(library, link, None)
+        library.store.set_note(note, "" if problems else signature)
+    return [f"Skipped {folder.FOLDER}/{name}. {problem}" for name, problem in problems.items()]
+
+
+def _parsed(contents: dict[str, bytes]) -> tuple[dict[str, SharedFile], dict[str, str]]:
+    from experience.sharing import files
+
+    readable, problems, names = {}, {}, dict[str, str]()
+    for name, content in contents.items():
+        name = os.fsencode(name).decode(errors="replace")
+        try:
+            shared = files.parse(content)
+        except ExperienceError as error:
+            problems[name] = str(error)
+            continue
+        if names.setdefault(shared.identity, name) == name:
+            readable[name] = shared
+        else:
+            problems[name] = f"It has the same id as {names[shared.identity]}."
+    return readable, problems
+
+
+def _first_sight(library: Library, name: str, shared: SharedFile) -> Link | None:
+    """Link a new file to the lesson that it is a copy of, to our own on the same problem, or to a new candidate."""
+    from experience.sharing import files
+
+    seen, twin = shared.text.digest, _twin(library, shared)
+    if twin and twin.uid == shared.identity:
+        seen = files.of(twin, library.project.root, twin.uid).text.digest
+    elif shared.superseded:
+        return None
+    elif twin and twin.status is not Status.VERIFIED:
+        seen = ""
+    lesson = twin or _candidate(library, name, shared)
+    return Link(library.project.key, shared.identity, shared.scope, name, lesson.number, seen)
+
+
+def _twin(library: Library, shared: SharedFile) -> Lesson | None:
+    taken = "number IN (SELECT lesson FROM shared_files WHERE project = ? AND seen != ?)"
+    alike = library.store.where(
+        f"(uid = ? OR digest = ?) AND platform IS ? AND host IS ? AND correction NOTNULL = ? AND NOT {taken}",
+        *(shared.identity, shared.fingerprint, shared.platform, shared.host, shared.correction),
+        *(library.project.key, REMOVED),
+    )
+    here = [lesson for lesson in alike if library.project.holds(lesson.project)]
+    return min(here, key=lambda lesson: (lesson.uid != shared.identity, lesson.archived), default=None)
+
+
+def _candidate(library: Library, name: str, shared: SharedFile) -> Lesson:
+    text, now = shared.text, clock.now()
+    exchange = Correction(text.symptom or text.title, "\n".join(text.pitfalls), text.steps[0])
+    lesson = evolve(
+        library.store.blank(text, Origin.SHARED, now),
+        project=library.project.key,
+        platform=shared.platform,
+        host=shared.host,
+        fingerprint=Fingerprint(text.symptom, digest=shared.fingerprint) if shared.fingerprint else None,
+        correction=exchange if shared.correction else None,
+    )
+    return library.store.add(lesson, Change(time=now, actor=ACTOR, action="arrived", reason=f"in {name}"))
+
+
+def _follow(library: Library, link: Link, shared: SharedFile | None) -> None:
+    state = shared.state if shared else REMOVED
+    if state != link.seen:
+        lesson = library.get(link.lesson)
+        if not lesson.vetoed:
+            updated = _updated(library, lesson, shared) if shared and state != SUPERSEDED else _withdrawn(lesson, state)
+            library.store.change(lesson, updated, ACTOR, "changed upstream", updated.concern or f"in {link.name}")
+    links.save(library, evolve(link, seen=state))
+
+
+def _withdrawn(lesson: Lesson, state: str) -> Lesson:
+    return evolve(lesson, concern=_CONCERNS[state], revision=None)
+
+
+def _updated(library: Library, lesson: Lesson, shared: SharedFile) -> Lesson:
+    from experience.sharing import files
+
+    concern = "" if lesson.concern in (*_CONCERNS.values(), _CHANGED) else lesson.concern
+    if shared.text in (lesson.text, files.of(lesson, library.project.root, shared.identity).text):
+        return evolve(lesson, revision=None, concern=concern)
+    if lesson.status is Status.VERIFIED:
+        return evolve(lesson, revision=shared.text, concern=_CHANGED)
+    # No longer what capture wrote, so no evidence can vouch for it: it is a plain candidate again.
+    undecided = evolve(lesson.worded(shared.text), status=Status.CANDIDATE, origin=Origin.SHARED)
+    return evolve(undecided, revision=None, concern=concern)
