@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import NamedTuple
 
 from attrs import field, frozen
 
@@ -24,8 +25,7 @@ class Session:
     started: float = 0.0
 
 
-@frozen(kw_only=True)
-class Place:
+class Place(NamedTuple):
     """Where a record stands in its file."""
 
     line: int = 0
@@ -33,6 +33,9 @@ class Place:
     """The byte at which to start reading to meet the record again: its own, or its frame's in a compressed file."""
     path: str = ""
     """The JSON path of the value within the record, such as `message.content[0].input.command`."""
+
+
+_NOWHERE = Place()
 
 
 class Tool(StrEnum):
@@ -57,8 +60,7 @@ class Result(StrEnum):
     """It never ran because a parallel call failed."""
 
 
-@frozen(kw_only=True)
-class Edit:
+class Edit(NamedTuple):
     path: str
     removed: str = ""
     added: str = ""
@@ -99,8 +101,8 @@ class Call:
     """The model asked for on that subagent's behalf."""
     agent: str = ""
     time: float = 0.0
-    place: Place = Place()
-    result_place: Place = Place()
+    place: Place = _NOWHERE
+    result_place: Place = _NOWHERE
 
 
 class Speaker(StrEnum):
@@ -116,7 +118,7 @@ class Message:
     text: str
     agent: str = ""
     time: float = 0.0
-    place: Place = Place()
+    place: Place = _NOWHERE
 
 
 class Happening(StrEnum):
@@ -140,7 +142,7 @@ class Event:
     """Whether a hook broke or blocked something."""
     agent: str = ""
     time: float = 0.0
-    place: Place = Place()
+    place: Place = _NOWHERE
 
 
 Entry = Call | Message | Event

@@ -3,9 +3,7 @@
 import time
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Any
-
-from attrs import evolve, frozen
+from typing import NamedTuple
 
 from experience import clock
 from experience.intake import Proposal
@@ -19,8 +17,7 @@ from gates.verdict import Verdict
 _UNIQUE_ID_LENGTH = 20
 
 
-@frozen(kw_only=True)
-class Finding:
+class Finding(NamedTuple):
     key: str
     path: str
     host: str
@@ -75,9 +72,8 @@ class Finding:
     def decided(self, outcome: str, lesson: Lesson | None, verdicts: Iterable[Verdict]) -> "Finding":
         """With the store's answer. Once that is final, the advice is the lesson's to keep, or nobody's."""
         by_gate = {verdict.gate: verdict for verdict in (*self.verdicts, *verdicts)}
-        advice: dict[str, Any] = {} if outcome == "deferred" else {"steps": (), "pitfalls": (), "fingerprint": None}
-        lesson_id = lesson.id if lesson else None
-        return evolve(self, outcome=outcome, lesson=lesson_id, verdicts=tuple(by_gate.values()), **advice)
+        finding = self._replace(outcome=outcome, lesson=lesson.id if lesson else None, verdicts=tuple(by_gate.values()))
+        return finding if outcome == "deferred" else finding._replace(steps=(), pitfalls=(), fingerprint=None)
 
     def settles(self, *, resolved: bool, again: bool) -> bool:
         """A failure is judged again only when its pass has turned up since, or when a person asks for that."""
@@ -87,7 +83,7 @@ class Finding:
 
     def no_longer_deferred(self) -> "Finding":
         waited = (one if one.ok else Verdict(one.gate, True, "it waited for dailyLimit") for one in self.verdicts)
-        return evolve(self, verdicts=tuple(waited))
+        return self._replace(verdicts=tuple(waited))
 
 
 def examine(episode: Episode, path: str, project: Project, settings: Settings) -> Finding:

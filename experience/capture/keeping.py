@@ -25,7 +25,7 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
         for finding in scan.findings:
             known = ledger.find(store, finding.key)  # Another process may have been quicker.
             if not (known and known.settles(resolved=finding.pass_call is not None, again=scan.again)):
-                kept.findings.append(_decide(library, evolve(finding, session=root), limited))
+                kept.findings.append(_decide(library, finding._replace(session=root), limited))
         if scan.corrections:
             kept.corrections.extend(_hear(library, scan, root))
         for observation in scan.observations:

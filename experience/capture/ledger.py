@@ -10,7 +10,11 @@ from gates.verdict import Verdict
 
 
 def record(store: Store, finding: Finding) -> None:
-    row = asdict(finding) | {"lesson": finding.lesson and int(finding.lesson.removeprefix("exp-"))}
+    row = finding._asdict() | {
+        "fingerprint": finding.fingerprint and asdict(finding.fingerprint),
+        "verdicts": [asdict(verdict) for verdict in finding.verdicts],
+        "lesson": finding.lesson and int(finding.lesson.removeprefix("exp-")),
+    }
     columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)
     store.db.execute(f"REPLACE INTO episodes ({columns}) VALUES ({values})", rows.encode(row))
 

@@ -38,9 +38,8 @@ _HEADERS = ("Chunk ID:", "Exit code:", "Wall time", "Script ", "Command: ")
 _PRINTED_CODE = re.compile(
     r"""^\W{0,3}exit(?:[ _]code)?["']?[ =:]{1,3}(-?\d{1,10})\W{0,3}$""", re.MULTILINE | re.IGNORECASE
 )
-_CUT = re.compile(
-    r"(?:tokens|chars|characters) truncated|truncated output|[Oo]utput truncated|omitted \d+ of \d+ lines"
-)
+_CUTS = ("tokens truncated", "chars truncated", "characters truncated", "truncated output", "utput truncated")
+_OMITTED = re.compile(r"omitted \d+ of \d+ lines")
 _KILLED = (-1, 124, 130)
 
 
@@ -85,7 +84,7 @@ def ending_of_item(item: Record) -> Ending:
 
 
 def is_cut(output: str) -> bool:
-    return ("truncated" in output or "omitted" in output) and bool(_CUT.search(output))
+    return ("truncated" in output and any(cut in output for cut in _CUTS)) or bool(_OMITTED.search(output))
 
 
 def _notice(output: str, otherwise: Result) -> Ending:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
@@ -20,6 +21,12 @@ HEAD_BYTES = 2 * MAX_LINE_BYTES
 """A file is no transcript unless one of its first lines shows which host wrote it."""
 
 _BUFFER = 64 * 1024
+_OTHER_SHAPES = {
+    rb"\s*\[\s*(?:\{|$)": "it is a JSON array, and we read one record a line",
+    rb"\s*\{\s*$": "it is indented JSON, and we read one record a line",
+    rb"[^\r]*\}\r\{": "its lines end in CR alone",
+    rb"\x1f\x8b|PK\x03\x04": "it is an archive: unpack it first",
+}
 
 
 class NotATranscript(ExperienceError):
@@ -118,11 +125,11 @@ def _unreadable(path: str, error: OSError) -> NotATranscript:
 
 def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
     near = takewhile(lambda line: line[0] <= HEAD_BYTES, lines)
-    head = map(parse, islice((line for _, line, _ in near if line.strip()), HEAD_LINES))
+    head = islice((line for _, line, _ in near if line.strip()), HEAD_LINES)
     first = next(head, None)
     if first is None:
         raise NotATranscript(path, "the file is empty")
-    records = (record for record in chain([first], head) if isinstance(record, dict))
+    records = (record for record in map(parse, chain([first], head)) if isinstance(record, dict))
     for record in records:
         for format in FORMATS:
             if format.recognises(record):
@@ -130,5 +137,8 @@ def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
                 if whole:
                     reader.calls.max_output = MAX_LINE_BYTES
                 return reader
-    cause = f"its first line is {first}" if isinstance(first, str) else "its records are of another kind"
+    cause = (
+        f"its first line is {fault}" if isinstance(fault := parse(first), str) else "its records are of another kind"
+    )
+    cause = next((cause for sign, cause in _OTHER_SHAPES.items() if re.match(sign, first[:_BUFFER])), cause)
     raise NotATranscript(path, f"not a transcript of Claude Code, Codex or DeepSeek Harness ({cause})")

@@ -15,8 +15,12 @@ _MOST_SECONDS = 10**11
 def text(value: object) -> str:
     if not isinstance(value, str):
         return ""
-    # Hosts cut text in the middle of an emoji, and half a surrogate pair can be neither stored nor printed.
-    return value if value.isascii() else value.encode(errors="replace").decode()
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:  # Hosts cut text in the middle of an emoji, and half of one cannot be stored.
+            return value.encode(errors="replace").decode()
+    return value
 
 
 def fields(value: object) -> Record:

@@ -1,5 +1,6 @@
 """Files as people and Windows save them, damaged ones, and those past the limits."""
 
+import gzip
 import json
 import os
 import re
@@ -108,10 +109,12 @@ def test_a_damaged_frame_costs_only_its_own_lines(saved):
         (b"", "the file is empty"),
         (b"\n\n", "the file is empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "its first line is not a JSON record"),
-        (json.dumps(story(ran("ls")).records, indent=1).encode(), "its first line is not a JSON record"),
+        (json.dumps(story(ran("ls")).records, indent=1).encode(), "it is a JSON array"),
+        (story(ran("ls")).text.replace("\n", "\r").encode(), "its lines end in CR"),
+        (gzip.compress(b"{}"), "unpack it first"),
         (b'{"name": "Ada"}\n', "its records are of another kind"),
     ],
-    ids=["empty", "blank", "image", "array", "other records"],
+    ids=["empty", "blank", "image", "array", "CR", "gzip", "other records"],
 )
 def test_a_file_that_is_no_transcript_is_named_with_the_cause(saved, content, cause):
     with pytest.raises(NotATranscript, match=f"session.jsonl: .*{cause}"):
