@@ -3,7 +3,7 @@ from typing import Unpack
 
 import click
 
-from commands.arguments import examples
+from commands.arguments import FREE_TEXT, examples
 from commands.reply import Reply, Table, count, dim
 from commands.request import Request
 from commands.scope import Scope, nothing_found, scoped, studying
@@ -13,10 +13,11 @@ _WIDEST = 120
 
 
 @click.command(
+    context_settings=FREE_TEXT,  # A query can start with a comment.
     epilog=examples(
         'sql "SELECT name, count(*) FROM calls GROUP BY 1 ORDER BY 2 DESC"',
         """sql "SELECT type, count(*) FROM read_ndjson_auto('session.jsonl') GROUP BY 1" --json""",
-    )
+    ),
 )
 @click.argument("query")
 @scoped

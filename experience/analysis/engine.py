@@ -13,6 +13,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 import duckdb
+import orjson
 from attrs import fields
 
 from experience.analysis.rows import SQL_TYPES, VIEWS, Row
@@ -63,10 +64,10 @@ class Engine:
     def _load(self, view: type[Row]) -> None:
         """Each column goes in as one JSON array, which is hundreds of times quicker than binding its values."""
         rows, columns = self._waiting.pop(view), fields(view)
-        arrays = [json.dumps(list(map(attrgetter(c.name), rows)), ensure_ascii=False, default=str) for c in columns]
-        selection = ", ".join(f"""unnest(from_json(?, '["{SQL_TYPES[column.type]}"]'))""" for column in columns)
-        # Half a surrogate pair, as a host leaves when it cuts an emoji, is no text that DuckDB accepts.
-        self.run(f"INSERT INTO {view.view} SELECT {selection}", *(a.encode(errors="replace").decode() for a in arrays))
+        arrays = (_json(list(map(attrgetter(column.name), rows))) for column in columns)
+        given = ", ".join(f'? AS "{column.name}"' for column in columns)
+        unpacked = ", ".join(f"""unnest(from_json("{c.name}", '["{SQL_TYPES[c.type]}"]'))""" for c in columns)
+        self.run(f"INSERT INTO {view.view} SELECT {unpacked} FROM (SELECT {given})", *arrays)
 
     def rows(self, query: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
         """The result of our own SQL, streamed."""
@@ -120,6 +121,13 @@ def _explained() -> Iterator[None]:
         yield
     except (duckdb.Error, OverflowError) as error:
         raise ExperienceError(str(error)) from error
+
+
+def _json(values: list[object]) -> str:
+    try:
+        return orjson.dumps(values).decode()
+    except TypeError:  # Half a surrogate pair, as a host leaves when it cuts an emoji, is no text that DuckDB accepts.
+        return json.dumps(values, ensure_ascii=False, default=str).encode(errors="replace").decode()
 
 
 def _can_spill() -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from attrs import define
 
@@ -16,6 +16,7 @@ from gates.trace import Call, Entry, Event, Happening, Message, Place, Result, S
 
 _RANDOM_ID = 20
 """A call id this long is unique everywhere. Shorter ones are counters, and unique only within a session."""
+_EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
 _LAST_TIME = 1e11
 _PIVOT = re.compile(
     r"\b(?:(?:different|another) (?:approach|track|direction)|wrong (?:file|place|track|direction|path|approach)"
@@ -161,7 +162,7 @@ class Filler:
 
 
 def moment(epoch: float) -> datetime | None:
-    return datetime.fromtimestamp(epoch, UTC).replace(tzinfo=None) if 0 < epoch < _LAST_TIME else None
+    return _EPOCH + timedelta(0, epoch) if 0 < epoch < _LAST_TIME else None
 
 
 def _main_argument(call: Call) -> str:

@@ -1,7 +1,5 @@
 """What a shell line comes down to: the work it does, whether it only looks, and whether a tool could have done it."""
 
-from functools import lru_cache
-
 from attrs import frozen
 
 from gates.shell import Invocation, invocations
@@ -57,7 +55,6 @@ class Habits:
     bypass_command: str = ""
 
 
-@lru_cache(maxsize=256)
 def habits_of(line: str) -> Habits:
     found = invocations(line)
     scripted = {each.command.parent for each in found if each.command.nesting == "script"}

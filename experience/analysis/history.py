@@ -86,6 +86,8 @@ class History:
 
     def query(self, sql: str, most_rows: int = queries.MOST_ROWS) -> queries.Answer:
         """Any DuckDB query. `most_rows` applies only when confined."""
+        if sql.encode(errors="replace").decode() != sql:
+            raise ExperienceError("The query is not valid UTF-8.")
         if queries.needs_transcripts(sql):
             self.load()
         if self._confined:

@@ -8,8 +8,11 @@ from statistics import median_low
 from attrs import frozen
 
 from experience.analysis.mining.sequence import ToolSequence
+from experience.errors import ExperienceError
 
 _MOST_ROUNDS = 25
+_MOST_SAMPLED = 200
+_NEGLIGIBLE = 1e-9
 _Vector = Mapping[str, float]
 
 
@@ -23,6 +26,8 @@ class Cluster:
 
 def cluster_sessions(sequences: Iterable[ToolSequence], clusters: int = 4) -> list[Cluster]:
     """At most `clusters` groups, the largest first. A session's subagents count as part of it."""
+    if clusters < 1:
+        raise ExperienceError("Ask for at least one cluster.")
     mixes: dict[str, Counter[str]] = defaultdict(Counter)
     for sequence in sequences:
         if sequence.activities:
@@ -44,14 +49,18 @@ def cluster_sessions(sequences: Iterable[ToolSequence], clusters: int = 4) -> li
 
 
 def _seeds(vectors: list[_Vector], count: int) -> list[_Vector]:
-    """The most ordinary session, then each time the one least like those chosen."""
-    centre = _centre(vectors)
-    seeds = [max(vectors, key=lambda vector: _similarity(vector, centre))]
+    """Each time the session that brings the others nearest to a seed, so that no oddity gets a cluster of its own."""
+    sample = vectors[:: math.ceil(len(vectors) / _MOST_SAMPLED)]
+    likeness = [[_similarity(vector, other) for other in sample] for vector in sample]
+    seeds: list[_Vector] = []
+    nearest = [0.0] * len(sample)
     while len(seeds) < count:
-        farthest = min(vectors, key=lambda vector: max(_similarity(vector, seed) for seed in seeds))
-        if farthest in seeds:
+        outcomes = [list(map(max, row, nearest)) for row in likeness]
+        best = max(outcomes, key=sum)
+        if sum(best) < sum(nearest) + _NEGLIGIBLE:
             break
-        seeds.append(farthest)
+        seeds.append(sample[outcomes.index(best)])
+        nearest = best
     return seeds
 
 

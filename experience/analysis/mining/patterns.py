@@ -9,6 +9,11 @@ from itertools import islice
 from attrs import frozen
 
 from experience.analysis.mining.sequence import ToolSequence
+from experience.errors import ExperienceError
+
+MOST_WORK = 30_000_000
+"""Long patterns can be too many to search. This bounds a search at some seconds, the same on every machine."""
+_WORK_OF_WAITING = 30
 
 _Positions = dict[str, list[int]]
 """Where each activity stands in one sequence."""
@@ -32,6 +37,8 @@ def find_frequent_patterns(
     limit: int | None = 50,
 ) -> list[Pattern]:
     """The `limit` best supported patterns, best first."""
+    if min_length > max_length:
+        raise ExperienceError(f"The least length, {min_length}, is above the greatest, {max_length}.")
     found = _grow([(_positions(sequence), -1) for sequence in sequences], min_support, max_length)
     return list(islice((pattern for pattern in found if len(pattern.activities) >= min_length), limit))
 
@@ -43,9 +50,10 @@ def _grow(everything: _Projection, min_support: int, max_length: int) -> Iterato
     """
     waiting: list[tuple[int, tuple[str, ...], _Projection]] = []
     prefix: tuple[str, ...] = ()
-    projection = everything
-    while True:
+    projection, work = everything, 0
+    while work + _WORK_OF_WAITING * len(waiting) < MOST_WORK:
         if len(prefix) < max_length:
+            work += sum(len(positions) for positions, _ in projection)
             for activity, support in _continuations(projection).items():
                 if support >= min_support:
                     heapq.heappush(waiting, (-support, (*prefix, activity), projection))
@@ -54,6 +62,7 @@ def _grow(everything: _Projection, min_support: int, max_length: int) -> Iterato
         _, prefix, projection = heapq.heappop(waiting)
         projection = _project(projection, prefix[-1])
         yield Pattern(prefix, len(projection))
+    raise ExperienceError("There are too many patterns to search. Ask for shorter or fewer ones, or a higher support.")
 
 
 def _positions(sequence: ToolSequence) -> _Positions:

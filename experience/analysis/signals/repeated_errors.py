@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from attrs import define, field
 
@@ -58,6 +58,8 @@ _FOR_ANY_TOOL = "Provide what the agent keeps asking {doing} for, or tell it whi
 _MOST_SYMPTOMS_MATCHED = 20
 _FIXES_SOUGHT, _TRIES_PER_FIX = 20, 4
 """Seeking a fix reads part of a transcript again, so it is done for the worst problems only."""
+_TELLING_WORDS = 3
+"""Any command can fail with as few words as this, such as `task failed`, so those do not join two commands."""
 _QUOTED = re.compile(r"'[^']*'")
 """An edit tool quotes the text that it stumbled on, which differs each time."""
 _NUMBER = re.compile(r"\b\d+\b")
@@ -89,6 +91,15 @@ class _Group:
         return len(self.tally.sessions) > 1 or self.tally.occurrences >= often
 
     @property
+    def programs(self) -> set[str]:
+        return {doing.partition(" ")[0] for doing in self.doings}
+
+    @property
+    def doing(self) -> str:
+        """What failed most; for several subcommands of one program, that program."""
+        return min(self.programs) if len(self.programs) == 1 < len(self.doings) else self.doings.most_common(1)[0][0]
+
+    @property
     def problem(self) -> str:
         symptom = self.symptoms.most_common(1)[0][0]
         return (self.error_class == failures.NOT_FOUND and causes.missing_program(symptom)) or symptom
@@ -96,10 +107,9 @@ class _Group:
 
 def find(engine: Engine) -> Iterator[Finding]:
     groups: dict[tuple[str, str], _Group] = {}
-    key_of = cache(_key)
     for call in engine.select(CallRow, "WHERE error_class <> '' AND NOT inherited ORDER BY time DESC, file, line"):
         if call.error_class in _CLASSES or call.symptom:
-            key = key_of(call.error_class, _QUOTED.sub("", call.symptom) if call.tool == "edit" else call.symptom)
+            key = call.error_class, _problem_of(call)
             (groups.get(key) or groups.setdefault(key, _Group(call.error_class, call.tool))).add(call)
     usable = "WHERE symptom <> '' AND NOT archived AND status NOT IN ('rejected', 'superseded')"
     lessons: dict[str | None, list[LessonRow]] = defaultdict(list)
@@ -112,12 +122,21 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield _finding(group, fix, _lesson_for(group, lessons))
 
 
-def _key(error_class: str, symptom: str) -> tuple[str, str]:
-    """Shells word a missing program differently; and neither a folder nor a number makes another problem."""
-    if error_class in _CLASSES:
-        return error_class, ""
-    program = causes.missing_program(symptom) if error_class == failures.NOT_FOUND else ""
-    return error_class, program or _NUMBER.sub("0", quotable(symptom, 400))
+def _problem_of(call: CallRow) -> str:
+    """What the calls of one finding have in common, besides their class."""
+    if call.error_class in _CLASSES:
+        return ""
+    if call.error_class == failures.NOT_FOUND and (program := causes.missing_program(call.symptom)):
+        return program  # Each shell has its own words for it.
+    symptom = _generalised(_QUOTED.sub("", call.symptom) if call.tool == "edit" else call.symptom)
+    is_vague = symptom.count(" ") < _TELLING_WORDS and not causes.cause_of(call.symptom)
+    return f"{_doing(call)}: {symptom}" if is_vague else symptom
+
+
+@lru_cache(maxsize=4096)
+def _generalised(symptom: str) -> str:
+    """Neither a folder nor a number makes another problem."""
+    return _NUMBER.sub("0", quotable(symptom, 400))
 
 
 def _doing(call: CallRow) -> str:
@@ -142,7 +161,7 @@ def _lesson_for(group: _Group, lessons: dict[str | None, list[LessonRow]]) -> Le
 
 
 def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Finding:
-    doing, problem = code(group.doings.most_common(1)[0][0]), code(group.problem, 120)
+    doing, problem = code(group.doing), code(group.problem, 120)
     title, remedy, advice = _CLASSES.get(group.error_class) or _wording(group)
     advice = advice.format(doing=doing, problem=problem)
     if fix:
@@ -159,13 +178,13 @@ def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Find
 
 def _wording(group: _Group) -> tuple[str, Remedy, str]:
     """The title, remedy and advice for a problem that is known by its symptom."""
-    if group.error_class == failures.NOT_FOUND:
+    if group.error_class == failures.NOT_FOUND and causes.missing_program(group.symptoms.most_common(1)[0][0]):
         advice = "Install {problem}, or write that it is missing here and what to run instead."
         return "Command not found: {problem}", Remedy.RULES, advice
     if group.error_class == failures.BLOCKED:
         advice = "Allow {doing}, or write that it is blocked and what to do instead, so that the agent stops trying."
         return "Blocked by a rule or hook: {problem}", Remedy.RULES, advice
-    title = "{doing} keeps failing: {problem}" if len(group.doings) == 1 else "The same error keeps coming: {problem}"
+    title = "{doing} keeps failing: {problem}" if len(group.programs) == 1 else "The same error keeps coming: {problem}"
     cause = causes.cause_of(group.problem)
     if group.tool != "shell":
         return title, Remedy.PROMPT, _BY_TOOL.get(group.tool, _FOR_ANY_TOOL)

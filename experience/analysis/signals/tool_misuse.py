@@ -38,8 +38,8 @@ def find(engine: Engine) -> Iterator[Finding]:
     if perhaps.occurrences:
         yield perhaps.finding(
             "Shell searches that are misuse only if your Claude Code has Grep and Glob",
-            f"{counted(perhaps.occurrences, 'call')} used grep, find or ls. Since 2.1.117 native builds have no Grep or "
-            "Glob, and these transcripts show neither in use.",
+            f"{counted(perhaps.occurrences, 'call')} used grep, find or ls. Since 2.1.117 native builds have no Grep "
+            "or Glob, and these transcripts show neither in use.",
             Remedy.RULES,
             'Only if your build lists Grep and Glob, add: "Search with Grep and Glob rather than the shell."',
             mild=True,

@@ -75,7 +75,7 @@ def find(engine: Engine) -> Iterator[Finding]:
         runs, chain = commands.runs(routine), code(" → ".join(routine.names), 160)
         tally, saved = _tally(engine, runs, charged), sum(len(run) - 1 for run in runs)
         saving = f"one script would have saved {counted(saved, 'call')}" if saved else "each time in one call"
-        overlap = f" Of those, {saved - tally.wasted} are counted with another routine." if saved > tally.wasted else ""
+        overlap = f" Another routine is charged with {saved - tally.wasted} of them." if saved > tally.wasted else ""
         yield tally.finding(
             f"{chain} is run step by step" if saved else f"{chain} is typed out again and again",
             f"These commands ran in this order {counted(len(runs), 'time')}; {saving}.{overlap}",

@@ -71,3 +71,20 @@ def test_clusters_hold_each_session_once_whatever_the_order(texts, count):
     found = cluster_sessions(given, count)
     assert found == cluster_sessions(reversed(given), count)
     assert sorted(name for cluster in found for name in cluster.sessions) == [s.session for s in given if s.activities]
+
+
+def test_a_model_of_one_level_does_not_judge_another():
+    model = discover_process_model([ToolSequence("s", ("git add",), level="command")])
+    with pytest.raises(ExperienceError, match="command level"):
+        check_conformance(sequences("a"), model)
+
+
+def test_a_search_that_would_not_end_is_refused(monkeypatch):
+    monkeypatch.setattr("experience.analysis.mining.patterns.MOST_WORK", 10_000)
+    with pytest.raises(ExperienceError, match="too many patterns"):
+        find_frequent_patterns(sequences(*["abcdefghij" * 9] * 3, "abcdefghij" * 4), 2, 50, 50)
+
+
+def test_one_odd_session_does_not_take_a_cluster_from_the_many():
+    found = cluster_sessions(sequences(*["rrrb"] * 5, *["eeeb"] * 5, "z"), 2)
+    assert sorted(len(cluster.sessions) for cluster in found) == [5, 6]

@@ -1,0 +1,112 @@
+"""analyze, sql, schema and mine."""
+
+import json
+
+import pytest
+
+from commands import terminal
+from tests.builders import asked, edited, failed, ran, story
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*words, code=0):
+        assert terminal.main([*map(str, words)]) == code
+        out, err = capsys.readouterr()
+        return err if code else json.loads(out) if "--json" in words else out + err
+
+    return run
+
+
+@pytest.fixture
+def sessions():
+    steps = asked("Format it"), failed("just fmt", "zsh: command not found: just", code=127), ran("cargo fmt")
+    return [story(*steps, ran("git add -A"), session=id).write() for id in "ab"]
+
+
+def test_analyze_sums_up_and_writes_its_report_at_the_projects_root(run, sessions, project, home, monkeypatch):
+    (project / "web").mkdir()
+    monkeypatch.chdir(project / "web")
+
+    said = run("analyze")
+
+    (report,) = (project / ".planning" / "kaizen").iterdir()
+    assert said.startswith("2 sessions (2 claude-code) in 1 project")
+    assert "1. Command not found: `just`" in said
+    assert str(report) in said
+    assert not home.exists()
+
+
+def test_analyze_as_json_with_chosen_signals(run, sessions, project):
+    (project / "mine.md").write_text("mine")
+
+    data = run("analyze", *sessions, "--signals", "Repeated-Errors, delegation", "--out", "mine.md", "--json")
+
+    assert set(data) == {"overview", "signals", "findings", "report"}
+    assert (data["signals"], data["report"]) == (["repeated-errors", "delegation"], "mine-2.md")
+    assert set(data["findings"][0]) == {
+        *("signal", "severity", "title", "detail", "calls_wasted", "occurrences", "frequency", "sessions"),
+        *("projects", "evidence", "recommendation", "lesson"),
+    }
+    assert (project / "mine.md").read_text() == "mine"
+
+
+def test_findings_are_still_shown_when_the_report_cannot_be_saved(run, sessions, project):
+    (project / ".planning").touch()
+    said = run("analyze")
+    assert "The report was not saved" in said
+    assert "Command not found" in said
+
+
+@pytest.mark.parametrize("words", [["analyze"], ["sql", "FROM calls"], ["mine", "model"], ["mine", "clusters"]])
+def test_with_no_history_each_verb_says_where_it_looked(run, words, project):
+    assert "--all-projects" in run(*words)
+    assert not (project / ".planning").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["analyze", "--signals", "tool-misus"], "Did you mean tool-misuse?"),
+        (["analyze", "nowhere"], "no such file"),
+        (["sql", "SELEC 1"], 'Parser Error: syntax error at or near "SELEC"'),
+        (["sql", "SELECT nmae FROM calls"], "Binder Error"),
+        (["sql", " "], "The query is empty"),
+        (["sql", "SELECT '\udcff'"], "not valid"),
+        (["mine", "conformance", "--model", "none.json"], "Cannot read none.json"),
+        (["mine", "patterns", "--min-length", "9"], "above the greatest"),
+    ],
+)
+def test_bad_input_is_explained(run, sessions, words, message):
+    assert message in run(*words, code=2)
+
+
+def test_sql_prints_a_table_or_row_objects(run, sessions):
+    query = "-- by result\nSELECT result, count(*) AS n FROM calls GROUP BY 1 ORDER BY 1"
+    assert run("sql", query, sessions[0], "--json") == [{"result": "failed", "n": 1}, {"result": "ok", "n": 2}]
+    assert run("sql", query).splitlines() == ["result  n", "failed  2", "ok      4", "2 rows"]
+
+
+def test_schema_names_the_views_and_each_hosts_fields(run):
+    data = run("schema", "--json")
+    assert {"sessions", "turns", "calls", "events", "lessons"} <= set(data["views"])
+    assert set(data["hosts"]) == {"claude-code", "codex", "dsh"}
+    assert "message.content[].input" in run("schema")
+
+
+def test_a_saved_model_shows_which_session_strays(run, sessions, project):
+    assert "flowchart TD" in run("mine", "model", "--level", "command", "--mermaid", "--out", "usual.json")
+    (project / "usual.json").write_bytes((project / "usual.json").read_text().encode("utf-16"))
+    story(ran("just fmt"), edited("a.rs"), session="c").write()
+
+    results = run("mine", "conformance", "--model", "usual.json", "--json")
+
+    assert [(result["session"], result["conforms"]) for result in results] == [("c", False), ("a", True), ("b", True)]
+    assert "2 of 3 sequences conform." in run("mine", "conformance", "--model", "usual.json")
+
+
+def test_the_other_methods_answer_to_both_their_names(run, sessions):
+    assert "Bash ×3" in run("mine", "sequences")
+    assert run("mine", "extract_tool_sequences", "--json")[0]["activities"] == ["Bash"] * 3
+    assert "just fmt → cargo fmt → git add" in run("mine", "find-frequent-patterns", "--level", "command")
+    assert "Mostly Bash (100%)" in run("mine", "clusters")
