@@ -12,6 +12,10 @@ from experience import home as our_home
 from experience.actor import Actor
 from experience.errors import ExperienceError
 from experience.library import Library
+from experience.store import database
+
+CHAT_PATIENCE = 3.0
+"""Seconds to wait for a lock while a host waits for us."""
 
 
 class Channel(StrEnum):
@@ -40,7 +44,8 @@ class Request:
 
     @cached_property
     def library(self) -> Library:
-        library = Library(self.home, self._folder, self.actor)
+        patience = CHAT_PATIENCE if self.channel is Channel.CHAT else database.PATIENCE
+        library = Library(self.home, self._folder, self.actor, patience=patience)
         if library.settings.problem:
             self.warn(f"{library.settings.problem} Using the default.")
         return library

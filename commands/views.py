@@ -1,11 +1,19 @@
 """How lessons look, wherever a verb shows one."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from typing import TYPE_CHECKING
 
-from commands.reply import Line, Span, Styled, Table, bold, count, dim
+from commands.reply import Line, Span, Styled, Table, bold, count, dim, mark
 from experience import ageing, clock, projects
 from experience.lesson import Lesson, Origin, Status
 from experience.recalling import wording
+from gates.verdict import Verdict
+
+if TYPE_CHECKING:
+    from experience.capture import Finding
+    from experience.diagnosis import Diagnosis
+    from experience.health import Check
 
 _COLOURS = {
     Status.CANDIDATE: "yellow",
@@ -64,6 +72,33 @@ def offer(lesson: Lesson) -> list[Line]:
 
 def quoted(text: str) -> list[Line]:
     return [(dim("  | "), line) for line in text.rstrip("\n").split("\n")]
+
+
+def verdicts(given: tuple[Verdict, ...]) -> list[str]:
+    """Each refusal with its reason, then the gates that passed."""
+    from gates.rules import GATES
+
+    refusals = [f"{one.gate} {GATES[one.gate]} FAIL: {one.reason}" for one in given if not one.ok]
+    return [*refusals, f"{' '.join(one.gate for one in given if one.ok)} PASS"]
+
+
+def episode_data(finding: "Finding") -> dict[str, object]:
+    names = ("title", "symptom", "session", "outcome", "lesson", "verdicts", "failed_gates")
+    return {name: getattr(finding, name) for name in names}
+
+
+def layers(found: "Diagnosis") -> list[Line]:
+    lines: list[Line] = [(bold(f"[{one.step} {one.name}] "), mark(one.ok), f": {one.reason}") for one in found.layers]
+    return [*lines, bold(f"The cause is at [{found.cause.step} {found.cause.name}].")] if found.cause else lines
+
+
+def checks(made: Iterable["Check"]) -> list[Line]:
+    lines: list[Line] = []
+    for check in made:
+        lines.append((mark(check.ok), f" {check.what}"))
+        if check.mend:
+            lines.append(dim(f"     Next: {check.mend}") if check.ok else f"     To mend it: {check.mend}")
+    return lines
 
 
 def day(time: datetime) -> str:

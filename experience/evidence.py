@@ -30,7 +30,7 @@ def shortfall(lesson: Lesson, sightings: list[Evidence], settings: Settings) -> 
     agreeing = {one.session for one in sightings if jaccard(steps, _words(*one.steps)) >= settings.steps_jaccard}
     if len(agreeing) < needed:
         return f"seen in {lesson.sessions} sessions, but the steps agree in {len(agreeing)} of the {needed} needed"
-    return "" if settings.auto_promote else f"{lesson.sessions} of {needed} sessions, and autoPromote is off"
+    return "" if settings.auto_promote else f"{len(agreeing)} sessions agree, but autoPromote is off"
 
 
 def promote_if_due(store: Store, lesson: Lesson, settings: Settings) -> Lesson:

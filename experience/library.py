@@ -34,7 +34,10 @@ class Library:
         home: str | os.PathLike[str] | None = None,
         folder: str | os.PathLike[str] | None = None,
         actor: Actor | None = None,
+        *,
+        patience: float = database.PATIENCE,
     ) -> None:
+        self._patience = patience
         self.home = os.path.abspath(home) if home else our_home.locate()
         self.project = projects.locate(os.path.abspath(folder or "."))
         self.actor = actor or Actor.detect("Python")
@@ -48,7 +51,7 @@ class Library:
 
     @cached_property
     def store(self) -> Store:
-        return Store(database.connect(self.home), self.home)
+        return Store(database.connect(self.home, patience=self._patience), self.home)
 
     @property
     def has_store(self) -> bool:
@@ -57,16 +60,16 @@ class Library:
     def close(self) -> None:
         """Close the store, and back it up: after a person's changes always, after others' once a day."""
         if store := self.__dict__.pop("store", None):
-            if store.db.total_changes and (self.actor.is_person or backups.due(self.home)):
+            if store.db.total_changes and self.has_store and (self.actor.is_person or backups.due(self.home)):
                 with suppress(OSError, sqlite3.Error):  # The change itself is safe, and `doctor` reports old backups.
                     backups.take(store.db, self.home)
             store.db.close()
 
-    def rehearsal(self) -> "Library":
+    def rehearsal(self, empty: bool = False) -> "Library":
         """A copy in memory, on which to try changes. It needs no closing."""
         copy = Library(self.home, self.project.root, self.actor)
         copy.store = Store(database.in_memory(), self.home)
-        if self.has_store:
+        if self.has_store and not empty:
             self.store.db.backup(copy.store.db)
         return copy
 

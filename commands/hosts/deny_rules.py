@@ -4,42 +4,29 @@ import json
 import re
 import shutil
 
-from commands.hosts import HOSTS
 from experience.lesson import Lesson
 from gates.shell import parse
 from recall.buckets import BUCKET_OF, ECOSYSTEMS
 
-_NEGATION = (
-    r"(?i)\b(?:not|never|don't|avoid|instead of|rather than)\b(?: ever| use| using| run| running)* |不要(?:用|运行)?"
-)
-_CLAUSE = r"`([^`]+)`|((?:(?! (?:here|in|on|for|when|unless|but)\b|\.(?: |$))[ -+\--:<-~])+)"
-"""What is in backticks, or else ASCII up to the end of the clause."""
+_NEGATION = r"\b(?:not|never|don't|avoid|instead of|rather than)(?: ever| use| using| run| running)* |不要(?:用|运行)?"
+_QUOTED_OR_CLAUSE = r"`[^`]+`|(?:(?! (?:here|in|on|for|when|unless|but)\b|\.(?: |$)|[,;])[ -~])+"
+_WARNING = re.compile(rf"(?:{_NEGATION})\s*({_QUOTED_OR_CLAUSE})", re.IGNORECASE | re.MULTILINE)
 _MOST_WORDS = 8
 
 
 def forbidden_commands(lesson: Lesson) -> list[list[str]]:
-    """The commands that a lesson warns against, except any that its own steps begin with."""
+    """The commands that a lesson warns against. A rule bars all that begins so, and must not bar what is advised."""
     said = "\n".join((lesson.title, *lesson.steps))
-    negated = [clause for negation in re.finditer(_NEGATION, said) if (clause := _clause(said[negation.end() :]))]
-    advised = re.sub(f"(?:{_NEGATION.removeprefix('(?i)')})\\s*(?:{_CLAUSE})", " ", said, flags=re.IGNORECASE)
-    commands = {" ".join(words): words for text in (*negated, *lesson.pitfalls) if (words := _command(text))}
-    begins_a_step = r"(?:^|[`\s]){}(?![\w-])"
-    return [words for text, words in commands.items() if not re.search(begins_a_step.format(re.escape(text)), advised)]
+    advised = _WARNING.sub(" ", "\n".join(lesson.steps))
+    commands = {" ".join(words): words for words in map(_command, (*_WARNING.findall(said), *lesson.pitfalls)) if words}
+    return [words for text, words in commands.items() if not re.search(rf"(?<![\w-]){re.escape(text)}\b", advised)]
 
 
 def rules(words: list[str]) -> dict[str, str]:
     """Each host's rule against commands that begin with these words, under the file that it belongs in."""
-    permissions = {"permissions": {"deny": [f"Bash({' '.join(words)}:*)"]}}
-    pattern = json.dumps(words, ensure_ascii=False)
-    return {
-        f"{HOSTS['claude-code'].title}, in .claude/settings.json": json.dumps(permissions, ensure_ascii=False),
-        f"{HOSTS['codex'].title}, in ~/.codex/rules/default.rules": f'prefix_rule(pattern={pattern}, decision="forbidden")',
-    }
-
-
-def _clause(text: str) -> str:
-    found = re.match(_CLAUSE, text.lstrip())
-    return found[0] if found else ""
+    settings = json.dumps({"permissions": {"deny": [f"Bash({' '.join(words)}:*)"]}}, ensure_ascii=False)
+    policy = f'prefix_rule(pattern={json.dumps(words, ensure_ascii=False)}, decision="forbidden")'
+    return {"Claude Code, in .claude/settings.json": settings, "Codex, in ~/.codex/rules/default.rules": policy}
 
 
 def _command(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import click
 
-from commands import arguments, views
+from commands import arguments, listing, views
 from commands.arguments import examples
 from commands.reply import Line, Reply, Table, bold, count, dim
 from commands.request import Request
@@ -40,6 +40,7 @@ def show(request: Request, lesson_id: str) -> Reply:
     library = request.library
     found = dossier(library.store, library.get(lesson_id))
     lesson = found.lesson
+    listing.note_shown(request, lesson)
     standing = ageing.standing(lesson, clock.now())
     figures = f"rank {standing.rank:.2f} = freshness {standing.freshness:.2f} × utility {standing.utility:.2f}"
     view: list[Line | Table] = [

@@ -3,11 +3,12 @@
 import click
 from attrs import evolve
 
-from commands import arguments, views
+from commands import arguments, listing, views
 from commands.arguments import examples
 from commands.reply import Line, Reply, count
 from commands.request import Channel, Request
 from experience.lesson import Lesson, Status
+from experience.sharing import links
 
 
 @click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere"))
@@ -18,7 +19,7 @@ from experience.lesson import Lesson, Status
 def approve(request: Request, ids: list[str], everywhere: bool, shown: tuple[str, ...]) -> Reply:
     """Let lessons reach the agent, whatever their status was. What is approved is the text that is shown."""
     library = request.library
-    digests = last_listed(request) | {
+    digests = listing.last_shown(request) | {
         library.get(lesson_id).id: digest for lesson_id, _, digest in (pair.partition("=") for pair in shown)
     }
     lessons = list({lesson.id: lesson for lesson in map(library.get, ids)}.values())
@@ -61,14 +62,19 @@ def reject(request: Request, ids: list[str]) -> Reply:
 def supersede(request: Request, lesson_id: str, text: str) -> Reply:
     """Retire a lesson that no longer holds. It is kept as evidence, never recalled, and not learned again."""
     lesson = request.library.supersede(lesson_id, text)
-    return Reply(lesson, [f"Superseded {lesson.id}. Bring it back with: {request.command(f'approve {lesson.id}')}"])
+    view = [f"Superseded {lesson.id}. Bring it back with: {request.command(f'approve {lesson.id}')}"]
+    if lesson.rule_in:
+        view.append(f"Its written rule still stands. To take it out: {request.command(f'promote {lesson.id} --undo')}")
+    if any(link.lesson == lesson.number for link in links.of_project(request.library)):
+        view.append(f"It is shared. To tell your team: {request.command(f'share {lesson.id}')}")
+    return Reply(lesson, view)
 
 
 @click.command(epilog=examples("undo 12"))
 @arguments.lesson_ids
 @click.pass_obj
 def undo(request: Request, ids: list[str]) -> Reply:
-    """Take back the latest approve, reject, supersede, edit, pin, unpin, archive or restore of each lesson."""
+    """Take back the latest approve, reject, supersede, edit, pin, unpin, archive, restore or promote of each lesson."""
     library = request.library
     decisions = {earlier.id: (change, earlier) for change, earlier in map(library.before_last_decision, ids)}
     what = ", ".join(f"{lesson_id} being {change.action}" for lesson_id, (change, _) in decisions.items())
@@ -76,16 +82,6 @@ def undo(request: Request, ids: list[str]) -> Reply:
     with library.store.writing():
         lessons = [library.undo(lesson_id) for lesson_id in decisions]
     return Reply(lessons, [f"Undid {what}.", *([] if request.channel is Channel.TERMINAL else _offers(lessons))])
-
-
-def last_listed(request: Request) -> dict[str, str]:
-    """The digest of each text that `review` last showed in this chat."""
-    note = request.library.store.note(listing_key(request)) if request.channel is Channel.CHAT else ""
-    return dict(pair.split("=") for pair in note.split())
-
-
-def listing_key(request: Request) -> str:
-    return f"listed in {request.host} {request.session}"
 
 
 def _offers(lessons: list[Lesson]) -> list[Line]:

@@ -1,20 +1,20 @@
 """`review`: what waits for a person."""
 
-from contextlib import suppress
-
 import click
 from attrs import asdict
 
-from commands import arguments, views
+from commands import arguments, listing, views
 from commands.arguments import examples
 from commands.reply import Line, Reply, Styled, Table, bold, count, dim
 from commands.request import Channel, Request
 from commands.verbs import gate, teach
-from experience import arrivals, projects
-from experience.errors import ExperienceError, StoreError
+from experience import arrivals, capture, projects
+from experience.errors import ExperienceError
+from experience.recalling import wording
 from experience.review import Card, Inbox, card, inbox
 
 BEST = 5
+REFUSALS = 3
 KEYS = "[a]pprove, for [e]verywhere, [w]ord it, [r]eject, [s]kip, [q]uit"
 
 
@@ -36,11 +36,17 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     if approve_all:
         return _approve_all(request, found)
     shown = _with_their_rivals(found.waiting, limit)
-    if request.channel is Channel.CHAT:
-        with suppress(StoreError):  # A read-only store can still be reviewed.
-            listed = " ".join(f"{one.lesson.id}={one.digest}" for one in shown + found.raised[:limit])
-            request.library.store.set_note(gate.listing_key(request), listed)
-    return Reply(asdict(found, recurse=False), _overview(request, found, shown, limit))
+    listing.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
+    refused = capture.refused(request.library, all_projects, limit=REFUSALS)
+    data = asdict(found, recurse=False) | {"refused": [views.episode_data(one) for one in refused]}
+    return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
+
+
+def _refusals(refused: list[capture.Finding]) -> list[Line | Table]:
+    view: list[Line | Table] = ["", bold("Lately refused by a rule, and not kept as lessons:")] if refused else []
+    for one in refused:
+        view += [f"  {wording.shortened(one.symptom or one.title, 100)}", dim(f"    {views.verdicts(one.verdicts)[0]}")]
+    return view
 
 
 def _with_their_rivals(cards: list[Card], limit: int) -> list[Card]:
@@ -94,7 +100,7 @@ def _card(request: Request, one: Card) -> list[Line]:
 
 
 def _approve_all(request: Request, found: Inbox) -> Reply:
-    cards, listed = found.waiting, gate.last_listed(request)
+    cards, listed = found.waiting, listing.last_shown(request)
     if not cards:
         return Reply([], _overview(request, found, [], BEST))
     if request.channel is Channel.CHAT:  # Chat cannot ask, so only what the person has read is approved.

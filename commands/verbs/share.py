@@ -15,7 +15,7 @@ from experience.sharing import folder, publishing, syncing
 def share(request: Request, ids: list[str]) -> Reply:
     """Write approved lessons to .experience/lessons/, one file each, for you to commit.
 
-    After a pull they wait in your teammates' review. Share a lesson again to publish an edit, or that you superseded it.
+    After a pull they wait in your teammates' review. Share one again after you edit or supersede it.
     """
     library = request.library
     for problem in syncing.take_in(library):

@@ -3,7 +3,7 @@
 import click
 from attrs import evolve
 
-from commands import arguments, views
+from commands import arguments, listing, views
 from commands.arguments import Function, examples
 from commands.reply import Line, Reply
 from commands.request import Channel, Request
@@ -62,6 +62,8 @@ def teach(
         'edit 12 --trigger "测试跑不起来" --trigger "tests will not start"',
     ),
 )
+@click.option("--title", help="The point, in one line.")
+@click.option("--step", "steps", multiple=True, help="A step, whatever punctuation it holds.")
 @_details
 @arguments.lesson_id
 @arguments.free_text('["TITLE || STEP; STEP"]', required=False)
@@ -70,20 +72,22 @@ def edit(
     request: Request,
     lesson_id: str,
     text: str,
+    title: str | None,
+    steps: tuple[str, ...],
     symptom: str | None,
     pitfalls: tuple[str, ...],
     triggers: tuple[str, ...],
 ) -> Reply:
     """Reword a lesson, in your editor if no text is given. Its status stays.
 
-    --pitfall and --trigger replace the whole list; give one as "" to empty it.
+    --step, --pitfall and --trigger replace the whole list; give one as "" to empty it.
     """
     lesson = request.library.get(lesson_id)
     old = lesson.as_offered.text
-    if text or symptom is not None or pitfalls or triggers:
+    if text or title is not None or steps or symptom is not None or pitfalls or triggers:
         line = notation.from_line(text) if text else old
-        symptom = old.symptom if symptom is None else symptom
-        new = Text(line.title, line.steps, symptom, pitfalls or old.pitfalls, triggers or old.triggers)
+        title, symptom = line.title if title is None else title, old.symptom if symptom is None else symptom
+        new = Text(title, steps or line.steps, symptom, pitfalls or old.pitfalls, triggers or old.triggers)
     elif request.channel is Channel.CHAT:
         here = request.command(f"edit {lesson.id} TITLE || STEP; STEP")
         raise ExperienceError(
@@ -95,6 +99,7 @@ def edit(
     new = request.library.storable(new)
     request.confirm("Save this text?", views.offer(evolve(lesson, revision=new)))
     lesson = request.library.edit(lesson.id, new)
+    listing.note_shown(request, lesson)
     waits = "" if lesson.status is Status.VERIFIED else f" To use it: {request.command(f'approve {lesson.id}')}"
     return Reply(lesson, [f"Edited {lesson.id}.{waits}", *_echo(request, lesson)])
 

@@ -54,25 +54,25 @@ def render(lesson: Lesson) -> str:
 
 def headline(lesson: Lesson) -> str:
     kind = "The user's correction: " if lesson.correction else ""
-    return f"[{lesson.id}] {kind}{shortened(_inert(lesson.title), _LONGEST_TITLE)}"
+    return f"[{lesson.id}] {kind}{shortened(inert(lesson.title), _LONGEST_TITLE)}"
 
 
 def one_line(lesson: Lesson) -> str:
     """The headline with the steps that it does not already say."""
-    steps = [_inert(step) for step in lesson.steps if step not in lesson.title]
+    steps = [inert(step) for step in lesson.steps if step not in lesson.title]
     return f"{headline(lesson)} -> {'; '.join(steps)}" if steps else headline(lesson)
 
 
 def _details(lesson: Lesson) -> list[str]:
     seen, avoid = ("They said", "It corrected") if lesson.correction else ("Symptom", "Pitfall")
     steps = [step for step in lesson.steps if step != lesson.title]
-    lines = [f"{seen}: {shortened(_inert(lesson.symptom), _LONGEST_SYMPTOM)}"] if lesson.symptom else []
-    lines += [f"{f'{n}.' if len(steps) > 1 else 'Do:'} {_inert(step)}" for n, step in enumerate(steps, 1)]
-    lines += [f"{avoid}: {_inert(pitfall)}" for pitfall in lesson.pitfalls]
+    lines = [f"{seen}: {shortened(inert(lesson.symptom), _LONGEST_SYMPTOM)}"] if lesson.symptom else []
+    lines += [f"{f'{n}.' if len(steps) > 1 else 'Do:'} {inert(step)}" for n, step in enumerate(steps, 1)]
+    lines += [f"{avoid}: {inert(pitfall)}" for pitfall in lesson.pitfalls]
     return [f"  {line}" for line in lines]
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """The text on one line, unable to close our block, open a turn or pass for another lesson."""
     text = visible(text.strip()).replace("\n", "\\n")
     return re.sub(r"\[(exp-\d+)\]", r"(\1)", re.sub(_ROLE_TAG, "&lt;", text))

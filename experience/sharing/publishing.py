@@ -34,9 +34,8 @@ def prepare(library: Library, lesson_id: Id) -> Publication:
     _must_be_shareable(library, lesson, was_shared=link is not None)
     shared = files.of(lesson, project.root, link.identity if link else lesson.uid)
     # The identity is in the name, so that two people who share different lessons never write the same file.
-    name = (
-        link.name if link else f"{notation.slug(shared.text.title) or 'lesson'}-{shared.identity[:_SUFFIX_LENGTH]}.md"
-    )
+    slug = notation.slug(shared.text.title) or "lesson"
+    name = link.name if link else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
     project.must_contain(folder.path_of(project, name))
     _must_be_replaceable(library, name, shared.identity)
     link = evolve(link, seen=shared.state) if link else _new_link(library, lesson, shared, name)

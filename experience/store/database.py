@@ -12,20 +12,23 @@ PATIENCE = 30.0
 # Format N is reached by running the scripts in the Nth folder. Append only: a released folder never changes.
 MIGRATIONS = ("format1",)
 
-_REPAIR = "It was left as it is. Restore the newest backup with: experience doctor --repair"
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another process. Try again in a moment.",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of its folder.",
-    sqlite3.SQLITE_CORRUPT: f"is damaged. {_REPAIR}",
     sqlite3.SQLITE_FULL: "cannot grow: the disk is full.",
     sqlite3.SQLITE_IOERR: "cannot be read or written. Check the disk and its free space.",
-    sqlite3.SQLITE_NOTADB: f"is damaged: it is not a database. {_REPAIR}",
     sqlite3.SQLITE_READONLY: "is read-only here, so nothing was changed.",
 }
 
 
-class NewerStoreError(StoreError):
-    """The store is sound, but this release does not know its format."""
+class DamagedStoreError(StoreError):
+    def __init__(self, path: str, damage: str) -> None:
+        super().__init__(
+            f"The store {path} is damaged: {damage}. It was left as it is. "
+            "Restore the newest backup with: experience doctor --repair"
+        )
+        self.damage = damage
 
 
 def path_in(home: str) -> str:
@@ -73,6 +76,8 @@ def version_of(db: sqlite3.Connection) -> int:
 
 
 def explain(error: sqlite3.Error, home: str) -> StoreError:
+    if _code(error) in _DAMAGE:
+        return DamagedStoreError(path_in(home), str(error))
     return StoreError(f"The store {path_in(home)} {_CAUSES.get(_code(error), f'failed: {error}.')}")
 
 
@@ -131,8 +136,8 @@ def _bring_up_to_date(db: sqlite3.Connection, version: int, path: str) -> None:
         return
     db.close()
     if version <= 0:
-        raise StoreError(f"The store {path} is damaged: it is empty, or not one of ours. {_REPAIR}")
-    raise NewerStoreError(
+        raise DamagedStoreError(path, "it is empty, or not one of ours")
+    raise StoreError(
         f"The store {path} has format {version}, from a newer version of experience; this one reads up to "
         f"{len(MIGRATIONS)}. It was left untouched. Upgrade experience to use it."
     )

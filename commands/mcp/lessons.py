@@ -1,0 +1,90 @@
+"""The tools for lessons. Their docstrings are what the model reads."""
+
+from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
+
+from commands import rendering, views
+from commands.mcp.visiting import as_agent
+from experience import capture, proposals, review
+from experience.diagnosis import diagnose
+from experience.lesson import Lesson, Origin, Status, Text
+from experience.recalling import wording
+from experience.recalling.explain import explain
+
+_LISTED = 20
+
+
+def register(server: MCPServer) -> None:
+    for tool in (experience_record, experience_triggers):
+        server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))(tool)
+    for reader in (experience_review, experience_recall, experience_debug):
+        server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))(reader)
+
+
+def experience_record(
+    title: str,
+    steps: list[str],
+    symptom: str = "",
+    pitfalls: list[str] | None = None,
+    triggers: list[str] | None = None,
+) -> str:
+    """Propose a lesson that a later session in this project would need: a fix to tooling or setup, not an ordinary bug.
+
+    title: the point, in one line. steps: 1 to 8 concrete steps. symptom: the telling line of the error.
+    pitfalls: what did not work. triggers: phrases, in any language, that should recall it.
+    It is stored as a candidate, and reaches no session until the user approves it.
+    """
+    text = Text(title, tuple(steps), symptom, tuple(pitfalls or ()), tuple(triggers or ()))
+    with as_agent() as library:
+        admission = proposals.propose(library, text)
+    if admission.outcome == "refused" or admission.lesson is None:
+        return "Refused. " + " ".join(f"{one.gate}: {one.reason}." for one in admission.verdicts if not one.ok)
+    if admission.outcome == "merged":
+        return f"Merged into {admission.lesson.id} ({admission.lesson.status}), which already says this."
+    return f"Stored as the candidate {admission.lesson.id}. Only the user can approve it."
+
+
+def experience_triggers(lesson: str, phrases: list[str]) -> str:
+    """Propose phrases, in any language, that should recall a lesson (such as exp-12). The user has to approve them."""
+    with as_agent() as library:
+        changed = proposals.propose_triggers(library, lesson, tuple(phrases))
+    return f"They wait in the user's review of {changed.id}." if changed.revision else f"{changed.id} has them already."
+
+
+def experience_review() -> str:
+    """List the lessons that wait for the user's approval in this project, without their steps. You cannot approve."""
+    with as_agent() as library:
+        cards = review.inbox(library).waiting
+    lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {_subject(one.lesson)}" for one in cards[:_LISTED]]
+    return "\n".join([f"{len(cards)} waiting. Only the user can read and approve them, with `review`.", *lines])
+
+
+def experience_recall(query: str) -> str:
+    """Look up the lessons that the user has approved for this project, by an error message or a task."""
+    with as_agent() as library:
+        if not library.settings.recall:
+            return "The user has switched recall off."
+        return explain(library, query).text or "No approved lesson matches."
+
+
+def experience_debug(text: str = "") -> str:
+    """Explain why a lesson was or was not recalled for the latest prompt, or for `text`. The first FAIL is the cause."""
+    with as_agent() as library:
+        view = views.layers(diagnose(library, text))
+        report, latest = library.decay(), capture.latest(library)
+    view.append(f"Capacity {report.capacity}: {report.size} of {report.limit} lessons.")
+    view.append(f"Capture takes {latest.mean_ms:.0f} ms on average. Its latest episodes: {len(latest.episodes)}")
+    for one in latest.episodes:
+        view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {'; '.join(views.verdicts(one.verdicts))}")
+    return rendering.as_text(view)
+
+
+def _subject(lesson: Lesson) -> str:
+    """What an unapproved lesson is about, as far as that can be said without giving its advice away."""
+    assert lesson.status is not Status.VERIFIED
+    if lesson.correction or lesson.origin is Origin.SHARED:
+        return "a correction" if lesson.correction else "a lesson from the repository"
+    # A captured lesson's title is its fix, in short.
+    choices = (lesson.symptom,) if lesson.fingerprint else (lesson.title, lesson.symptom)
+    safe = (choice for choice in choices if choice and not any(step in choice for step in lesson.steps))
+    return wording.shortened(wording.inert(next(safe, "a lesson")), 120)

@@ -1,0 +1,34 @@
+"""`doctor`: the store and the hosts, and how to mend them."""
+
+import click
+
+from commands import views
+from commands.arguments import examples
+from commands.hosts import health as hosts
+from commands.reply import Line, Reply
+from commands.request import Request
+from experience import health
+from experience.store import backups
+
+
+@click.command(epilog=examples("doctor", "doctor --repair"))
+@click.option("--repair", is_flag=True, help="Set a damaged store aside and restore the newest good backup.")
+@click.pass_obj
+def doctor(request: Request, repair: bool) -> Reply:
+    """Check the store, the settings, each host's installation and when its hooks last ran."""
+    repaired, account = _repair(request.home) if repair else (None, [])
+    checks = [*health.checks(request.home), *hosts.findings(request.home)]
+    ok = all(check.ok for check in checks)
+    return Reply({"ok": ok, "checks": checks, "repaired": repaired}, [*account, *views.checks(checks)], int(not ok))
+
+
+def _repair(home: str) -> tuple[dict[str, str | None] | None, list[Line]]:
+    if not health.damage(home):
+        return None, ["The store is not damaged, so it was left as it is."]
+    aside, backup = backups.restore(home)
+    restored = (
+        f"Restored {backup}. To capture what came after it: experience learn"
+        if backup
+        else "There was no sound backup, so the store starts empty. Refill it with `experience import` or `learn`."
+    )
+    return {"set_aside": aside, "restored": backup}, [f"Set the damaged store aside as {aside}", restored]

@@ -1,0 +1,18 @@
+"""`selftest`: whether this installation can run the loop."""
+
+import click
+
+from commands import selftest as loop
+from commands import views
+from commands.arguments import examples
+from commands.reply import Reply, bold
+
+
+@click.command(epilog=examples("selftest"))
+def selftest() -> Reply:
+    """Capture, confirm, approve, recall, age and supersede a lesson in a temporary home. Your store is not touched."""
+    checks = loop.run()
+    passed = sum(check.ok for check in checks)
+    failed = len(checks) - passed
+    view = [*views.checks(checks), bold(f"{passed} passed, {failed} failed")]
+    return Reply({"passed": passed, "failed": failed, "checks": checks}, view, int(bool(failed)))
