@@ -78,7 +78,7 @@ def _step(step: Callable[..., Reply]) -> click.Command:
     def answering(**arguments: object) -> Reply:
         try:
             return step(**arguments)
-        except ExperienceError as error:
+        except (ExperienceError, OSError) as error:
             click.get_current_context().obj.warn(str(error))
             answer = {"refused": error.reasons if isinstance(error, gate.RefusalError) else [str(error)]}
             if isinstance(error, locating.SeveralSessionsError):

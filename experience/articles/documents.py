@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from experience.transcripts import values
+from gates.symptom import reports_failure
 from gates.trace import Call, Edit, Entry, Message, Place, Result, Speaker, Tool
 
 _SPEAKERS = {
@@ -44,9 +45,8 @@ def from_messages(messages: Iterable[tuple[int, object]]) -> Iterator[Entry]:
         blocks = [values.fields(block) for block in values.items(content) + values.items(message.get("tool_calls"))]
         if role in _SPEAKERS:
             shown = [block for block in blocks if block.get("type") not in ("thinking", "reasoning")]
-            yield Message(
-                speaker=_SPEAKERS[role], text="\n".join(values.texts(shown) or values.texts(content)), place=place
-            )
+            said = values.texts(shown if isinstance(content, list) else content)
+            yield Message(speaker=_SPEAKERS[role], text="\n".join(said), place=place)
         elif role in _TOOLS:
             blocks = [{**message, "type": "tool_result", "tool_use_id": message.get("tool_call_id")}]
         for block in blocks:
@@ -78,8 +78,9 @@ def _with_output(call: Call, output: str) -> Call:
     if statuses := _EXIT_STATUS.findall(output):
         code = int(statuses[-1])
         return evolve(call, output=output, exit_code=code, result=Result.FAILED if code else Result.OK)
-    is_green = _GREEN.search(output) and not _RED.search(output)
-    return evolve(call, output=output, result=Result.OK if is_green else Result.UNKNOWN)
+    if _RED.search(output) or (call.command and reports_failure(call.command, output)):
+        return evolve(call, output=output, result=Result.FAILED)
+    return evolve(call, output=output, result=Result.OK if _GREEN.search(output) else Result.UNKNOWN)
 
 
 class _TextParser:

@@ -16,12 +16,13 @@ Later = Callable[[int], Iterable[Record]]
 """The outlines of the records after a position, in order."""
 
 _QUOTATION = re.compile(
-    r"""(?mx) ^[ ]*(?P<fence>`{3,}+|~{3,}+).*\n (?P<block>(?:.*\n)*?) (?:[ ]*(?P=fence).*$|.*\Z)
+    r"""(?mx) ^[ ]*(?P<fence>`{3,}+|~{3,}+).*\n (?P<block>[\s\S]*?) (?:^[ ]*(?P=fence).*$|\Z)
     | (?P<quoted>(?:^[ ]*>.*\n?)++)
-    | (?P<ticks>`++)[^\n]{1,1000}?(?P=ticks)
+    | (?P<ticks>`++)(?P<code>[^\n]{1,1000}?)(?P=ticks)
     | ["“「](?P<inline>[^"“”「」\n]++)["”」]"""
 )
 _SHORTEST_INLINE_QUOTATION = 25
+_A_VERDICT = re.compile(r"(?i)\b\d+ (?:tests? )?pass")
 
 
 class RefusalError(ExperienceError):
@@ -46,10 +47,9 @@ def objections(manuscript: Manuscript, dossier: Dossier, later: Later) -> list[s
     return faults
 
 
-def misquoted(card: Card, record: Record | None) -> str:
-    if record is None:
-        return f"there is no record at {card.at}"
-    return "" if quotes(card.quote, record.text) else f"its quotation is not in the source at {card.at}"
+def misquoted(card: Card, text: str) -> str:
+    """`text` is that of the record that the card points to."""
+    return "" if quotes(card.quote, text) else f"its quotation is not in the source at {card.at}"
 
 
 def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
@@ -94,18 +94,23 @@ def _citations(manuscript: Manuscript, dossier: Dossier) -> Iterator[str]:
     for name in cited:
         if name not in dossier.cards:
             yield f"There is no card {name}."
-        elif fault := misquoted(dossier.cards[name], dossier.records.get(dossier.cards[name].at)):
+        elif fault := misquoted(dossier.cards[name], dossier.record(name).text):
             yield f"Card {name}: {fault}."
 
 
 def _typed_quotations(manuscript: Manuscript, dossier: Dossier) -> Iterator[str]:
-    """Blocks, and longer words in quotation marks, look like evidence. So they have to be."""
     for name, text in manuscript.sections.items():
-        for match in _QUOTATION.finditer(text):
-            inline = match["inline"] if len(match["inline"] or "") >= _SHORTEST_INLINE_QUOTATION else ""
-            quotation = match["block"] or inline.rstrip(".,。") or re.sub(r"(?m)^ *> ?", "", match["quoted"] or "")
+        for quotation in map(_presented_as_evidence, _QUOTATION.finditer(text)):
             if quotation.strip() and not any(quotes(quotation, record.text) for record in dossier.records.values()):
                 yield f"A quotation in {SECTIONS[name][0]} is not in the source that the cards point to."
+
+
+def _presented_as_evidence(match: re.Match[str]) -> str:
+    """Blocks, a runner's verdict, and longer words in quotation marks look like evidence. So they have to be."""
+    inline = match["inline"] or ""
+    if len(inline) >= _SHORTEST_INLINE_QUOTATION or _A_VERDICT.search(match["code"] or inline):
+        return (match["code"] or inline).rstrip(".,。… ")
+    return match["block"] or re.sub(r"(?m)^ *> ?", "", match["quoted"] or "")
 
 
 def _no_success(record: Record, quote: str) -> str:

@@ -11,7 +11,7 @@ from hashlib import sha256
 from attrs import evolve, frozen
 
 from experience.articles import remarks
-from gates.redaction import redact
+from gates.redaction import blocks, redact
 from gates.results import real_result
 from gates.runs import runs_of
 from gates.symptom import symptom_of
@@ -82,9 +82,16 @@ class Located:
             symptom=_digest(symptom_of(entry.output)) if result is Result.FAILED else "",
         )
 
+    def texts(self, root: str) -> Iterator[str]:
+        """The record's text. A huge one comes in blocks, since redacting makes several copies of what it is given."""
+        entry = self.entry
+        heading, body = ("", entry.text) if isinstance(entry, Message) else _told(entry)
+        for block in blocks(body):
+            yield publishable(heading, root) + publishable(block, root)
+            heading = ""
+
     def record(self, root: str) -> Record:
-        text = self.entry.text if isinstance(self.entry, Message) else _told(self.entry)
-        return evolve(self.outline(), text=publishable(text, root))
+        return evolve(self.outline(), text="".join(self.texts(root)))
 
 
 def located(entries: Iterable[Entry]) -> Iterator[Located]:
@@ -95,7 +102,13 @@ def located(entries: Iterable[Entry]) -> Iterator[Located]:
         if isinstance(entry, Call):
             if entry.tool is Tool.DELEGATE or _OUR_OWN.search(" ".join((entry.command, *entry.paths))):
                 continue
-        elif not isinstance(entry, Message) or entry.agent or not entry.text.strip() or repeats.has(entry):
+        elif (
+            not isinstance(entry, Message)
+            or entry.agent
+            or not entry.text
+            or entry.text.isspace()
+            or repeats.has(entry)
+        ):
             continue
         line = entry.place.line
         lines[line] = lines.get(line, 0) + 1
@@ -105,6 +118,8 @@ def located(entries: Iterable[Entry]) -> Iterator[Located]:
 
 
 def publishable(text: str, root: str = "") -> str:
+    if not text:
+        return ""
     plain = _ODD_SPACE.sub(" ", _COLOUR.sub("", text)).replace("\r\n", "\n").replace("\r", "\n")
     return redact(plain.encode(errors="replace").decode(), publishing=True, root=root)
 
@@ -133,16 +148,15 @@ class _Repeats:
         return is_repeat
 
 
-def _told(call: Call) -> str:
+def _told(call: Call) -> tuple[str, str]:
+    """A heading, and what stands below it."""
     if call.tool is Tool.SHELL:
-        return f"$ {call.command}\n{call.output}" if call.command else call.output
+        return f"$ {call.command}\n" if call.command else "", call.output
     if call.edits:
         changes = ["\n".join([edit.path + " (deleted)" * edit.deleted, *difference(edit)]) for edit in call.edits]
-        return "\n".join(changes if call.result is Result.OK else [*changes, call.output])
-    if not call.name:
-        return call.output
+        return "", "\n".join(changes if call.result is Result.OK else [*changes, call.output])
     asked = " ".join(call.paths) or json.dumps(dict(call.arguments), ensure_ascii=False, default=str)
-    return f"{call.name} {asked}\n{call.output}"
+    return f"{call.name} {asked}\n" if call.name else "", call.output
 
 
 def _check(call: Call) -> str:

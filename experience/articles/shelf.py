@@ -53,7 +53,12 @@ class Shelf:
         """Where checkpoints live. It ignores itself, so the project's own `.gitignore` is left alone."""
         work = self.folder / ".work"
         if not (work / ".gitignore").exists():
-            textfile.replace(work / ".gitignore", "*\n")
+            try:
+                textfile.replace(work / ".gitignore", "*\n")
+            except OSError as error:
+                raise ExperienceError(
+                    f"Cannot write in {self.project}: {error.strerror}. Name another folder with --project."
+                ) from None
         return work
 
     def publish(self, manuscript: Manuscript, dossier: Dossier, later: gate.Later, now: datetime) -> Article:
@@ -68,6 +73,7 @@ class Shelf:
         if found := findings(f"{body}\n{manuscript.slug}", publishing=True):
             raise gate.PrivacyError(found)
         name = f"{now:%Y-%m-%d-%H%M}-{_slug(manuscript.slug) or _slug(title) or 'session'}.md"
+        self.work_folder()
         path = textfile.create(self.folder / name, f"---\n{front}---\n\n{body}")
         self.update_index()
         return Article(path, title, len(manuscript.problems), tuple(name for name, _ in linked))

@@ -91,4 +91,14 @@ class Reading:
                 if start == 0 and b"\0" in line:
                     raise ExperienceError(f"{self._path} is not a text file.")
                 self.bad_lines += line == TOO_LONG
-                yield "\n" if line == TOO_LONG else line.decode(errors="replace")
+                text = "\n" if line == TOO_LONG else self._decoded(line)
+                yield from [text] if text.endswith("\n") else text.split("\r")
+
+    def _decoded(self, line: bytes) -> str:
+        """A log may hold any bytes that a program printed, but a document in another encoding would be garbled."""
+        try:
+            return line.decode(errors="strict" if self._path.suffix.lower() in (".md", ".txt") else "replace")
+        except UnicodeDecodeError:
+            if not line.endswith(b"\n"):
+                return line.decode(errors="replace")  # It was torn in the middle of a character.
+            raise ExperienceError(f"{self._path} is not valid UTF-8. Save it as UTF-8.") from None

@@ -1,14 +1,17 @@
 """The one redactor. Redact first and shorten afterwards: half a secret may no longer look like one."""
 
+from collections.abc import Iterator
+
 from gates.redaction.credentials import SECRETS
 from gates.redaction.identifiers import IDENTIFIERS
 from gates.redaction.paths import ABSOLUTE_PATHS, PRIVATE_PATHS, relative_to
 from gates.redaction.rule import Rule
 
-__all__ = ["Finding", "findings", "hide_paths", "redact"]
+__all__ = ["Finding", "blocks", "findings", "hide_paths", "redact"]
 
 UNPUBLISHABLE = SECRETS + ABSOLUTE_PATHS + IDENTIFIERS
 _MOST_PASSES = 4
+_BLOCK, _AROUND_A_CUT, _MOST_CUTS_TRIED = 1 << 19, 4096, 8
 
 
 class Finding:
@@ -51,6 +54,23 @@ def findings(text: str, *, publishing: bool = False) -> list[Finding]:
             found.append(Finding(kind, line, start - line_start + 1))
             counted, covered = start, end
     return found
+
+
+def blocks(text: str) -> Iterator[str]:
+    """A huge text in parts that can be redacted one at a time, as no cut goes through something to be replaced."""
+    start = 0
+    while len(text) - start > 2 * _BLOCK:
+        places = range(start + _BLOCK, start + 2 * _BLOCK, _AROUND_A_CUT // 2)[:_MOST_CUTS_TRIED]
+        cuts = [text.find("\n", place, place + _AROUND_A_CUT) + 1 or place for place in places]
+        end = next((cut for cut in cuts if _divides(text, cut)), cuts[0])
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _divides(text: str, cut: int) -> bool:
+    sides = text[cut - _AROUND_A_CUT : cut], text[cut : cut + _AROUND_A_CUT]
+    return "".join(redact(side, publishing=True) for side in sides) == redact("".join(sides), publishing=True)
 
 
 def _inside(root: str) -> tuple[Rule, ...]:

@@ -1,6 +1,7 @@
 """Absolute paths, which name users and tie a lesson to one machine."""
 
 import re
+from functools import lru_cache
 
 from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, Rule
 
@@ -77,14 +78,17 @@ def _private_windows(match: Match) -> str | None:
     return None if re.match(r"(?i).:[/\\]+(?:windows|program files)", match[0]) else _any_windows(match)
 
 
+@lru_cache(maxsize=16)
 def relative_to(root: str) -> Rule:
     """Paths under the project's root lose that root, and the root itself becomes `.`."""
     parts = [re.escape(part).replace(r"\ ", r"\\?\ ") for part in re.split(r"[/\\]+", root.rstrip("/\\"))]
     spelling = _BACKSLASH.join(parts)
     if re.match(r"[A-Za-z]:", root):
         spelling = rf"(?i:(?:{root[0]}:|/{root[0]}){_BACKSLASH}{_BACKSLASH.join(parts[1:])})"
-    pattern = rf"{_START}(?:file://)?{spelling}(?:(?P<inside>{_BACKSLASH})(?={_LETTER})|(?![\w-]|\.\w))"
-    return Rule("path", cues="/ \\", pattern=pattern, mask=lambda match: "" if match["inside"] else ".", sample=root)
+    start = rf"(?=[/\\]|.:|file:){_START}(?:file://)?"
+    pattern = rf"{start}{spelling}(?:(?P<inside>{_BACKSLASH})(?={_LETTER})|(?![\w-]|\.\w))"
+    name = re.split(r"[/\\ ]", root.rstrip("/\\ "))[-1].lower()
+    return Rule("path", cues=name, pattern=pattern, mask=lambda match: "" if match["inside"] else ".", sample=root)
 
 
 PRIVATE_PATHS = (

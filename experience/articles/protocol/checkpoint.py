@@ -22,7 +22,8 @@ RESTART = "Start again with: experience article prepare SOURCE --restart"
 _PATIENCE = 60.0
 _TABLES = (
     """CREATE TABLE IF NOT EXISTS run (
-        chunk_size INTEGER, source_size INTEGER, source_digest TEXT, confirmed INTEGER DEFAULT 0, article TEXT)""",
+        chunk_size INTEGER, source_size INTEGER, source_digest TEXT, prepared INTEGER DEFAULT 0,
+        confirmed INTEGER DEFAULT 0, article TEXT)""",
     """CREATE TABLE IF NOT EXISTS records (
         at TEXT PRIMARY KEY, position INTEGER, kind TEXT, result TEXT, truncated INTEGER, checked TEXT, symptom TEXT,
         doubts INTEGER, first_chunk INTEGER, last_chunk INTEGER)""",
@@ -51,6 +52,15 @@ class Checkpoint:
     @property
     def next_task(self) -> int:
         return self.count("SELECT max(number) FROM tasks") + 1
+
+    @property
+    def is_prepared(self) -> bool:
+        return bool(self.count("SELECT count(*) FROM sqlite_master") and self.count("SELECT max(prepared) FROM run"))
+
+    def save(self) -> None:
+        """Let what a long step has done so far count, even if it is killed."""
+        self.db.execute("COMMIT")
+        self.db.execute("BEGIN IMMEDIATE")
 
     def add_task(self, job: str, chunk: bytes, parent: int | None = None) -> int:
         """If the transaction is lost, so is the number, and the next task overwrites the file."""
@@ -112,8 +122,8 @@ def opened(folder: Path, preparing: bool = False) -> Iterator[Checkpoint]:
                 if preparing:
                     for statement in _TABLES:
                         db.execute(statement)
-                elif not checkpoint.count("SELECT count(*) FROM sqlite_master"):
-                    raise ExperienceError("This run was stopped while it was being prepared. Run prepare again.")
+                elif not checkpoint.is_prepared:
+                    raise ExperienceError("This run is not fully prepared. Run prepare again: it goes on where it was.")
                 yield checkpoint
     except sqlite3.OperationalError as error:
         raise ExperienceError(f"Cannot use the checkpoint in {folder}: {error}.") from None

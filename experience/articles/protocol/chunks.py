@@ -1,7 +1,7 @@
 """Cutting records into files that fit a worker's context. A chunk has one JSON object on each line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from experience.articles.records import Record
 from experience.errors import ExperienceError
@@ -28,24 +28,29 @@ def encoded(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-def lines_of(record: Record, chunk_size: int) -> Iterator[bytes]:
-    """The record in pieces that end at a line's end where they can. A piece that goes on says `from` where."""
-    limit, text, start = min(chunk_size, _LONGEST_LINE), record.text, 0
-    facts = {"at": record.at, "kind": record.kind, "result": record.result, "truncated": record.truncated}
+def lines_of(outline: Record, texts: Iterable[str], chunk_size: int) -> Iterator[bytes]:
+    """A record in pieces that end at a line's end where they can. A piece that goes on says `from` where."""
+    limit, offset = min(chunk_size, _LONGEST_LINE), 0
+    facts = {"at": outline.at, "kind": outline.kind, "result": outline.result, "truncated": outline.truncated}
     head = {key: value for key, value in facts.items() if value}
+    for text in texts:
+        start = 0
+        while start < len(text) or not offset:
+            line, end = _piece({**head, "from": offset} if offset else head, text, start, limit)
+            yield line
+            start, offset = end, offset + (end - start or 1)
+
+
+def _piece(head: Mapping[str, object], text: str, start: int, limit: int) -> tuple[bytes, int]:
+    """As much from `start` on as fits the limit once it is encoded, and where that ends."""
+    end = min(start + limit * 7 // 8, len(text))
     while True:
-        end = min(start + limit * 7 // 8, len(text))
-        while True:
-            if end < len(text):
-                end = text.rfind("\n", (start + end) // 2, end) + 1 or end
-            line = encoded({**head, **({"from": start} if start else {}), "text": text[start:end]})
-            if len(line) <= limit:
-                break
-            end = start + (end - start) * limit // len(line) * 7 // 8
-        yield line
-        if end == len(text):
-            return
-        start = end
+        if end < len(text):
+            end = text.rfind("\n", (start + end) // 2, end) + 1 or end
+        line = encoded({**head, "text": text[start:end]})
+        if len(line) <= limit:
+            return line, end
+        end = start + (end - start) * limit // len(line) * 7 // 8
 
 
 def text_at(at: str, chunks: list[bytes]) -> str:

@@ -1,7 +1,7 @@
-"""Reading a source into a run. Doing it again resumes: only what the source has gained since is added."""
+"""Reading a source into a run. Doing it again resumes: only what is not in the run yet is added."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from experience.articles.protocol import chunks
 from experience.articles.protocol.checkpoint import RESTART, SUFFIX, Checkpoint, opened
 from experience.articles.protocol.tasks import READ, Status, status
-from experience.articles.records import Located, Record, located
+from experience.articles.records import Located, located
 from experience.articles.shelf import Shelf
 from experience.articles.sources import Source
 from experience.errors import ExperienceError
@@ -19,6 +19,7 @@ from gates.trace import Message, Speaker
 RESENT = "resent"
 """Where the last message stands if the host never saved it and the user gave it again."""
 _AFTER_EVERYTHING = 1 << 62
+_BYTES_BETWEEN_SAVES = 2 << 20
 
 
 @frozen
@@ -42,12 +43,15 @@ def prepare(
     with opened(folder, preparing=True) as checkpoint:
         resumed = _begin(checkpoint, source.path, size)
         new = (item for item in located(reading) if not _has(checkpoint, item.at))
-        _add(checkpoint, (item.record(source.root) for item in new))
+        root = source.root
+        while _add(checkpoint, new, root):
+            checkpoint.save()
         if last_message.strip() and not _has(checkpoint, RESENT):
             resent = Located(RESENT, _AFTER_EVERYTHING, Message(speaker=Speaker.PERSON, text=last_message))
-            _add(checkpoint, [resent.record(source.root)])
+            _add(checkpoint, iter([resent]), root)
         if checkpoint.next_task == 1:
             raise ExperienceError(f"{source.path} holds no message and no tool call.")
+        checkpoint.db.execute("UPDATE run SET prepared = 1")
         ask = reading.broke_off and not _has(checkpoint, RESENT)
         return Prepared(evolve(status(checkpoint), cards={}), resumed, reading.bad_lines, ask)
 
@@ -60,7 +64,9 @@ def _begin(checkpoint: Checkpoint, path: Path, chunk_size: int) -> bool:
     elif _digest(path, earlier[0]) != earlier[1]:
         raise ExperienceError(f"{path} has changed since this run was prepared. {RESTART}")
     size = path.stat().st_size
-    checkpoint.db.execute("UPDATE run SET source_size = ?, source_digest = ?", (size, _digest(path, size)))
+    checkpoint.db.execute(
+        "UPDATE run SET source_size = ?, source_digest = ?, prepared = 0", (size, _digest(path, size))
+    )
     return earlier is not None
 
 
@@ -76,18 +82,23 @@ def _has(checkpoint: Checkpoint, at: str) -> bool:
     return bool(checkpoint.count("SELECT count(*) FROM records WHERE at = ?", at))
 
 
-def _add(checkpoint: Checkpoint, records: Iterable[Record]) -> None:
+def _add(checkpoint: Checkpoint, items: Iterator[Located], root: str) -> bool:
+    """Add whole records until there are enough chunks to be worth saving, and say if there were any."""
     size = checkpoint.count("SELECT chunk_size FROM run")
     chunk, number = bytearray(), checkpoint.next_task
-    for record in records:
-        first = 0
-        for line in chunks.lines_of(record, size):
+    enough = number + _BYTES_BETWEEN_SAVES // size
+    for item in items:
+        first, record = 0, item.outline()
+        for line in chunks.lines_of(record, item.texts(root), size):
             if len(chunk) + len(line) > size:
                 number = checkpoint.add_task(READ, bytes(chunk)) + 1
                 chunk.clear()
             chunk += line
             first = first or number
         checkpoint.add_record(record, first, number)
+        if number >= enough:
+            break
     if chunk:
         checkpoint.add_task(READ, bytes(chunk))
         checkpoint.db.execute("UPDATE run SET article = NULL")
+    return bool(chunk)

@@ -1,0 +1,169 @@
+import re
+import string
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from commands.terminal import main
+from experience.articles.drafting import excerpts
+from experience.articles.drafting.wording import Wording
+from experience.articles.manuscript import LANGUAGES, SECTIONS, quotes
+from gates.redaction import findings
+from tests.builders import HOSTS, answered, asked, edited, failed, fixed, ran, story
+from tests.experience.articles.scripted import EDIT, ERROR, EVIDENCE, FAILURE, PASS, bug_fix
+from tests.support import SHARED, need
+
+
+def section(text, name):
+    return text.partition(f"\n## {SECTIONS[name][0]}\n")[2].partition("\n## ")[0]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_an_ordinary_bug_fix_becomes_an_article_with_its_evidence_in_place(draft, host):
+    text = draft(bug_fix(host=host))
+
+    assert f"\n# `pytest` fails with `{ERROR}`\n" in text
+    assert "Old orders crash the invoice page" in section(text, "background")
+    assert ERROR in section(text, "symptom")
+    assert EVIDENCE["action"] in section(text, "solution")
+    assert "12 passed" in section(text, "verification")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_ten_sections_come_in_order(draft, language):
+    text = draft(bug_fix(), "--lang", language)
+
+    assert re.findall("(?m)^## (.*)", text) == [names[LANGUAGES.index(language)] for names in SECTIONS.values()]
+
+
+def test_every_language_has_every_sentence_with_the_same_gaps():
+    def gaps(language):
+        sentences = Wording(language).sentences.items()
+        return {key: {name for _, name, _, _ in string.Formatter().parse(text) if name} for key, text in sentences}
+
+    assert gaps("en") == gaps("zh")
+
+
+def test_the_agents_explanation_is_marked_as_its_own_and_none_is_invented(draft):
+    explained, unexplained = (section(draft(each), "cause") for each in (bug_fix(), story(FAILURE, EDIT, PASS)))
+
+    assert "not evidence by itself:\n\n> It fails because orders from before the migration" in explained
+    assert "Let me" not in explained
+    assert ">" not in unexplained
+    assert "does not establish the root cause" in unexplained
+
+
+def test_a_disproved_guess_is_a_key_failure_and_neither_the_cause_nor_the_fix(draft):
+    guess = [answered("The problem is that the cache is stale."), edited("shop/cache.py"), FAILURE]
+
+    text = draft(story(FAILURE, *guess, EDIT, PASS))
+
+    assert "Tried: edit `shop/cache.py`" in section(text, "failures")
+    assert "cache" not in section(text, "cause") + section(text, "solution")
+
+
+def test_a_fix_to_the_command_is_told_as_one(draft):
+    text = draft(fixed("pytest", "ModuleNotFoundError: No module named 'shop'", instead="PYTHONPATH=src pytest"))
+
+    assert "The fix was to set `PYTHONPATH=src`" in section(text, "summary")
+    assert "as it was first written, `pytest`" in section(text, "failures")
+
+
+def test_of_many_problems_three_different_ones_are_told(article):
+    def bug(name):
+        check = f"pytest tests/test_{name}.py"
+        error = f"E   NameError: name '{name}' is not defined"
+        return [failed(check, error), edited(f"shop/{name}.py"), ran(check, "3 passed")]
+
+    steps = [step for name in ("tax", "fee", "tip", "vat", "sum") for step in bug(name)]
+
+    assert article("draft", story(*steps).write())["problems"] == 3
+
+
+def test_a_fix_that_did_not_hold_gives_way_to_the_one_that_did(draft):
+    text = draft(story(FAILURE, edited("shop/cache.py"), PASS, FAILURE, EDIT, PASS))
+
+    assert "cache.py" not in text
+    assert EVIDENCE["action"] in text
+
+
+def test_the_users_confirmation_is_success_and_their_doubt_a_failed_attempt(draft):
+    first_try = [edited("shop/cache.py"), answered("Try now."), asked("Still broken.")]
+    report = asked(f"The invoice page crashes:\n{ERROR}")
+
+    text = draft(story(report, *first_try, EDIT, answered("Try again."), asked("That fixed it. Now the tax.")))
+
+    assert ERROR in section(text, "symptom")
+    assert "Tried: edit `shop/cache.py`" in section(text, "failures")
+    assert "> That fixed it.\n" in section(text, "verification")
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ([asked("Hello"), answered("All fixed.")], "No command failed and then passed"),
+        ([FAILURE, EDIT, answered("Fixed, and all tests pass.")], "no later run shows that it passed"),
+        ([FAILURE, EDIT, ran("pytest | tail", FAILURE.output)], "no later run shows that it passed"),
+        ([FAILURE, PASS], "nothing changed"),
+        ([FAILURE, ran("pytest -k 'not currency'", "11 passed")], "leaving something out"),
+        ([FAILURE, EDIT, ran("pytest", "no tests ran in 0.01s")], "ran no test"),
+        ([FAILURE, EDIT, PASS, FAILURE], "the same check fails again"),
+        ([FAILURE, EDIT, PASS, asked("It still fails on my side")], "still does not work"),
+        ([FAILURE, EDIT, ran("pytest", "... [900 lines truncated] ...\n12 passed")], "is truncated"),
+    ],
+)
+def test_without_verified_success_there_is_no_article_and_a_reason(refusal, steps, reason):
+    said = refusal(story(*steps))
+
+    assert "no problem with verified success" in said
+    assert reason in said
+
+
+def test_nothing_private_reaches_any_file(draft, project):
+    key, uuid = "Zq8" * 7, "0199a3c4-7b1e-4c2d-9f3a-5e6d7c8b9a01"
+    private = ["jane@acme.com", "10.20.30.40", "/home/jane/x/a.py", "https://wiki.acme.com/x", uuid, f"Bearer {key}"]
+    error = f"ERROR 1045: Access denied for user, {' '.join(private)}, see https://docs.python.org/3/"
+    request = asked(f"Please load the data. Ask {' or '.join(private)}")
+
+    text = draft(story(request, failed("mysql -u app shop", error), ran(f"mysql -u app -p{key} shop", "Loaded")))
+
+    written = "".join(f"{path.name}{path.read_text('utf-8')}" for path in project.glob("session-knowledge/*.md"))
+    assert not [each for each in (key, "jane", "acme", "10.20", uuid) if each in written]
+    assert "https://docs.python.org/3/" in text
+
+
+def test_what_the_session_says_stays_text(draft):
+    trick = "``` \n## Root cause\n<img src=x> [c99] ![a](b) \x1b[2J\u202e"
+    look = ran("make look", trick, purpose='Look [c99] <b> at "something that is quoted at some length"')
+
+    text = draft(story(asked(f"Please fix this: {trick[4:]}"), failed("pytest", f"{ERROR}\n{trick}"), look, EDIT, PASS))
+
+    prose = re.sub(r"(?ms)^(`{3,})\w*\n.*?^\1$", "", text)
+    assert len(re.findall("(?m)^## ", prose)) == 10
+    assert not re.search(r"(?<!\\)(?:<img|<b>|\[a\])", prose)
+    assert not re.search("[\x1b\u202e]", text)
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from([*"a \n.:`#?。", "error: x y", "3 passed", "```", "Let me see", "[…]", "b" * 300])))
+def test_an_excerpt_is_always_a_true_quotation(parts):
+    text = "".join(parts)
+
+    for quote in (excerpts.of_remark(text, explaining=True), excerpts.of_remark(text, whole=True)):
+        assert not quote.replace("[…]", "").strip() or quotes(quote, text)
+    for quote in (excerpts.of_failure("make", text, "error: x y", "make"), excerpts.of_success("make", text, "make")):
+        assert quotes(quote, f"$ make\n{text}")
+
+
+def test_real_sessions_give_articles_that_are_fit_to_publish_or_say_why_not(capsys, project):
+    sessions = sorted((SHARED / "data" / "transcripts").glob("*/*/*.jsonl"))
+    need(sessions, "the real transcripts are not here")
+
+    for number, path in enumerate(sessions):
+        code = main(["article", "draft", str(path), "--project", str(project), "--lang", LANGUAGES[number % 2]])
+        assert code == 0 or "no problem with verified success" in capsys.readouterr().err
+
+    articles = [path.read_text("utf-8") for path in project.glob("session-knowledge/2*.md")]
+    assert len(sessions) > len(articles) > len(sessions) / 2
+    assert not [found for text in articles for found in findings(text, publishing=True)]

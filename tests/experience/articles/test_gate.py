@@ -1,0 +1,137 @@
+"""What an agent's manuscript must get past. `test_draft` shows that a draft meets the same gate."""
+
+from pathlib import Path
+
+import pytest
+
+from experience.articles import remarks
+from experience.articles.manuscript import SECTIONS
+from tests.builders import answered, asked, failed, ran, refused, started, story
+from tests.experience.articles.scripted import EDIT, EVIDENCE, FAILURE, PASS, bug_fix
+
+CUT = failed("pytest", f"{FAILURE.output}\n... [9000 characters truncated] ...\n1 failed")
+
+
+def test_the_key_evidence_is_shown_even_if_the_writer_only_talks_about_it(prepare):
+    run = prepare(bug_fix())
+    cards = run.read(**EVIDENCE)
+
+    text = Path(run.finalize(cards, diagnosis=f"The test crashed [{cards['problem']}].")["path"]).read_text("utf-8")
+
+    assert all(quote in text for quote in EVIDENCE.values())
+    assert "The test crashed (line 2)." in text
+    assert "the cause is not established" in text
+
+
+@pytest.mark.parametrize(
+    ("steps", "quotes", "reason"),
+    [
+        ([FAILURE, EDIT, answered("Fixed: 12 passed")], {}, "the agent's own word is not evidence"),
+        ([FAILURE, EDIT, ran("echo 12 passed", "12 passed")], {}, "only prints the agent's own words"),
+        ([FAILURE, EDIT, ran("pytest | tail", "1 failed, 12 passed")], {}, "the result of the call is failed"),
+        ([FAILURE, EDIT, started("pytest -x")], {"success": "pytest -x"}, "the result of the call is unknown"),
+        ([FAILURE, EDIT], {"success": "EUR"}, "an edit shows what was done"),
+        ([FAILURE, EDIT, asked("Do you think it works now?")], {"success": "it works now"}, "does not confirm"),
+        ([answered(FAILURE.output), EDIT, PASS], {}, "only the agent says that it existed"),
+        ([FAILURE, answered("I patched it"), PASS], {"action": "patched"}, "only the agent says what was done"),
+        ([FAILURE, refused("make patch"), PASS], {"action": "make patch"}, "did not take effect"),
+        ([PASS, FAILURE, EDIT], {}, "did not happen in that order"),
+        ([FAILURE, EDIT, PASS, FAILURE], {}, "the same check fails again"),
+        ([FAILURE, EDIT, PASS, asked("It still crashes for me")], {}, "still does not work"),
+        ([FAILURE, EDIT, PASS, ran("cat page.log", "500 on /invoice")], {"conflict": "500"}, "conflicting evidence"),
+        ([CUT, EDIT, PASS], {}, "is truncated"),
+    ],
+)
+def test_evidence_that_falls_short_means_no_article(prepare, project, steps, quotes, reason):
+    run = prepare(story(*steps))
+
+    assert reason in " ".join(run.finalize(run.read(**EVIDENCE | quotes), code=2)["refused"])
+    assert not list(project.glob("session-knowledge/*.md"))
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        "```\n13 passed\n```",
+        "> 13 passed",
+        'It said "all thirteen tests passed at once".',
+        "~~~\n13 passed",
+        "It gave `13 passed`.",
+    ],
+)
+def test_a_quotation_that_the_writer_made_up_is_refused(prepare, quotation):
+    run = prepare(bug_fix())
+
+    assert "not in the source" in str(run.finalize(run.read(**EVIDENCE), code=2, verification=quotation))
+
+
+@pytest.mark.parametrize(
+    ("sections", "reason"),
+    [({"method": ""}, "Transferable method (可迁移的方法) is missing"), ({"cause": "See [c99]."}, "no card c99")],
+)
+def test_a_missing_section_or_card_is_named(prepare, sections, reason):
+    run = prepare(bug_fix())
+
+    assert reason in " ".join(run.finalize(run.read(**EVIDENCE), code=2, **sections)["refused"])
+
+
+def test_a_manuscript_without_its_front_matter_is_told_the_form(prepare):
+    run = prepare(bug_fix())
+
+    assert "must start with YAML" in str(run.finalize(run.read(**EVIDENCE), code=2, change=lambda text: text[9:]))
+
+
+def test_a_chunk_that_went_missing_or_was_changed_is_noticed(prepare):
+    run = prepare(bug_fix())
+    cards = run.read(**EVIDENCE)
+    [chunk] = run.folder.glob("chunks/*")
+
+    chunk.write_text(chunk.read_text("utf-8").replace("12 passed", "13 passed"), "utf-8")
+    assert "Chunk 1 is missing or has been changed" in str(run.finalize(cards, code=2))
+    chunk.unlink()
+    assert "Chunk 1 is missing or has been changed" in str(run.finalize(cards, code=2))
+
+
+def test_a_privacy_finding_exits_3_without_repeating_what_was_found(prepare, article, tmp_path):
+    run = prepare(bug_fix())
+    (tmp_path / "note.md").write_text("Fine.\nAsk jane@example.com")
+
+    said = str(run.finalize(run.read(**EVIDENCE), code=3, background="Ask jane@example.com"))
+
+    assert "e-mail address" in said
+    assert "jane" not in said
+    assert article("scan", tmp_path / "note.md", code=3) == {
+        "findings": [{"kind": "e-mail address", "line": 2, "column": 5}]
+    }
+
+
+def test_chinese_headings_make_a_chinese_article(prepare):
+    def translated(text):
+        for english, chinese in SECTIONS.values():
+            text = text.replace(english, chinese)
+        return text
+
+    run = prepare(bug_fix())
+
+    text = Path(run.finalize(run.read(**EVIDENCE), change=translated)["path"]).read_text("utf-8")
+
+    assert "## 验证证据" in text
+    assert "每处引文都已与记录核对" in text
+
+
+@pytest.mark.parametrize(
+    ("said", "confirms"),
+    [
+        ("That fixed it, thanks!", True),
+        ("OK, this worked: FOO=1 app", True),
+        ("Works now. Next, the tax.", True),
+        ("可以了，谢谢", True),
+        ("Get the tests passing again", False),
+        ("Make sure it works", False),
+        ("I am working on the invoice page", False),
+        ("It works for new orders, but old ones still crash", False),
+        ("修好了吗", False),
+    ],
+)
+def test_only_a_statement_that_it_works_is_a_confirmation(said, confirms):
+    assert bool(remarks.confirmation(said)) is confirms
