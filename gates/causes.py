@@ -23,17 +23,20 @@ class Cause:
 GLOB = Cause("glob", "no matches found:")
 NO_COMMAND = Cause(
     "no command",
-    "not found|not recognized|unknown command:|no version is set|未找到命令|不是内部或外部命令|bad interpreter",
+    "not found|not recognized|unknown command:|no version is set|未找到命令|不是内部或外部命令|bad interpreter|execution error"
+    "|failed to spawn",
     r"command not found|^(?:\S+: (?:line )?\d+: )?[^\s:]+: not found$|not recognized as|(?:binary|executable)"
-    r"(?: file)? not found|fish: unknown|no version is set|未找到命令|不是内部或外部命令|bad interpreter",
+    r"(?: file)? not found|fish: unknown|no version is set|未找到命令|不是内部或外部命令|bad interpreter"
+    r"|execution error: no such file|^\w+ was not found;|failed to spawn: `",
 )
 NO_OPTION = Cause(
     "no option",
     "option|flag|argument|switch|parameter|command|script|task|target|recipe|field",
     r"(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad|no such|missing) "
-    r"(?:\w+ )?(?:option|flag|argument|switch|(?:sub)?command|script|task|field)s?\b(?! type| of type)"
+    r"(?:[\w-]+ )?(?:option|flag|argument|switch|(?:sub)?command|script|task|field)s?\b(?! type| of type)"
     r"|flag provided but not defined|(?:script|task|command) \S+ (?:not found|is not defined|could not be found)"
-    r"|script not found|no rule to make target|not a \w+ command|parameter cannot be found|not contain recipe",
+    r"|script not found|no rule to make target|not a \w+ command|parameter cannot be found|not contain recipe"
+    r"|find a script named|(?:option|flag) \S+ (?:was|has been) (?:replaced|removed|renamed)",
 )
 NO_PACKAGE = Cause(
     "no package",
@@ -67,15 +70,28 @@ SETUP = Cause(
     r"|pending migration|migrations are pending|not a git repository|no upstream",
 )
 SHELL_SYNTAX = Cause(
-    "shell syntax", "parse error near|syntax error near|bad substitution|unexpected eof while looking|unmatched '"
+    "shell syntax",
+    "parse error near|syntax error near|bad substitution|unexpected eof while looking|unmatched '|unmatched \""
+    "|read-only variable|valid statement separator|== not found",
 )
 UNFORMATTED = Cause(
-    "unformatted", "format|code style", r"not formatted|be (?:re)?formatted|would reformat|code style is"
+    "unformatted",
+    "format|code style|diff in |modified by",
+    r"not (?:\w+ )?formatted|be (?:re)?formatted|would reformat|code style is|formatter would|format\w* (?:violat|issue)"
+    r"|^diff in \S+|files were modified by",
+)
+TAKEN = Cause("taken", "already exists|not empty|nothing to commit|no changes added")
+TRANSIENT = Cause(
+    "transient",
+    "time|reset|429|50|pending|temporar|try again|rate limit|aborted|hang up|in progress",
+    r"timed? ?out|econnreset|connection reset|rate limit|(?:http|status|error|code):? e?(?:429|50[234])\b"
+    r"|\bpending\b|temporar(?:il)?y|try again|network aborted|hang up|still in progress",
 )
 ASSERTION = Cause(
     "assertion",
     "assert|expect|want|fail",
-    r"assert|\bexpected\b.*\b(?:got|but|to|received|actual)\b|\bexpect\(|\bwant\b|^\W*fail(?:ed)?:? +\S*(?:test|spec)",
+    r"assert|\bexpected\b.*\b(?:got|but|to|received|actual)\b|\bexpect\(|, want\b|\bwant[:=]"
+    r"|^\W*fail(?:ed)?:? +\S*(?:test|spec)",
     in_code=True,
 )
 SOURCE = Cause(
@@ -89,12 +105,15 @@ CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts", in_
 
 CAUSES = (
     *(GLOB, NO_COMMAND, NETWORK, DENIED, PORT_TAKEN, NO_SERVICE, NO_PACKAGE, SHELL_SYNTAX, UNFORMATTED, SOURCE),
-    *(NO_OPTION, NO_PATH, SETUP, ASSERTION, CONFLICT),
+    *(NO_OPTION, NO_PATH, SETUP, ASSERTION, CONFLICT, TAKEN, TRANSIENT),
 )
 """The first that fits is taken."""
+PASSING = (TAKEN, TRANSIENT)
+"""A run that went well may mention these too."""
 _MISSING_PROGRAM = (
-    r"(?:command not found:|[Uu]nknown command:|for command|for shim:|未找到命令[:：]) ?([\w.+/-]+)"
-    r"|([\w.+/-]{1,60})['\"]?(?:[:：] ?(?:command not found|not found|未找到命令|executable file)| is not recognized| 不是内部)"
+    r"(?:command not found:|[Uu]nknown command:|for command|for shim:|to spawn: `|未找到命令[:：]) ?([\w.+/-]+)",
+    r"([\w.+/-]{1,60})['\"]?[:：] ?(?:command not found|not found|未找到命令|executable file)",
+    r"([\w.+/-]{1,60})['\"]? (?:is not recognized|不是内部)",
 )
 
 
@@ -105,8 +124,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 def missing_program(symptom: str) -> str:
     """The program that a `NO_COMMAND` symptom names, if it names one."""
-    named = _pattern(_MISSING_PROGRAM).search(symptom[-400:])
-    return named[named.lastindex or 0].rpartition("/")[2] if named else ""
+    for pattern in _MISSING_PROGRAM:
+        if named := _pattern(pattern).search(symptom[-400:]):
+            return named[1].rpartition("/")[2]
+    return ""
 
 
 @lru_cache(maxsize=1024)

@@ -1,42 +1,57 @@
 """The difference between the command that failed and the one that passed, whatever it is."""
 
+import re
+from enum import StrEnum
 from typing import NamedTuple
 
-from gates.runs import Run, called, mentions
-from gates.trace import Call
+from gates.arguments import Arguments, flag_name, is_flag
+from gates.runs import Run, called
+from gates.shell import Word
 
-_COSMETIC = frozenset(
-    """-v -vv -vvv --verbose -q -qq --quiet --silent -s -x -ra --tb --color --no-color --colors --nocapture --no-header
-    --reporter --stacktrace --info --debug --trace --no-pager --progress -count --maxfail --bail --durations --""".split()
-)
-"""These change what is printed, not what happens, unless the symptom says otherwise."""
+
+class Kind(StrEnum):
+    """In the order in which they are likely to be the point of a fix."""
+
+    ESCALATION = "escalation"
+    SYNTAX = "syntax"
+    """The line was rewritten without something that the shell had rejected."""
+    COMMAND = "command"
+    WRAPPER = "wrapper"
+    VARIABLE = "variable"
+    FOLDER = "folder"
+    SLASHES = "slashes"
+    FLAG = "flag"
+    QUOTING = "quoting"
+    MESSAGE = "message"
+    WORDS = "words"
+    ORDER = "order"
+
+
+SURROUNDINGS = frozenset({Kind.ESCALATION, Kind.WRAPPER, Kind.VARIABLE})
 
 
 class Change(NamedTuple):
-    """`kind` is escalation, variable, wrapper, command, folder, quoting, flag or words. Either side may be empty."""
+    """Both sides are as they were typed, and either may be empty."""
 
-    kind: str
+    kind: Kind
     old: str = ""
     new: str = ""
 
     @property
     def name(self) -> str:
-        word = self.new or self.old
-        return word.partition("=")[0] if self.kind in ("variable", "flag") else word
+        text = self.new or self.old
+        return flag_name(text) if self.kind in (Kind.VARIABLE, Kind.FLAG) else text
 
 
-def changes_between(failed: Run, failure: Call, passed: Run, success: Call) -> list[Change]:
-    """Every difference that could matter, those that explain a fix best coming first."""
-    changes = []
-    if success.escalation and not failure.escalation:
-        changes.append(Change("escalation", new=success.escalation))
+def changes_between(failed: Run, passed: Run) -> list[Change]:
+    """Every difference between two commands. Where they ran, and with what permission, is not compared here."""
     old_at, new_at = _program_places(failed, passed)
-    changes += _launch_changes(failed, old_at, passed, new_at)
-    changes += _variable_changes(failed.variables, passed.variables)
-    old_folder, new_folder = failed.folder(failure), passed.folder(success)
-    if old_folder != new_folder and (old_folder or passed.moves) and (new_folder or failed.moves):
-        changes.append(Change("folder", old_folder, new_folder or "."))
-    return changes + _argument_changes(failed, old_at + 1, passed, new_at + 1, failure.output[:4000])
+    return [
+        *_program_changes(failed, old_at, passed, new_at),
+        *_wrapper_changes([failed.shell, *failed.texts[:old_at]], [passed.shell, *passed.texts[:new_at]]),
+        *_variable_changes(failed.variables, passed.variables),
+        *_argument_changes(failed, old_at + 1, passed, new_at + 1),
+    ]
 
 
 def _program_places(failed: Run, passed: Run) -> tuple[int, int]:
@@ -50,19 +65,23 @@ def _program_places(failed: Run, passed: Run) -> tuple[int, int]:
     return old_at, new_at
 
 
-def _launch_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
-    changes = []
+def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
     old, new = failed.texts[old_at], passed.texts[new_at]
-    by_parser = (old_at, new_at) == (failed.program_at, passed.program_at)
-    if by_parser and failed.family != passed.family and (" " in failed.family or " " in passed.family):
-        changes.append(Change("command", called(failed), called(passed)))
-    elif old != new:
-        changes.append(Change("command", old, new))
-    before, after = [failed.shell, *failed.texts[:old_at]], [passed.shell, *passed.texts[:new_at]]
-    if len(before) > 1 and before[1:] == after[-len(before) + 1 :]:
-        before, after = before[:1], after[: -len(before) + 1]  # the old wrapper has been wrapped in turn
-    old, new = " ".join(before).strip(), " ".join(after).strip()
-    return [*changes, Change("wrapper", old, new)] if old != new else changes
+    if (old_at, new_at) != (failed.program_at, passed.program_at):
+        return []
+    if failed.family != passed.family or (old == new and called(failed) != called(passed)):
+        return [Change(Kind.COMMAND, called(failed), called(passed, in_full=True))]
+    return [Change(Kind.COMMAND, old, new)] if old != new else []
+
+
+def _wrapper_changes(before: list[str], after: list[str]) -> list[Change]:
+    kept = len(before) - 1
+    if kept and before[1:] == after[-kept:]:
+        before, after = before[:1], after[:-kept]  # the old wrapper has been wrapped in turn
+    old, new = (" ".join(word for word in words if not word.startswith("-")) for words in (before, after))
+    if old == new and before[0] == after[0]:
+        return _flag_changes([word for word in before if is_flag(word)], [word for word in after if is_flag(word)])
+    return [Change(Kind.WRAPPER, " ".join(before).strip(), " ".join(after).strip())]
 
 
 def _variable_changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
@@ -70,48 +89,49 @@ def _variable_changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
         return f"{name}={variables[name]}" if name in variables else ""
 
     names = [name for name in new | old if old.get(name) != new.get(name)]
-    return [Change("variable", setting(old, name), setting(new, name)) for name in names]
+    return [Change(Kind.VARIABLE, setting(old, name), setting(new, name)) for name in names]
 
 
-def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int, output: str) -> list[Change]:
-    old = {word.text: word.raw for word in failed.words[old_at:]}
-    new = {word.text: word.raw for word in passed.words[new_at:]}
-    changes = [Change("quoting", old[text], raw) for text, raw in new.items() if old.get(text, raw) != raw]
-    named = {*called(failed).split(), *called(passed).split()} if failed.family != passed.family else set()
-    gone = _parts([text for text in old if text not in new], failed.texts[old_at:], named)
-    come = _parts([text for text in new if text not in old], passed.texts[new_at:], named)
-    flags = [Change("flag", new=part) for part in come if _is_flag(part)]
-    flags += [Change("flag", old=part) for part in gone if _is_flag(part)]
-    changes += [flag for flag in flags if flag.name not in _COSMETIC or (flag.old and mentions(output, flag.name))]
-    gone, come = ([part for part in parts if not _is_flag(part)] for parts in (gone, come))
-    if gone or come:
-        changes.append(Change("words", " ".join(gone), " ".join(come)))
+def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
+    old_words, new_words = failed.words[old_at:], passed.words[new_at:]
+    respelled = _respelled(old_words, new_words)
+    seen = {text for change in respelled for text in (change.old, change.new)}
+    if called(failed) != called(passed):
+        seen.update(called(failed).split(), called(passed).split())
+    old, new = Arguments(failed, old_words, new_words, seen), Arguments(passed, new_words, old_words, seen)
+    if old.operands and not new.operands:
+        new.take_back_an_operand()
+    changes = respelled + _flag_changes(old.flags, new.flags)
+    if old.message and new.message:
+        changes.append(Change(Kind.MESSAGE, old.message, new.message))
+    if old.operands or new.operands:
+        changes.append(Change(Kind.WORDS, " ".join(old.operands), " ".join(new.operands)))
+    reordered = failed.texts[old_at:] != passed.texts[new_at:] and not changes and not seen
+    return [Change(Kind.ORDER)] if reordered else changes
+
+
+def _respelled(old: tuple[Word, ...], new: tuple[Word, ...]) -> list[Change]:
+    """The same word, quoted in another way or with its backslashes turned round."""
+    kept = {word.raw for word in new}
+    by_text = {word.text: word.raw for word in new}
+    by_path = {_path_in(word.raw): word.raw for word in new}
+    changes = []
+    for word in (word for word in old if word.raw not in kept):
+        if re.search(r"\w:?\\\w", word.raw) and _path_in(word.raw) in by_path:
+            changes.append(Change(Kind.SLASHES, word.raw, by_path[_path_in(word.raw)]))
+        elif word.text in by_text:
+            changes.append(Change(Kind.QUOTING, word.raw, by_text[word.text]))
     return changes
 
 
-def _is_flag(part: str) -> bool:
-    return part.startswith(("-", "+")) and len(part) > 1
+def _path_in(raw: str) -> str:
+    r"""`C:\shop`, `"C:/shop"` and `/c/shop` are one path."""
+    return (
+        raw.strip("'\"").replace("\\", "/").replace(":", "").replace("//", "/").removeprefix("/mnt").strip("/").lower()
+    )
 
 
-def _parts(differing: list[str], words: tuple[str, ...], named: set[str]) -> list[str]:
-    """The words that differ, with each value joined to the flag before it, as in `--port=3001`."""
-    parts: list[str] = []
-    for text in differing:
-        at = words.index(text)
-        flag = words[at - 1] if at else ""
-        if text in named:
-            continue
-        if _is_flag(flag) and "=" not in flag and not _is_flag(text) and _takes(flag, text, flag in differing):
-            parts = [part for part in parts if part != flag] + [f"{flag}={text}"]
-        else:
-            parts.append(text)
-    return parts
-
-
-def _takes(flag: str, value: str, is_new: bool) -> bool:
-    """A guess, as we do not know every program's flags. Free text after an old flag is a script or a message."""
-    if flag in _COSMETIC:
-        return flag in ("--tb", "--reporter", "-count", "--maxfail") or (flag == "-x" and value.isalpha())
-    if "\\" in value or "*" in value:
-        return False
-    return is_new or (len(value) < 60 and " " not in value and "/" not in value)
+def _flag_changes(old: list[str], new: list[str]) -> list[Change]:
+    gone = {flag_name(flag): flag for flag in old if flag not in new}
+    changes = [Change(Kind.FLAG, gone.pop(flag_name(flag), ""), flag) for flag in new if flag not in old]
+    return changes + [Change(Kind.FLAG, old=flag) for flag in gone.values()]

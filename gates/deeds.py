@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from gates.files import name_of
+from gates.files import is_code, is_scratch, is_source, name_of
+from gates.pursuit import Episode
 from gates.results import real_result
-from gates.roles import MOVES, Role
-from gates.runs import Run, runs_of
+from gates.roles import ROUTINE, Role
+from gates.runs import Run, runs_of, terms_of
 from gates.trace import Call, Edit, Result, Tool
 
 UNSEEN = "(unseen)"
 """The path of an edit that we cannot see into, such as a subagent's or a script's."""
 
-_ROUTINE = frozenset({"git add", "git commit", "git push", "git branch"})
-_BRINGS_CODE = frozenset({"git checkout", "git switch", "git merge", "git rebase", "git reset", "git pull"})
 _UNDOING = frozenset({"uninstall", "remove", "rm", "unset", "--unset", "unlink", "stop", "down", "deactivate"})
+_LOOK_BACK = 20
 
 
 class Deed:
@@ -26,26 +26,75 @@ class Deed:
         self.run, self.edit, self.worked = run, edit, worked
 
     @property
-    def brings_code(self) -> bool:
-        return self.run is not None and self.run.family in _BRINGS_CODE
+    def prepares(self) -> bool:
+        return self.run is not None and self.run.role is Role.PREPARE
+
+    @property
+    def is_routine(self) -> bool:
+        return self.run is not None and self.run.family in ROUTINE
+
+    @property
+    def terms(self) -> frozenset[str]:
+        """The words of a command, but for the source files that it was pointed at."""
+        texts = self.run.texts if self.run else ()
+        return terms_of(" ".join(text for text in texts if "." not in name_of(text)[1:-1] or not is_source(text)))
 
     def undoes(self, earlier: "Deed") -> bool:
         if self.edit and earlier.edit:
             mine, theirs = self.edit, earlier.edit
             reverts = mine.deleted or (mine.added, mine.removed) == (theirs.removed, theirs.added)
             return name_of(mine.path) == name_of(theirs.path) and (reverts or not (mine.added or mine.removed))
-        if self.run and _UNDOING.intersection(self.run.texts[:4]):
-            touched = {name_of(earlier.edit.path)} if earlier.edit else earlier.run and _things(earlier.run)
-            undone_before = earlier.run is not None and _UNDOING.intersection(earlier.run.texts[:4])
-            return bool(touched and touched & _things(self.run)) and not undone_before
+        return self._takes_away and not earlier._takes_away and bool(self._things & earlier._things)
+
+    @property
+    def _takes_away(self) -> bool:
+        return self.run is not None and not _UNDOING.isdisjoint(self.run.texts[:4])
+
+    @property
+    def _things(self) -> set[str]:
+        if self.run is None:
+            return {name_of(self.edit.path)} if self.edit else set()
+        return {re.split(r"[=<>@]", operand)[0] for operand in self.run.operands} - {""}
+
+
+def sort_deeds(episode: Episode) -> tuple[list[Deed], list[Deed]]:
+    """What left the symptom as it was, and what was done after the last of that. What was undone is in neither."""
+    retries = {id(call): run for call, run in (*episode.attempts, *filter(None, [episode.turn]))}
+    tried: list[Deed] = []
+    latest: list[Deed] = []
+    for call in episode.calls[1:]:
+        retry = retries.get(id(call))
+        for deed in _deeds_in(call, _lead_up(call, retry, episode.failure) if retry else None):
+            if not _is_aside(deed, episode) and not any(map(deed.undoes, tried[-_LOOK_BACK:])):
+                latest = _with(deed, latest)
+        if retry and call is not episode.calls[-1]:
+            tried, latest = tried + latest, []
+    return tried + [deed for deed in latest if deed.prepares and not deed.worked], latest
+
+
+def _with(deed: Deed, deeds: list[Deed]) -> list[Deed]:
+    """An edit and its exact reverse cancel out."""
+    reverses = deed.edit is not None and deed.edit.added
+    undone = [each for each in deeds[-_LOOK_BACK:] if reverses and each.edit and deed.undoes(each)]
+    return [each for each in deeds if each not in undone] if undone else [*deeds, deed]
+
+
+def _lead_up(call: Call, retry: Run, failure: Call) -> list[Run]:
+    """The commands before the retry in its own line, unless the failing line had them too."""
+    runs = runs_of(call)
+    before = {run.texts for run in runs_of(failure) if run.family not in ROUTINE}
+    at = next((at for at, run in enumerate(runs) if run.texts == retry.texts), 0)
+    return [run for run in runs[:at] if run.texts not in before and not run.sets_variables]
+
+
+def _is_aside(deed: Deed, episode: Episode) -> bool:
+    """A file that was written to try something out, and that the failing command has nothing to do with."""
+    if deed.edit is None or not is_scratch(deed.edit.path, episode.root):
         return False
+    return name_of(deed.edit.path) not in episode.failure.command
 
 
-def _things(run: Run) -> set[str]:
-    return {re.split(r"[=<>@]", operand)[0] for operand in run.operands} - {""}
-
-
-def deeds_in(call: Call, runs: Iterable[Run] | None = None) -> Iterator[Deed]:
+def _deeds_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Deed]:
     """What a call changed, or what the given part of its command line did."""
     if call.result in (Result.REFUSED, Result.CANCELLED):
         return
@@ -57,25 +106,33 @@ def deeds_in(call: Call, runs: Iterable[Run] | None = None) -> Iterator[Deed]:
         return
     worked = runs is not None or real_result(call) is not Result.FAILED
     line = runs_of(call)
+    only_prepares = all(run.role in (Role.PREPARE, Role.PLUMBING) for run in line)
     for run in line if runs is None else runs:
-        if run.role is Role.EDIT:
+        if run.role is Role.EDIT or _runs_a_scratch_script(run) or _moves_code(run):
             yield from () if call.edits else (Deed(edit=edit) for edit in _edits_by(run))
-        elif run.role in (Role.PREPARE, Role.WORK) and run.family not in _ROUTINE:
-            if run.program != "export" or len(line) == 1 or all(other.role is Role.PREPARE for other in line):
-                yield Deed(run=run, worked=worked)
-        elif run.program.lower() in MOVES and runs is None and worked:
-            yield Deed(run=run)
+        elif run.role in (Role.PREPARE, Role.WORK) and (only_prepares or not run.sets_variables):
+            yield Deed(run=run, worked=worked)
+
+
+def _runs_a_scratch_script(run: Run) -> bool:
+    script = run.family.rpartition(" ")[2]
+    return "." in script and any(text.endswith(script) and is_scratch(text, "") for text in run.texts)
+
+
+def _moves_code(run: Run) -> bool:
+    return run.family in ("rm", "mv", "cp", "touch", "git rm") and any(map(is_code, run.invocation.operands))
 
 
 def _edits_by(run: Run) -> list[Edit]:
     invocation = run.invocation
-    written = [redirect.target.text for redirect in invocation.command.redirects if redirect.writes]
-    if written:
-        return [Edit(path=written[0], added=invocation.command.heredoc or " ".join(invocation.operands))]
-    if run.family in ("git checkout", "git restore"):
-        return [Edit(path=path) for path in invocation.operands]
-    if run.program in ("sed", "gsed", "perl") and len(operands := [word for word in invocation.operands if word]) > 1:
-        script = operands[0].split(operands[0][1:2]) if operands[0].startswith("s") and len(operands[0]) > 3 else []
-        removed, added = script[1:3] if len(script) > 2 else ("", operands[0])
-        return [Edit(path=path, removed=removed, added=added) for path in operands[1:]]
+    operands = [word for word in invocation.operands if word]
+    if written := [redirect.target.text for redirect in invocation.command.redirects if redirect.writes]:
+        return [Edit(path=written[0], added=invocation.command.heredoc or " ".join(operands))]
+    if run.family in ("git checkout", "git restore") or _moves_code(run):
+        return [Edit(path=path, deleted=run.family.endswith("rm")) for path in operands]
+    if run.program in ("sed", "gsed", "perl") and len(operands) > 1:
+        script, *paths = operands
+        parts = script.split(script[1]) if script.startswith("s") and len(script) > 3 else []
+        removed, added = parts[1:3] if len(parts) > 2 else ("", script)
+        return [Edit(path=path, removed=removed, added=added) for path in paths]
     return [Edit(path=UNSEEN)]

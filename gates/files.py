@@ -18,7 +18,9 @@ _CONFIG_NAMES = frozenset(
 _CONFIG_WORDS = ("config", "settings", "requirements", "constraints", "dockerfile")
 _NOTE_ENDINGS = (".md", ".mdx", ".rst", ".txt", ".log", ".adoc")
 _DATA_FOLDERS = frozenset({"fixtures", "testdata", "__snapshots__", "__fixtures__", "locales", "schemas"})
-_SCAFFOLDING = frozenset("config dependency dependencies devDependencies groupId version scope end do name import".split())
+_SCAFFOLDING = frozenset(
+    "config dependency dependencies devDependencies groupId version scope end do name import".split()
+)
 _MOST_FACTS = 3
 
 
@@ -43,8 +45,16 @@ _CODE_ENDINGS = tuple(
 )
 
 
+def is_code(path: str) -> bool:
+    return path.endswith(_CODE_ENDINGS) and is_source(path)
+
+
 def is_test(path: str) -> bool:
     return bool(re.search(r"(?:^|[/\\_.])(?:tests?|specs?)(?:[/\\_.]|$)|[a-z]Tests?\.", path))
+
+
+def is_scratch(path: str, root: str) -> bool:
+    return path.startswith(("/tmp/", "/private/tmp/", "/var/folders/")) and not path.startswith(root or "\0")
 
 
 def is_source(path: str) -> bool:

@@ -1,138 +1,189 @@
-"""Sorts all that happened in an episode into what mattered, what did not work, and what was beside the point."""
+"""Sorts all that happened in an episode into what mattered, what did not work, and what was beside the point.
+
+Agents change several things at once. Where the failure's own output points at one of them, that one is the fix.
+"""
 
 from functools import cached_property
 
 from gates import causes
-from gates.changes import Change, changes_between
-from gates.deeds import Deed, deeds_in
-from gates.episodes import Episode
+from gates.arguments import flag_name
+from gates.changes import SURROUNDINGS, Change, Kind
+from gates.deeds import Deed, sort_deeds
+from gates.differences import differences
 from gates.files import facts, is_config, is_source, name_of
-from gates.goals import Pair
-from gates.roles import MOVES, Role
-from gates.runs import Run, mentions, runs_of, terms_of
-from gates.trace import Call, Edit
+from gates.links import Link
+from gates.pursuit import Attempt, Episode
+from gates.roles import Role
+from gates.runs import mentions, runs_of, terms_of
+from gates.trace import Call
 
 _MOST_DEEDS = 4
-_EVERYDAY = frozenset({"run", "error", "the", "not", "no", "to", "in", "is", "of", "for", "file", "tmp", "src", "test"})
+_DELIBERATE = SURROUNDINGS | {Kind.COMMAND, Kind.SYNTAX, Kind.FOLDER, Kind.SLASHES}
+"""Nobody changes these in passing, as they do a flag or an operand."""
+_OF_THE_LINE = (causes.NO_COMMAND, causes.NO_OPTION, causes.GLOB, causes.SHELL_SYNTAX)
+"""No permission mends these."""
+_EVERYDAY = frozenset("run error the not no to in is of for file tmp src test all with and use was".split())
 
 
 class Fix:
     """The analysis of an episode that reached its goal."""
 
-    def __init__(self, episode: Episode, success: Call, pair: Pair) -> None:
+    def __init__(self, episode: Episode, success: Call, link: Link) -> None:
         self.episode = episode
         self.success = success
-        self.failed, self.passed = pair
+        self.failed, self.passed = link
         self.goal = episode.goal
         self.cause = self.goal.cause
         self.output = episode.failure.output[:3000] + episode.failure.output[3000:][-5000:]
-        self.tried, self._latest = self._sort_deeds()
+        self.tried, self._latest = sort_deeds(episode)
         """What was done before a retry that failed in the same way, and what was done after the last of those."""
-        self.edits = [deed.edit for deed in self._latest if deed.edit and not _is_scratch(deed.edit, episode)]
+        self.edits = [deed.edit for deed in self._latest if deed.edit]
         self.source_edits = [edit for edit in self.edits if is_source(edit.path)]
 
-    @property
-    def outside_code(self) -> bool:
-        """Whether the symptom itself shows that the code is not to blame."""
-        return self.cause is not None and not self.cause.in_code
+    def differences_in(self, attempt: Attempt) -> list[Change]:
+        return differences(self.goal, Attempt(self.episode.failure, self.failed), attempt)
+
+    @cached_property
+    def differences(self) -> list[Change]:
+        """How the command differed once the symptom was gone, and still did when it passed."""
+        found = self.differences_in(Attempt(self.success, self.passed))
+        turn = self.episode.turn
+        if turn and turn.call is not self.success:
+            early = {(change.kind, change.name) for change in self.differences_in(turn)}
+            found = [change for change in found if (change.kind, change.name) in early]
+        return found or self._unrecorded_move()
+
+    def _unrecorded_move(self) -> list[Change]:
+        """A host's record of the folder can lag behind a `cd`. If nothing else was done, a new `cd` was the fix."""
+        if self.failed.moves or self.edits or self._done or self.goal.in_code or self.cause is causes.TRANSIENT:
+            return []
+        moves = [(call, run) for call in self.episode.calls[1:] for run in runs_of(call) if run.is_move]
+        return [Change(Kind.FOLDER, "", run.folder(call)) for call, run in moves[-1:]]
 
     @cached_property
     def changes(self) -> list[Change]:
-        """How the command differed once the symptom was gone, and still did when it passed."""
-        failure, last = self.episode.failure, self.episode.calls[-1]
-        changes = changes_between(self.failed, failure, self.passed, self.success)
-        if last is not self.success and self.episode.turn:
-            early = {
-                (change.kind, change.name) for change in changes_between(self.failed, failure, self.episode.turn, last)
-            }
-            changes = [change for change in changes if (change.kind, change.name) in early]
-        moves = [deed.run for deed in self._latest if deed.run and deed.run.program.lower() in MOVES]
-        if moves and not self.passed.moves and not self.failed.moves and failure.folder == self.success.folder:
-            # The host's record of the folder may lag behind a `cd` that stood alone.
-            alone = [run for call in self.episode.between if (run := runs_of(call)[-1:]) and run[0] is moves[-1]]
-            if alone and (folder := moves[-1].folder(failure)) != self.failed.folder(failure):
-                changes.append(Change("folder", failure.folder, folder))
-        return changes
+        """The differences that mattered, the point of the fix first."""
+        found = self.differences
+        if self.cause in _OF_THE_LINE and len(found) > 1:
+            found = [change for change in found if change.kind is not Kind.ESCALATION]
+        prepared = any(deed.edit or deed.prepares or self.explains(deed) for deed in self._done)
+        if not self.goal.unusable and (prepared or any(change.kind in SURROUNDINGS for change in found)):
+            found = [change for change in found if not self._only_respells_the_program(change)]
+        if weighty := [change for change in found if change.kind in _DELIBERATE or self.points_at(change)]:
+            return sorted(weighty, key=self._rank)
+        return [] if prepared or self.source_edits else sorted(found, key=lambda change: not change.new)
+
+    def _only_respells_the_program(self, change: Change) -> bool:
+        """As `pip` for `pip3`."""
+        return change.kind is Kind.COMMAND and self.failed.family == self.passed.family
+
+    def _rank(self, change: Change) -> tuple[bool, ...]:
+        is_replaced = self.goal.unusable or self.failed.stem != self.passed.stem
+        always_first = change.kind is Kind.ESCALATION or (change.kind is Kind.COMMAND and is_replaced)
+        return not always_first, not self.points_at(change)
+
+    def points_at(self, change: Change) -> bool:
+        """Whether the failure's own output blames what went, or asks for what came."""
+        if change.kind is Kind.QUOTING:
+            return self.cause in (causes.GLOB, causes.SHELL_SYNTAX)
+        if change.kind not in (Kind.FLAG, Kind.VARIABLE, Kind.WRAPPER):
+            return False
+        return self.blames(change) or (bool(change.new) and not change.old and self._asks_for(change.name))
+
+    def blames(self, change: Change) -> bool:
+        name = flag_name(change.old)
+        value = change.old[len(name) + 1 :].strip("'\"")
+        if change.kind is Kind.WORDS or not change.old:
+            return any(self.goal.names(word.strip("'\"")) for word in change.old.split()[:20])
+        lost = terms_of(value) - terms_of(change.new) if change.new else frozenset()
+        return self.goal.names(name) or self.goal.names(value) or not lost.isdisjoint(self._symptom_terms)
+
+    def _asks_for(self, name: str) -> bool:
+        is_advised = len(name) > 2 and mentions(self.output, name) and "usage:" not in self.output.lower()
+        return is_advised or any(len(term) > 3 for term in terms_of(name) & self._symptom_terms)
+
+    @cached_property
+    def _symptom_terms(self) -> frozenset[str]:
+        return terms_of(self.goal.symptom) - _EVERYDAY
+
+    @cached_property
+    def _done(self) -> list[Deed]:
+        """All that could be a step, once each."""
+        done = [deed for deed in self._latest if deed.worked and self._could_be_step(deed)]
+        return list({deed.run.texts if deed.run else deed.edit: deed for deed in done}.values())
+
+    def _could_be_step(self, deed: Deed) -> bool:
+        if deed.run is None:
+            return deed.edit is not None and is_config(deed.edit.path)
+        if deed.is_routine:
+            is_asked_for = (
+                deed.run.program != self.failed.program and deed.run.family.split()[-1] in self._symptom_terms
+            )
+            return is_asked_for or (deed.run.family == "git add" and self.cause is causes.UNFORMATTED)
+        return deed.prepares or (deed.run.outline != self.failed.outline and self._is_other_work(deed))
+
+    def _is_other_work(self, deed: Deed) -> bool:
+        run = deed.run
+        return bool(run and not run.piped and (run.family != self.failed.family or run.task != self.failed.task))
 
     @cached_property
     def deeds(self) -> list[Deed]:
         """The commands and config edits that mattered, in order."""
-        done = [deed for deed in self._latest if deed.worked and self._could_be_step(deed)]
-        done = list({_identity(deed): deed for deed in done}.values())
-        told = [deed for deed in done if self.explains(deed)]
-        prepared = [deed for deed in done if deed.edit or (deed.run and deed.run.role is Role.PREPARE)]
-        if any(change.kind not in ("words", "folder") for change in self.changes):
+        told = [deed for deed in self._done if self.explains(deed)]
+        prepared = [deed for deed in self._done if deed.edit or deed.prepares]
+        if any(change.kind is not Kind.FOLDER for change in self.changes):
             # The command was mended, so only what that needed, such as the environment it now runs in, is a step.
-            mended = terms_of(" ".join(change.new for change in self.changes if change.kind != "escalation"))
-            return [deed for deed in prepared if deed.run and mended & _terms(deed) or deed in told][-_MOST_DEEDS:]
-        if told:
+            mended = terms_of(" ".join(change.new for change in self.changes if change.kind is not Kind.ESCALATION))
+            kept = [deed for deed in prepared if deed in told or (mended - _EVERYDAY - self.failed.terms) & deed.terms]
+        elif told:
             # An edited manifest takes effect through whatever installs from it.
-            first = done.index(told[0])
-            return [deed for deed in done if deed in told or (deed in prepared and self._follows(deed, done, first))][
-                -_MOST_DEEDS:
-            ]
-        return (prepared or done[-2:])[-_MOST_DEEDS:]
+            after = self._done[self._done.index(told[0]) :] if len(self._done) > 3 else self._done
+            kept = [deed for deed in self._done if deed in told or (deed.prepares and deed in after)]
+        else:
+            built = [deed for deed in self._done if deed in prepared or (deed.run and deed.run.job == "build")]
+            kept = built if prepared else [] if self.changes else self._done[-2:]
+        return kept[-_MOST_DEEDS:]
 
-    @staticmethod
-    def _follows(deed: Deed, done: list[Deed], first: int) -> bool:
-        return deed.run is not None and (done.index(deed) > first or len(done) <= 3)
+    @cached_property
+    def chief_deed(self) -> Deed | None:
+        """The deed that is the point of the fix, unless a change to the command is."""
+        told = [deed for deed in self.deeds if self.explains(deed)]
+        if any(change.kind is not Kind.FOLDER for change in self.changes) or (self.changes and not told):
+            return None
+        edits = [deed for deed in self.deeds if deed.edit]
+        specific = [deed for deed in self.deeds if deed.run and (deed.run.operands or deed.run.job)]
+        return next(iter(told or edits or specific or self.deeds), None)
 
     def explains(self, deed: Deed) -> bool:
         """Whether the failure's own output points at this deed."""
-        if deed.edit:
-            names = facts(deed.edit, self.output)[1]
-            return any(mentions(self.episode.symptom, name) for name in (*names, name_of(deed.edit.path)))
+        symptom = self.goal.symptom
         if deed.run is None:
-            return False
+            names = (*facts(deed.edit, self.output)[1], name_of(deed.edit.path)) if deed.edit else ()
+            return any(mentions(symptom, name) for name in names)
+        if deed.run.formats:
+            return self.cause is causes.UNFORMATTED
+        if len(deed.run.texts) > 1 and " ".join(deed.run.texts[:3]) in self.output and not deed.is_routine:
+            return True
         own = terms_of(" ".join(self.failed.texts)) if self.cause is not causes.NO_COMMAND else frozenset()
-        advised = len(deed.run.texts) > 1 and " ".join(deed.run.texts[:3]) in self.output
-        files = [name for name in deed.run.operands if "." in name[1:] and mentions(self.episode.symptom, name)]
-        return advised or bool((_terms(deed) - own) & terms_of(self.episode.symptom)) or bool(files and not self.goal.in_code)
+        files = [name for name in deed.run.operands if "." in name[1:] and mentions(symptom, name)]
+        return bool((deed.terms - own) & self._symptom_terms) or (bool(files) and not self.goal.in_code)
 
-    def _could_be_step(self, deed: Deed) -> bool:
-        if deed.edit:
-            return deed.edit in self.edits and is_config(deed.edit.path)
-        run = deed.run
-        if run is None or run.program.lower() in MOVES:
-            return False
-        return run.role is Role.PREPARE or (run.family != self.failed.family and not run.piped)
+    @property
+    def kinds(self) -> set[Kind]:
+        return {change.kind for change in self.changes}
 
-    def _sort_deeds(self) -> tuple[list[Deed], list[Deed]]:
-        retries = {id(call): run for call, run in self.episode.attempts}
-        last = self.episode.calls[-1]
-        retries[id(last)] = self.episode.turn or self.passed
-        tried: list[Deed] = []
-        latest: list[Deed] = []
-        for call in self.episode.calls[1:]:
-            retry = retries.get(id(call))
-            for deed in deeds_in(call, self._lead_up(call, retry) if retry else None):
-                if any(deed.undoes(earlier) for earlier in tried[-20:]):
-                    continue
-                undone = [earlier for earlier in latest[-20:] if earlier.edit and deed.edit and deed.edit.added]
-                undone = [earlier for earlier in undone if deed.undoes(earlier)]
-                latest = [earlier for earlier in latest if earlier not in undone] if undone else [*latest, deed]
-            if retry and call is not last:
-                tried, latest = tried + latest, []
-        return tried + [deed for deed in latest if not deed.worked and deed.run and deed.run.role is Role.PREPARE], latest
+    @property
+    def waited(self) -> bool:
+        """Whether the agent slept before the pass, and had not before the failure."""
+        slept = any("sleep " in call.command for call in self.episode.calls[1:])
+        return slept and "sleep " not in self.episode.failure.command
 
-    def _lead_up(self, call: Call, retry: Run) -> list[Run]:
-        """The commands before the retry in its own line, unless the failing line had them too."""
-        runs = runs_of(call)
-        before = {run.texts for run in runs_of(self.episode.failure)}
-        at = next((at for at, run in enumerate(runs) if run.texts == retry.texts), 0)
-        return [run for run in runs[:at] if run.texts not in before and run.program != "export"]
+    @property
+    def only_reformats(self) -> bool:
+        """Whether running a formatter, or a linter's own fixer, was all that it took."""
+        deed = self.chief_deed
+        return bool(deed and deed.run and deed.run.formats and not self.source_edits)
 
-
-def _identity(deed: Deed) -> object:
-    return deed.run.texts if deed.run else deed.edit
-
-
-def _terms(deed: Deed) -> frozenset[str]:
-    texts = deed.run.texts if deed.run else ()
-    return terms_of(" ".join(text for text in texts if not is_source(text) or "." not in name_of(text)[1:-1])) - _EVERYDAY
-
-
-def _is_scratch(edit: Edit, episode: Episode) -> bool:
-    """A file that was written to try something out, and that the failing command has nothing to do with."""
-    temporary = edit.path.startswith(("/tmp/", "/private/tmp/")) and not edit.path.startswith(episode.root or "\0")
-    return temporary and name_of(edit.path) not in episode.failure.command
+    @property
+    def is_throwaway(self) -> bool:
+        return self.failed.role in (Role.SCRIPT, Role.EDIT)

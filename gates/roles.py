@@ -21,6 +21,11 @@ class Role(Enum):
     WORK = auto()
 
 
+ONLOOKERS = (Role.PLUMBING, Role.ASK, Role.LOOK)
+ROUTINE = frozenset({"git add", "git commit", "git push", "git branch"})
+"""These follow any piece of work, so that they followed a failure means nothing."""
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
@@ -38,8 +43,9 @@ _GIT_LOOKS = _words(
     """status log diff show blame grep ls-files ls-tree ls-remote rev-list reflog describe shortlog diff-index diff-tree
     diff-files for-each-ref count-objects fsck verify-pack name-rev"""
 )
-_GIT_EDITS = _words("apply restore stash revert cherry-pick mv am")
+_GIT_EDITS = _words("apply restore revert cherry-pick mv am")
 _LOOKING_VERBS = _words("list ls show view describe status info logs ps inspect doc why search version env which tree")
+_LOOKING_PREFIXES = ("list-", "describe-", "get-")
 _CHECKING = (
     r"(?:test|spec|lint|check|vet|verify|validate|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox|rubocop)s?\b"
 )
@@ -47,11 +53,23 @@ _PREPARING = _words(
     """install i ci add sync restore get download update upgrade tidy vendor fetch pull init setup bootstrap generate gen
     codegen migrate prepare seed start up restart stop down kill pkill killall clean prune rebuild reset format fmt fix
     login use trust allow enable config configure link uninstall remove unset export source . activate venv createdb
-    chmod chown mkdir touch rm cp ln mv unlink rmdir eval bundle stop-process remove-item copy-item"""
+    taskkill fuser chmod chown mkdir touch rm cp ln mv unlink rmdir eval bundle stop-process remove-item copy-item"""
 )
 _INLINE_FLAGS = ("-c", "-e", "--eval", "-")
 _INTERPRETERS = _words("python node ruby perl php bun deno tsx elixir")
 _WRITES = r"\.write\w*\(|writeFile|open\([^)\n]{0,200}['\"][wa]['\"]|file_put_contents"
+_JOBS = {
+    "test": r"test|spec\b|jest|mocha|phpunit|e2e",
+    "types": r"\btsc\b|type.?check|check.types|mypy|pyright",
+    "lint": r"lint|clippy|\bvet\b|ruff|rubocop|flake8|staticcheck|biome",
+    "build": r"build|compile",
+}
+
+
+def job_of(run: Invocation) -> str:
+    """`test`, `types`, `lint` or `build`, by whatever program; or ""."""
+    named = " ".join([run.family, *(word for word in run.operands[:1] if "/" not in word and "." not in word)]).lower()
+    return next((job for job, pattern in _JOBS.items() if re.search(pattern, named)), "")
 
 
 def role_of(run: Invocation) -> Role:
@@ -62,10 +80,10 @@ def role_of(run: Invocation) -> Role:
         return Role.EDIT
     if program in _PLUMBING:
         return Role.PLUMBING
-    if program in _ASKS or "--help" in run.flags or "--version" in run.flags or run.flags == ("-h",):
+    if program in _ASKS or "--help" in run.flags or "--version" in run.flags or _asks_for_a_version(run):
         return Role.ASK
     if program in _LOOKS:
-        return Role.WORK if "-delete" in run.flags else Role.LOOK
+        return Role.WORK if _changes_something(run) else Role.LOOK
     if program == "git" and subcommands:
         return _role_in_git(run, subcommands)
     if _is_inline(run, program):
@@ -73,21 +91,40 @@ def role_of(run: Invocation) -> Role:
     return _role_by_verbs(run, program, subcommands)
 
 
+def _asks_for_a_version(run: Invocation) -> bool:
+    is_alone = len(run.arguments) == 1 and run.arguments[0].text in ("-h", "-v", "-V", "-version")
+    return is_alone and not re.search(_CHECKING, run.program)
+
+
+def _changes_something(run: Invocation) -> bool:
+    return any(word.text in ("-delete", "POST", "PUT", "PATCH", "DELETE") for word in run.arguments)
+
+
 def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Role:
     """Programs that we have never heard of still name their subcommands in the usual way."""
-    named = [program, *subcommands, *(word.lower() for word in run.operands[:2] if len(word) < 30 and "/" not in word)]
-    verbs = {verb for word in named for verb in word.replace(":", " ").replace(".", " ").split() or [word]}
+    plain = [word.lower() for word in run.operands[:2] if len(word) < 30 and "/" not in word and "." not in word]
+    named = " ".join([program, *subcommands, *plain])
+    verbs = named.replace(":", " ").replace(".", " ").split()
     if "--check" in run.flags or "--dry-run" in run.flags:
         return Role.CHECK
-    if program in _PREPARING or any(flag in ("--fix", "--write") for flag in run.flags):
+    if program in _PREPARING or "--fix" in run.flags or "--write" in run.flags:
         return Role.PREPARE
-    if subcommands and subcommands[-1] in _LOOKING_VERBS or program in ("kubectl", "gh") and verbs & {"get", "api"}:
+    if program in ("kubectl", "gh") and ("get" in verbs or "api" in verbs):
+        return Role.WORK if _changes_something(run) else Role.LOOK
+    only_looks = named.endswith(" config") or any(verb.startswith(_LOOKING_PREFIXES) for verb in verbs)
+    if only_looks or (subcommands and subcommands[-1] in _LOOKING_VERBS):
         return Role.LOOK
-    if verbs & _PREPARING or program.endswith(("fmt", "format")):
+    is_check = re.fullmatch(_CHECKING, subcommands[-1]) if subcommands else _checks_by_name(program, plain)
+    if not is_check and (not _PREPARING.isdisjoint(verbs) or program.endswith(("fmt", "format"))):
         return Role.PREPARE
-    if verbs & _LOOKING_VERBS:
+    if not is_check and not _LOOKING_VERBS.isdisjoint(verbs):
         return Role.LOOK
-    return Role.CHECK if re.search(_CHECKING, " ".join(named)) else Role.WORK
+    return Role.CHECK if is_check or re.search(_CHECKING, named) else Role.WORK
+
+
+def _checks_by_name(program: str, operands: list[str]) -> bool:
+    """What follows `pytest` is a folder, whatever it is called."""
+    return bool(re.search(_CHECKING, program)) and operands[:1] not in (["install"], ["init"])
 
 
 def _role_in_git(run: Invocation, subcommands: list[str]) -> Role:

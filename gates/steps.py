@@ -3,50 +3,54 @@
 import posixpath
 import re
 
-from gates.changes import Change, changes_between
+from gates.arguments import MESSAGE_FLAGS, is_flag
+from gates.changes import Change, Kind
 from gates.deeds import UNSEEN, Deed
 from gates.files import facts, is_config, name_of
 from gates.fix import Fix
-from gates.roles import MOVES, Role
 from gates.runs import Run
-from gates.shell import Word
 
-_LONG_WORD = 48
-_LONG_COMMAND = 110
+_LONG_WORD = 60
+_LONG_COMMAND = 130
 _MOST_PITFALLS = 3
 _PREPOSITIONS = {"Add": "to", "Remove": "from", "Change": "in"}
+_GAP = "..."
 
 
 def steps_of(fix: Fix) -> list[str]:
     steps = [deed_step(deed, fix) for deed in fix.deeds]
-    return list(dict.fromkeys([*steps, _final_step(fix)]))
+    put_back = ["git stash pop"] if any(step.startswith("git stash") for step in steps) else []
+    return list(dict.fromkeys([*steps, _final_step(fix), *put_back]))
 
 
 def pitfalls_of(fix: Fix) -> list[str]:
     """What was tried and left the symptom as it was."""
-    failure = fix.episode.failure
-    tried = [deed_step(deed, fix) for deed in fix.tried if _is_attempt(deed, fix)]
-    for call, retry in fix.episode.attempts:
-        changes = [each for each in changes_between(fix.failed, failure, retry, call) if each.kind != "words"]
+    tried = [deed_step(deed, fix) for deed in fix.tried if _was_a_remedy(deed, fix)]
+    for attempt in fix.episode.attempts:
+        changes = [each for each in fix.differences_in(attempt) if each.kind not in (Kind.WORDS, Kind.MESSAGE)]
         if changes:
-            tried.append(_with_surroundings(command_text(retry, changes), changes, fix))
+            tried.append(_with_surroundings(command_text(attempt.run, changes, fix), changes, fix))
     steps = steps_of(fix)
     return [pitfall for pitfall in dict.fromkeys(tried) if pitfall not in steps][:_MOST_PITFALLS]
 
 
-def _is_attempt(deed: Deed, fix: Fix) -> bool:
+def _was_a_remedy(deed: Deed, fix: Fix) -> bool:
     if deed.edit:
         return deed.edit.path != UNSEEN and (is_config(deed.edit.path) or not fix.goal.in_code)
-    if deed.run is None or deed.run.program.lower() in MOVES or deed.run.piped:
+    if deed.run is None or deed.run.piped or deed.is_routine:
         return False
-    if not deed.worked:
-        return fix.explains(deed) and deed.run.program != fix.failed.program
-    return deed.run.role is Role.PREPARE or deed.run.program != fix.failed.program
+    is_other_program = deed.run.program != fix.failed.program
+    return (deed.prepares or is_other_program) if deed.worked else (is_other_program and fix.explains(deed))
 
 
 def deed_step(deed: Deed, fix: Fix) -> str:
     if deed.run:
-        return command_text(deed.run, [])
+        text = command_text(deed.run, [], fix)
+        if deed.run.feeder:
+            return command_text(deed.run.feeder, [], fix) + text.removeprefix(_GAP)
+        is_elsewhere = deed.run.moves not in ((), fix.failed.moves, fix.passed.moves)
+        folder = folder_name(deed.run.moves[-1], fix.episode.root) if is_elsewhere else "."
+        return text if folder == "." else _in_folder(folder, text)
     assert deed.edit is not None
     path = deed.edit.path
     if deed.edit.deleted:
@@ -57,21 +61,32 @@ def deed_step(deed: Deed, fix: Fix) -> str:
 
 
 def _final_step(fix: Fix) -> str:
-    return _with_surroundings(command_text(fix.passed, fix.changes), fix.changes, fix)
+    line = fix.success.command.strip()
+    if Kind.SYNTAX in fix.kinds and len(line) <= _LONG_COMMAND and "\n" not in line:
+        return line
+    changes = [*fix.changes, *(change for change in fix.differences if change.kind is not Kind.MESSAGE)]
+    # The goal may have been reached in the end by a sibling of the command that the fix was tried on.
+    turn = fix.episode.turn
+    run = turn.run if turn and fix.changes and turn.run.family != fix.passed.family else fix.passed
+    return _with_surroundings(command_text(run, changes, fix), fix.changes, fix)
 
 
 def _with_surroundings(command: str, changes: list[Change], fix: Fix) -> str:
-    kinds = {change.kind: change.new for change in changes}
-    if "folder" in kinds:
-        folder = folder_name(kinds["folder"], fix.episode.root)
+    new = {change.kind: change.new for change in changes}
+    sentence = ""
+    if Kind.FOLDER in new:
+        folder = folder_name(new[Kind.FOLDER], fix.episode.root)
         if folder == ".":
-            command = f"From {project_root(fix.episode.root)}, run `{command}`"
+            sentence = f"From {project_root(fix.episode.root)}, run `{command}`"
         else:
-            command = f'cd "{folder}" && {command}' if " " in folder else f"cd {folder} && {command}"
-    if "escalation" in kinds:
-        command = command if command.startswith("From ") else f"Run `{command}`"
-        command += f" with `{kinds['escalation']}`"
-    return command
+            command = _in_folder(folder, command)
+    if Kind.ESCALATION in new:
+        return f"{sentence or f'Run `{command}`'} with `{new[Kind.ESCALATION]}`"
+    return sentence or command
+
+
+def _in_folder(folder: str, command: str) -> str:
+    return f'cd "{folder}" && {command}' if " " in folder else f"cd {folder} && {command}"
 
 
 def folder_name(folder: str, root: str) -> str:
@@ -87,31 +102,40 @@ def project_root(root: str) -> str:
     return f"the project root, {name_of(root)}" if name_of(root) and not is_home else "the project root"
 
 
-def command_text(run: Run, changes: list[Change]) -> str:
+def command_text(run: Run, changes: list[Change], fix: Fix) -> str:
     """The part of a command that matters: no pipes or redirections, and no long argument that the fix did not touch."""
-    touched = " ".join(change.new for change in changes if change.kind in ("flag", "quoting", "wrapper", "command"))
-    words = [_shown(word, touched, run, at) for at, word in enumerate(run.words)]
-    for at in range(len(words) - 1, run.program_at + max(2, len(run.family.split())), -1):
-        if sum(map(len, words)) + len(words) > _LONG_COMMAND and run.texts[at] not in touched:
-            words[at] = "..."
-    words = [word for at, word in enumerate(words) if word != "..." or words[at - 1 : at] != ["..."]]
-    variables = [] if run.program == "export" else [_assignment(name, value) for name, value in run.variables.items()]
-    text = " ".join([*variables, *words]) if words else run.invocation.command.text
-    if run.invocation.command.heredoc is not None:
-        text += " <<EOF ..."
+    touched = "\n".join(change.new for change in changes if change.kind is not Kind.WORDS or len(change.new) < 100)
+    words = _within_bounds([_shown(run, at, touched) for at in range(len(run.words))], run, touched, fix.episode.root)
+    text = " ".join([*run.settings, *words]) if words and not run.sets_variables else run.invocation.command.text
+    text += "".join(f" <<{each.target.raw} {_GAP}" for each in run.invocation.command.redirects if each.body)
     if run.shell:
         text = f'{run.shell} "{text}"' if "'" in text else f"{run.shell} '{text}'"
     return f"... | {text}" if run.piped else text
 
 
-def _shown(word: Word, touched: str, run: Run, at: int) -> str:
-    if at and run.texts[at - 1] in ("-m", "-am", "--message", "--body", "--title") and " " in word.text:
-        return '"..."'
-    is_prose = "\n" in word.raw or (len(word.raw) > _LONG_WORD and (" " in word.text or "|" in word.text))
-    if is_prose and (word.text not in touched or "\n" in word.raw or len(word.raw) > 3 * _LONG_WORD):
-        return "'...'" if word.raw.endswith("'") else '"..."'
+def _shown(run: Run, at: int, touched: str) -> str:
+    word = run.words[at]
+    if at and run.texts[at - 1] in MESSAGE_FLAGS and " " in word.text and run.program != "pytest":
+        return f'"{subject_of(word.text)}"' if word.text in touched else f'"{_GAP}"'
+    is_prose = len(word.raw) > _LONG_WORD and (" " in word.text or "|" in word.text)
+    if "\n" in word.raw or (is_prose and (word.raw not in touched or len(word.raw) > 3 * _LONG_WORD)):
+        return f"'{_GAP}'" if word.raw.endswith("'") else f'"{_GAP}"'
     return word.raw
 
 
-def _assignment(name: str, value: str) -> str:
-    return f'{name}="{value}"' if " " in value else f"{name}={value}"
+def subject_of(message: str) -> str:
+    """The first line of a commit's message, also when it is given as `$(cat <<EOF`."""
+    return next((line.strip() for line in message.splitlines() if line.strip() and "<<" not in line), "")
+
+
+def _within_bounds(words: list[str], run: Run, touched: str, root: str) -> list[str]:
+    """From the end of a long command, leave out what the fix did not touch. A flag goes or stays with its value."""
+    excess = len(" ".join(words).replace(root or "\0", "")) - _LONG_COMMAND
+    at = len(words) - 1
+    while excess > 0 and at > run.program_at + max(2, len(run.family.split())):
+        start = at - 1 if is_flag(words[at - 1]) and not is_flag(words[at]) else at
+        if not any(word.raw in touched.split() or word.raw == touched for word in run.words[start : at + 1]):
+            excess -= len(" ".join(words[start : at + 1])) + 1
+            words[start : at + 2 if words[at + 1 : at + 2] == [_GAP] else at + 1] = [_GAP]
+        at = start - 1
+    return words

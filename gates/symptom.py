@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from gates.causes import SOURCE, cause_of
+from gates.causes import PASSING, SOURCE, UNFORMATTED, cause_of
 
 LONGEST = 200
 _HEAD, _TAIL = 6000, 6000
@@ -17,24 +17,27 @@ _LINES_WEIGHED = 24
 _STEMS = (
     *("err", "fail", "fatal", "not ", "n't ", "no ", "unable", "denied", "refused", "invalid", "illegal", "un", "miss"),
     *("exception", "panic", "requir", "must ", "need", "already", "bad ", "timed out", "exceed", "would ", "too m"),
+    *("× ", "✖ ", "diff in", "modified by", "ignored", "inconsistent"),
 )
 """Finding these is far cheaper than weighing every line."""
 
-_LABELLED = r"(?:error|exception|fatal|panic)\b[^:=]{0,24}:(?![=:])|\berr_[a-z]|^\W*(?:error|fatal|npm err)\b|^e {2,}|^e: "
+_LABELLED = r"(?:error|exception|fatal|panic)\b[^:=]{0,24}:(?![=:])|\berr_[a-z]|^\W*(?:error|fatal|npm err)\b|^e {2,}|^e: |^[×✖✘] |\terror\t"
 _TROUBLE = (
     r"\b(?:errors?|fail\w*|cannot|can't|could ?n[o']t|unable|not|no|invalid|missing|requires?|must|needs?|already"
-    r"|undefined|unexpected|unknown|unsupported|would|exceeded)\b"
+    r"|undefined|unexpected|unknown|unsupported|would|exceeded|inconsistent)\b"
 )
+_LOCATED = r"\S+\.[a-z]{1,6}:\d+: (?:\S+ ){0,30}?(?:cannot|fail|unable|err)"
 _SUMMARY = (
     r"^\W*(?:fail(?:ed|ures?)?|errors?)\b\W*(?:\S+\s+[\d.]+s)?$|\b\d+ (?:fail|error|pass|problem)|traceback \(most"
     r"|exit(?:ed with)?(?: error)? (?:code|status)|(?:task|build|command|validation|recipe \S+) failed|\*\*\* \["
     r"|^npm (?:err!|error) (?:code|errno|syscall|path|a complete log)|due to \S+ previous error|:$"
-    r"|^\W*fail(?:ed)?:? +\S+(?: [(\[].*)?$|error: process completed|could not compile"
+    r"|^\W*fail(?:ed)?:? +\S+(?: \w+| [(\[].*)?$|error: process completed|could not compile|\.{5}failed|no fixes applied"
+    r"|errors were emitted|test failed, to rerun|script failed|^test result:"
 )
 """True of any failure, or only the heading of one."""
 _ASIDE = (
-    r"^\W*(?:npm warn|warn(?:ing)?\b|hint:|help:|note:|info\b|debug\b|usage:|at |from \S+:\d|file \"|raise |throw |ok\b)"
-    r"|^(?:[✓✔+>$]|--- pass|pass\b|\d* *\|)|\bwarning:|level=(?:warn|info)|no test files|deprecat"
+    r"^\W*(?:npm warn|warn(?:ing)?\b|hint:|help:|note:|info\b|debug\b|usage:|at |to \w+ |from \S+:\d|file \"|raise |throw |ok\b)"
+    r"|^(?:[✓✔+$]|> (?: |task |\S+@|\S+$)|--- pass|pass\b|>?[\d ]*\||>? ?\d[\d ]*│)|\bwarning:|level=(?:warn|info)|no test files|deprecat"
 )
 """Warnings, hints, stack frames, echoed source and passing tests."""
 
@@ -43,7 +46,7 @@ _VOLATILE = (
     (r"^(?:E {2,}|\[[\w:. -]{1,30}\] |[^\w(\[<'\"`./~-]+)+", ""),
     (r'^(?:time="[^"]*" )?level=\w+ msg="(.*?)"?$', r"\1"),
     (r"(?<=tmp)[\w]{6,10}\b|(?<=tmp\.)\w{6,10}\b", "<id>"),
-    (r"\b\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+Z?\s*", ""),
+    (r"\b\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?\s*", ""),
     (r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+\b|\b(?=[a-f]*\d)[0-9a-f]{12,}\b", "<id>"),
     (r"(\.[a-zA-Z]{1,6})(?::\d+){1,2}\b|(?<=\w)\(\d+,\d+\)", r"\1"),
     (r"(?i)\b(line|pid|process) \d+", r"\1 <n>"),
@@ -60,7 +63,7 @@ _RED = (
 """A runner's own verdict."""
 _ALARM = (
     r"(?m)^ ?(?:(?:error|fatal|panic|Error|ERROR|FATAL)(?:\[\w+\])?: |[\w.]+(?:Error|Exception)(?: \[\w+\])?: |\*\* \("
-    r"|\S+(?::| -) (?:fatal )?error\b)"
+    r"|\S+(?::| -) (?:fatal )?error\b|\S+\.go:\d+:\d+: )"
 )
 """An error that a green run may have logged on its way."""
 _GREEN = r"(?m)\b0 (?:fail|errors)|\b\d+ pass|^ok\b|^PASS|^OK\b|(?i:\bsuccess|\bsucceeded)|\bFinished\b"
@@ -84,7 +87,8 @@ def excerpt(output: str) -> str:
         output = output[:_HEAD].rpartition("\n")[0] + "\n" + output[-_TAIL:].partition("\n")[2] or output[:_HEAD]
     if "\x1b" in output:
         output = _pattern(r"\x1b\[[0-9;?]{0,20}[A-Za-z]").sub("", output)
-    return output.replace("\\n", "\n") if "\n" not in output.strip() else output.replace("\r", "\n")
+    is_escaped = "\n" not in output.strip() and (output.startswith(("{", '"', "[{")) or "\\n\\n" in output)
+    return output.replace("\\n", "\n") if is_escaped else output.replace("\r", "\n")
 
 
 def normalise(line: str) -> str:
@@ -106,7 +110,7 @@ def telling_line(output: str, harmless: str = "") -> str:
     best, most = "", 0
     for line in _suspects(text):
         weight = _weight(line.lower()[: 2 * LONGEST])
-        if weight > most and line not in harmless:
+        if weight > most and not (harmless and shows(normalise(line), harmless)):
             best, most = line, weight
             if weight == _DECISIVE:
                 break
@@ -148,14 +152,33 @@ def reports_failure(command: str, output: str) -> bool:
         return False
     text = output if len(output) < 4000 else output[:1000] + "\n" + output[-3000:].partition("\n")[2]
     lowered = text.lower()
-    if "fail" in lowered or "err" in lowered or "fatal" in lowered or "**" in text or "exception" in lowered:
+    if (
+        "fail" in lowered
+        or "err" in lowered
+        or "fatal" in lowered
+        or "**" in text
+        or "exception" in lowered
+        or ".go:" in text
+    ):
         text = excerpt(text)
         if _pattern(_RED).search(text):
             return True
         if alarm := _pattern(_ALARM).search(text):
             return not _pattern(_GREEN).search(text, alarm.start())
-    first = text.lstrip().partition("\n")[0]
-    return len(text) < 400 and _weight(first.lower()) == _DECISIVE and not _pattern(_GREEN).search(text)
+    return _starts_or_ends_badly(text.strip())
+
+
+def _starts_or_ends_badly(text: str) -> bool:
+    first, last = text[: 2 * LONGEST].partition("\n")[0].lower(), text[-LONGEST:].rpartition("\n")[2].lower()
+    if "diff in" in first or "format" in last or "code style" in last:
+        return UNFORMATTED in (cause_of(first), cause_of(last))
+    is_decisive = len(text) < 1000 and cause_of(first) is not None and _weight(first) == _DECISIVE
+    return is_decisive and not _pattern(_GREEN).search(text)
+
+
+def sounds_green(output: str) -> bool:
+    """Whether a runner says, near the end of its output, that things passed."""
+    return bool(_pattern(_GREEN).search(output[-1000:]))
 
 
 def only_shows(command: str) -> bool:
@@ -171,7 +194,7 @@ def _complains(command: str, text: str) -> bool:
         speaker = line[1]
         if speaker in _SHELLS or (f"{speaker} " in command and "." not in speaker):
             cause = cause_of(line[0])
-            if cause is not None and not cause.in_code:
+            if cause is not None and not cause.in_code and cause not in PASSING:
                 return True
     return False
 
@@ -215,19 +238,21 @@ def _weight(line: str) -> int:
     outside = cause is not None and not cause.in_code
     if _pattern(_ASIDE).search(line):
         return 2 if outside and "warn" in line else 0
-    if outside:
+    is_summary = (len(line) < 100 or line.endswith(":")) and _pattern(_SUMMARY).search(line)
+    if outside and cause not in PASSING and not (is_summary and line.startswith("npm ")):
         return _DECISIVE
-    if _pattern(_SUMMARY).search(line):
-        return 1 if _pattern(_TROUBLE).search(line) else 0
+    if is_summary:
+        is_a_heading = line.endswith(":") and line.count(" ") > 4
+        return 2 if is_a_heading else 1 if _pattern(_TROUBLE).search(line) else 0
     if cause is SOURCE or _pattern(_LABELLED).search(line):
         return 5
-    if cause:
+    if (cause and cause not in PASSING) or _pattern(_LOCATED).match(line):
         return 4
-    return 3 if _pattern(_TROUBLE).search(line) else 0
+    return 3 if cause or _pattern(_TROUBLE).search(line) else 0
 
 
 def _last_words(text: str, harmless: str) -> str:
     """A short output explains itself in words that we do not know, perhaps in another language."""
     lines = [line for line in map(str.strip, text.split("\n")) if any(map(str.isalpha, line)) and line not in harmless]
     told = [line for line in lines if not _pattern(_ASIDE).search(line.lower()[: 2 * LONGEST])]
-    return told[0] if told and len(lines) <= 6 else ""
+    return told[0] if told and len(lines) <= 6 else lines[0] if len(lines) == 1 else ""

@@ -1,132 +1,186 @@
 """A lesson's title says the point: the problem, then the remedy."""
 
 import re
+from collections.abc import Callable
 
 from gates import causes
-from gates.changes import Change
+from gates.changes import Change, Kind
+from gates.deeds import Deed
 from gates.fix import Fix
-from gates.runs import called, mentions
-from gates.steps import deed_step, folder_name, project_root
+from gates.runs import called
+from gates.steps import deed_step, folder_name, project_root, subject_of
+from gates.trace import Result
 
-_LONGEST_GIST = 60
-_LONGEST_QUOTE = 48
+Clean = Callable[[str], str]
 
+_LONGEST_GIST = 72
+_LONGEST_QUOTE = 52
 _PROBLEMS = {
     causes.NETWORK: "{command} cannot reach the network",
-    causes.NO_SERVICE: "{command} cannot connect",
     causes.PORT_TAKEN: "{command} finds its port in use",
     causes.UNFORMATTED: "{command} rejects unformatted code",
-    causes.SHELL_SYNTAX: "The shell cannot parse the {command} line",
-    causes.GLOB: "zsh takes an argument of {command} for a glob",
 }
+_LABELS = (
+    r"\S*[./]\w+(?::in [`']\S+')?: |line <n>: ",
+    r"\S*(?:Error|Exception)(?: \[\w+\])?: |\(\w+\) ",
+    r"(?i:(?:\w+ )?(?:fatal )?(?:error|fatal)|failed|caused by|e)(?:\[\w+\]| [A-Z]+\d+)? ?[:•] ",
+    r"npm (?:error|ERR!) (?:[a-z]+ (?=[A-Z]))?|[Ee]rror (?=[A-Z])|ERR_[A-Z_]+ |FAILED \S+ - ",
+)
+"""What comes before the point of a line: a place, an error's class, the word "error", a tool's own marks."""
+_SENTENCE_END = r"(?<=[\w'`)])\. +(?=[A-Z(])"
+_ASIDES = r" \([^()]*\)|(?<=[ '`])(?:[\w.@<>-]*[/\\]){3,20}"
+"""Remarks in brackets, and the folders of a long path."""
+_ADVICE = r"(?i)^(?:run|try|use|see|please|to)\b|\bmay\b"
+_MISSING_NAME = r"['\"`]([\w@./-]{1,50})['\"`]|(?:--|named) ([\w/.-]+)"
 
 
-def title_of(fix: Fix, symptom: str) -> str:
-    """`symptom` has been redacted, so a part of it may be quoted."""
-    return f"{_problem(fix, symptom)}: {_remedy(fix)}"
-
-
-def leading_changes(fix: Fix) -> list[Change]:
-    """The changes that explain the fix: those that the symptom points at, or else those of the most telling kind."""
-    changes = fix.changes
-    if not changes or changes[0].kind == "escalation":
-        return changes[:1]
-    if fix.cause is causes.GLOB and (quoted := [change for change in changes if change.kind == "quoting"]):
-        return quoted[:1]
-    blamed = [change for change in changes if change.kind == "flag" and change.old and fix.goal.names(change.name)]
-    if blamed and not any(change.kind == "command" for change in changes):
-        return blamed + [change for change in changes if change.kind == "flag" and change.new][:1]
-    kinds = [change.kind for change in changes if change.kind != "quoting"] or ["quoting"]
-    same = [change for change in changes if change.kind == kinds[0]]
-    advised = [change for change in same if change.new and mentions(fix.output, change.name)]
-    return advised or [change for change in same if change.new] or same
+def title_of(fix: Fix, symptom: str, clean: Clean) -> str:
+    """`symptom` has been through `clean`, so a part of it may be quoted."""
+    deed = fix.chief_deed
+    remedy = _for_deed(deed, fix, clean) if deed else _for_changes(fix, clean)
+    problem = _problem(fix, symptom)
+    verb, _, named = remedy.partition(" `")
+    if named and problem.endswith(f"`{named}"):
+        remedy = {"leave out": "leave it out", "run it without": "leave it out"}.get(verb, remedy)
+    return clean(f"{problem}: {remedy}")
 
 
 def _problem(fix: Fix, symptom: str) -> str:
-    failed = fix.failed
-    command = f"`{called(failed)}`" if failed.words else "A command"
-    kinds = {change.kind for change in fix.changes}
-    if "escalation" in kinds:
-        offline = fix.cause is causes.NETWORK
-        return f"The sandbox has no network, as {command} found" if offline else f"The sandbox blocks {command}"
-    if fix.cause is causes.NO_COMMAND:
-        program = fix.goal.missing or failed.program
-        return f"`{program}` is not on the PATH" if kinds & {"wrapper", "variable"} else f"`{program}` is not available"
-    if fix.cause is causes.NO_OPTION:
-        for change in fix.changes:
-            if change.kind == "flag" and change.old and fix.goal.names(change.name):
-                return f"{command} has no `{_rejected_flag(change.name, symptom)}`"
-            if change.kind == "command" and fix.goal.names(change.old.rpartition(" ")[2]):
-                return f"There is no {command}"
-    if fix.cause is causes.NO_PACKAGE and (
-        name := re.search(r"['\"`]([\w@./-]{1,50})['\"`]|(?:--|named) ([\w/.-]+)", symptom)
-    ):
-        return f"{command} cannot find `{name[1] or name[2]}`"
+    command = f"`{called(fix.failed)}`"
+    if known := _problem_around(fix, command) or _problem_with_the_line(fix, command):
+        return known
+    if fix.cause is causes.NO_PACKAGE and (name := re.search(_MISSING_NAME, symptom)):
+        missing = name[1] or name[2]
+        return f"{command} is not installed" if missing == fix.failed.program else f"{command} cannot find `{missing}`"
+    if fix.only_reformats:
+        return _PROBLEMS[causes.UNFORMATTED].format(command=command)
     if fix.cause in _PROBLEMS:
         return _PROBLEMS[fix.cause].format(command=command)
-    gist = _gist(symptom, failed.program)
+    gist = _gist(symptom, fix.failed.program)
     return f'{command} fails with "{gist}"' if gist else f"{command} fails"
 
 
-def _rejected_flag(flag: str, symptom: str) -> str:
-    letter = symptom.rpartition(" -- ")[2].strip("'‘’")
-    return f"-{letter}" if len(letter) == 1 else flag
+def _problem_around(fix: Fix, command: str) -> str:
+    """With the sandbox or the machine."""
+    if Kind.ESCALATION in fix.kinds:
+        if fix.cause is causes.NETWORK:
+            return f"The sandbox has no network for commands such as {command}"
+        return f"The sandbox blocks {command if fix.failed.family == fix.passed.family else f'`{fix.failed.program}`'}"
+    if fix.episode.failure.result is Result.UNKNOWN:
+        return f"{command} hangs"
+    if fix.cause is causes.NO_COMMAND:
+        program = fix.goal.missing or fix.failed.program
+        installed = any(deed.run and "install" in deed.run.texts for deed in fix.deeds)
+        is_there = program == fix.passed.program and not installed and Kind.FOLDER not in fix.kinds
+        return f"`{program}` is not on the PATH" if is_there else f"`{program}` is not installed"
+    return ""
+
+
+def _problem_with_the_line(fix: Fix, command: str) -> str:
+    if Kind.SYNTAX in fix.kinds:
+        return f"The shell rejects `{fix.goal.offender}`"
+    if Kind.SLASHES in fix.kinds:
+        return "The shell drops the backslashes of a Windows path"
+    if fix.cause is causes.GLOB:
+        return f"zsh takes `{wildcard_in(fix.goal.symptom)}` in an argument of {command} for a glob"
+    if fix.cause is not causes.NO_OPTION:
+        return ""
+    for change in fix.changes:
+        if change.kind is Kind.FLAG and not change.new and fix.goal.names(change.name):
+            return f"{command} does not take `{f'-{fix.goal.letter}' if fix.goal.letter else change.name}`"
+    replaced = [each.old for each in fix.changes if each.kind is Kind.COMMAND and " " in each.old]
+    return f"There is no {command}" if replaced and fix.goal.names(replaced[0].rpartition(" ")[2]) else ""
+
+
+def wildcard_in(symptom: str) -> str:
+    return next((mark for mark in ("[", "?", "(") if mark in symptom), "*").replace("[", "[...]").replace("(", "(...)")
 
 
 def _gist(symptom: str, program: str) -> str:
-    """The first clause of the symptom that says something."""
-    clauses = [clause.strip(" .()[]*") for clause in re.split(r": |\. |; | \(|\) |, ", symptom.replace('"', "'"))]
-    said = [clause for clause in clauses if causes.cause_of(clause) and " " in clause]
-    said = said or [clause for clause in clauses if len(clause.split()) > 2 or not clause.isascii()]
-    said = said or [clause for clause in clauses if clause and clause.lower() not in ("error", "fatal", program)][-1:]
-    if not said:
-        return ""
-    return said[0] if len(said[0]) <= _LONGEST_GIST else said[0][:_LONGEST_GIST].rpartition(" ")[0] + "..."
+    """The symptom without its preamble or, if that is long, the clause of it that says the most."""
+    said = re.sub(f"^(?:{'|'.join(_LABELS)})+", "", symptom.removeprefix(f"{program}: ")).replace('"', "'") or symptom
+    sentences = re.split(_SENTENCE_END, said)
+    said = _most_telling(
+        [sentences[0], *(each for each in sentences[1:] if not re.search(_ADVICE, each))], sentences[0]
+    )
+    if len(said) > _LONGEST_GIST:
+        clauses = [each for each in re.split(": | • ", re.sub(_ASIDES, "", said)) if not re.search(_ADVICE, each)]
+        full = [clause for clause in clauses if clause.count(" ") > 1]
+        said = _most_telling([clause for clause in clauses if " " in clause], full[-1] if full else said)
+    said = said.strip(" .:*{}'," if "{" in symptom else " .:*")
+    return said if len(said) <= _LONGEST_GIST else said[:_LONGEST_GIST].rsplit(" ", 1)[0] + "..."
 
 
-def _remedy(fix: Fix) -> str:
-    leading = leading_changes(fix)
-    if fix.deeds and (not leading or leading[0].kind in ("words", "quoting")):
-        deed = next((deed for deed in fix.deeds if fix.explains(deed)), fix.deeds[0])
-        step = deed_step(deed, fix)
-        if deed.run is None:
-            return step[0].lower() + step[1:]
-        return f"run `{step if len(step) <= _LONGEST_QUOTE else called(deed.run)}` first"
-    return _for_changes(leading, fix) if leading else "run it again"
+def _most_telling(parts: list[str], otherwise: str) -> str:
+    return next((part for part in parts if causes.cause_of(part)), otherwise)
 
 
-def _for_changes(changes: list[Change], fix: Fix) -> str:
-    first = changes[0]
-    if first.kind == "escalation":
-        return "ask for escalated permissions"
-    if first.kind == "folder":
+def _for_deed(deed: Deed, fix: Fix, clean: Clean) -> str:
+    step = clean(deed_step(deed, fix))
+    if deed.run is None:
+        return step[0].lower() + step[1:]
+    if deed.run.family == "git add":
+        return "stage the files again"
+    return f"run `{step if _is_short(step) else called(deed.run)}` first"
+
+
+def _for_changes(fix: Fix, clean: Clean) -> str:
+    if not fix.changes:
+        return "run it again"
+    first = fix.changes[0]
+    if first.kind is Kind.FLAG:
+        return _for_flags(fix, clean)
+    if first.kind is Kind.VARIABLE:
+        return _for_variables([change for change in fix.changes if change.kind is Kind.VARIABLE], clean)
+    if first.kind is Kind.FOLDER:
         folder = folder_name(first.new, fix.episode.root)
         return f"run it from {project_root(fix.episode.root)}" if folder == "." else f"run it in `{folder}`"
-    if first.kind == "quoting":
-        return "quote it" if fix.cause is causes.GLOB else f"write `{first.new}`" if _short(first.new) else "quote it"
-    if first.kind == "wrapper":
-        return f"run it through `{first.new}`" if first.new else f"run it without `{first.old}`"
-    added = [change for change in changes if change.new][:2]
+    old, new = clean(first.old), clean(subject_of(first.new))
+    if first.kind is Kind.COMMAND and len(fix.passed.texts) == 2 and fix.passed.invocation.flags:
+        new = " ".join(fix.passed.texts)  # `od -c` says more than `od`
+    with_new, without = _REMEDIES[first.kind]
+    if not _is_short(new or old):
+        return without.format(old="that argument") if not new else _BRIEFLY.get(first.kind, "change its arguments")
+    if first.kind is Kind.WORDS and not old:
+        return f"add `{new}`"
+    return with_new.format(new=f"`{new}`") if new else without.format(old=f"`{old}`")
+
+
+_REMEDIES = {
+    Kind.ESCALATION: ("ask for escalated permissions", ""),
+    Kind.SYNTAX: ("", "write the line without it"),
+    Kind.COMMAND: ("use {new}", ""),
+    Kind.WRAPPER: ("run it through {new}", "run it without {old}"),
+    Kind.SLASHES: ("quote the path or use forward slashes", ""),
+    Kind.QUOTING: ("quote it as {new}", ""),
+    Kind.MESSAGE: ("word the message like {new}", ""),
+    Kind.WORDS: ("use {new}", "leave out {old}"),
+    Kind.ORDER: ("", "put its arguments in another order"),
+}
+"""With something new to name, and without."""
+_BRIEFLY = {Kind.QUOTING: "quote it", Kind.MESSAGE: "reword the message", Kind.WRAPPER: "run it through a wrapper"}
+
+
+def _for_flags(fix: Fix, clean: Clean) -> str:
+    flags = [change for change in fix.differences if change.kind is Kind.FLAG]
+    flags = [change for change in flags if change.name != "--"] or flags
+    asked = [change for change in fix.changes if change in flags and change.new]
+    added = asked or [change for change in flags if change.new]
     if not added:
-        return f"leave out {_listed([change.name for change in changes[:2]])}"
-    texts = [text if _short(text := _spelled(change, fix)) else change.name for change in added]
-    if not all(map(_short, texts)):
-        return "change its arguments"
-    replaces = first.kind == "command" or any(change.old for change in changes)
-    verb = "set" if first.kind == "variable" else "use" if replaces else "add"
-    return f"{verb} {_listed(texts)}"
+        return f"leave out {_listed([change for change in fix.changes if change in flags], clean)}"
+    return f"{'use' if any(change.old for change in flags) else 'add'} {_listed(added, clean)}"
 
 
-def _spelled(change: Change, fix: Fix) -> str:
-    joined_by_us = change.kind == "flag" and change.new not in fix.passed.texts
-    if joined_by_us and re.search(r"[ /]", change.new):
-        return change.name
-    return change.new.replace("=", " ", 1) if joined_by_us else change.new.removesuffix("=") or change.name
+def _for_variables(changes: list[Change], clean: Clean) -> str:
+    added = [change for change in changes if change.new]
+    return f"set {_listed(added, clean)}" if added else f"do not set {_listed(changes, clean)}"
 
 
-def _short(text: str) -> bool:
+def _listed(changes: list[Change], clean: Clean) -> str:
+    texts = [clean(change.new) for change in changes[:2]]
+    shown = [text if text and _is_short(text) else change.name for text, change in zip(texts, changes, strict=False)]
+    return " and ".join(f"`{text}`" for text in shown)
+
+
+def _is_short(text: str) -> bool:
     return len(text) <= _LONGEST_QUOTE and "\n" not in text
-
-
-def _listed(texts: list[str]) -> str:
-    return " and ".join(f"`{text}`" for text in texts)

@@ -41,6 +41,7 @@ SUBCOMMANDS = frozenset(
         flutter, dart, stack, cabal, bundle, gem, rails, rake, composer, mvn, gradle, sbt, bazel,
         make, just, task, mise, meson, nix,
         docker, docker compose, docker-compose, podman, kubectl, helm, terraform, aws, gcloud, az,
+        php, php artisan, pod, prisma migrate, prisma db, supabase, vercel, firebase, pulumi, dbt, expo, astro, ng,
         apt, apt-get, apk, dnf, yum, brew, winget, choco, systemctl"""
     )
 )

@@ -1,0 +1,54 @@
+"""How two attempts differed, and which of those differences only change what is printed."""
+
+import re
+
+from gates.changes import Change, Kind, changes_between
+from gates.goals import Goal
+from gates.pursuit import Attempt
+from gates.runs import called, mentions
+
+_COSMETIC_FLAGS = frozenset(
+    """-v -vv -vvv --verbose -q -qq --quiet --silent -s -x -ra --tb --color --no-color --colors --nocapture --no-header
+    --reporter --stacktrace --info --debug --trace --no-pager --progress -count --maxfail --bail --durations --pretty
+    --short --stat --oneline --message-format --output-format --console --no-ansi --verbosity --""".split()
+)
+_COSMETIC_VARIABLES = r"DEBUG|TRACE|VERBOSE|COLOR|_LOG$|LOG_LEVEL|UNBUFFERED|BYTECODE"
+_STOPWATCHES = r"(?:g?timeout|time|nice|stdbuf)\b[^a-z]*[a-z]?$"
+
+
+def differences(goal: Goal, first: Attempt, second: Attempt) -> list[Change]:
+    """Everything that could matter, in the order of `Kind`."""
+    changes = changes_between(first.run, second.run)
+    if second.call.escalation and not first.call.escalation:
+        changes.append(Change(Kind.ESCALATION, new=second.call.escalation))
+    if goal.offender and not mentions(second.call.command, goal.offender):
+        changes.append(Change(Kind.SYNTAX, old=goal.offender))
+    if moved := _folder_changes(first, second):
+        same_files = first.run.operands == second.run.operands  # only their paths start from elsewhere
+        changes = [change for change in changes if not (same_files and change.kind is Kind.WORDS)] + moved
+    if goal.unusable and first.run.family == second.run.family and goal.names(first.run.task) and second.run.task:
+        tasks = (f"{called(run)} {run.task}" for run in (first.run, second.run))
+        changes += [Change(Kind.COMMAND, *tasks)] if first.run.task != second.run.task else []
+    telling = [change for change in changes if not _is_cosmetic(change, goal)]
+    return sorted(telling, key=lambda change: list(Kind).index(change.kind))
+
+
+def _folder_changes(first: Attempt, second: Attempt) -> list[Change]:
+    old, new = first.run.folder(first.call), second.run.folder(second.call)
+    is_known = (old or second.run.moves) and (new or first.run.moves)
+    if old != new and is_known and not first.run.is_move:
+        return [Change(Kind.FOLDER, old, new or ".")]
+    return []
+
+
+def _is_cosmetic(change: Change, goal: Goal) -> bool:
+    """These are no fix, unless the symptom says that they were the trouble."""
+    if change.old and goal.names(change.old.replace("=", " ").split()[0]):
+        return False
+    if change.kind is Kind.FLAG:
+        return change.name in _COSMETIC_FLAGS and not (change.name == "--" and goal.outside_code)
+    if change.kind is Kind.VARIABLE:
+        return bool(re.search(_COSMETIC_VARIABLES, change.name))
+    if change.kind is Kind.WRAPPER:
+        return all(re.match(_STOPWATCHES, side) for side in (change.old, change.new) if side)
+    return change.kind is Kind.ORDER and not goal.outside_code
