@@ -1,6 +1,6 @@
 """Judging each injected lesson by what the agent did after it: it helped, it harmed, or it went unused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from experience import intake
@@ -86,9 +86,10 @@ class Observer:
         places = (call.place for watch in self._watches for call in watch.carried_over)
         return min(places, key=lambda place: place.offset, default=None)
 
-    def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
-        for watch in self._watches:
-            watch.feed(entry, episodes, is_new)
+    def feed(self, entries: Iterable[tuple[Entry, Sequence[Episode]]], is_new: bool) -> None:
+        for entry, episodes in entries if self._watches else ():
+            for watch in self._watches:
+                watch.feed(entry, episodes, is_new)
 
     def judge(self, at_the_end: bool) -> list[Observation]:
         """Short of the file's end, an injection that has not been met may still lie ahead."""

@@ -12,7 +12,7 @@ from gates.verdict import Verdict
 def record(store: Store, finding: Finding) -> None:
     row = finding._asdict() | {
         "fingerprint": finding.fingerprint and asdict(finding.fingerprint),
-        "verdicts": [asdict(verdict) for verdict in finding.verdicts],
+        "verdicts": [asdict(verdict, recurse=False) for verdict in finding.verdicts],
         "lesson": finding.lesson and int(finding.lesson.removeprefix("exp-")),
     }
     columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)

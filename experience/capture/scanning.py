@@ -63,12 +63,14 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
     observer = Observer(store, found.session)
     tracker = Tracker(found.session, found.project.root, settings.max_calls, observer.injected)
     listener = Listener()
-    for entry, is_new in reading:
-        episodes, corrections = tracker.feed(entry), listener.feed(entry)
-        observer.feed(entry, episodes, is_new)
-        if is_new and (episodes or corrections):
-            _examine(store, settings, episodes, found)
-            found.corrections += corrections
+    for is_new, batches in ((False, reading.old()), (True, reading.new())):
+        for entries in batches:
+            ended = [tracker.feed(entry) for entry in entries]
+            corrections = [heard for entry in entries for heard in listener.feed(entry)]
+            observer.feed(zip(entries, ended, strict=True), is_new)
+            if is_new:
+                _examine(store, settings, [episode for episodes in ended for episode in episodes], found)
+                found.corrections += corrections
     found.cursor = reading.cursor([tracker.oldest_open, listener.oldest_open, observer.oldest_open])
     found.tool_calls = reading.tool_calls
     found.observations = observer.judge(at_the_end=not reading.cut_short)
