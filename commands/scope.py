@@ -7,10 +7,13 @@ from typing import TypedDict
 import click
 
 from commands.arguments import Function
-from commands.reply import View, dim
+from commands.reply import View, count, dim
 from commands.request import Request
 from experience.analysis.history import History
+from experience.analysis.overview import Overview
 from experience.transcripts import history_folders
+
+_NAMED_SKIPS = 3
 
 
 class Scope(TypedDict):
@@ -34,7 +37,17 @@ def studying(request: Request, scope: Scope, *, read: bool = True) -> Iterator[H
         if read:
             with request.progress(f"Reading {history.size / 1e6:,.0f} MB of transcripts", history.size) as advance:
                 history.load(advance)
+            _warn_of_skips(request, history.overview())
         yield history
+
+
+def _warn_of_skips(request: Request, read: Overview) -> None:
+    for file in read.skipped_files[:_NAMED_SKIPS]:
+        request.warn(f"Skipped {file.file}: {file.reason}")
+    if unnamed := read.skipped_files[_NAMED_SKIPS:]:
+        request.warn(f"Skipped {count(len(unnamed), 'more file')}; the view `files` names them all.")
+    if read.bad_lines:
+        request.warn(f"Skipped {count(read.bad_lines, 'torn or invalid line')}.")
 
 
 def nothing_found(request: Request, scope: Scope, verb: str) -> View:

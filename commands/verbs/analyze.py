@@ -32,7 +32,7 @@ def analyze(request: Request, /, signals: tuple[str, ...], out: str | None, **sc
         report = history.analyze(names)
     data = asdict(report, recurse=False)
     if not report.overview.sessions:
-        return Reply({**data, "report": None}, [*_skipped(report), *nothing_found(request, scope, "analyze")])
+        return Reply({**data, "report": None}, nothing_found(request, scope, "analyze"))
     saved = _save(request, report, out)
     where: list[Line] = [(f"The report has {count(len(report.findings), 'finding')}: ", bold(saved))] if saved else []
     return Reply({**data, "report": saved}, [*_overview(report), "", *_worst(report), "", *where])
@@ -52,15 +52,7 @@ def _save(request: Request, report: Report, out: str | None) -> str | None:
 def _overview(report: Report) -> list[Line]:
     types = [f"{kind} {number:,}" for kind, number in report.overview.record_types.items()]
     more = f" and {len(types) - _TYPES_NAMED} more types" if len(types) > _TYPES_NAMED else ""
-    return [report.summary, dim(f"Records: {', '.join(types[:_TYPES_NAMED])}{more}."), *_skipped(report)]
-
-
-def _skipped(report: Report) -> list[Line]:
-    lines, files = report.overview.bad_lines, report.overview.skipped_files
-    first = f" ({files[0].file}: {files[0].reason}{'; ...' if files[1:] else ''})" if files else ""
-    return (
-        [dim(f"Skipped {count(lines, 'bad line')} and {count(len(files), 'file')}{first}.")] if lines or files else []
-    )
+    return [report.summary, dim(f"Records: {', '.join(types[:_TYPES_NAMED])}{more}.")]
 
 
 def _worst(report: Report) -> list[Line]:
@@ -69,6 +61,6 @@ def _worst(report: Report) -> list[Line]:
         lines += [
             (f"{number}. ", bold(finding.title)),
             ("   ", Styled(finding.severity, _COLOURS[finding.severity]), dim(f": {finding.weight}")),
-            f"   {finding.recommendation.text}",
+            ("   ", dim(f"[{finding.recommendation.type}] "), finding.recommendation.text),
         ]
     return lines

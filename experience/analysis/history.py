@@ -12,7 +12,7 @@ from experience import clock, projects, transcripts
 from experience.analysis import loading, queries, sequences
 from experience.analysis.engine import Engine
 from experience.analysis.mining.sequence import LEVELS, ToolSequence
-from experience.analysis.overview import overview_of
+from experience.analysis.overview import Overview, overview_of
 from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
 from experience.errors import ExperienceError
@@ -81,8 +81,11 @@ class History:
         self.load()
         findings = [evolve(finding, signal=name) for name in names for finding in SIGNALS[name].find(self._engine)]
         findings.sort(key=lambda each: (-each.calls_wasted, each.severity.rank, -each.frequency, each.title))
-        overview = overview_of(self._engine, loading.saved_outputs(self._sources))
-        return Report(overview, names, tuple(findings))
+        return Report(self.overview(), names, tuple(findings))
+
+    def overview(self) -> Overview:
+        self.load()
+        return overview_of(self._engine, loading.saved_outputs(self._sources))
 
     def query(self, sql: str, most_rows: int = queries.MOST_ROWS) -> queries.Answer:
         """Any DuckDB query. `most_rows` applies only when confined."""

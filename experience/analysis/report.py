@@ -55,7 +55,7 @@ def _document(report: Report) -> Iterator[str]:
     yield from ("# Where the agent wastes its time", "", report.summary, "", "## Most worth fixing", "")
     for number, finding in enumerate(report.most_worth_fixing, 1):
         yield f"{number}. **{finding.title}** ({finding.severity}: {finding.weight})"
-        yield f"   - {finding.recommendation.type}: {finding.recommendation.text}"
+        yield f"   - *{finding.recommendation.type}.* {finding.recommendation.text}"
     if not report.most_worth_fixing:
         yield "Nothing needs fixing."
     yield from ("", "## Overview", "", *_overview(report.overview))

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from experience.analysis.mining.sequence import ToolSequence
 from experience.errors import ExperienceError
+from experience.textfile import parse_json
 
 START, END = "(start)", "(end)"
 
@@ -43,12 +44,12 @@ class ProcessModel:
     @classmethod
     def from_json(cls, text: str) -> "ProcessModel":
         try:
-            return cattrs.structure(json.loads(text), cls)
-        except (ValueError, TypeError, KeyError, RecursionError, cattrs.BaseValidationError) as error:
-            cause = error if isinstance(error, json.JSONDecodeError) else "it needs transitions with source and target"
-            raise ExperienceError(
-                f"That is no process model: {cause}. Save one with: experience mine model --out FILE"
-            ) from error
+            return cattrs.structure(parse_json(text, "The text"), cls)
+        except ExperienceError as error:
+            cause = str(error)
+        except (TypeError, cattrs.BaseValidationError) as error:
+            cause = f"In its JSON: {cattrs.transform_error(error)[0]}."
+        raise ExperienceError(f"That is no process model. {cause} Save one with: experience mine model --out FILE")
 
 
 @frozen

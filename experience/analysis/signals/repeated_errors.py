@@ -96,8 +96,9 @@ class _Group:
 
     @property
     def doing(self) -> str:
-        """What failed most; for several subcommands of one program, that program."""
-        return min(self.programs) if len(self.programs) == 1 < len(self.doings) else self.doings.most_common(1)[0][0]
+        """What failed most; for many subcommands of one program, that program."""
+        ((most, times),) = self.doings.most_common(1)
+        return min(self.programs) if len(self.programs) == 1 and 2 * times <= self.doings.total() else most
 
     @property
     def problem(self) -> str:
@@ -170,7 +171,7 @@ def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Find
     if lesson and lesson.status == "verified":
         advice += f" If {lesson.id} has not ended it, make it a written rule: `experience promote {lesson.id}`."
     elif lesson:
-        advice += f" {lesson.id} holds a fix, which the agent gets after `experience approve {lesson.id}`."
+        advice += f" There is a lesson about it, which waits for `experience approve {lesson.id}`."
     detail = f"{counted(group.tally.occurrences, 'call')}: {ranking(group.doings)}."
     title = title.format(doing=doing, problem=problem)
     return group.tally.finding(title, detail, remedy, advice, lesson=lesson.id if lesson else None)

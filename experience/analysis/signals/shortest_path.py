@@ -11,6 +11,7 @@ from experience.analysis.rows import TurnRow
 from experience.analysis.topics import alike
 
 WIDE_RATIO, WIDE_GAP = 3, 5
+_STEPS_QUOTED = 4
 
 # A turn that hands its work to a subagent only looks short.
 _COMPARABLE = """
@@ -18,9 +19,9 @@ _COMPARABLE = """
     WHERE calls > 0 AND outcome <> 'open' AND NOT inherited ORDER BY time, file, line
 """
 _WAYS = """
-    SELECT file, turn, flatten(list(CASE WHEN commands = [] THEN [name] ELSE commands END ORDER BY line, step))
+    SELECT file, turn, list(CASE WHEN tool = 'shell' THEN input ELSE name END ORDER BY line, step)
     FROM calls SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS turn) USING (file, turn)
-    WHERE error_class = '' GROUP BY ALL
+    WHERE error_class = '' AND agent = '' GROUP BY ALL
 """
 
 
@@ -50,12 +51,13 @@ def _finding(turns: list[TurnRow], best: TurnRow, way: list[str]) -> Finding:
         note = f"{counted(turn.calls, 'call')}, of which {turn.failures} failed; the turn {turn.outcome}."
         tally.add(turn, turn.request, max(0, turn.calls - usual), note)
     spreads = (f"{len(calls)} {outcome}, in {_spread(calls)} calls" for outcome, calls in counts.items() if calls)
+    steps = [code(step, 50) for step, _ in groupby(way)]
+    rest = f" and so on, from line {best.line} of session {code(best.session)}" if steps[_STEPS_QUOTED:] else ""
     return tally.finding(
         f"The request {code(best.request, 60)} took from {best.calls} to {worst.calls} calls",
         f"Of {counted(len(turns), 'similar request')}, {'; '.join(spreads)}.",
         Remedy.SKILL,
-        f"Write a skill from the shortest run, at line {best.line} of session {code(best.session)}: "
-        f"{code(' → '.join(name for name, _ in groupby(way)), 200)}.",
+        f"Write a skill from the shortest run: {', then '.join(steps[:_STEPS_QUOTED])}{rest}.",
     )
 
 

@@ -81,6 +81,15 @@ def test_bad_input_is_explained(run, sessions, words, message):
     assert message in run(*words, code=2)
 
 
+@pytest.mark.parametrize("words", [["analyze"], ["sql", "FROM calls"], ["mine", "sequences"]])
+def test_nothing_is_skipped_in_silence(run, sessions, words):
+    sessions[0].write_text(sessions[0].read_text() + '{"torn')
+    sessions[1].write_text("")
+    said = run(*words)
+    assert "b.jsonl: the file is empty" in said
+    assert "1 torn or invalid line" in said
+
+
 def test_sql_prints_a_table_or_row_objects(run, sessions):
     query = "-- by result\nSELECT result, count(*) AS n FROM calls GROUP BY 1 ORDER BY 1"
     assert run("sql", query, sessions[0], "--json") == [{"result": "failed", "n": 1}, {"result": "ok", "n": 2}]
