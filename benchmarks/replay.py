@@ -182,7 +182,9 @@ def main() -> None:
     replay = replayed(Path(sys.argv[1]) if sys.argv[1:] else TRANSCRIPTS)
     for repeat in replay.repeats.values():
         arrival = replay.earliest(repeat)
-        print(f"repeat, {arrival.moment if arrival else 'MISSED'}: {repeat.lesson.title} | {repeat.call.command[:60]!r}")
+        print(
+            f"repeat, {arrival.moment if arrival else 'MISSED'}: {repeat.lesson.title} | {repeat.call.command[:60]!r}"
+        )
     for one in replay.arrivals:
         if one.moment != Moment.BRIEFING and (one.lesson.correction or not one.to_the_point):
             print(f"doubtful, {one.moment}: {one.lesson.title[:80]} | {one.cause[:100]!r}")

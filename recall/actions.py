@@ -3,12 +3,14 @@
 import re
 from itertools import pairwise
 
-from recall.buckets import BUCKET_OF, ECOSYSTEMS
+from recall.buckets import BUCKET_OF, ECOSYSTEMS, is_tool
 from recall.glossary import plain_words
+from recall.profile import Action
 from recall.query import phrasing
 from recall.rarity import EVERYDAY, UNUSUAL, rarity
-from recall.tokens import is_filler
+from recall.tokens import is_filler, terms
 
+_LONGEST_BAN = 3
 _FORBIDDEN = (
     r"(?i)(?:\b(?:not|never|don't|dont|avoid|stop|instead of|rather than)\b|不要|不用|不许|禁止|而不是|别)"
     r"(?:\s*(?:\b(?:ever|use|using|run|running|call|with)\b|使用|运行|用))*"
@@ -17,15 +19,24 @@ _FORBIDDEN = (
 """A negation, the verbs that may follow it, and then the forbidden thing up to the end of its clause."""
 
 
-def cues_of(rule: str, corrected: str) -> list[str]:
-    """The phrases that mark the action: from what the agent had done, and from what the rule itself forbids."""
-    forbidden = re.findall(_FORBIDDEN, rule)
+def action_of(rule: str, corrected: str) -> Action:
+    """From what the agent had done, and from what the rule itself forbids."""
     wanted = plain_words(re.sub(_FORBIDDEN, " ", rule))
-    cues = []
-    for action in (*corrected.split("\n"), *forbidden):
-        cues += _marks(plain_words(action), wanted)
     allowed = phrasing(wanted)
-    return [cue for cue in dict.fromkeys(map(phrasing, cues)) if cue not in allowed]
+    forbidden = [plain_words(clause) for clause in re.findall(_FORBIDDEN, rule)]
+    marks = (
+        mark for action in (*map(plain_words, corrected.split("\n")), *forbidden) for mark in _marks(action, wanted)
+    )
+    bans = (sorted({terms(word)[0] for word in clause if rarity(word)}) for clause in forbidden if _is_telling(clause))
+    return Action(
+        phrases=[phrase for phrase in dict.fromkeys(map(phrasing, marks)) if phrase not in allowed],
+        bans=[ban for ban in bans if 2 <= len(ban) <= _LONGEST_BAN and not set(ban) <= set(allowed.split())],
+        wanted=sorted({terms(word)[0] for word in wanted if is_tool(word)}),
+    )
+
+
+def _is_telling(words: list[str]) -> bool:
+    return sum(rarity(word) > EVERYDAY for word in words) > 1
 
 
 def _marks(action: list[str], wanted: list[str]) -> list[list[str]]:

@@ -23,6 +23,7 @@ BUCKETS = {
 ECOSYSTEMS = frozenset(("#node", "#python", "#rust", "#go", "#jvm", "#ruby", "#php", "#dotnet"))
 BUCKET_OF = {word: name for name, (_, members) in BUCKETS.items() for word in members.split()}
 
+_COMMON_NOUNS = ("branch", "commit", "container", "crate", "database", "gem", "pod")
 _PER_WEIGHT = 0.015
 _SEVERAL_AGREE = 0.04
 _OTHER_ECOSYSTEM = 0.7
@@ -35,6 +36,10 @@ def buckets_of(words: Iterable[str]) -> set[str]:
 def is_tool(word: str) -> bool:
     """`pytest` and `docker` are; `python`, `module` and `error` are too broad to be."""
     return BUCKET_OF.get(word) in (*ECOSYSTEMS, "#container") and f"#{word}" not in BUCKETS
+
+
+def is_product(word: str) -> bool:
+    return word in BUCKET_OF and BUCKET_OF[word] not in ("#error", "#module") and word not in _COMMON_NOUNS
 
 
 def at_odds(ours: set[str], theirs: set[str]) -> bool:

@@ -10,8 +10,8 @@ from recall.rarity import EVERYDAY, UNUSUAL
 
 def for_prompt(lesson: Profile) -> dict[str, float]:
     """Every term, with the most that it can add to a match."""
-    phrases = [term for phrase in (*lesson.triggers, *lesson.cues) for term in phrase.split()]
-    postings = lesson.weights | dict.fromkeys([*lesson.signs, *phrases], 1.0)
+    decisive = [*lesson.signs, *(term for phrase in _phrases(lesson) for term in phrase)]
+    postings = lesson.weights | dict.fromkeys(decisive, 1.0)
     return postings | {term: max(weight, postings.get(term, 0)) for term, weight in lesson.symptom.weights.items()}
 
 
@@ -29,6 +29,14 @@ def for_failure(lesson: Profile) -> dict[str, float]:
 
 def for_action(lesson: Profile) -> dict[str, float]:
     """The rarest term of each phrase. A correction that names no action is known by its topic."""
-    topic = {} if lesson.cues else {term: weight for term, weight in lesson.weights.items() if weight > EVERYDAY}
-    phrases = (phrase.split() for phrase in (*lesson.cues, *lesson.triggers))
-    return topic | {max(phrase, key=lambda term: lesson.weights.get(term, 0)): 1.0 for phrase in phrases}
+    known = lesson.weights
+    topic = (
+        {}
+        if lesson.action.phrases or lesson.triggers
+        else {term: known[term] for term in known if known[term] > EVERYDAY}
+    )
+    return topic | {max(phrase, key=lambda term: known.get(term, 0)): 1.0 for phrase in _phrases(lesson)}
+
+
+def _phrases(lesson: Profile) -> list[list[str]]:
+    return [*map(str.split, (*lesson.triggers, *lesson.action.phrases)), *lesson.action.bans]

@@ -29,31 +29,48 @@ class Symptom:
         """The terms that are new after the last colon. Tools put the cause there, after a preamble that many share."""
 
 
+class Action:
+    """How to know the action that a correction is about."""
+
+    def __init__(self, *, phrases: list[str], bans: list[list[str]], wanted: list[str]) -> None:
+        self.phrases = phrases
+        """Terms in a row, from the command that was corrected."""
+        self.bans = bans
+        """Terms in any order, from what the rule forbids: "never force push" is about `git push --force`."""
+        self.wanted = wanted
+        """The tools that the rule asks for. `uv pip install` obeys "use uv, not pip"."""
+
+
 class Profile:
     def __init__(
         self,
         *,
         weights: dict[str, float],
         title: dict[str, float],
-        compounds: list[str],
+        products: list[str],
+        wish: str,
+        versions: list[str],
         buckets: list[str],
         signs: list[str],
         triggers: list[str],
-        cues: list[str],
+        action: Action,
         symptom: Symptom,
     ) -> None:
         self.weights = weights
         """What sharing each term is worth: its rarity, and less outside the title."""
         self.title = title
         """The rarity of each term of the title, in order."""
-        self.compounds = compounds
-        """Telling terms that stand side by side, such as `spr boot` and `jdk 21`."""
+        self.products = products
+        """The products that the title names. They say in which field the lesson is, and not what it is about."""
+        self.wish = wish
+        """What the title would be asking for, if a person had typed it."""
+        self.versions = versions
+        """Numbers with the term before them, such as `jdk 21`."""
         self.buckets = buckets
         self.signs = signs
         """The error classes and codes by which a person would name the symptom."""
         self.triggers = triggers
-        self.cues = cues
-        """For a correction, the phrases by which a planned action is known as the corrected one."""
+        self.action = action
         self.symptom = symptom
 
     def dumps(self) -> str:
@@ -62,4 +79,4 @@ class Profile:
     @classmethod
     def loads(cls, stored: str) -> "Profile":
         fields = json.loads(stored)
-        return cls(**fields | {"symptom": Symptom(**fields["symptom"])})
+        return cls(**fields | {"action": Action(**fields["action"]), "symptom": Symptom(**fields["symptom"])})

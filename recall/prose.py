@@ -12,51 +12,98 @@ _SENTENCES_PER_PASSAGE = 3
 _WORDS_PER_PASSAGE = 45
 
 _MACHINE_MARKS = (
-    *("rror:", "rror[", "rror [", "ERR", "xception:", "xception in", "atal:", "FATAL", "FAIL", "ailed:", "Traceback"),
-    *("anic:", "arning:", ": not found", "not found:", ": command not found", "error TS", "] Error", "npm error"),
-    *("\n$ ", "\n    at ", "\n\tat ", "</title>"),
+    *("rror:", "rror[", "rror [", "ERR", "xception:", "xception in thread", "atal:", "FATAL", "FAIL", "ailed:"),
+    *("Traceback", "anic:", "arning:", ": not found", "not found:", ": command not found", "error TS", "] Error"),
+    *("npm error", "\n$ ", "\n    at ", "\n\tat ", "</title>"),
 )
 _MACHINE_OPENINGS = ("Error ", "error ", "Failed ", "Unable ", "Cannot ", "Could not ", "E: ", "[")
 _PERSONAL = frozenset(("i", "i'm", "i've", "me", "my", "we", "we're", "our", "us", "why", "how", "fix", "help"))
 
-_TROUBLE = frozenset(
-    """
-    fail fails failed failing failure error errors broke broken breaks crash crashes crashed crashing dies died dying
-    hang hangs hanging stuck keeps won't can't cannot doesn't isn't wasn't don't not no stopped complains complaining
-    refuses rejects rejected denied blocked slow flaky missing lost wrong fix bug issue problem says again anymore
-    """.split()  # noqa: SIM905
+_COMPLAINTS = """
+    fail fails failed failing failure error errors broke broken breaks crash crashes crashed crashing die dies died
+    dying hang hangs hanging stuck keep keeps won't can't cannot doesn't isn't wasn't aren't didn't not no never
+    stopped complains complaining refuses rejects rejected denied blocked slow flaky missing lost gone wrong fix bug
+    issue problem says again anymore blows too why
+"""
+_COMPLAINTS_IN_CHINESE = (
+    "不了 不上 不进 不通 不到 不对 不行 不来 不动 没生效 老是 总是 一直 全是 卡 挂 崩 太慢 修一下 有问题 怎么办 为什么"
 )
-_TROUBLE_IN_CHINESE = (
-    *("不了", "不上", "不进", "不通", "不到", "不对", "不行", "不来", "不动", "老是", "总是", "一直", "全是"),
-    *("卡", "挂", "崩", "太慢", "修一下", "有问题", "怎么办"),
+
+
+class Wish:
+    CREATE, EXPLAIN, OTHER = "create", "explain", ""
+
+
+_OPENINGS = {
+    Wish.EXPLAIN: (
+        "explain ",
+        "describe ",
+        "show ",
+        "list ",
+        "what is a",
+        "what's new",
+        "what's the diff",
+        "what does ",
+        "what are ",
+        "who ",
+    ),
+    Wish.CREATE: ("add ", "create ", "make a", "write ", "implement ", "build a ", "use ", "give me "),
+}
+_WISHES_IN_CHINESE = {
+    Wish.EXPLAIN: ("解释", "是什么", "什么意思"),
+    Wish.CREATE: (
+        "写一个",
+        "写个",
+        "实现",
+        "做一个",
+        "做个",
+        "画一个",
+        "加一",
+        "加个",
+        "加上",
+        "加几",
+        "新增",
+        "添加",
+        "创建",
+    ),
+}
+_COURTESIES = (
+    "now ",
+    "also ",
+    "and ",
+    "then ",
+    "please ",
+    "can you ",
+    "could you ",
+    "let's ",
+    "i want to ",
+    "we need to ",
 )
-_ASKS = ("write ", "implement ", "explain ", "describe ", "show me ", "what is ", "what's ", "what does ", "what are ")
-_ASKS_IN_CHINESE = ("写一个", "写个", "实现", "解释", "是什么")
-"""How a request for new code or for an explanation begins."""
-_COURTESIES = ("please ", "can you ", "could you ", "now ", "also ")
 
 
 class Passage:
     """Words that stand close together. A lesson is scored on its best passage, so chatter dilutes nothing."""
 
-    def __init__(self, words: list[str], compounds: set[str], classes: dict[str, str], pasted: bool, plain: bool):
+    def __init__(
+        self, words: list[str], versions: set[str], classes: dict[str, str], pasted: bool, wish: str, sentences: int = 1
+    ) -> None:
         self.words = list(dict.fromkeys(words))
         """Each word once, without fillers."""
-        self.compounds = compounds
+        self.versions = versions
         self.classes = classes
         self.pasted = pasted
         """A tool wrote this, not a person."""
-        self.plain = plain
-        """It asks for new code or for an explanation."""
+        self.wish = wish
+        self.sentences = sentences
         self.terms = {term for word in self.words for term in terms(word)}.union(classes)
 
 
 class Prose:
     def __init__(self, lines: dict[str, list[str]], names_errors: bool) -> None:
         words = {word for line in lines.values() for word in line}
-        text = "\n".join(lines)
         self.buckets = buckets_of(words)
-        self.complains = names_errors or not words.isdisjoint(_TROUBLE) or _holds(text, _TROUBLE_IN_CHINESE)
+        in_chinese = _holds("\n".join(lines), tuple(_COMPLAINTS_IN_CHINESE.split()))
+        self.complains = names_errors or in_chinese or not words.isdisjoint(_COMPLAINTS.split())
         """Whether anything says that something has gone wrong."""
         sentences = _sentences(lines, names_errors)
         runs = (_joined(sentences[start : start + _SENTENCES_PER_PASSAGE]) for start in range(len(sentences) - 1))
@@ -64,21 +111,33 @@ class Prose:
         """Each sentence, and each short run of sentences."""
 
 
-def compounds(words: list[str]) -> set[str]:
-    neighbours = (pair for pair in pairwise(words) if not (is_filler(pair[0]) or is_filler(pair[1])))
-    return {f"{terms(first)[0]} {terms(second)[0]}" for first, second in neighbours}
+def versions_in(words: list[str]) -> set[str]:
+    """Numbers with the word before them, such as `jdk 21` or `port 3000`."""
+    numbered = (pair for pair in pairwise(word for word in words if not is_filler(word)) if pair[1][0].isdigit())
+    return {f"{terms(name)[0]} {number}" for name, number in numbered}
+
+
+def wish_of(sentence: str) -> str:
+    opening = sentence[:80].lower().lstrip()
+    for courtesy in _COURTESIES:
+        opening = opening.removeprefix(courtesy)
+    for wish, openings in _OPENINGS.items():
+        if opening.startswith(openings) or (not sentence.isascii() and _holds(sentence, _WISHES_IN_CHINESE[wish])):
+            return wish
+    return Wish.OTHER
 
 
 def _sentences(lines: dict[str, list[str]], names_errors: bool) -> list[Passage]:
-    holds_output, output_began = any(map(_is_machine_made, lines)), False
+    by_machine = {line for line in lines if _is_machine_made(line)}
+    output_began = False
     passages = []
     for line, words_of_line in lines.items():
-        output_began = output_began or (holds_output and _is_machine_made(line))
+        output_began = output_began or line in by_machine
         sentences = _split(line)
         for sentence in sentences:
             words = words_of_line if len(sentences) == 1 else plain_words(sentence)
-            pasted = holds_output and _is_pasted(line, sentence, words, output_began)
-            traits = (compounds(words), error_classes(sentence) if names_errors else {}, pasted, _is_plain(sentence))
+            pasted = bool(by_machine) and _is_pasted(line, sentence, words, output_began)
+            traits = (versions_in(words), error_classes(sentence) if names_errors else {}, pasted, wish_of(sentence))
             content = [word for word in words if not is_filler(word)]
             for start in range(0, len(content), _LONGEST_SENTENCE):
                 passages.append(Passage(content[start : start + _LONGEST_SENTENCE], *traits))
@@ -93,29 +152,24 @@ def _split(line: str) -> list[str]:
 
 def _joined(run: list[Passage]) -> Passage:
     words = [word for sentence in run for word in sentence.words][:_WORDS_PER_PASSAGE]
-    together = set[str]().union(*(sentence.compounds for sentence in run))
-    return Passage(words, together, {}, any(one.pasted for one in run), any(one.plain for one in run))
+    versions = {version for sentence in run for version in sentence.versions}
+    wish = next(filter(None, (sentence.wish for sentence in run)), Wish.OTHER)
+    return Passage(words, versions, {}, any(sentence.pasted for sentence in run), wish, len(run))
 
 
 def _holds(text: str, marks: tuple[str, ...]) -> bool:
-    return any(mark in text for mark in marks)
+    return any(map(text.__contains__, marks))
 
 
 def _is_machine_made(line: str) -> bool:
     """It has a tool's label, or a tool's way of chaining causes: `bash: ./deploy.sh: Permission denied`."""
-    chains = ": " in line and line.startswith(_MACHINE_OPENINGS)
-    return chains or _holds(f"\n{line}", _MACHINE_MARKS) or (line.count(": ") > 1 and " " not in line.partition(":")[0])
+    speaker, _, rest = line.partition(": ")
+    chains = line.startswith(_MACHINE_OPENINGS) or (" " not in speaker and (": " in rest or ":" in speaker))
+    return bool(rest and chains) or _holds(f"\n{line}", _MACHINE_MARKS)
 
 
 def _is_pasted(line: str, sentence: str, words: list[str], output_began: bool) -> bool:
     """Beside an error, this tells its stack frames and log lines from what the person says about it."""
-    if _is_machine_made(sentence) or not line[0].isalpha() or _holds(sentence, (": ", "/", "(", "`")):
+    if not line[0].isalpha() or _holds(sentence, (": ", "/", "(", "`")) or _is_machine_made(sentence):
         return True
     return output_began and sentence.isascii() and _PERSONAL.isdisjoint(words)
-
-
-def _is_plain(sentence: str) -> bool:
-    opening = sentence[:60].lower().lstrip()
-    for courtesy in _COURTESIES:
-        opening = opening.removeprefix(courtesy)
-    return opening.startswith(_ASKS) or _holds(sentence, _ASKS_IN_CHINESE)

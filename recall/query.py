@@ -41,10 +41,22 @@ class Query:
         return "\n".join(map(phrasing, self.lines.values()))
 
     @cached_property
+    def unwrapped(self) -> str:
+        """The same as one line, for a message that a terminal has broken in two."""
+        return self.phrasing.replace(" \n ", " ")
+
+    @cached_property
     def prose(self) -> "Prose":
         from recall.prose import Prose  # A tool hook seldom gets this far.
 
         return Prose(self.lines, bool(self.classes))
+
+
+def of_action(action: str) -> Query:
+    """With each command of a chain on a line of its own."""
+    for separator in ("&&", ";", "|"):
+        action = action.replace(separator, "\n")
+    return Query(action)
 
 
 def phrasing(words: list[str]) -> str:

@@ -3,6 +3,8 @@
 A score depends on that lesson and that query alone, so it is the same in a library of any size.
 """
 
+from collections.abc import Sequence
+
 from recall import buckets, symptoms, topics
 from recall.glossary import OF_ONE_CAUSE, plain_words
 from recall.profile import Profile
@@ -29,10 +31,11 @@ class Match:
 
 def for_prompt(lesson: Profile, query: Query) -> Match:
     by_symptom = for_failure(lesson, query)
-    by_trigger = _by_phrase(lesson.triggers, query, "it has a trigger phrase")
+    triggered = [term for phrase in lesson.triggers if phrase in query.phrasing for term in phrase.split()]
+    by_trigger = _decided(triggered, "it has a trigger phrase")
     if by_symptom.reason == _LOOK_ALIKE:
         return max(by_symptom, by_trigger, key=_score)
-    by_action = _by_phrase(lesson.cues, query, "it names the corrected action")
+    by_action = _decided(_corrected(lesson, query), "it names the corrected action")
     return max(_by_topic(lesson, query), _by_sign(lesson, query), by_symptom, by_trigger, by_action, key=_score)
 
 
@@ -44,17 +47,31 @@ def for_failure(lesson: Profile, query: Query) -> Match:
 
 
 def for_action(lesson: Profile, query: Query) -> Match:
-    by_action = _by_phrase([*lesson.cues, *lesson.triggers], query, "it is the corrected action")
-    return by_action if by_action.score or lesson.cues else _by_topic(lesson, query)
+    """A correction that names no action is known by its topic."""
+    by_action = _decided(_corrected(lesson, query, lesson.triggers), "it is the corrected action")
+    names_one = lesson.action.phrases or lesson.triggers
+    return by_action if by_action.score or names_one else _by_topic(lesson, query)
 
 
 def _score(match: Match) -> float:
     return match.score
 
 
-def _by_phrase(phrases: list[str], query: Query, reason: str) -> Match:
-    found = [term for phrase in phrases if phrase in query.phrasing for term in phrase.split()]
+def _decided(found: list[str], reason: str) -> Match:
     return Match(_TRIGGERED if found else 0, list(dict.fromkeys(found)), reason)
+
+
+def _corrected(lesson: Profile, query: Query, triggers: Sequence[str] = ()) -> list[str]:
+    """The terms by which some line of the query is the corrected action."""
+    action = lesson.action
+    for ban in action.bans:
+        if query.terms.issuperset(ban) and set.intersection(*(query.places[term] for term in ban)):
+            return ban
+    for phrase in (*action.phrases, *triggers):
+        for before in query.phrasing.split(phrase)[:-1]:
+            if not any(term in action.wanted for term in before.rpartition("\n")[2].split()):
+                return phrase.split()
+    return []
 
 
 def _by_topic(lesson: Profile, query: Query) -> Match:
@@ -89,6 +106,8 @@ def _by_sign(lesson: Profile, query: Query) -> Match:
 
 
 def _names_something_else(lesson: Profile, passage: Passage) -> bool:
+    if not (passage.classes or lesson.symptom.subjects or lesson.symptom.essentials):
+        return False  # It gives the error's own code, and the lesson holds wherever that comes up.
     of_the_class = set(plain_words(" ".join(passage.classes.values())))
     foreign = [word for word in passage.words if word not in of_the_class and terms(word)[0] not in lesson.weights]
     telling = [word for word in foreign if rarity(word) >= FAMILIAR]

@@ -6,22 +6,32 @@ from recall.buckets import is_tool
 from recall.glossary import plain_words
 from recall.profile import Symptom
 from recall.query import phrasing
-from recall.rarity import EVERYDAY, FAMILIAR, UNUSUAL, rarity
+from recall.rarity import EVERYDAY, UNUSUAL, rarity
 from recall.tokens import is_filler, terms, unspaced, words
 
 _SELF_SUFFICIENT = 3.0
 """Wording of this weight tells the problem by itself, whichever name the lesson happened to meet it with."""
+_SOME_WORDING = 1.3
 _VOLATILE = 0.1
 _SHORTEST_MESSAGE = 3
+_FEW_TERMS = 4
 
-_PLACEHOLDER = r"<[\w -]{1,20}>|\[REDACTED[^\]]{0,40}\]"
+_PLACEHOLDER = r"[\w.-]{0,80}<[\w -]{1,20}>[\w-]*|\[REDACTED[^\]]{0,40}\]"
 _HEADING = (
     r"(?:\W{0,4}(?:(?i:[\w.]{0,120}(?:error|exception|warning)|fatal|panic|remote|npm|err)|[A-Z]{0,4}\d{3,}\w?"
-    r"|E[A-Z]{4,}|ERR_[A-Z_]+)\b(?![.-]\w))*"
+    r"|E[A-Z]{4,}|ERR_[A-Z_]+|[a-z.]{3,80}\.[A-Z]\w{0,60}(?=: ))\b(?![.-]\w))*"
 )
 """The labels and codes before the message, as in `ERROR 1366 (HY000):`. Drivers and wrappers word them differently."""
+_SENTENCE_END = r"(?<=[a-z])\. (?=[A-Z][a-z]* [a-z])"
 _QUOTED = r"""(?<![\w=])['"`‘“]([^'"`‘’“”]{1,80})['"`’”]"""
 _PATH = r"[^\s'\"`/\\]{0,80}[/\\][^\s'\"`]*"
+_ABSENCE = (
+    r"(?i)not (?:found|exist|defined|recognized|installed|a function)|no (?:such|module|attribute)|missing|unknown"
+    r"|un(?:defined|recognized|expected)|(?:not|n't|to) (?:find|open|import|load|resolve)"
+)
+"""When something is not there, which thing it is decides the fix."""
+_INSTANCE = r"\b(?:branch|database|container|pod|worktree at|bucket|user|ref) (['\"`]\S+|\S*[-_/\d]\S*)"
+"""Names that people make up as they go, and seldom meet twice."""
 _ERROR_NUMBER = r"(?i)(?:^|\b(?:error|errno|code|status|signal|http) )(\d{1,5})\b"
 _OPTION_LETTER = r"option -- '?(\w)\b"
 _CODE = r"\b(?:E[A-Z]{4,}|[A-Z]+_[A-Z_]+|[A-Z]+\d{3,}|\w+(?:Error|Exception)|\w+(?:-\w+){2,})\b"
@@ -33,17 +43,21 @@ def read_symptom(symptom: str, advice: str) -> Symptom:
     heading, message = _split(re.sub(_PLACEHOLDER, " ", symptom))
     advised = {term for word in plain_words(advice) for term in terms(word)}
     weights = _weights(message, advised)
+    incidental = _incidental(message, advised, weights)
+    weights = {term: weight for term, weight in weights.items() if term not in incidental}
     subjects = _subjects(message, advised, weights)
     weights = {term: weight for term, weight in weights.items() if weight} | dict.fromkeys(subjects, 1.0)
-    labels = {terms(word)[0]: rarity(word) for word in words(heading) if rarity(word)}
+    labels = {terms(word)[0]: rarity(word) for word in words(heading) if rarity(word)} | dict.fromkeys(incidental, 1.0)
     has_code = any(not _is_label(word) and rarity(word) >= UNUSUAL for word in words(heading))
-    is_short = sum(weights.values()) < _SELF_SUFFICIENT and not has_code
+    is_short = len(weights) <= _FEW_TERMS and not has_code
     return Symptom(
         wording=phrasing(plain_words(message)).split(),
         weights=weights,
         heading={term: weight for term, weight in labels.items() if term not in weights},
         subjects=subjects,
-        essentials=[term for term, weight in weights.items() if is_short and weight >= FAMILIAR],
+        essentials=[
+            term for term, weight in weights.items() if is_short and weight >= EVERYDAY and term not in _LABELS
+        ],
         cause=_cause(message, weights),
     )
 
@@ -54,12 +68,14 @@ def codes(symptom: str) -> list[str]:
 
 
 def _split(symptom: str) -> tuple[str, str]:
-    """The heading and the message. A message that says too little by itself keeps its heading."""
+    """What stands around the message, and the message: its first sentence, unless that says too little by itself."""
     heading = re.match(_HEADING, symptom)
     end = heading.end() if heading else 0
-    if len(words(symptom[end:])) < _SHORTEST_MESSAGE:
-        return "", symptom
-    return symptom[:end], symptom[end:].lstrip(":!)] ")
+    rest = symptom[end:].lstrip(":!)] ")
+    sentence, *afterword = re.split(_SENTENCE_END, rest, maxsplit=1)
+    if len(words(sentence)) > _SHORTEST_MESSAGE:
+        return " ".join((symptom[:end], *afterword)), sentence
+    return (symptom[:end], rest) if len(words(rest)) >= _SHORTEST_MESSAGE else ("", symptom)
 
 
 def _weights(message: str, advised: set[str]) -> dict[str, float]:
@@ -76,12 +92,24 @@ def _cause(message: str, weights: dict[str, float]) -> list[str]:
     return sorted({term for term in cause if preamble and term not in preamble and weights.get(term, 0) >= EVERYDAY})
 
 
+def _incidental(message: str, advised: set[str], weights: dict[str, float]) -> set[str]:
+    """The names that the lesson only happened to meet the error with, as in `database "shop" is in use`."""
+    names = {terms(word)[0]: word for word in _names(message)}
+    rest = sum(weight for term, weight in weights.items() if term not in names)
+    unadvised = {term for term, word in names.items() if not _is_advised(word, advised)}
+    if re.search(_ABSENCE, message) or rest < _SOME_WORDING:
+        return unadvised if rest >= _SELF_SUFFICIENT else set()
+    instances = {terms(word)[0] for name in re.findall(_INSTANCE, message) for word in plain_words(name)}
+    if rest < _SELF_SUFFICIENT:
+        unadvised -= {terms(word)[0] for word in plain_words(message)[-1:]}  # What it ends on is what it is about.
+    return unadvised | instances
+
+
 def _subjects(message: str, advised: set[str], weights: dict[str, float]) -> list[str]:
-    names = [word for word in _names(message) if terms(word)[0] in weights]
-    named = {terms(word)[0] for word in names}
-    if sum(weight for term, weight in weights.items() if term not in named) >= _SELF_SUFFICIENT:
-        names = [word for word in names if _is_advised(word, advised)]
-    names += [word for word in plain_words(message) if _is_proper(word) and _is_advised(word, advised)]
+    names = [
+        *_names(message),
+        *(word for word in plain_words(message) if _is_proper(word) and _is_advised(word, advised)),
+    ]
     codes_and_letters = re.findall(_ERROR_NUMBER, message) + re.findall(_OPTION_LETTER, message.lower())
     return sorted({terms(word)[0] for word in names}.union(codes_and_letters) & weights.keys())
 

@@ -26,7 +26,7 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
     if query.terms.isdisjoint(symptom.weights):
         return 0.0, []
     present = [term for term in (*symptom.heading, *symptom.weights) if term in query.terms]
-    if f" {' '.join(symptom.wording)} " in query.phrasing and not _is_vague(symptom):
+    if f" {' '.join(symptom.wording)} " in query.unwrapped and not _is_vague(symptom):
         return 1.0, present
     if len(present) < 2 and not symptom.subjects:
         return 0.0, []
@@ -97,7 +97,10 @@ def _is_replaced(subject: str, wording: list[str], query: Query) -> bool:
     for frame, side in ((wording[max(at - 2, 0) : at], 1), (wording[at + 1 : at + 3], 0)):
         pieces = query.phrasing.split(f" {' '.join(frame)} ") if len(frame) == 2 else []
         for before, after in pairwise(pieces):
-            near = (before.rpartition("\n")[2].split()[-_NEARBY_WORDS:], after.partition("\n")[0].split()[:_NEARBY_WORDS])
+            near = (
+                before.rpartition("\n")[2].split()[-_NEARBY_WORDS:],
+                after.partition("\n")[0].split()[:_NEARBY_WORDS],
+            )
             if subject in near[0] or subject in near[1]:
                 return False
             framed = framed or bool(near[side])

@@ -10,64 +10,79 @@ from recall.prose import Passage, Prose
 from recall.rarity import EVERYDAY, UNUSUAL
 from recall.tokens import terms, unspaced
 
-ENOUGH = 1.2
-"""The evidence that makes a match."""
+ENOUGH = 1.15
+"""The evidence that makes a match. It starts as the weight of the shared words, and is scaled by the factors below."""
 
-_BASE, _PER_TITLE, _PER_PASSAGE = 0.7, 0.5, 0.4
-_RARE_IN_TITLE = 1.2
-"""A rare word of the title is most likely what the lesson is about."""
-_SECOND_OF_COMPOUND = 0.6
-"""`GitHub Actions` is two words and one thing."""
-_SAME_VERSION = 0.5
-_PASTED = 0.35
+_MOST_SUPPORT = 1.2
+_BASE, _PER_TITLE, _PER_PASSAGE = 0.6, 0.9, 0.3
+_DISTINCTIVE = 1.25
+"""A rare word of the title, other than a product's name, is most likely what the lesson is about."""
+_ACROSS_SENTENCES = 0.8
+_PASTED, _PASTED_AND_DISTINCTIVE = 0.3, 0.5
 """Tools' messages share much vocabulary by chance. An error has to match a symptom rather than a topic."""
-_PLAIN = 0.7
-_TROUBLE_ON_BOTH_SIDES = 1.15
-_NO_TROUBLE = 0.95
-_LEAD = 1.1
+_OTHER_WISH = 0.4
+_NO_COMPLAINT = 0.8
+"""The lesson mends something, and the prompt does not say that anything is wrong."""
 _MENTION = 0.9
+"""The most, as a share of what is enough, for a single telling word."""
 
 
 def evidence(lesson: Profile, prose: Prose) -> tuple[float, list[str]]:
     """The evidence of the passage that has most, and the terms that it shares with the lesson."""
-    known = lesson.weights.keys()
-    options = [_of_passage(lesson, passage) for passage in prose.passages if not passage.terms.isdisjoint(known)]
-    weight, shared = max(options, default=(0.0, []))
-    weight *= buckets.boost(set(lesson.buckets), prose.buckets)
-    if lesson.symptom.wording:
-        weight *= _TROUBLE_ON_BOTH_SIDES if prose.complains else _NO_TROUBLE
-    if sum(lesson.weights.get(term, 1) > EVERYDAY for term in shared) < 2 and len(shared) < 3:
-        weight = min(weight, _MENTION * ENOUGH)  # One telling word is a mention, not a topic.
-    return weight, shared
+    touching = (passage for passage in prose.passages if not passage.terms.isdisjoint(lesson.weights))
+    return max((_of_passage(lesson, passage, prose) for passage in touching), default=(0.0, []))
 
 
-def _of_passage(lesson: Profile, passage: Passage) -> tuple[float, list[str]]:
+def _of_passage(lesson: Profile, passage: Passage, prose: Prose) -> tuple[float, list[str]]:
     shared = _shared(lesson, passage)
-    of_title = sum(weight for term, weight in lesson.title.items() if not shared.keys().isdisjoint(terms(term)))
-    in_chinese = any(map(unspaced, lesson.title)), any(map(unspaced, passage.words))
-    title = sum(weight for term, weight in lesson.title.items() if in_chinese[1] or not unspaced(term))
-    said = sum(in_chinese[0] or not unspaced(word) for word in passage.words)
-    focus = _BASE + _PER_TITLE * of_title / (title or 1) + _PER_PASSAGE * len(shared) / (said or 1)
-    if UNUSUAL in shared.values():
-        focus *= _RARE_IN_TITLE
-    if next(iter(lesson.title), "") in shared:
-        focus *= _LEAD
-    weights = dict(shared)
-    for compound in passage.compounds.intersection(lesson.compounds):
-        first, second = compound.split()
-        if first in shared and second in shared:
-            lighter = min(second, first, key=shared.__getitem__)
-            weights[lighter] = shared[lighter] * _SECOND_OF_COMPOUND
-        elif first in shared and second[0].isdigit():
-            weights[second] = _SAME_VERSION
-    return sum(weights.values()) * focus * (_PASTED if passage.pasted else _PLAIN if passage.plain else 1), list(weights)
+    distinctive = any(lesson.weights.get(term, 0) >= UNUSUAL for term in shared.keys() - lesson.products)
+    weight = _weight(lesson, shared) * _focus(lesson, passage, shared) * _intent(lesson, passage, prose, distinctive)
+    weight *= buckets.boost(set(lesson.buckets), prose.buckets)
+    weight *= (_DISTINCTIVE if distinctive else 1) * (_ACROSS_SENTENCES if passage.sentences > 1 else 1)
+    telling = sum(one > EVERYDAY for one in shared.values())
+    is_mention = telling < 2 and len(shared) < 3 and not (distinctive and len(shared.keys() & lesson.title) > 1)
+    return min(weight, _MENTION * ENOUGH) if is_mention else weight, list(shared)
 
 
 def _shared(lesson: Profile, passage: Passage) -> dict[str, float]:
-    """Each word counts once, by the best of its terms."""
+    """Each word counts once, by the best of its terms. A number counts after the same word, as in `JDK 21`."""
     shared: dict[str, float] = {}
     for word in passage.words:
         if known := [term for term in terms(word) if term in lesson.weights and term not in shared]:
             best = max(known, key=lesson.weights.__getitem__)
             shared[best] = min(lesson.weights[best], UNUSUAL)
-    return shared
+    versions = (version.partition(" ")[2] for version in lesson.versions if _names_version(passage, version))
+    return dict.fromkeys(versions, UNUSUAL) | shared
+
+
+def _names_version(passage: Passage, version: str) -> bool:
+    return any(f"{named}.".startswith(f"{version}.") for named in passage.versions)
+
+
+def _weight(lesson: Profile, shared: dict[str, float]) -> float:
+    """Steps are full of words that any work with the same tool would use, so they can only support the title."""
+    in_title = {term for word in lesson.title for term in terms(word) if term in shared}
+    support = sum(weight for term, weight in shared.items() if term not in in_title)
+    return sum(shared[term] for term in sorted(in_title)) + min(support, _MOST_SUPPORT)
+
+
+def _focus(lesson: Profile, passage: Passage, shared: dict[str, float]) -> float:
+    """How much of the title and of the passage is shared. Chinese that the other side could not have is left out."""
+    title_in_chinese, passage_in_chinese = any(map(unspaced, lesson.title)), any(map(unspaced, passage.words))
+    title = {term: weight for term, weight in lesson.title.items() if passage_in_chinese or not unspaced(term)}
+    of_title = sum(weight for term, weight in title.items() if not shared.keys().isdisjoint(terms(term)))
+    said = sum(title_in_chinese or not unspaced(word) for word in passage.words)
+    return (
+        _BASE + _PER_TITLE * of_title / (sum(title.values()) or 1) + _PER_PASSAGE * len(shared) / max(said, len(shared))
+    )
+
+
+def _intent(lesson: Profile, passage: Passage, prose: Prose, distinctive: bool) -> float:
+    """Whoever asks for something new, or for an explanation, seldom needs a lesson on repairing the same thing."""
+    if passage.pasted:
+        return _PASTED_AND_DISTINCTIVE if distinctive else _PASTED
+    if prose.complains:
+        return 1
+    if passage.wish and passage.wish != lesson.wish:
+        return _OTHER_WISH
+    return _NO_COMPLAINT if lesson.symptom.wording else 1

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from experience.lesson import Lesson
-from experience.recalling import wording
+from experience.recalling import Shelf, wording
 from experience.recalling.log import Log, Moment
 from experience.recalling.moments import Context
-from experience.recalling.pool import Pool, Shelf
+from experience.recalling.pool import Pool
 from experience.recalling.selection import Considered, Fate, consider
 from recall import glossary, scoring, tokens
+from recall.query import Query, of_action
 
 if TYPE_CHECKING:
     from experience.library import Library
@@ -62,7 +63,7 @@ _Record = tuple[int, float, list[str], str, str]
 def explain(library: "Library", text: str, host: str | None = None) -> Explanation:
     """What a prompt would be given. Changes nothing, and pays no heed to the `recall` switch."""
     pool = _pool(library, host)
-    return _explanation(library, pool, [one.record for one in consider(pool, Shelf.PROMPT, text)])
+    return _explanation(library, pool, [one.record for one in consider(pool, Shelf.PROMPT, Query(text))])
 
 
 def last_turn(library: "Library") -> Turn | None:
@@ -91,7 +92,7 @@ def check(library: "Library", action: str, session: str = "", host: str | None =
     """The approved corrections that bear on a planned command or edit. Given a session, each is returned once in it."""
     log = Log(library.store.db, Context(library.home, library.project.root, host or "", session))
     seen = log.seen()
-    considered = consider(_pool(library, host), Shelf.ACTION, action)
+    considered = consider(_pool(library, host), Shelf.ACTION, of_action(action))
     bearing = [one for one in considered if one.fate != Fate.MISSED and one.entry.number not in seen]
     for one in bearing if session else ():
         log.injected(Moment.ACTION, library.project.key, "", one.entry.number, one.score, len(one.entry.text))
@@ -104,7 +105,9 @@ def _bearing(library: "Library", one: Considered) -> Finding:
 
 
 def _pool(library: "Library", host: str | None) -> Pool:
-    return Pool(library.store.db, library.project.keys, sys.platform, host or None, library.settings.allow_auto_verified)
+    return Pool(
+        library.store.db, library.project.keys, sys.platform, host or None, library.settings.allow_auto_verified
+    )
 
 
 def _explanation(library: "Library", pool: Pool, records: Sequence[_Record]) -> Explanation:

@@ -5,8 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from experience.lesson import Lesson, Status
-from experience.recalling import search, wording
-from experience.recalling.pool import Shelf
+from experience.recalling import Shelf, search, wording
 from recall import postings
 from recall.describe import profile_of
 from recall.profile import Profile
@@ -74,7 +73,9 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     }
     db.execute(f"INSERT INTO recallable ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
     db.executemany("INSERT INTO postings VALUES (?, ?, ?)", [(term, lesson.number, filed[term]) for term in filed])
-    db.executemany("INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(filed))
+    db.executemany(
+        "INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(filed)
+    )
 
 
 def _remove(db: sqlite3.Connection, number: int, filed: list[str]) -> None:

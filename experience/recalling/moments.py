@@ -6,13 +6,14 @@ imports the rest only then.
 
 from __future__ import annotations
 
+import json
 import sys
 
-from experience import settings
-from experience.store import database
+from experience.recalling import Shelf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Callable, Sequence
 
     from experience.recalling.visit import Visit
@@ -61,8 +62,16 @@ def at_failure(context: Context, command: str, output: str, failed: bool | None,
         return None
     from experience.recalling import failures
 
-    trouble = failures.trouble(output, failed)
-    return _visit(context, lambda visit: visit.failure(command, trouble, failed, call)) if trouble else None
+    if not (lines := failures.trouble(output, failed)):
+        return None
+    from recall.query import Query
+
+    trouble = Query(lines)
+    return _visit(
+        context,
+        lambda visit: visit.failure(command, trouble, failed, call),
+        only_if=lambda db: _is_filed(db, Shelf.FAILURE, trouble.terms),
+    )
 
 
 def at_session_start(context: Context) -> Injection | None:
@@ -71,7 +80,14 @@ def at_session_start(context: Context) -> Injection | None:
 
 def before_action(context: Context, action: str, call: str = "") -> Injection | None:
     """`action` is a command line, or the paths and the new text of an edit."""
-    return _visit(context, lambda visit: visit.action(action, call), only_for_corrections=True)
+    from recall.query import of_action
+
+    planned = of_action(action)
+    return _visit(
+        context,
+        lambda visit: visit.action(planned, call),
+        only_if=lambda db: _is_filed(db, Shelf.ACTION, planned.terms),
+    )
 
 
 def after_compaction(context: Context) -> None:
@@ -80,17 +96,27 @@ def after_compaction(context: Context) -> None:
 
 
 def _visit(
-    context: Context, ask: Callable[[Visit], Injection | None], only_for_corrections: bool = False
+    context: Context,
+    ask: Callable[[Visit], Injection | None],
+    only_if: Callable[[sqlite3.Connection], bool] = lambda db: True,
 ) -> Injection | None:
-    chosen = settings.load(context.home)
-    if not chosen.recall or not database.exists(context.home):
+    from experience.store import database
+
+    if not database.exists(context.home):
         return None
     db = database.connect(context.home, write=False, patience=PATIENCE)
     try:
-        if only_for_corrections and not db.execute("SELECT 1 FROM recallable WHERE correction = 1").fetchone():
+        if not only_if(db):
             return None
+        from experience import settings
         from experience.recalling.visit import Visit
 
-        return ask(Visit(db, chosen, context))
+        chosen = settings.load(context.home)
+        return ask(Visit(db, chosen, context)) if chosen.recall else None
     finally:
         db.close()
+
+
+def _is_filed(db: sqlite3.Connection, shelf: str, terms: set[str]) -> bool:
+    query = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
+    return bool(db.execute(query, (json.dumps(list(terms)), shelf)).fetchone())

@@ -28,12 +28,6 @@ _EXCLUSION = """CASE
 _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
 
 
-class Shelf:
-    """Each moment looks among its own postings."""
-
-    PROMPT, FAILURE, ACTION = "p", "f", "a"
-
-
 class Entry:
     """A recallable lesson, as the index holds it."""
 

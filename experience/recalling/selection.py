@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from experience.recalling import wording
-from experience.recalling.pool import Entry, Pool, Shelf
+from experience.recalling import Shelf, wording
+from experience.recalling.pool import Entry, Pool
 from recall import budget, scoring
 from recall.profile import Profile
-from recall.query import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
+
+    from recall.query import Query
 
 _SHORTLIST = 16
 _TERMS_PER_EXTRA_LESSON = 8
@@ -33,9 +34,8 @@ class Considered:
         return self.entry.number, self.score, self.terms, self.fate, self.reason
 
 
-def consider(pool: Pool, shelf: str, text: str, seen: Container[int] = ()) -> list[Considered]:
+def consider(pool: Pool, shelf: str, query: Query, seen: Container[int] = ()) -> list[Considered]:
     """What became of each lesson that has anything in common with the text: the matches in order, then the misses."""
-    query = Query(text)
     entries = pool.shortlist(shelf, query.terms, _SHORTLIST + min(len(query.terms) // _TERMS_PER_EXTRA_LESSON, 100))
     scored = [Considered(entry, _SCORERS[shelf](Profile.loads(entry.profile), query)) for entry in entries]
     matches = sorted((one for one in scored if one.score >= scoring.THRESHOLD), key=_standing, reverse=True)

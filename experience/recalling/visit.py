@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from experience import projects
-from experience.recalling import wording
+from experience.recalling import Shelf, wording
 from experience.recalling.log import Log, Moment
 from experience.recalling.moments import Context, Injection
-from experience.recalling.pool import Entry, Pool, Shelf
+from experience.recalling.pool import Entry, Pool
 from experience.recalling.selection import Considered, Fate, consider
 from recall import budget
+from recall.query import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,22 +26,22 @@ class Visit:
         self._log = Log(db, context)
 
     def prompt(self, text: str) -> Injection | None:
-        considered = consider(self._pool, Shelf.PROMPT, text, self._log.seen())
+        considered = consider(self._pool, Shelf.PROMPT, Query(text), self._log.seen())
         self._log.turn(self._project.key, considered)
         return self._inject(Moment.PROMPT, _chosen(considered))
 
-    def failure(self, command: str, trouble: str, failed: bool | None, call: str) -> Injection | None:
+    def failure(self, command: str, trouble: Query, failed: bool | None, call: str) -> Injection | None:
         from experience.recalling.failures import own_trouble
 
         seen = self._log.seen()
         chosen = _chosen(consider(self._pool, Shelf.FAILURE, trouble, seen))
         # Few outputs get this far, and only they pay for parsing the command.
-        if chosen and (own := own_trouble(command, trouble, failed)) != trouble:
-            chosen = _chosen(consider(self._pool, Shelf.FAILURE, own, seen))
+        if chosen and (own := own_trouble(command, trouble.text, failed)) != trouble.text:
+            chosen = _chosen(consider(self._pool, Shelf.FAILURE, Query(own), seen))
         return self._inject(Moment.FAILURE, chosen, call)
 
-    def action(self, text: str, call: str) -> Injection | None:
-        return self._inject(Moment.ACTION, _chosen(consider(self._pool, Shelf.ACTION, text, self._log.seen())), call)
+    def action(self, planned: Query, call: str) -> Injection | None:
+        return self._inject(Moment.ACTION, _chosen(consider(self._pool, Shelf.ACTION, planned, self._log.seen())), call)
 
     def briefing(self) -> Injection | None:
         """A line each for the corrections and for the most repeated mistakes, which no prompt would mention."""

@@ -65,7 +65,7 @@ def one_line(lesson: Lesson) -> str:
 
 def _details(lesson: Lesson) -> list[str]:
     seen, avoid = ("They said", "It corrected") if lesson.correction else ("Symptom", "Pitfall")
-    steps = [step for step in lesson.steps if step != lesson.title]
+    steps = [step for step in lesson.steps if step != lesson.title and not (lesson.correction and step in lesson.title)]
     lines = [f"{seen}: {shortened(inert(lesson.symptom), _LONGEST_SYMPTOM)}"] if lesson.symptom else []
     lines += [f"{f'{n}.' if len(steps) > 1 else 'Do:'} {inert(step)}" for n, step in enumerate(steps, 1)]
     lines += [f"{avoid}: {inert(pitfall)}" for pitfall in lesson.pitfalls]
