@@ -12,6 +12,7 @@ from experience.capture.reading import Budget
 from experience.capture.scanning import Scan, scan
 from experience.errors import StoreError
 from experience.library import Library
+from experience.sharing import folder
 from experience.store import database
 from experience.transcripts import NotATranscript, open_trace, subagent_files
 from gates.trace import Message, Speaker
@@ -83,7 +84,7 @@ def latest(library: Library, limit: int = 5) -> Latest:
 
 
 def _take_in_shared_lessons(library: Library) -> None:
-    if os.path.isdir(os.path.join(library.project.root, ".experience", "lessons")):
+    if os.path.isdir(folder.path_of(library.project)):
         from experience.sharing import syncing
 
         syncing.take_in(library)

@@ -2,7 +2,7 @@
 
     python -m tests.fuzz.run TARGET CORPUS_FOLDER -max_total_time=120
 
-What follows the folder goes to libFuzzer. An input that fails is saved in the folder: add it to `test_findings.py`.
+What follows the folder goes to libFuzzer. An input that fails is saved in the folder: make it a seed.
 """
 
 import sys

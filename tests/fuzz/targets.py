@@ -1,4 +1,4 @@
-"""What must hold for any input. `run.py` fuzzes these, and the test suite replays their seeds and findings."""
+"""What must hold for any input. `run.py` fuzzes these, and the test suite replays their seeds."""
 
 import tempfile
 from collections.abc import Callable

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from experience import Library, capture
 from experience.capture.reading import USUAL_TURN_CALLS
+from experience.sharing import publishing
 from tests.builders import HOSTS, answered, asked, edited, failed, ran, story
 from tests.experience.capture.stories import chores, fix, fixing, knowledge, missing
 
@@ -107,6 +108,16 @@ def test_with_capture_off_only_learn_learns(library, configure, stop, learn):
 
     assert stop(told) == capture.follow(library, str(told.write())) == capture.catch_up(library) == []
     assert learn(told).episodes[0].outcome == "created"
+
+
+def test_a_stop_takes_in_what_the_team_has_shared(library, stop, tmp_path):
+    with Library(tmp_path / "colleague") as theirs:
+        lesson = theirs.teach("Sync before testing", ["uv sync"])
+        publishing.write(theirs, publishing.prepare(theirs, lesson.id))
+
+    stop(story(asked("hello")))
+
+    assert [(one.title, one.status) for one in library.lessons()] == [(lesson.title, "candidate")]
 
 
 def backlog():
