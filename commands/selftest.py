@@ -90,9 +90,7 @@ def _session(library: Library, session: str) -> None:
     if not path.exists():
         common = {"sessionId": session, "cwd": folder, "timestamp": clock.stamp(clock.now())}
         messages = [*_call(f"{session}-1", "pytest", _ERROR, 1), *_call(f"{session}-2", _FIX, "3 passed in 0.02s", 0)]
-        records = [
-            common | {"uuid": f"{session}-{n}", "type": one["role"], "message": one} for n, one in enumerate(messages)
-        ]
+        records = [common | {"type": message["role"], "message": message} for message in messages]
         path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
     answer(Event(Kind.STOP, session=session, folder=folder, transcript=str(path)), HOSTS["claude-code"], library.home)
 

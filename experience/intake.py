@@ -120,7 +120,7 @@ def _create(library: Library, proposal: Proposal, sighting: Evidence, live: bool
     now = clock.now()
     lesson = evolve(
         library.store.blank(proposal.text, proposal.origin, now),
-        project=proposal.project and proposal.project.key,
+        project=proposal.project.key if proposal.project else None,
         platform=proposal.platform,
         host=proposal.host,
         fingerprint=proposal.fingerprint,

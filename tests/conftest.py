@@ -1,7 +1,13 @@
+import io
+import json
 import os
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from commands import terminal
+from experience import Library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -32,3 +38,43 @@ def project(tmp_path, monkeypatch):
     (root / ".git" / "HEAD").write_text("ref: refs/heads/main\n")
     monkeypatch.chdir(root)
     return root
+
+
+@pytest.fixture
+def library():
+    with Library() as opened:
+        yield opened
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Runs a verb as in a terminal, and gives its exit code, stdout and stderr. With no `typing` there is no terminal."""
+
+    def run(*words, typing=None):
+        monkeypatch.setattr("sys.stdin", io.StringIO() if typing is None else Keyboard(typing))
+        return Ran(terminal.main([str(word) for word in words]), *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def data(run):
+    """What a verb prints with `--json`, for a person who says yes."""
+
+    def data(*words):
+        ran = run(*words, "--json", typing="y\n")
+        assert ran.code in (0, 1), ran.err
+        return json.loads(ran.out)
+
+    return data
+
+
+class Keyboard(io.StringIO):
+    def isatty(self):
+        return True
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str

@@ -68,7 +68,7 @@ def experience_recall(query: str) -> str:
 
 
 def experience_debug(text: str = "") -> str:
-    """Explain why a lesson was or was not recalled for the latest prompt, or for `text`. The first FAIL is the cause."""
+    """Explain what was or was not recalled for the latest prompt, or for `text`. The first FAIL is the cause."""
     with as_agent() as library:
         view = views.layers(diagnose(library, text))
         report, latest = library.decay(), capture.latest(library)

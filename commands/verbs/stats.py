@@ -15,23 +15,22 @@ from experience.statistics import Sample, Statistics, statistics
 def stats(request: Request, all_projects: bool) -> Reply:
     """Count the lessons, their injections and outcomes, and the calls from failure to green with and without them."""
     found = statistics(request.library, all_projects)
-    statuses = [
-        f"{number} {status}" for status, number in {**found.lessons, "archived": found.archived}.items() if number
-    ]
     outcomes = f"{found.helped} helped, {found.harmed} harmed, {found.unused} unused, {found.unjudged} not yet judged"
-    none = (
-        f"none in {'any project' if all_projects else request.library.project.name} yet; start with: experience learn"
-    )
+    calls = [_calls("with the lesson", found.calls_with_lesson), _calls("without it", found.calls_without_lesson)]
     view: list[Line | Table] = [
-        Table((), [[bold("Lessons"), ", ".join(statuses) or none], _injections(found), [bold("Outcomes"), outcomes]]),
+        Table((), [_lessons(found), _injections(found), [bold("Outcomes"), outcomes]]),
         "",
         bold("Calls from failure to green"),
-        Table(
-            (), [_calls("with the lesson", found.calls_with_lesson), _calls("without it", found.calls_without_lesson)]
-        ),
+        Table((), calls),
         dim("Observed, not an experiment: these sessions differ in more than the lesson."),
     ]
     return Reply(found, view)
+
+
+def _lessons(found: Statistics) -> list[Span]:
+    counts = {**found.lessons, "archived": found.archived}
+    statuses = ", ".join(f"{number} {status}" for status, number in counts.items() if number)
+    return [bold("Lessons"), statuses or "none here yet; start with: experience learn"]
 
 
 def _injections(found: Statistics) -> list[Span]:

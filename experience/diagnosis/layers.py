@@ -78,9 +78,7 @@ def _recallable(case: _Case) -> _Answer:
         return False, "; ".join(f"{lesson_id} matches, but {reason}" for lesson_id, reason in barred.items())
     pool = (case.recall or explain.explain(case.library, "", case.host)).pool
     waiting = sum(not lesson.vetoed for lesson in case.library.lessons(Status.CANDIDATE))
-    return bool(
-        pool
-    ), f"{pool or 'none'} can be recalled in {case.library.project.name}; {waiting} waiting for approval"
+    return bool(pool), f"{pool or 'none'} can be recalled here; {waiting} waiting for approval"
 
 
 def _evidence(case: _Case) -> _Answer:

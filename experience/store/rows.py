@@ -46,31 +46,29 @@ def lesson_row(lesson: Lesson) -> Record:
 
 
 def lesson(record: Record) -> Lesson:
-    return Lesson(
-        id=f"exp-{record['number']}",
-        status=Status(record["status"]),
-        origin=Origin(record["origin"]),
-        created=datetime.fromisoformat(record["created"]),
-        refreshed=datetime.fromisoformat(record["refreshed"]),
-        fingerprint=record["fingerprint"] and fingerprint(**record["fingerprint"]),
-        correction=record["correction"] and Correction(**record["correction"]),
-        revision=record["revision"] and Text(**_frozen(record["revision"])),
+    typed: Record = {
+        "id": f"exp-{record['number']}",
+        "status": Status(record["status"]),
+        "origin": Origin(record["origin"]),
+        "created": datetime.fromisoformat(record["created"]),
+        "refreshed": datetime.fromisoformat(record["refreshed"]),
+        "fingerprint": record["fingerprint"] and fingerprint(**record["fingerprint"]),
+        "correction": record["correction"] and Correction(**record["correction"]),
+        "revision": record["revision"] and Text(**_frozen(record["revision"])),
         **{name: bool(record[name]) for name in ("pinned", "archived", "vetoed")},
         **{name: tuple(record[name]) for name in ("steps", "pitfalls", "triggers", "rule_in")},
-        **{name: record[name] for name in _AS_THEY_ARE},
-    )
+    }
+    return Lesson(**{name: value for name, value in record.items() if name not in ("number", "digest")} | typed)
 
 
 def evidence(record: Record) -> Evidence:
     verdicts = tuple(Verdict(**verdict) for verdict in record["verdicts"])
-    return Evidence(**_timed(record) | {"steps": tuple(record["steps"]), "verdicts": verdicts})
+    typed: Record = {"steps": tuple(record["steps"]), "verdicts": verdicts}
+    return Evidence(**_timed(record) | typed)
 
 
 def change(record: Record) -> Change:
     return Change(**_timed(record))
-
-
-_AS_THEY_ARE = ("uid", "title", "symptom", "project", "platform", "host", "sessions", "helped", "harmed", "concern")
 
 
 def _storable(value: object) -> object:

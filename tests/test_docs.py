@@ -1,0 +1,57 @@
+import json
+import os
+import re
+
+import pytest
+
+from commands import reference
+from experience import settings
+from tests import documents, example_history
+from tests.support import REPOSITORY, need
+
+FROM_HISTORY = ("README.md", "guide.md")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in documents.PAGES if documents.blocks(page)], ids=lambda page: page.name
+)
+def test_the_examples_do_what_the_page_says(page, project):
+    need(hasattr(os, "openpty"), "the examples need a pseudo-terminal")
+    if page.name in FROM_HISTORY:
+        example_history.write(os.environ["HOME"], project)
+    else:
+        assert documents.typed(f"experience import '{REPOSITORY / 'store.example.json'}' --trust")[0] == 0
+    names = {}
+
+    for language, block in documents.blocks(page):
+        if language == "python":
+            exec(compile(block, page.name, "exec"), names)
+            continue
+        for command, expected in documents.exchanges(block):
+            code, printed = documents.typed(command)
+            assert code == 0, f"$ {command}\n{printed}"
+            assert documents.matches(expected, printed), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", documents.PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
+
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme = documents.PAGES[0].read_text(encoding="utf-8")
+
+    assert [page.name for page in documents.PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_generated_pages_are_current(name):
+    written = (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
+
+    assert written == reference.PAGES[name](), "run: python -m commands.reference docs"
+
+
+def test_the_example_settings_are_the_defaults():
+    assert json.loads((REPOSITORY / "config.example.json").read_text()) == settings.Settings().as_dict()
