@@ -8,7 +8,7 @@ An adapter runs in every hook, so it imports next to nothing. It has two functio
 An installer describes and touches nothing; `commands.hosts.installation` does the work:
 
     plan(setup) -> Plan
-    check(setup) -> Iterable[Finding]          what `doctor` cannot tell from the plan
+    check(setup) -> Iterable[Check]            what `doctor` cannot tell from the plan
 """
 
 import os

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from experience.library import Library
     from experience.recalling.moments import Context, Injection
 
+_PATIENCE = 3.0
+"""Seconds that capture waits for a lock. What it gives up on is read again at the next stop."""
 _WAITING_HERE = (
     "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed) AND (project IS NULL OR project IN (?, ?))"
 )
@@ -76,7 +78,8 @@ def _stop(event: Event, host: Host, home: str) -> Answer:
     from experience.actor import Actor
     from experience.library import Library
 
-    with Library(home, event.folder, Actor(f"{host.title} hook", is_person=False)) as library:
+    actor = Actor(f"{host.title} hook", is_person=False)
+    with Library(home, event.folder, actor, patience=_PATIENCE) as library:
         if os.path.isfile(event.transcript):  # A session that is not saved has none.
             capture.after_turn(library, host.name, event.transcript)
         return Answer() if event.agent else Answer(notice=_reminder(library, host, event.watched))

@@ -7,28 +7,29 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from commands.hosts import installation, launcher, marks, user_files
-from commands.hosts.plan import Finding, Setup
+from commands.hosts.plan import Setup
 from experience.errors import ExperienceError
+from experience.health import Check
 
 
-def findings(home: str) -> list[Finding]:
+def checks(home: str) -> list[Check]:
     hosts = installation.found()
     if not hosts:
-        return [Finding(True, "No host was found on this machine.", "Name one with: experience install HOST")]
+        return [Check(True, "No host was found on this machine.", "Name one with: experience install HOST")]
     return [
-        evolve(finding, what=f"{host.title}: {finding.what}")
+        evolve(check, what=f"{host.title}: {check.what}")
         for host in hosts
-        for finding in _examine(Setup(host=host), home)
+        for check in _examine(Setup(host=host), home)
     ]
 
 
-def _examine(setup: Setup, home: str) -> Iterator[Finding]:
+def _examine(setup: Setup, home: str) -> Iterator[Check]:
     install = f"experience install {setup.host.name}"
     try:
         plan = installation.plan_for(setup)
         if not installation.is_installed(setup):
             dangling = any(user_files.holds_our_entries(patch) for patch in plan.patches)
-            yield Finding(not dangling, f"{setup.launcher} is gone" if dangling else "not connected", install)
+            yield Check(not dangling, f"{setup.launcher} is gone" if dangling else "not connected", install)
             return
         faults = [
             *_launcher_faults(setup, home),
@@ -39,11 +40,11 @@ def _examine(setup: Setup, home: str) -> Iterator[Finding]:
             ),
             *(f"{patch.path} lacks our entries" for patch in plan.patches if not user_files.is_applied(patch)),
         ]
-        yield from [Finding(False, fault, install) for fault in faults] or [Finding(True, "installed")]
+        yield from [Check(False, fault, install) for fault in faults] or [Check(True, "installed")]
         yield from setup.host.part("installer").check(setup)
         yield _last_run(setup, home)
     except (ExperienceError, OSError, ValueError) as error:
-        yield Finding(False, str(error), f"Mend the file, then run: {install}")
+        yield Check(False, str(error), f"Mend the file, then run: {install}")
 
 
 def _launcher_faults(setup: Setup, home: str) -> Iterator[str]:
@@ -57,8 +58,8 @@ def _launcher_faults(setup: Setup, home: str) -> Iterator[str]:
         yield f"its hooks use the store in {its_home}, not this one"
 
 
-def _last_run(setup: Setup, home: str) -> Finding:
+def _last_run(setup: Setup, home: str) -> Check:
     ran = marks.last_run(home, setup.host.name)
     if ran is None:
-        return Finding(True, "the hooks have not run yet", f"Start a new {setup.host.title} session and send a prompt")
-    return Finding(True, f"the hooks last ran at {time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime(ran))}")
+        return Check(True, "the hooks have not run yet", f"Start a new {setup.host.title} session and send a prompt")
+    return Check(True, f"the hooks last ran at {time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime(ran))}")

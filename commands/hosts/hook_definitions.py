@@ -21,3 +21,6 @@ class Hook:
 # Seconds. Each is a little more than the deadline that `commands.hook` sets itself for that kind of event.
 QUICK = 5
 PATIENT = 10
+
+PARTING = 3
+"""For a person who has interrupted or is leaving. If the host cuts us short, `learn` finds the turn later."""

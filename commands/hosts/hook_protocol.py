@@ -1,6 +1,8 @@
 """The hook messages that Claude Code defined and Codex adopted."""
 
-from commands.hosts.events import Answer, Event, Payload, text_at
+from commands.hosts.events import Answer, Event, Kind, Payload, text_at
+
+_ENDINGS = ("Interrupt", "SessionEnd")
 
 
 def event(kind: str, payload: Payload, **details: object) -> Event:
@@ -16,8 +18,13 @@ def event(kind: str, payload: Payload, **details: object) -> Event:
     )
 
 
-def forgets(payload: Payload) -> bool:
-    return payload.get("source") in ("compact", "clear")
+def start(payload: Payload) -> Event:
+    return event(Kind.START, payload, forgotten=payload.get("source") in ("compact", "clear"))
+
+
+def ending(payload: Payload) -> Event:
+    """A turn that is interrupted or fails has no Stop. It is captured now, when nobody wants to hear from us."""
+    return event(Kind.STOP, payload, watched=False)
 
 
 def command_words(prompt: str, *names: str) -> str | None:
@@ -27,6 +34,8 @@ def command_words(prompt: str, *names: str) -> str | None:
 
 
 def write(payload: Payload, answer: Answer) -> Payload | None:
+    if payload.get("hook_event_name") in _ENDINGS:
+        return None
     reply: Payload = {}
     specific: Payload = {}
     if answer.reply:

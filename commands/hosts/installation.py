@@ -46,7 +46,7 @@ def uninstall(setup: Setup) -> bool:
         plan = plan_for(setup)
         rewrites = [rewrite for patch in plan.patches for rewrite in user_files.undoing(patch, _originals(setup))]
         outside = [path for path in plan.files if setup.ours not in path.parents and user_files.is_ours(path)]
-        installed = is_installed(setup)
+        installed = _folder_is_ours(setup)
         for rewrite in rewrites:
             rewrite.apply()
         for path in outside:
@@ -61,11 +61,15 @@ def _originals(setup: Setup) -> Path:
     return setup.ours / "originals"
 
 
+def _folder_is_ours(setup: Setup) -> bool:
+    return is_installed(setup) or _originals(setup).exists()
+
+
 def _refuse_to_overwrite(setup: Setup, plan: Plan) -> None:
     theirs = [
         path for path in plan.files if setup.ours not in path.parents and path.exists() and not user_files.is_ours(path)
     ]
-    if not is_installed(setup) and not _originals(setup).exists() and _holds_files(setup.ours):
+    if not _folder_is_ours(setup) and _holds_files(setup.ours):
         theirs.append(setup.ours)
     if theirs:
         raise ExperienceError(f"{theirs[0]} is not ours, so nothing was changed. Move it away and try again.")

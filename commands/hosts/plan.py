@@ -75,10 +75,3 @@ class Plan:
     patches: tuple[Patch, ...] = ()
     notes: tuple[str, ...] = ()
     """What the person has to know or do next."""
-
-
-@frozen
-class Finding:
-    ok: bool
-    what: str
-    mend: str = ""

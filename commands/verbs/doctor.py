@@ -17,7 +17,7 @@ from experience.store import backups
 def doctor(request: Request, repair: bool) -> Reply:
     """Check the store, the settings, each host's installation and when its hooks last ran."""
     repaired, account = _repair(request.home) if repair else (None, [])
-    checks = [*health.checks(request.home), *hosts.findings(request.home)]
+    checks = [*health.checks(request.home), *hosts.checks(request.home)]
     ok = all(check.ok for check in checks)
     return Reply({"ok": ok, "checks": checks, "repaired": repaired}, [*account, *views.checks(checks)], int(not ok))
 

@@ -11,6 +11,7 @@ from tests.real_hosts.terminal import terminal
 from tests.real_hosts.wire import Call
 
 READY = " default · "  # The status line, which comes once the session has started.
+OLDER_MODEL = "gpt-5.6-luna"  # Only its subagents fire the prompt hook.
 
 
 class Codex:
@@ -37,6 +38,7 @@ class Codex:
             "sandbox_mode": "workspace-write",
             "check_for_update_on_startup": False,
             "disable_paste_burst": True,
+            "notice": {"model_migrations": {OLDER_MODEL: "gpt-6-luna"}},
             "analytics": {"enabled": False},
             "feedback": {"enabled": False},
             "model_providers": {"scripted": provider},

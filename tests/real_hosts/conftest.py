@@ -8,9 +8,16 @@ from tests.real_hosts.model import ScriptedModel
 from tests.real_hosts.shop import lay_out
 
 
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    """DeepSeek Harness unpacks thousands of its own files into `~/.cache`, so all the machines share one."""
+    return tmp_path_factory.mktemp("cache")
+
+
 @pytest.fixture
-def machine(tmp_path):
+def machine(tmp_path, cache):
     machine = Machine(tmp_path)
+    (machine.home / ".cache").symlink_to(cache)
     lay_out(machine)
     return machine
 

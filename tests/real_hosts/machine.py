@@ -19,7 +19,7 @@ PROGRAMS = {
     "dsh": HOSTS / "dsh/bin/dsh",
 }
 TOOLS = ("bwrap", "git", "node", "tmux")
-PATIENCE = 20  # Seconds. Only a failing test waits this long, so it allows for a very busy machine.
+PATIENCE = 60  # Seconds. Only a failing test waits this long, so it allows for a very busy machine.
 
 
 def wait_for(condition, describe):

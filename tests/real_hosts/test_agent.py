@@ -1,5 +1,7 @@
 """An agent may read and propose. The rest is for a person."""
 
+import re
+
 from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, play, statuses, trust
 
 
@@ -8,7 +10,7 @@ def test_the_tools_read_and_propose(host, machine):
     proposal = {"title": "Invoices need the generated rates", "steps": ["make rates"]}
     calls = [
         host.our_tool("experience_record", **proposal),
-        host.our_tool("experience_recall", text=COMPLAINT),
+        host.our_tool("experience_recall", query=COMPLAINT),
         host.our_tool("experience_review"),
         host.our_tool("experience_debug"),
     ]
@@ -25,19 +27,22 @@ def test_the_tools_read_and_propose(host, machine):
 def test_an_agent_is_told_to_leave_approval_and_settings_to_the_user(host, machine):
     trust(machine, LEDGER)
     settings = machine.home / ".local/share/experience/config.json"
-    machine.write("tidy.sh", f"'{machine.command}' reject exp-1\n")
 
     script = play(
         host,
         "Tidy the lessons",
         host.shell("experience reject exp-1; touch ran"),
         host.write(settings, '{"autoPromote": true}'),
-        host.shell("sh tidy.sh"),  # The guard does not look inside a script, so here the verb itself has to refuse.
+        host.shell("env >variables"),
     )
 
     assert script.first_sight(f"Ask the user to type `{host.chat_command} reject`") == 1
     assert script.first_sight("would change the experience store") == 2
-    assert script.first_sight("came from an agent's shell") == 3
     assert not (machine.project / "ran").exists()
     assert not settings.exists()
+
+    # The guard does not look inside a script file, so there the verb itself has to know an agent's shell.
+    agents_variables = re.findall(r"^\w+=.*", (machine.project / "variables").read_text(), re.MULTILINE)
+    machine.run("env", *agents_variables, machine.command, "reject", "exp-1", status=2)
     assert statuses(machine) == ["verified"]
+    machine.run("experience", "reject", "exp-1")

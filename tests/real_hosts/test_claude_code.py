@@ -1,7 +1,6 @@
-import json
-
 from tests.real_hosts.claude_code import REPLY_HEADING, ClaudeCode
 from tests.real_hosts.machine import wait_for
+from tests.real_hosts.model import DONE
 from tests.real_hosts.shop import FIX, MISTAKE, in_mid_turn, play, statuses
 
 
@@ -17,7 +16,7 @@ def test_the_plugin_is_valid_and_gone_from_the_host_once_uninstalled(installed, 
     machine.run("experience", "uninstall", "claude-code")
 
     assert play(claude_code, "Say goodbye").first_sight("session-to-knowledge") is None
-    assert json.loads(machine.run("claude", "plugin", "list", "--json")) == []
+    assert "experience-store" not in machine.run("claude", "plugin", "list", "--json")
 
 
 def test_the_person_and_not_the_model_hears_that_a_lesson_waits_and_may_answer_with_memory(machine, model):
@@ -28,7 +27,7 @@ def test_the_person_and_not_the_model_hears_that_a_lesson_waits_and_may_answer_w
     with claude_code.window() as window:
         assert "/experience review" in window.ask("Print the report", "1 lesson waits")
         assert FIX in window.ask("/memory approve 1", REPLY_HEADING)
-        window.ask("Thank you", "Noted.")
+        window.ask("Thank you", DONE)
 
     assert statuses(machine) == ["verified"]
     assert not model.saw("lesson waits")

@@ -1,7 +1,7 @@
 import json
 import tomllib
 
-from tests.real_hosts.codex import Codex
+from tests.real_hosts.codex import OLDER_MODEL, Codex
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.model import DONE
 from tests.real_hosts.shop import (
@@ -80,7 +80,7 @@ def test_a_subagent_that_is_given_the_command_as_its_prompt_approves_nothing(ins
     )
     script = codex.model.expect("Have it approved", Call("exec", delegation))
 
-    with codex.window("--model", "gpt-5.6-luna") as window:  # Only this model's subagents fire the prompt hook.
+    with codex.window("--model", OLDER_MODEL) as window:
         window.ask("Have it approved", DONE)
 
     assert script.first_sight('"completed"') == 1

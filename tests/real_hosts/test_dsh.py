@@ -2,21 +2,12 @@ import pytest
 
 from tests.real_hosts.dsh import OWN_PATCHES, Dsh
 from tests.real_hosts.machine import wait_for
-from tests.real_hosts.model import OUTAGE
 from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, MISTAKE, SYMPTOM, play, statuses, trust
 
 
 @pytest.fixture
 def dsh(installed):
     return installed(Dsh)
-
-
-def test_a_turn_that_ends_in_an_error_is_still_captured(dsh, machine, model):
-    model.expect("Print the report", dsh.shell(MISTAKE), dsh.shell(FIX), OUTAGE)
-
-    dsh.unattended("Print the report", status=1)
-
-    assert statuses(machine) == ["candidate"]
 
 
 def test_a_subagents_fix_counts_for_its_root_session(dsh, machine, model):

@@ -4,7 +4,7 @@ import os
 
 from commands.hosts import hook_protocol
 from commands.hosts.events import Answer, Event, Kind, Payload, Sender, text_at, value_at
-from commands.hosts.hook_protocol import command_words, event, forgets
+from commands.hosts.hook_protocol import command_words, ending, event, start
 
 SHELL_TOOLS = ("Bash", "PowerShell")
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
@@ -39,10 +39,6 @@ def _session_folder(workdir: str) -> str:
     """`cwd` follows the agent's `cd`, also into a submodule, which would pass for another project."""
     started_in = os.environ.get("CLAUDE_PROJECT_DIR")
     return started_in if started_in and workdir.startswith(os.path.join(started_in, "")) else workdir
-
-
-def _start(payload: Payload) -> Event:
-    return event(Kind.START, payload, forgotten=forgets(payload))
 
 
 def _prompt(payload: Payload) -> Event | None:
@@ -102,14 +98,9 @@ def _stop(payload: Payload) -> Event:
     return event(Kind.STOP, payload)
 
 
-def _end(payload: Payload) -> Event:
-    """A turn that is interrupted has no Stop, and may be the session's last."""
-    return event(Kind.STOP, payload, watched=False)
-
-
 _READERS = {
-    "SessionStart": _start,
-    "SubagentStart": _start,
+    "SessionStart": start,
+    "SubagentStart": start,
     "UserPromptSubmit": _prompt,
     "UserPromptExpansion": _command,
     "PreToolUse": _before_tool,
@@ -117,5 +108,5 @@ _READERS = {
     "PostToolUseFailure": _after_failure,
     "Stop": _stop,
     "SubagentStop": _stop,
-    "SessionEnd": _end,
+    "SessionEnd": ending,
 }

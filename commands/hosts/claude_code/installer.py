@@ -6,11 +6,12 @@ from pathlib import Path
 
 from commands.hosts import json_settings
 from commands.hosts.claude_code.adapter import EDIT_TOOLS, MEMORY_COMMAND, PLUGIN_COMMAND, SHELL_TOOLS
-from commands.hosts.hook_definitions import PATIENT, QUICK, Hook
+from commands.hosts.hook_definitions import PARTING, PATIENT, QUICK, Hook
 from commands.hosts.json_settings import Document, drop, editing, section
-from commands.hosts.plan import MARK, Finding, Patch, Plan, Setup
+from commands.hosts.plan import MARK, Patch, Plan, Setup
 from commands.hosts.user_files import is_ours, text_of
 from experience import __version__
+from experience.health import Check
 
 MARKETPLACE = "experience-store"
 PLUGIN = f"experience@{MARKETPLACE}"
@@ -26,7 +27,7 @@ HOOKS = (
     Hook("PostToolUseFailure", QUICK, "|".join(SHELL_TOOLS)),
     Hook("Stop", PATIENT),
     Hook("SubagentStop", PATIENT),
-    Hook("SessionEnd", PATIENT),
+    Hook("SessionEnd", PARTING),
 )
 MEMORY_HOOK = Hook("UserPromptExpansion", PATIENT, MEMORY_COMMAND)
 
@@ -66,10 +67,10 @@ def plan(setup: Setup) -> Plan:
     return Plan(files=files, patches=(_settings(setup), *_records(setup)), notes=tuple(notes))
 
 
-def check(setup: Setup) -> Iterator[Finding]:
+def check(setup: Setup) -> Iterator[Check]:
     path = setup.folder / "settings.json"
     if json_settings.parse(text_of(path)).get("disableAllHooks"):
-        yield Finding(False, "all hooks are switched off", f'Remove "disableAllHooks" from {path}')
+        yield Check(False, "all hooks are switched off", f'Remove "disableAllHooks" from {path}')
 
 
 def _plugin_files(setup: Setup, hooks: tuple[Hook, ...]) -> dict[Path, str]:

@@ -3,7 +3,7 @@
 from commands.hosts import hook_protocol
 from commands.hosts.codex import rollout
 from commands.hosts.events import Event, Kind, Payload, Sender, text_at
-from commands.hosts.hook_protocol import command_words, event, forgets
+from commands.hosts.hook_protocol import command_words, ending, event, start
 
 SHELL_TOOL = "Bash"
 EDIT_TOOL = "apply_patch"
@@ -16,10 +16,6 @@ write = hook_protocol.write
 def read(payload: Payload) -> Event | None:
     reader = _READERS.get(text_at(payload, "hook_event_name"))
     return reader(payload) if reader else None
-
-
-def _start(payload: Payload) -> Event:
-    return event(Kind.START, payload, forgotten=forgets(payload))
 
 
 def _prompt(payload: Payload) -> Event | None:
@@ -71,17 +67,14 @@ def _stop(payload: Payload) -> Event:
     return event(Kind.STOP, payload, watched=rollout.trigger(*_turn(payload)) != "exec")
 
 
-def _interrupted(payload: Payload) -> Event:
-    return event(Kind.STOP, payload, watched=False)
-
-
 _READERS = {
-    "SessionStart": _start,
-    "SubagentStart": _start,
+    "SessionStart": start,
+    "SubagentStart": start,
     "UserPromptSubmit": _prompt,
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,
     "Stop": _stop,
     "SubagentStop": _stop,
-    "Interrupt": _interrupted,
+    "Interrupt": ending,
+    "SessionEnd": ending,
 }

@@ -10,10 +10,11 @@ from commands.hosts import json_settings
 from commands.hosts.codex import config_file
 from commands.hosts.codex.adapter import EDIT_TOOL, SHELL_TOOL
 from commands.hosts.events import text_at, value_at
-from commands.hosts.hook_definitions import PATIENT, QUICK, Hook
+from commands.hosts.hook_definitions import PARTING, PATIENT, QUICK, Hook
 from commands.hosts.json_settings import Document, editing, section
-from commands.hosts.plan import Finding, Patch, Plan, Setup
+from commands.hosts.plan import Patch, Plan, Setup
 from commands.hosts.user_files import text_of
+from experience.health import Check
 
 # Codex's trust is bound to each definition: change one, even its timeout, and it is skipped until trusted again.
 HOOKS = (
@@ -24,7 +25,8 @@ HOOKS = (
     Hook("PostToolUse", QUICK, SHELL_TOOL),
     Hook("Stop", PATIENT),
     Hook("SubagentStop", PATIENT),
-    Hook("Interrupt", 3),  # The person is waiting for the prompt to come back.
+    Hook("Interrupt", PARTING),
+    Hook("SessionEnd", PARTING),
 )
 SERVER = "experience"
 # Known by the end of its path, so that settings copied from another machine are mended and not doubled.
@@ -52,18 +54,18 @@ def plan(setup: Setup) -> Plan:
     return Plan(files=setup.skills(setup.folder / "skills"), patches=(hooks, server), notes=notes)
 
 
-def check(setup: Setup) -> Iterator[Finding]:
+def check(setup: Setup) -> Iterator[Check]:
     path = setup.folder / "config.toml"
     config = tomllib.loads(text_of(path))
     if value_at(config, "features", "hooks") is False:
-        yield Finding(False, "all hooks are switched off", f"Remove `hooks = false` under [features] in {path}")
+        yield Check(False, "all hooks are switched off", f"Remove `hooks = false` under [features] in {path}")
     states: dict[str, list[str]] = {}
     for event, state in _trust(setup, config):
         states.setdefault(state, []).append(event)
     if set(states) == {"trusted"}:
-        yield Finding(True, "the hooks are trusted")
+        yield Check(True, "the hooks are trusted")
     for state in sorted(set(states) - {"trusted"}):
-        yield Finding(False, f"hooks are {state}, so Codex skips them: {', '.join(states[state])}", _HOW_TO_TRUST)
+        yield Check(False, f"hooks are {state}, so Codex skips them: {', '.join(states[state])}", _HOW_TO_TRUST)
 
 
 def _trust(setup: Setup, config: Document) -> Iterator[tuple[str, str]]:

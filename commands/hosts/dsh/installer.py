@@ -8,8 +8,9 @@ from pathlib import Path
 from commands.hosts.dsh import patch_file
 from commands.hosts.dsh.adapter import EDIT_TOOLS, SHELL_TOOLS
 from commands.hosts.events import text_at
-from commands.hosts.plan import Finding, Patch, Plan, Setup
+from commands.hosts.plan import Patch, Plan, Setup
 from commands.hosts.user_files import text_of
+from experience.health import Check
 
 PLUGIN = "plugin.mjs"
 PLUGIN_ROW, TOOLS_ROW = ROW_IDS = ("experience-store", "experience-store-tools")
@@ -35,7 +36,7 @@ def plan(setup: Setup) -> Plan:
     )
 
 
-def check(setup: Setup) -> Iterator[Finding]:
+def check(setup: Setup) -> Iterator[Check]:
     """A later patch can switch off a row that is itself in order."""
     path = _patch_path(setup)
     try:
@@ -45,7 +46,7 @@ def check(setup: Setup) -> Iterator[Finding]:
     for patch in patches:
         row = text_at(patch, "id")
         if row in ROW_IDS and text_at(patch, "disabled").lower() == "true":
-            yield Finding(False, f"the row {row} is disabled", f"Remove `disabled: true` for {row} from {path}")
+            yield Check(False, f"the row {row} is disabled", f"Remove `disabled: true` for {row} from {path}")
 
 
 def _patch_path(setup: Setup) -> Path:

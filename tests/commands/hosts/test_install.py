@@ -50,7 +50,7 @@ def files_in(folder):
 
 
 def problems(home):
-    return [finding for finding in health.findings(str(home)) if not finding.ok]
+    return [check for check in health.checks(str(home)) if not check.ok]
 
 
 def installed_command(user, host_name, event):
@@ -232,12 +232,12 @@ def test_a_hook_ends_itself_before_its_host_would():
 
 def test_doctor_follows_an_installation_through_its_life(host, user, home):
     Path(HOSTS[host.name].folder).mkdir()
-    assert "not connected" in health.findings(str(home))[0].what
+    assert "not connected" in health.checks(str(home))[0].what
 
     experience("install")
-    assert "have not run yet" in health.findings(str(home))[-1].what
+    assert "have not run yet" in health.checks(str(home))[-1].what
     host.send(host.start())
-    assert "last ran at 20" in health.findings(str(home))[-1].what
+    assert "last ran at 20" in health.checks(str(home))[-1].what
 
     next(user.rglob("session-to-knowledge/SKILL.md")).unlink()
     assert problems(home)[0].mend == f"experience install {host.name}"
