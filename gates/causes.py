@@ -4,17 +4,19 @@ A kind helps to pick the telling line and to word a title. It is never needed fo
 known kind is learned all the same.
 """
 
-import re
-from functools import cache, lru_cache
+from functools import lru_cache
+
+from gates.patterns import any_of
 
 
 class Cause:
-    """One kind of trouble. The pattern reads a lower-case line, and runs only if one of the cues is in it."""
+    """One kind of trouble. A lower-case line has it if it holds one of the cues and fits one of the patterns, if any."""
 
     __slots__ = ("cues", "in_code", "name", "pattern")
 
-    def __init__(self, name: str, cues: str, pattern: str = "", *, in_code: bool = False) -> None:
-        self.name, self.cues, self.pattern, self.in_code = name, tuple(cues.split("|")), pattern, in_code
+    def __init__(self, name: str, cues: str, *patterns: str, in_code: bool = False) -> None:
+        self.name, self.cues, self.in_code = name, tuple(cues.split("|")), in_code
+        self.pattern = any_of(*patterns) if patterns else None
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -23,26 +25,28 @@ class Cause:
 GLOB = Cause("glob", "no matches found:")
 NO_COMMAND = Cause(
     "no command",
-    "not found|not recognized|unknown command:|no version is set|未找到命令|不是内部或外部命令|bad interpreter|execution error"
-    "|failed to spawn",
-    r"command not found|^(?:\S+: (?:line )?\d+: )?[^\s:]+: not found$|not recognized as|(?:binary|executable)"
-    r"(?: file)? not found|fish: unknown|no version is set|未找到命令|不是内部或外部命令|bad interpreter"
-    r"|execution error: no such file|^\w+ was not found;|failed to spawn: `",
+    "not found|not recognized|unknown command:|no version is set|命令|execution error|failed to spawn",
+    r"command not found|^(?:\S+: (?:line )?\d+: )?[^\s:]+: not found$|not recognized as|fish: unknown",
+    r"(?:binary|executable)(?: file)? not found|^\w+ was not found;|no version is set",
+    r"execution error: no such file|failed to spawn: `",
+    r"未找到命令|不是内部或外部命令",
 )
 NO_OPTION = Cause(
     "no option",
     "option|flag|argument|switch|parameter|command|script|task|target|recipe|field",
-    r"(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad|no such|missing) "
-    r"(?:[\w-]+ )?(?:option|flag|argument|switch|(?:sub)?command|script|task|field)s?\b(?! type| of type)"
-    r"|flag provided but not defined|(?:script|task|command) \S+ (?:not found|is not defined|could not be found)"
-    r"|script not found|no rule to make target|not a \w+ command|parameter cannot be found|not contain recipe"
-    r"|find a script named|(?:option|flag) \S+ (?:was|has been) (?:replaced|removed|renamed)",
+    r"(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|bad|no such|missing) (?:[\w-]+ )?"
+    r"(?:option|flag|argument|switch|(?:sub)?command|script|task|field)s?\b(?! type| of type)",
+    r"(?:script|task|command) \S+ (?:not found|is not defined|could not be found)|script not found|find a script named",
+    r"no rule to make target|not a \w+ command|not contain recipe",
+    r"flag provided but not defined|parameter cannot be found",
+    r"(?:option|flag) \S+ (?:was|has been) (?:replaced|removed|renamed)",
 )
 NO_PACKAGE = Cause(
     "no package",
     "module|package|gem|load such file|dependency|shared librar|not installed|library not loaded",
-    r"no module named|(?:cannot|can't|could not|unable to) (?:find|resolve|locate) (?:module|package|gem)|module_not_found"
-    r"|cannot load such file|as a \w+ dependency|loading shared librar|not installed|library not loaded",
+    r"no module named|module_not_found|cannot load such file|as a \w+ dependency|not installed",
+    r"(?:cannot|can't|could not|unable to) (?:find|resolve|locate) (?:module|package|gem)",
+    r"loading shared librar|library not loaded",
 )
 DENIED = Cause(
     "denied", "permission denied|not permitted|access is denied|read-only file system|eacces|eperm|access denied"
@@ -64,10 +68,10 @@ NO_PATH = Cause(
 )
 SETUP = Cause(
     "setup",
-    "version|environment|configur|not set|unset|memory|out of date|out of sync|migrat|lock|.git|upstream",
-    r"(?:unsupported|incompatible|requires?|required|wrong) .{0,40}(?:version|environment)|environment variable"
-    r"|externally.managed|no \S+ configuration|not configured|\b(?:is|are) not set|out of memory|out of (?:date|sync)"
-    r"|pending migration|migrations are pending|not a git repository|no upstream",
+    "version|environment|configur|not set|memory|out of date|out of sync|migrat|git repo|upstream",
+    r"(?:unsupported|incompatible|requires?|required|wrong) .{0,40}(?:version|environment)",
+    r"environment variable|externally.managed|no \S+ configuration|not configured|\b(?:is|are) not set",
+    r"out of (?:memory|date|sync)|pending migration|migrations are pending|not a git repository|no upstream",
 )
 SHELL_SYNTAX = Cause(
     "shell syntax",
@@ -77,28 +81,30 @@ SHELL_SYNTAX = Cause(
 UNFORMATTED = Cause(
     "unformatted",
     "format|code style|diff in |modified by",
-    r"not (?:\w+ )?formatted|be (?:re)?formatted|would reformat|code style is|formatter would|format\w* (?:violat|issue)"
-    r"|^diff in \S+|files were modified by",
+    r"not (?:\w+ )?formatted|be (?:re)?formatted|would reformat|formatter would|format\w* (?:violat|issue)",
+    r"code style is|^diff in \S+|files were modified by",
 )
 TAKEN = Cause("taken", "already exists|not empty|nothing to commit|no changes added")
 TRANSIENT = Cause(
     "transient",
     "time|reset|429|50|pending|temporar|try again|rate limit|aborted|hang up|in progress",
-    r"timed? ?out|econnreset|connection reset|rate limit|(?:http|status|error|code):? e?(?:429|50[234])\b"
-    r"|\bpending\b|temporar(?:il)?y|try again|network aborted|hang up|still in progress",
+    r"timed? ?out|econnreset|connection reset|network aborted|hang up",
+    r"rate limit|(?:http|status|error|code):? e?(?:429|50[234])\b",
+    r"\bpending\b|still in progress|temporar(?:il)?y|try again",
 )
 ASSERTION = Cause(
     "assertion",
     "assert|expect|want|fail",
-    r"assert|\bexpected\b.*\b(?:got|but|to|received|actual)\b|\bexpect\(|, want\b|\bwant[:=]"
-    r"|^\W*fail(?:ed)?:? +\S*(?:test|spec)",
+    r"assert|\bexpected\b.*\b(?:got|but|to|received|actual)\b|\bexpect\(|, want\b|\bwant[:=]",
+    r"^\W*fail(?:ed)?:? +\S*(?:test|spec)",
     in_code=True,
 )
 SOURCE = Cause(
     "source",
     ":|(",
-    r"\.[a-z]{1,6}(?::\d+:\d+|\(\d+,\d+\)|:\[\d+,\d+\]|:\d+: error)|^error\[e\d|\b(?:syntax|type|name|attribute|key|index"
-    r"|reference|indentation|zerodivision|compile|nomethod)error\b|nullpointer|undefined (?:function|variable|method)",
+    r"\.[a-z]{1,6}(?::\d+:\d+|\(\d+,\d+\)|:\[\d+,\d+\]|:\d+: error)|^error\[e\d",
+    r"\b(?:syntax|type|name|attribute|key|index|reference|indentation|zerodivision|compile|nomethod)error\b",
+    r"nullpointer|undefined (?:function|variable|method)",
     in_code=True,
 )
 CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts", in_code=True)
@@ -110,22 +116,20 @@ CAUSES = (
 """The first that fits is taken."""
 PASSING = (TAKEN, TRANSIENT)
 """A run that went well may mention these too."""
+
 _MISSING_PROGRAM = (
-    r"(?:command not found:|[Uu]nknown command:|for command|for shim:|to spawn: `|未找到命令[:：]) ?([\w.+/-]+)",
-    r"([\w.+/-]{1,60})['\"]?[:：] ?(?:command not found|not found|未找到命令|executable file)",
-    r"([\w.+/-]{1,60})['\"]? (?:is not recognized|不是内部)",
+    any_of(
+        r"(?:command not found:|[Uu]nknown command:|for command|for shim:|to spawn: `|未找到命令[:：]) ?([\w.+/-]+)"
+    ),
+    any_of(r"([\w.+/-]{1,60})['\"]?[:：] ?(?:command not found|not found|未找到命令|executable file)"),
+    any_of(r"([\w.+/=-]{1,60})['\"]? (?:is not recognized|不是内部)"),
 )
-
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source)
 
 
 def missing_program(symptom: str) -> str:
     """The program that a `NO_COMMAND` symptom names, if it names one."""
     for pattern in _MISSING_PROGRAM:
-        if named := _pattern(pattern).search(symptom[-400:]):
+        if named := pattern().search(symptom[-400:]):
             return named[1].rpartition("/")[2]
     return ""
 
@@ -133,10 +137,8 @@ def missing_program(symptom: str) -> str:
 @lru_cache(maxsize=1024)
 def cause_of(line: str) -> Cause | None:
     line = line[:400].lower()
+    holds = line.__contains__
     for cause in CAUSES:
-        for cue in cause.cues:
-            if cue in line:
-                if not cause.pattern or _pattern(cause.pattern).search(line):
-                    return cause
-                break
+        if any(map(holds, cause.cues)) and (cause.pattern is None or cause.pattern().search(line)):
+            return cause
     return None

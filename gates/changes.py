@@ -69,7 +69,7 @@ def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list
     old, new = failed.texts[old_at], passed.texts[new_at]
     if (old_at, new_at) != (failed.program_at, passed.program_at):
         return []
-    if failed.family != passed.family or (old == new and called(failed) != called(passed)):
+    if failed.family != passed.family or (old == new and ("run" in failed.texts) != ("run" in passed.texts)):
         return [Change(Kind.COMMAND, called(failed), called(passed, in_full=True))]
     return [Change(Kind.COMMAND, old, new)] if old != new else []
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from gates.files import is_code, is_scratch, is_source, name_of
+from gates.outputs import only_reads
 from gates.pursuit import Episode
 from gates.results import real_result
 from gates.roles import ROUTINE, Role
@@ -102,7 +103,7 @@ def _deeds_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Deed]:
         yield Deed(edit=Edit(path=UNSEEN))
     if call.result is Result.OK or call.tool is Tool.SHELL:
         yield from (Deed(edit=edit) for edit in call.edits)
-    if call.tool is not Tool.SHELL:
+    if call.tool is not Tool.SHELL or only_reads(call.command):
         return
     worked = runs is not None or real_result(call) is not Result.FAILED
     line = runs_of(call)

@@ -2,6 +2,7 @@
 
 import re
 
+from gates.arguments import flag_name
 from gates.changes import Change, Kind, changes_between
 from gates.goals import Goal
 from gates.pursuit import Attempt
@@ -43,7 +44,7 @@ def _folder_changes(first: Attempt, second: Attempt) -> list[Change]:
 
 def _is_cosmetic(change: Change, goal: Goal) -> bool:
     """These are no fix, unless the symptom says that they were the trouble."""
-    if change.old and goal.names(change.old.replace("=", " ").split()[0]):
+    if change.old and goal.names(flag_name(change.old)):
         return False
     if change.kind is Kind.FLAG:
         return change.name in _COSMETIC_FLAGS and not (change.name == "--" and goal.outside_code)
@@ -51,4 +52,4 @@ def _is_cosmetic(change: Change, goal: Goal) -> bool:
         return bool(re.search(_COSMETIC_VARIABLES, change.name))
     if change.kind is Kind.WRAPPER:
         return all(re.match(_STOPWATCHES, side) for side in (change.old, change.new) if side)
-    return change.kind is Kind.ORDER and not goal.outside_code
+    return change.kind is Kind.ORDER and not any(map(goal.names, goal.suspects[0].texts[1:]))

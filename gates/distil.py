@@ -12,7 +12,7 @@ from gates.identity import fingerprint_of
 from gates.redaction import hide_paths, redact
 from gates.runs import Run
 from gates.steps import pitfalls_of, steps_of
-from gates.symptom import LONGEST
+from gates.symptom import LONGEST, normalise
 from gates.titles import title_of
 
 SECRET = "<secret>"
@@ -33,13 +33,13 @@ class Draft(NamedTuple):
 
 def distil(episode: Episode) -> Draft:
     clean = _Cleaner(episode)
-    in_full = clean(episode.symptom)
+    in_full = clean(normalise(redact(episode.goal.line)))  # normalising could disguise a secret
     symptom = _shortened(in_full)
     if episode.success is None or episode.link is None:
         return Draft(title=symptom, symptom=symptom, fingerprint=Fingerprint(symptom))
     fix = Fix(episode, episode.success, episode.link)
     return Draft(
-        title=title_of(fix, in_full, clean),
+        title=clean(title_of(fix, in_full)),
         symptom=symptom,
         steps=tuple(clean(_from_home(step, episode.root)) for step in steps_of(fix)),
         pitfalls=tuple(map(clean, pitfalls_of(fix))),
@@ -63,7 +63,7 @@ class _Cleaner:
             cleaned = redact(text)
             for secret in self._secrets:
                 cleaned = cleaned.replace(secret, SECRET)
-            cleaned = hide_paths(cleaned, self._root)
+            cleaned = hide_paths(cleaned, self._root) if "/" in text or "\\" in text else cleaned
             self._cleaned[text] = self._cleaned[cleaned] = cleaned
         return self._cleaned[text]
 

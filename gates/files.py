@@ -1,7 +1,9 @@
 """What kind of file an edit touched, and the short facts that a change to a config file comes down to."""
 
 import re
+from functools import lru_cache
 
+from gates.redaction import redact
 from gates.runs import mentions
 from gates.trace import Edit
 
@@ -33,7 +35,7 @@ def is_config(path: str) -> bool:
     *folders, name = path.lower().replace("\\", "/").split("/")
     if name in _CONFIG_NAMES:
         return True
-    if is_test(name) and name.count(".") != 1 or _DATA_FOLDERS.intersection(folders):
+    if (is_test(name) and name.count(".") != 1) or _DATA_FOLDERS.intersection(folders):
         return False
     if name.startswith(".") or name.endswith(_CONFIG_ENDINGS) or ".config." in name or folders[-1:] == ["config"]:
         return not name.endswith((".go", ".rs", ".java", ".md")) and not (name.endswith(".ts") and name.count(".") == 1)
@@ -83,8 +85,10 @@ def facts(edit: Edit, hint: str) -> tuple[str, tuple[str, ...]]:
     return verb, tuple((told or names)[:_MOST_FACTS])
 
 
+@lru_cache(maxsize=16)
 def _lines(text: str) -> dict[str, None]:
-    lines = (line.strip().rstrip(",") for line in text[:20_000].splitlines())
+    """A line of a private key looks just like a package's name, so the text is redacted whole."""
+    lines = (line.strip().rstrip(",") for line in redact(text).replace("<secret>", "")[:20_000].splitlines())
     return dict.fromkeys(line[:300] for line in lines if line and not line.startswith(("#", "//", "<!--", "; ")))
 
 

@@ -57,7 +57,8 @@ class Fix:
         """A host's record of the folder can lag behind a `cd`. If nothing else was done, a new `cd` was the fix."""
         if self.failed.moves or self.edits or self._done or self.goal.in_code or self.cause is causes.TRANSIENT:
             return []
-        moves = [(call, run) for call in self.episode.calls[1:] for run in runs_of(call) if run.is_move]
+        calls = [call for call in self.episode.calls[1:] if "cd " in call.command]
+        moves = [(call, run) for call in calls for run in runs_of(call) if run.is_move]
         return [Change(Kind.FOLDER, "", run.folder(call)) for call, run in moves[-1:]]
 
     @cached_property

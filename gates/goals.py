@@ -20,6 +20,7 @@ class Goal:
 
     def __init__(self, call: Call, line: str) -> None:
         self.call = call
+        self.line = line
         self.symptom = normalise(line)
         self.cause = cause_of(line) or cause_of(self.symptom)
         self.in_code = self.cause is not None and self.cause.in_code
@@ -34,6 +35,8 @@ class Goal:
             # A missing program stops the line where it is first called.
             first = next((run for run in named if run.role not in ONLOOKERS), named[0])
             return [first if self.missing else max(reversed(named), key=self._blame)]
+        if self.offender and (holding := [run for run in runs if self.offender in " ".join(run.texts[1:])]):
+            return holding[:1]
         acting = [run for run in runs if run.role is not Role.PLUMBING and not run.sets_variables] or runs
         if len(acting) > 1 and self.cause in (causes.GLOB, causes.NO_OPTION, causes.NO_PATH):
             blamed = max(acting, key=self._blame)

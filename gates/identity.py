@@ -1,6 +1,7 @@
 """Works out an episode's fingerprint, so that one problem is one lesson however it was met."""
 
 import re
+from collections.abc import Callable
 
 from gates import causes
 from gates.changes import Change, Kind
@@ -10,7 +11,7 @@ from gates.fingerprint import Fingerprint, Target
 from gates.fix import Fix
 from gates.runs import called
 from gates.steps import folder_name
-from gates.titles import Clean, wildcard_in
+from gates.titles import wildcard_in
 
 _OF_THE_MACHINE = (
     causes.NO_COMMAND,
@@ -29,7 +30,7 @@ _PATH = r"(?:<path>|[\w.~@-]*)(?:[/\\][\w.@<>-]+){1,40}"
 _TEST_OR_NUMBER = r"\b[Tt]est_?[A-Z_]\w+|(?<![A-Za-z\d])\d+"
 
 
-def fingerprint_of(fix: Fix, symptom: str, clean: Clean) -> Fingerprint:
+def fingerprint_of(fix: Fix, symptom: str, clean: Callable[[str], str]) -> Fingerprint:
     """`symptom` has been through `clean`."""
     if fix.chief_deed:
         telling = [deed for deed in fix.deeds if fix.explains(deed)] or [fix.chief_deed]

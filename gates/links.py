@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gates import causes
 from gates.goals import Goal
+from gates.outputs import only_reads
 from gates.roles import ONLOOKERS, ROUTINE, Role
 from gates.runs import Run, called, likeness, runs_of, terms_of
 from gates.trace import Call
@@ -33,9 +34,16 @@ class Link(NamedTuple):
 
 def link(goal: Goal, call: Call, *, near: bool) -> Link | None:
     """Only a call `near` the failure may use another program."""
-    if not near and not any(suspect.stem in call.command for suspect in goal.suspects):
-        return None
-    return _Sequel(goal, call, near).link()
+    return _Sequel(goal, call, near).link() if _is_worth_parsing(goal, call.command, near) else None
+
+
+def _is_worth_parsing(goal: Goal, command: str, near: bool) -> bool:
+    first = goal.suspects[0]
+    if first.role not in ONLOOKERS and not (goal.unusable or goal.offender) and only_reads(command):
+        return False
+    if any(suspect.stem in command for suspect in goal.suspects):
+        return True
+    return near and (not goal.in_code or "test" in command or any(name in command for name in first.files))
 
 
 class _Sequel:

@@ -5,16 +5,16 @@ import re
 from gates import causes
 from gates.changes import SURROUNDINGS, Change, Kind
 from gates.fix import Fix
+from gates.outputs import sounds_green
 from gates.roles import Role
 from gates.runs import Run, mentions, runs_of
-from gates.symptom import sounds_green
 from gates.trace import Call, Result
 
 _LEAVES_OUT = frozenset(
     """-k -m -t -run -skip --skip --deselect --ignore --ignore-glob --exclude --exclude-group --grep --invert --filter
     --tests --only --lf --last-failed --lib -short -Dtest --testPathIgnorePatterns --testNamePattern --passWithNoTests
     --exit-zero --no-error-on-unmatched-pattern --max-warnings --disable --continue --allow-empty --test -p --select
-    --testPathPattern --testPathPatterns --rule --no-run --skipLibCheck --ignore-missing-imports""".split()
+    --testPathPattern --testPathPatterns --rule --no-run --skipLibCheck --ignore-missing-imports --omit""".split()
 )
 _ACCEPTS_THE_RESULT = r"(?i)^-u$|update.?snap|snap\w*.?update|^--?update$|--accept|--bless|^(?:insta_)?update_?\w*$"
 _EXPECTS_FAILURE = (

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from gates import causes
 from gates.goals import Goal
 from gates.links import Link, link
+from gates.outputs import only_shows
 from gates.runs import Run
-from gates.symptom import only_shows, shows, telling_line, troubling_lines
+from gates.symptom import shows, telling_line, troubling_lines
 from gates.trace import Call, Edit, Session, Tool
 
 _LOOKING, _ACTING, _BROWSING = 1, 3, 7

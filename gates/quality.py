@@ -1,4 +1,4 @@
-"""G7: the ways in which a fix can be real and still teach nothing. Whatever is none of these is taken to be reusable."""
+"""G7: the ways in which a fix can be real and still teach nothing. Any other fix is taken to be reusable."""
 
 import re
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from gates.files import facts, is_scratch, is_test, name_of
 from gates.fix import Fix
 from gates.roles import ONLOOKERS, Role
 from gates.runs import mentions, terms_of
+from gates.trace import Edit
 
 _BRINGS_CODE = ("git checkout", "git switch", "git merge", "git rebase", "git reset", "git pull", "git stash")
 _MOVES_FILES = frozenset({"cp", "mv", "rm", "rmdir", "git", "mkdir", "touch", "chmod"})
@@ -34,12 +35,22 @@ def _source_bug(fix: Fix) -> bool:
     if not fix.goal.outside_code or fix.cause in (causes.NO_PATH, *causes.PASSING):
         accused = any(mentions(fix.output, name_of(edit.path)) for edit in fix.source_edits)
         return accused or not any(change.kind in SURROUNDINGS and fix.points_at(change) for change in fix.changes)
+    if any(_mends_the_symptom(edit, fix) for edit in fix.source_edits):
+        return True
     moved = any(change.new and change.kind not in _ARGUMENTS for change in fix.changes)
     if moved or any(map(fix.blames, fix.changes)) or any(map(fix.explains, fix.deeds)):
         return False
     was_missing = any(mentions(fix.goal.symptom, name_of(edit.path).split(".")[0]) for edit in fix.source_edits)
     supplied = any(deed.run and deed.prepares and not deed.run.formats for deed in fix.deeds)
     return was_missing or not (supplied and fix.cause in (causes.NO_PACKAGE, causes.NO_SERVICE))
+
+
+def _mends_the_symptom(edit: Edit, fix: Fix) -> bool:
+    """The edited file is the one that complained, or it gained the option that was unknown."""
+    options = re.findall(r"--\w[\w-]+", fix.goal.symptom) if fix.cause is causes.NO_OPTION else []
+    return fix.goal.symptom.partition(":")[0].endswith(name_of(edit.path)) or any(
+        each in edit.added for each in options
+    )
 
 
 def _state_of_the_moment(fix: Fix) -> bool:

@@ -1,7 +1,7 @@
 """What really became of a call, whatever the host reported."""
 
+from gates.outputs import hides_failure, reports_failure
 from gates.runs import runs_of
-from gates.symptom import hides_failure, reports_failure
 from gates.trace import Call, Result, Tool
 
 

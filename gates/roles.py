@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from gates.shell import Invocation
+from gates.shell.tables import SUBCOMMANDS
 
 
 class Role(Enum):
@@ -47,13 +48,13 @@ _GIT_EDITS = _words("apply restore revert cherry-pick mv am")
 _LOOKING_VERBS = _words("list ls show view describe status info logs ps inspect doc why search version env which tree")
 _LOOKING_PREFIXES = ("list-", "describe-", "get-")
 _CHECKING = (
-    r"(?:test|spec|lint|check|vet|verify|validate|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox|rubocop)s?\b"
+    r"(?:test|spec|lint|check|vet|verify|validate|audit|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox|rubocop)s?\b"
 )
 _PREPARING = _words(
     """install i ci add sync restore get download update upgrade tidy vendor fetch pull init setup bootstrap generate gen
     codegen migrate prepare seed start up restart stop down kill pkill killall clean prune rebuild reset format fmt fix
     login use trust allow enable config configure link uninstall remove unset export source . activate venv createdb
-    taskkill fuser chmod chown mkdir touch rm cp ln mv unlink rmdir eval bundle stop-process remove-item copy-item"""
+    import taskkill fuser chmod chown mkdir touch rm cp ln mv unlink rmdir eval bundle stop-process remove-item copy-item"""
 )
 _INLINE_FLAGS = ("-c", "-e", "--eval", "-")
 _INTERPRETERS = _words("python node ruby perl php bun deno tsx elixir")
@@ -102,13 +103,16 @@ def _changes_something(run: Invocation) -> bool:
 
 def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Role:
     """Programs that we have never heard of still name their subcommands in the usual way."""
-    plain = [word.lower() for word in run.operands[:2] if len(word) < 30 and "/" not in word and "." not in word]
+    takes_a_task = program in SUBCOMMANDS and not subcommands  # such as `mix deps.get`, which is no file
+    plain = [word.lower() for word in run.operands[:2] if "/" not in word and (takes_a_task or "." not in word)]
     named = " ".join([program, *subcommands, *plain])
     verbs = named.replace(":", " ").replace(".", " ").split()
     if "--check" in run.flags or "--dry-run" in run.flags:
         return Role.CHECK
     if program in _PREPARING or "--fix" in run.flags or "--write" in run.flags:
         return Role.PREPARE
+    if not run.operands and not subcommands and any(flag[2:] in _PREPARING for flag in run.flags):
+        return Role.PREPARE  # as `gradle --stop`
     if program in ("kubectl", "gh") and ("get" in verbs or "api" in verbs):
         return Role.WORK if _changes_something(run) else Role.LOOK
     only_looks = named.endswith(" config") or any(verb.startswith(_LOOKING_PREFIXES) for verb in verbs)

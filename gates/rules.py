@@ -28,7 +28,7 @@ MOST_STEPS = 8
 
 _OUR_BLOCK = "experience-lessons>"
 _SAYS_NOTHING = frozenset(
-    """please just then and fix fixed debug check try retry run rerun be careful more make sure it that this work works
+    """please just then and fix fixed debug check try retry run rerun be careful more it that this work works
     the a again bug error errors issue problem code carefully todo tbd n""".split()
 )
 
@@ -107,7 +107,7 @@ def _vague(title: str, steps: Sequence[str]) -> str:
         return "it has no title"
     if not 1 <= len(steps) <= MOST_STEPS:
         return f"it has {len(steps)} steps, and a lesson has 1 to {MOST_STEPS}"
-    words = re.findall(r"\w+", " ".join(steps).lower())
+    words = re.findall(r"\w+", " ".join(steps).lower().replace("make sure", ""))
     if not all(step.strip() for step in steps) or _SAYS_NOTHING.issuperset(words):
         return "its steps are not concrete"
     return ""

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Set
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from gates.roles import MOVES, ONLOOKERS, Role, job_of, role_of
 from gates.shell import Command, Invocation, Word, invocations
@@ -75,7 +76,8 @@ class Run:
         first = "".join(self.invocation.operands[:1])
         has_tasks = " " not in self.family or self.family.endswith((" run", ".sh", ".py"))
         is_a_word = first.replace("-", "").replace(":", "").isalpha()
-        return first if has_tasks and is_a_word and self.role not in ONLOOKERS else ""
+        may_be_a_value = any(flag[:1] == "-" and word == first for flag, word in pairwise(self.texts))
+        return first if has_tasks and not may_be_a_value and is_a_word and self.role not in ONLOOKERS else ""
 
     @property
     def surroundings(self) -> tuple[object, ...]:
@@ -154,7 +156,8 @@ def runs_of(call: Call) -> tuple[Run, ...]:
 
 
 def runs_in(line: str) -> tuple[Run, ...]:
-    return _runs_of(line[:_LONGEST_LINE])
+    """Of a very long line, its start. It is cut between words, as half a secret no longer looks like one."""
+    return _runs_of(line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rpartition(" ")[0])
 
 
 def called(run: Run, *, in_full: bool = False) -> str:

@@ -1,17 +1,15 @@
 """A lesson's title says the point: the problem, then the remedy."""
 
 import re
-from collections.abc import Callable
 
 from gates import causes
 from gates.changes import Change, Kind
 from gates.deeds import Deed
 from gates.fix import Fix
+from gates.redaction import hide_paths
 from gates.runs import called
 from gates.steps import deed_step, folder_name, project_root, subject_of
 from gates.trace import Result
-
-Clean = Callable[[str], str]
 
 _LONGEST_GIST = 72
 _LONGEST_QUOTE = 52
@@ -34,15 +32,15 @@ _ADVICE = r"(?i)^(?:run|try|use|see|please|to)\b|\bmay\b"
 _MISSING_NAME = r"['\"`]([\w@./-]{1,50})['\"`]|(?:--|named) ([\w/.-]+)"
 
 
-def title_of(fix: Fix, symptom: str, clean: Clean) -> str:
-    """`symptom` has been through `clean`, so a part of it may be quoted."""
+def title_of(fix: Fix, symptom: str) -> str:
+    """`symptom` has been redacted, so a part of it may be quoted. Nothing else is cut."""
     deed = fix.chief_deed
-    remedy = _for_deed(deed, fix, clean) if deed else _for_changes(fix, clean)
+    remedy = _for_deed(deed, fix) if deed else _for_changes(fix)
     problem = _problem(fix, symptom)
     verb, _, named = remedy.partition(" `")
     if named and problem.endswith(f"`{named}"):
         remedy = {"leave out": "leave it out", "run it without": "leave it out"}.get(verb, remedy)
-    return clean(f"{problem}: {remedy}")
+    return f"{problem}: {remedy}"
 
 
 def _problem(fix: Fix, symptom: str) -> str:
@@ -115,8 +113,8 @@ def _most_telling(parts: list[str], otherwise: str) -> str:
     return next((part for part in parts if causes.cause_of(part)), otherwise)
 
 
-def _for_deed(deed: Deed, fix: Fix, clean: Clean) -> str:
-    step = clean(deed_step(deed, fix))
+def _for_deed(deed: Deed, fix: Fix) -> str:
+    step = hide_paths(deed_step(deed, fix), fix.episode.root)
     if deed.run is None:
         return step[0].lower() + step[1:]
     if deed.run.family == "git add":
@@ -124,19 +122,19 @@ def _for_deed(deed: Deed, fix: Fix, clean: Clean) -> str:
     return f"run `{step if _is_short(step) else called(deed.run)}` first"
 
 
-def _for_changes(fix: Fix, clean: Clean) -> str:
+def _for_changes(fix: Fix) -> str:
     if not fix.changes:
         return "run it again"
     first = fix.changes[0]
     if first.kind is Kind.FLAG:
-        return _for_flags(fix, clean)
+        return _for_flags(fix)
     if first.kind is Kind.VARIABLE:
-        return _for_variables([change for change in fix.changes if change.kind is Kind.VARIABLE], clean)
+        return _for_variables([change for change in fix.changes if change.kind is Kind.VARIABLE])
     if first.kind is Kind.FOLDER:
         folder = folder_name(first.new, fix.episode.root)
         return f"run it from {project_root(fix.episode.root)}" if folder == "." else f"run it in `{folder}`"
-    old, new = clean(first.old), clean(subject_of(first.new))
-    if first.kind is Kind.COMMAND and len(fix.passed.texts) == 2 and fix.passed.invocation.flags:
+    old, new = first.old, subject_of(first.new)
+    if first.kind is Kind.COMMAND and not fix.passed.operands and _is_short(" ".join(fix.passed.texts)):
         new = " ".join(fix.passed.texts)  # `od -c` says more than `od`
     with_new, without = _REMEDIES[first.kind]
     if not _is_short(new or old):
@@ -161,23 +159,23 @@ _REMEDIES = {
 _BRIEFLY = {Kind.QUOTING: "quote it", Kind.MESSAGE: "reword the message", Kind.WRAPPER: "run it through a wrapper"}
 
 
-def _for_flags(fix: Fix, clean: Clean) -> str:
+def _for_flags(fix: Fix) -> str:
     flags = [change for change in fix.differences if change.kind is Kind.FLAG]
     flags = [change for change in flags if change.name != "--"] or flags
     asked = [change for change in fix.changes if change in flags and change.new]
     added = asked or [change for change in flags if change.new]
     if not added:
-        return f"leave out {_listed([change for change in fix.changes if change in flags], clean)}"
-    return f"{'use' if any(change.old for change in flags) else 'add'} {_listed(added, clean)}"
+        return f"leave out {_listed([change for change in fix.changes if change in flags])}"
+    return f"{'use' if any(change.old for change in flags) else 'add'} {_listed(added)}"
 
 
-def _for_variables(changes: list[Change], clean: Clean) -> str:
+def _for_variables(changes: list[Change]) -> str:
     added = [change for change in changes if change.new]
-    return f"set {_listed(added, clean)}" if added else f"do not set {_listed(changes, clean)}"
+    return f"set {_listed(added)}" if added else f"do not set {_listed(changes)}"
 
 
-def _listed(changes: list[Change], clean: Clean) -> str:
-    texts = [clean(change.new) for change in changes[:2]]
+def _listed(changes: list[Change]) -> str:
+    texts = [change.new for change in changes[:2]]
     shown = [text if text and _is_short(text) else change.name for text, change in zip(texts, changes, strict=False)]
     return " and ".join(f"`{text}`" for text in shown)
 

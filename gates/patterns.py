@@ -1,0 +1,10 @@
+"""Regular expressions that cost nothing until they are used: compiling them all would double a hook's start-up."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+
+def any_of(*alternatives: str) -> Callable[[], re.Pattern[str]]:
+    """Call the result for the compiled pattern, in which `^` and `$` hold at every line."""
+    return cache(lambda: re.compile("|".join(alternatives), re.MULTILINE))
