@@ -128,4 +128,4 @@ def _text(form: Form) -> Text:
 def _decisions(visitor: Visitor, ids: list[str]) -> Counter[str]:
     """How many decisions each lesson has had. One that changed nothing leaves none, and must not be undone."""
     with visitor.reading() as library:
-        return Counter(one for one in set(ids) for change in library.history(one) if change.action in UNDOABLE)
+        return Counter({one: sum(change.action in UNDOABLE for change in library.history(one)) for one in ids})

@@ -17,6 +17,7 @@ from experience.lesson import Lesson
 from experience.library import Library
 from experience.recalling import wording
 from experience.recalling.search import search
+from experience.statistics import statistics
 
 Item = TypeVar("Item")
 
@@ -54,6 +55,7 @@ def library(visitor: Visitor) -> str:
             page=page,
             plots=[plot(entry.lesson, library.store.history(entry.lesson), now) for entry in page.items],
             report=report,
+            figures=statistics(library, _all_projects()),
             filters=shelf.FILTERS,
         )
 

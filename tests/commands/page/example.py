@@ -8,7 +8,8 @@ from freezegun import freeze_time
 from experience import capture, clock
 from experience.actor import Actor
 from experience.library import Library
-from tests.builders import failed, ran, story
+from experience.recalling import moments
+from tests.builders import failed, injected, ran, story
 
 PERSON = Actor("person (terminal)", is_person=True)
 FIXES = {
@@ -26,8 +27,8 @@ FIXES = {
         ran("docker compose up -d db", "Container db Started"),
     ),
     "python": (
-        failed("python manage.py migrate", "python: command not found", code=127),
-        ran("python3 manage.py migrate", "No migrations to apply."),
+        failed("python report.py", "python: command not found", code=127),
+        ran("python3 report.py", "Wrote 12 rows."),
     ),
     "locale": (
         failed("make docs", "locale.Error: unsupported locale setting"),
@@ -49,6 +50,15 @@ def candidate(library, fix, sessions=1):
     return lesson_id
 
 
+def recalled(library, fix, session):
+    """The mistake is made again, the lesson is injected, and the agent follows it."""
+    failure, *_, success = FIXES[fix]
+    context = moments.Context(library.home, library.project.root, "claude-code", session)
+    given = moments.at_failure(context, failure.text, failure.output, failed=True)
+    path = story(failure, injected(given.text), success, session=session).write(library.home)
+    capture.learn(library, [str(path)])
+
+
 def fill():
     """Fill the store in `EXPERIENCE_HOME`, for the current folder."""
     today = clock.now()
@@ -56,9 +66,9 @@ def fill():
         python, locale = candidate(library, "python", 2), candidate(library, "locale")
         library.approve(python, everywhere=True)
         library.teach("The tests need the database", ["docker compose up -d db", "make test"])
-        for _ in range(4):
+        for n in range(4):
             calendar.tick(timedelta(days=24))
-            library.feedback(python, helped=True)
+            recalled(library, "python", session=f"later-{n}")
         library.approve(locale)
         calendar.move_to(today)
         for fix, sessions in (("yaml", 3), ("heap", 2), ("compose", 1)):

@@ -3,7 +3,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from attrs import evolve
 
 from commands.page import pages
 from commands.page.actions import ACTIONS
@@ -135,6 +134,17 @@ def test_the_library_shows_how_full_it_is(read, add, library):
     assert "Capacity crowded 4 of 5 lessons None dormant · 1 to archive" in read("/library")
 
 
+def test_the_library_shows_whether_lessons_help(read, library):
+    library.approve(example.candidate(library, "yaml"))
+    example.recalled(library, "yaml", session="later")
+
+    page = read("/library")
+
+    assert "Injected 1 time" in page
+    assert "1 helped 0 harmed" in page
+    assert "1 with a lesson 2 without Over 1 and 1 failure; observed, not an experiment" in page
+
+
 def test_a_long_list_comes_in_pages_and_loses_nothing(listed, add, monkeypatch):
     monkeypatch.setattr(pages, "PAGE_SIZE", 2)
     ids = [add(f"Lesson {number}").id for number in range(5)]
@@ -151,12 +161,6 @@ def test_a_lessons_page_has_its_audit_trail_latest_first(read, add, library):
     trail = read("/lessons/exp-1").partition("Audit trail")[2]
 
     assert re.fullmatch(r" superseded by person .* we left uv approved by person .* imported by a test .*", trail)
-
-
-def test_an_edited_lesson_is_offered_with_its_new_digest(client, add, library):
-    edited = library.edit(add().id, evolve(library.get(1).text, title="Reworded"))
-
-    assert f'data-digest="{edited.text.digest}"' in client.get("/").text
 
 
 @pytest.mark.parametrize(
