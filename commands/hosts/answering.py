@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from experience.library import Library
     from experience.recalling.moments import Context, Injection
 
-_PATIENCE = 3.0
+_PATIENCE = 4.0
 """Seconds that capture waits for a lock. What it gives up on is read again at the next stop."""
 _WAITING_HERE = (
     "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed) AND (project IS NULL OR project IN (?, ?))"

@@ -13,7 +13,7 @@ PACKAGES = {"commands", "experience", "experience.store", "gates"}
 OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
-    *("experience.store.database", "experience.recalling", "gates.symptom", "gates.causes"),
+    *("experience.store.database", "experience.recalling", "gates.symptom", "gates.causes", "gates.patterns"),
 )
 MOMENTS = {
     "prompt": lambda host: host.prompt(f"The tests fail with {SYMPTOM}"),
