@@ -67,7 +67,7 @@ def _tool_hooks(home: Path) -> dict[str, tuple[Job, float | None]]:
         return _hook(home, event, expect, tool_name="Bash", tool_input={"command": command}, **fields)
 
     progress = "".join(f"collecting tests/unit/test_{number}.py ... done\n" for number in range(55_000))
-    flood = f"{progress}E   {_ERROR}\n{progress}"
+    flood = f"{progress * 2}E   {_ERROR}"
     return {
         "pre-tool hook with nothing to say": (shell("PreToolUse", "uv run pytest -q tests/"), 2.5),
         "post-tool hook with nothing to say": (shell("PostToolUse", "pytest", tool_response={"stdout": _PASSING}), 2.5),
@@ -75,6 +75,7 @@ def _tool_hooks(home: Path) -> dict[str, tuple[Job, float | None]]:
         "the same for an unknown failure": (shell("PostToolUseFailure", "pytest", error=_UNKNOWN_FAILURE), 2.5),
         "failure hook that injects": (shell("PostToolUseFailure", "pytest", "pyyaml", error=_ERROR), None),
         "the same from 5 MB of output": (shell("PostToolUseFailure", "pytest", "pyyaml", error=flood), None),
+        "post-tool hook after 5 MB of output": (shell("PostToolUse", "pytest", tool_response={"stdout": flood}), None),
     }
 
 

@@ -11,19 +11,32 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 100_000
 """Of a longer text we read the start and the end, where people say what they want."""
+MAX_ACTION_CHARACTERS = 20_000
 
 
 class Query:
+    """Each view of the text is worked out when it is first asked for."""
+
     def __init__(self, text: str) -> None:
-        if len(text) > MAX_CHARACTERS:
-            text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
-        self.text = text
-        self.lines = {line: plain_words(line) for line in dict.fromkeys(text.splitlines()) if line.strip()}
+        self.text = _ends(text, MAX_CHARACTERS)
+
+    @cached_property
+    def lines(self) -> dict[str, list[str]]:
         """The words of each distinct line, fillers included."""
-        self.words = {word for line in self.lines.values() for word in line}
-        self.classes = error_classes(text)
-        self.terms = {term for word in self.words for term in terms(word)}.union(self.classes)
+        return {line: plain_words(line) for line in dict.fromkeys(self.text.splitlines()) if line.strip()}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {word for line in self.lines.values() for word in line}
+
+    @cached_property
+    def classes(self) -> dict[str, str]:
+        return error_classes(self.text)
+
+    @cached_property
+    def terms(self) -> set[str]:
         """What to look up in an index. Fillers are among them, because `just` or `which` can be a command."""
+        return {term for word in self.words for term in terms(word)}.union(self.classes)
 
     @cached_property
     def places(self) -> dict[str, set[int]]:
@@ -54,9 +67,14 @@ class Query:
 
 def of_action(action: str) -> Query:
     """With each command of a chain on a line of its own."""
+    action = _ends(action, MAX_ACTION_CHARACTERS)
     for separator in ("&&", ";", "|"):
         action = action.replace(separator, "\n")
     return Query(action)
+
+
+def _ends(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length // 2]}\n{text[-length // 2 :]}"
 
 
 def phrasing(words: list[str]) -> str:

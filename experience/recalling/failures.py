@@ -1,11 +1,15 @@
 """The part of a command's output in which to look for a known symptom."""
 
 from gates.symptom import excerpt
+from recall.tokens import words
 
-_TROUBLE = ("err", "fail", "fatal", "exception", "not ", "n't ", "no ", "unable", "denied", "refused", "invalid")
-_TROUBLE += ("illegal", "unknown", "unrecogni", "unsupported", "missing", "panic", "错误", "失败", "找不到", "未找到")
+_TROUBLE = (
+    *("err", "fail", "fatal", "exception", "not ", "n't ", "no ", "unable", "denied", "refused", "invalid", "illegal"),
+    *("unknown", "unrecogni", "unsupported", "missing", "panic", "错误", "失败", "找不到", "未找到"),
+)
 _BURIED = ("rror", "RROR", "atal", "not found")
 """Each costs a pass over a huge output, so the middle of one is searched for only these."""
+_LONG_OUTPUT = 10_000
 _MOST_LINES = 120
 _LAST_LINES = 12
 _LONGEST_LINE = 600
@@ -14,7 +18,7 @@ _SHOWS_FILES = ("cat", "head", "tail", "grep", "egrep", "rg", "sed", "awk", "nl"
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
-def trouble(output: str, failed: bool | None) -> str:
+def at_the_ends(output: str, failed: bool | None) -> str:
     """The lines worth reading, or "" if nothing says that the command went wrong."""
     ends = excerpt(output)
     if not failed and not _sounds_wrong(ends):
@@ -22,9 +26,14 @@ def trouble(output: str, failed: bool | None) -> str:
     lines = _distinct(ends.split("\n"))
     if len(lines) > _MOST_LINES:
         lines = [line for line in lines if _sounds_wrong(line)][-_MOST_LINES:] + lines[-_LAST_LINES:]
-    if len(ends) < len(output):
-        lines += _distinct([excerpt(line) for line in _buried(output)])
     return "\n".join(lines)
+
+
+def buried(output: str) -> str:
+    """The errors in the middle of an output so long that `at_the_ends` has left it out."""
+    if len(output) < _LONG_OUTPUT:
+        return ""
+    return "\n".join(_distinct([excerpt(line) for line in _marked_lines(output)]))
 
 
 def _sounds_wrong(text: str) -> bool:
@@ -37,7 +46,7 @@ def _distinct(lines: list[str]) -> list[str]:
     return list({line.translate(_NO_DIGITS): line for line in lines if line.strip()}.values())
 
 
-def _buried(output: str) -> list[str]:
+def _marked_lines(output: str) -> list[str]:
     lines = []
     for mark in _BURIED:
         at = output.find(mark)
@@ -52,14 +61,14 @@ def _buried(output: str) -> list[str]:
 
 def own_trouble(command: str, trouble: str, failed: bool | None) -> str:
     """Without what the command merely displayed: `cat build.log` has not failed because the log tells of a failure."""
+    lines = [line for line in trouble.split("\n") if line.strip() not in command]
+    if failed and set(words(command)).isdisjoint(_SHOWS_FILES):
+        return "\n".join(lines)
     from gates.roles import Role, role_of
     from gates.shell import invocations
 
     runs = invocations(command)
-    lines = [line for line in trouble.split("\n") if line.strip() not in command]
     if not runs or any(role_of(run) not in (Role.PLUMBING, Role.ASK, Role.LOOK) for run in runs):
-        return "\n".join(lines)
-    if failed and not any(run.program in _SHOWS_FILES for run in runs):
         return "\n".join(lines)
     programs = {run.program for run in runs}
     typed = programs.union(*(run.command.argv for run in runs))

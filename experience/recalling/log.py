@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # As in `store.database`.
 import json
-import sqlite3
 import time
 
 TYPE_CHECKING = False

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from experience.recalling.visit import Visit
+    from recall.query import Query
 
 PATIENCE = 0.25
 """Seconds to wait for a lock."""
@@ -62,16 +63,20 @@ def at_failure(context: Context, command: str, output: str, failed: bool | None,
         return None
     from experience.recalling import failures
 
-    if not (lines := failures.trouble(output, failed)):
+    if not (ends := failures.at_the_ends(output, failed)):
         return None
-    from recall.query import Query
 
-    trouble = Query(lines)
-    return _visit(
-        context,
-        lambda visit: visit.failure(command, trouble, failed, call),
-        only_if=lambda db: _is_filed(db, Shelf.FAILURE, trouble.terms),
-    )
+    def look_in(lines: str) -> Injection | None:
+        from recall.query import Query
+
+        trouble = Query(lines)
+        return _visit(
+            context,
+            lambda visit: visit.failure(command, trouble, failed, call),
+            only_if=lambda db: _is_filed(db, Shelf.FAILURE, trouble),
+        )
+
+    return look_in(ends) or (look_in(middle) if (middle := failures.buried(output)) else None)
 
 
 def at_session_start(context: Context) -> Injection | None:
@@ -86,7 +91,7 @@ def before_action(context: Context, action: str, call: str = "") -> Injection | 
     return _visit(
         context,
         lambda visit: visit.action(planned, call),
-        only_if=lambda db: _is_filed(db, Shelf.ACTION, planned.terms),
+        only_if=lambda db: _is_filed(db, Shelf.ACTION, planned),
     )
 
 
@@ -117,6 +122,10 @@ def _visit(
         db.close()
 
 
-def _is_filed(db: sqlite3.Connection, shelf: str, terms: set[str]) -> bool:
-    query = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
-    return bool(db.execute(query, (json.dumps(list(terms)), shelf)).fetchone())
+def _is_filed(db: sqlite3.Connection, shelf: str, query: Query) -> bool:
+    """Whether any lesson is filed under a term of the query. An empty shelf spares even reading the query."""
+    first = db.execute("SELECT min(term) FROM posting_counts WHERE term > ?", (shelf,)).fetchone()[0]
+    if not (first and first.startswith(shelf)):
+        return False
+    lookup = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
+    return bool(db.execute(lookup, (json.dumps(list(query.terms)), shelf)).fetchone())

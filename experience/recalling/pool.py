@@ -3,45 +3,42 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 import time
 
 import decay
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Iterable, Iterator, Sequence
 
-_POSTINGS_READ = 2500
+_POSTINGS_READ = 2000
 """The rarest terms are read first, and the commonest not at all, so that a large library costs little more."""
 _RECURRED = 2
 _DAY = 86_400
 
 _EXCLUSION = """CASE
     WHEN status != 'verified' AND NOT :auto THEN 'it is auto-verified, and allowAutoVerified is off'
-    WHEN project NOT IN (SELECT value FROM json_each(:projects)) AND project NOTNULL THEN 'it belongs to another project'
+    WHEN project NOT IN (SELECT value FROM json_each(:projects)) AND project NOTNULL
+        THEN 'it belongs to another project'
     WHEN platform != :platform THEN 'it is for ' || platform
     WHEN host != :host THEN 'it is for ' || host
     WHEN rule_in != '[]' AND EXISTS (SELECT 1 FROM json_each(rule_in) JOIN json_each(:projects) USING (value))
         THEN 'it is already among this project''s written rules'
     ELSE '' END"""
 _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
+_Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]
 
 
 class Entry:
     """A recallable lesson, as the index holds it."""
 
-    def __init__(self, row: sqlite3.Row) -> None:
-        self.number: int = row["lesson"]
+    def __init__(self, row: _Row) -> None:
+        self.number, status, correction, pinned, self.sessions, helped, harmed, refreshed = row[:8]
+        self.headline, self.line, self.text, self.profile = row[8:]
         self.id = f"exp-{self.number}"
-        self.correction = bool(row["correction"])
-        self.sessions: int = row["sessions"]
-        days = (time.time() - row["refreshed"]) / _DAY
-        self.rank = decay.rank(days, row["status"], row["helped"], row["harmed"], self.correction or row["pinned"])
-        self.headline: str = row["title"]
-        self.line: str = row["line"]
-        self.text: str = row["text"]
-        self.profile: str = row["profile"]
+        self.correction = bool(correction)
+        self.rank = decay.rank((time.time() - refreshed) / _DAY, status, helped, harmed, bool(correction or pinned))
 
 
 class Pool:
@@ -100,7 +97,5 @@ class Pool:
         return rarest
 
     def _entries(self, condition: str, **values: str) -> Iterator[Entry]:
-        cursor = self._db.cursor()
-        cursor.row_factory = sqlite3.Row
         query = f"SELECT {_COLUMNS} FROM recallable WHERE {condition} AND {_EXCLUSION} = ''"
-        return map(Entry, cursor.execute(query, self._scope | values))
+        return map(Entry, self._db.execute(query, self._scope | values))

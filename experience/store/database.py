@@ -1,7 +1,7 @@
 """Opening the SQLite file: creating it, bringing it up to date, and saying what is wrong with it."""
 
+import _sqlite3 as sqlite3  # All of `sqlite3` but its adapters for dates, which would cost every hook a tenth more.
 import os
-import sqlite3
 
 from experience.errors import StoreError
 from experience.home import prepare, private
