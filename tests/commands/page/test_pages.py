@@ -7,7 +7,7 @@ import pytest
 from commands.page import pages
 from commands.page.actions import ACTIONS
 from experience import clock, review
-from experience.lesson import Correction, Origin, Status, Text
+from experience.lesson import Correction, Evidence, Origin, Status, Text
 from tests.commands.page import example
 from tests.support import REPOSITORY
 
@@ -45,6 +45,13 @@ def test_the_best_candidate_comes_first(listed, library):
     once, thrice, twice = (example.candidate(library, *fix) for fix in (("heap", 1), ("yaml", 3), ("compose", 2)))
 
     assert listed("/") == [thrice, twice, once]
+
+
+def test_an_overheard_correction_is_shown_with_what_the_agent_had_done(read, add, library):
+    lesson = add("Use pnpm", ["Use pnpm"], correction=Correction("no, use pnpm", "npm install", "Use pnpm"))
+    library.store.attest(lesson, Evidence(session="a", time=clock.now()))
+
+    assert "Agent: npm install You: no, use pnpm" in read("/")
 
 
 def test_new_text_is_shown_beside_the_text_in_use(read, add):
