@@ -58,7 +58,7 @@ class History:
         """How many bytes there are to read."""
         self._loaded = False
         self._engine = Engine(folders)
-        loading.fill_lessons(self._engine, lessons)
+        loading.fill_lessons(self._engine, lessons, for_agent=confined)
 
     def __enter__(self) -> Self:
         return self

@@ -12,7 +12,7 @@ from experience.analysis.engine import Engine
 from experience.analysis.filling import Filler, moment
 from experience.analysis.rows import SESSIONS_FROM_FILES, FileRow, LessonRow, RecordRow
 from experience.errors import ExperienceError
-from experience.lesson import Lesson
+from experience.lesson import Lesson, Status
 from gates.trace import Session
 
 Advance = Callable[[float], None]
@@ -76,16 +76,18 @@ def fill(engine: Engine, sources: Iterable[Source], since: datetime | None, adva
     engine.run(f"INSERT INTO sessions {SESSIONS_FROM_FILES}")
 
 
-def fill_lessons(engine: Engine, lessons: Iterable[Lesson]) -> None:
+def fill_lessons(engine: Engine, lessons: Iterable[Lesson], *, for_agent: bool) -> None:
+    """An agent gets no steps that a person has not approved."""
     for lesson in lessons:
+        withheld = for_agent and (lesson.status is not Status.VERIFIED or lesson.archived)
         engine.add(
             LessonRow(
                 id=lesson.id,
                 status=lesson.status.value,
                 title=lesson.title,
                 symptom=lesson.symptom,
-                steps=list(lesson.steps),
-                pitfalls=list(lesson.pitfalls),
+                steps=[] if withheld else list(lesson.steps),
+                pitfalls=[] if withheld else list(lesson.pitfalls),
                 project=lesson.project,
                 platform=lesson.platform,
                 archived=lesson.archived,

@@ -163,7 +163,7 @@ class LessonRow(Row):
     status: str = column("candidate, auto-verified, verified, rejected or superseded.")
     title: str = column("Its title.")
     symptom: str = column("The error that it is about.")
-    steps: list[str] = column("What to do.")
+    steps: list[str] = column("What to do. Through MCP, this and pitfalls are empty unless it is verified.")
     pitfalls: list[str] = column("What did not work.")
     project: str | None = column("NULL for everywhere.")
     platform: str | None = column("NULL for every platform.")

@@ -1,9 +1,9 @@
 import pytest
 
-from experience import ExperienceError, History
+from experience import ExperienceError, History, Library, capture
 from experience.analysis import queries
 from experience.analysis.engine import Engine
-from tests.builders import asked, ran
+from tests.builders import asked, fixed, ran
 from tests.experience.analysis.stories import query, session
 
 
@@ -85,6 +85,15 @@ def test_an_agents_answer_is_capped_and_redacted(confined):
     assert wide.truncated
     assert len(str(wide.rows)) < 1.1 * queries.MOST_CHARACTERS
     assert secret.rows == [{"v": ["<secret>"]}]
+
+
+def test_an_agent_gets_no_unapproved_steps():
+    with Library() as library:
+        capture.learn(library, [str(fixed("pytest", "No module named 'yaml'", by="uv add pyyaml").write())])
+        steps = "SELECT len(steps) > 0 FROM lessons"
+        assert (query(steps), query(steps, confined=True)) == ([(True,)], [(False,)])
+        library.approve("exp-1")
+        assert query(steps, confined=True) == [(True,)]
 
 
 def test_an_endless_query_is_stopped_and_the_engine_goes_on():
