@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
+from experience.articles.records import plain
 from experience.transcripts import values
-from gates.symptom import reports_failure
+from gates.outputs import reports_failure
 from gates.trace import Call, Edit, Entry, Message, Place, Result, Speaker, Tool
 
 _SPEAKERS = {
@@ -32,7 +33,7 @@ _LONGEST_BLOCK = 1 << 18
 def from_text(lines: Iterable[str]) -> Iterator[Entry]:
     parser = _TextParser()
     for number, line in enumerate(lines, 1):
-        yield from parser.feed(line.rstrip("\r\n"), number)
+        yield from parser.feed(plain(line).rstrip("\r\n"), number)
     yield from parser.flush()
 
 
@@ -51,7 +52,7 @@ def from_messages(messages: Iterable[tuple[int, object]]) -> Iterator[Entry]:
             blocks = [{**message, "type": "tool_result", "tool_use_id": message.get("tool_call_id")}]
         for block in blocks:
             if block.get("type") == "tool_result":
-                yield _answered(asked.pop(values.text(block.get("tool_use_id")), _plain(place)), block)
+                yield _answered(asked.pop(values.text(block.get("tool_use_id")), _bare_call(place)), block)
             elif block.get("type") == "tool_use" or "function" in block:
                 asked[values.text(block.get("id"))] = _asked(values.fields(block.get("function", block)), place)
 
@@ -60,7 +61,9 @@ def _asked(request: values.Record, place: Place) -> Call:
     arguments = values.embedded(request.get("input", request.get("arguments")))
     command = values.text(arguments.get("command", arguments.get("cmd")))
     tool = Tool.SHELL if command else Tool.OTHER
-    return evolve(_plain(place), tool=tool, name=values.text(request.get("name")), command=command, arguments=arguments)
+    return evolve(
+        _bare_call(place), tool=tool, name=values.text(request.get("name")), command=command, arguments=arguments
+    )
 
 
 def _answered(call: Call, answer: values.Record) -> Call:
@@ -70,7 +73,7 @@ def _answered(call: Call, answer: values.Record) -> Call:
     return _with_output(call, output)
 
 
-def _plain(place: Place) -> Call:
+def _bare_call(place: Place) -> Call:
     return Call(id=f"line-{place.line}", tool=Tool.OTHER, place=place)
 
 
@@ -118,7 +121,7 @@ class _TextParser:
         self._size += len(line) + 1
 
     def flush(self) -> Iterator[Entry]:
-        text, call = "\n".join(self._lines).strip("\n"), _plain(Place(line=self._start))
+        text, call = "\n".join(self._lines).strip("\n"), _bare_call(Place(line=self._start))
         if self._command:
             yield _with_output(evolve(call, tool=Tool.SHELL, command=self._command), text)
         elif self._fence == "diff":

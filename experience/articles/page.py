@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from experience.articles.manuscript import CITATION, GAP, SECTIONS, Dossier, Manuscript, in_language
 from experience.articles.records import Kind, Record
@@ -15,8 +16,8 @@ _SOURCES = {
     Kind.AGENT: ("The agent", "智能体"),
 }
 _UNSUPPORTED_CAUSE = (
-    "No record in the transcript is cited for this, so the cause is not established.",
-    "以上说法没有引用会话记录，根因尚未得到证实。",
+    "Neither a tool result nor the user is cited for this, so the cause is not established.",
+    "以上说法没有引用工具结果或用户的话，根因尚未得到证实。",
 )
 _FOOTNOTE = (
     "Line numbers refer to the session's transcript. Every quotation was checked against it, and private details were "
@@ -25,6 +26,7 @@ _FOOTNOTE = (
 )
 _LESSONS = ("Related lessons (`experience show ID`):", "相关经验（`experience show ID`）：")
 _KEY_SECTIONS = {"symptom": "problem", "solution": "action", "verification": "success"}
+_CODE_OR_CITATION = re.compile(rf"{CITATION.pattern}|(?<!\\)(`++)[^\n]{{1,1000}}?\2")
 _CODE_OR_PROSE = re.compile(r"(?P<code>(?P<ticks>`++)[\s\S]{1,8000}?(?P=ticks))|[^`]+|`+")
 
 
@@ -32,7 +34,7 @@ def render(manuscript: Manuscript, dossier: Dossier, lessons: Sequence[tuple[str
     language = manuscript.language
     parts = [f"# {' '.join(manuscript.title.split())}"]
     for name, headings in SECTIONS.items():
-        body = _with_evidence(manuscript, name)
+        body = _with_evidence(manuscript, dossier, name)
         parts += [f"## {in_language(headings, language)}", _expanded(body, dossier, language)]
     parts.append("---")
     if lessons:
@@ -61,10 +63,11 @@ def unquoted(text: str) -> str:
     return escaped(re.sub('["“”「」]', "'", text))
 
 
-def _with_evidence(manuscript: Manuscript, section: str) -> str:
+def _with_evidence(manuscript: Manuscript, dossier: Dossier, section: str) -> str:
     """The reader always gets to see the three key cards, and is told when a cause rests on none."""
     body = manuscript.sections[section].strip()
-    if section == "cause" and not CITATION.search(body):
+    kinds = {dossier.record(card).kind for card in CITATION.findall(body) if card in dossier.cards}
+    if section == "cause" and kinds <= {Kind.AGENT}:
         return f"{body}\n\n{in_language(_UNSUPPORTED_CAUSE, manuscript.language)}"
     if section in _KEY_SECTIONS:
         shown = {line.strip() for text in manuscript.sections.values() for line in text.splitlines()}
@@ -81,17 +84,23 @@ def _expanded(body: str, dossier: Dossier, language: str) -> str:
             return match[0]
         return in_language(_BRACKETS, language).format(_where(dossier.record(match[1]), language))
 
-    lines = []
-    for line in body.split("\n"):
-        alone = CITATION.fullmatch(line.strip())
-        if alone and alone[1] in dossier.cards:
-            lines.append(_quotation(dossier.cards[alone[1]].quote, dossier.record(alone[1]), language))
-        else:
-            lines.append(CITATION.sub(reference, line))
-    return "\n".join(lines)
+    parts: list[str] = []
+    for is_quotation, run in groupby(body.split("\n"), key=lambda line: _quoted_card(line) in dossier.cards):
+        if is_quotation:
+            for card in map(_quoted_card, run):
+                parts.append(_quotation(dossier.cards[card].quote, dossier.record(card), language, "".join(parts[-1:])))
+        elif prose := "\n".join(run).strip("\n"):
+            parts.append(_CODE_OR_CITATION.sub(reference, prose))
+    return "\n\n".join(parts)
 
 
-def _quotation(quote: str, record: Record, language: str) -> str:
+def _quoted_card(line: str) -> str:
+    alone = CITATION.fullmatch(line.strip())
+    return alone[1] if alone else ""
+
+
+def _quotation(quote: str, record: Record, language: str, before: str) -> str:
+    """It says where it stands, unless the sentence `before` it has."""
     if record.kind in _SOURCES:
         source = in_language(_SOURCES[record.kind], language) + in_language((", ", "，"), language)
         lines = [
@@ -99,7 +108,10 @@ def _quotation(quote: str, record: Record, language: str) -> str:
         ]
         return "\n".join(f"> {line}".rstrip() for line in [*lines, "", f"— {source}{_where(record, language)}"])
     fence = _longer_ticks(quote, 3)
-    return f"{fence}{'diff' if record.kind is Kind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
+    block = f"{fence}{'diff' if record.kind is Kind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
+    where = _where(record, language)
+    is_placed = re.search(rf"{re.escape(where)}(?!\d)", before.rpartition("\n")[2])
+    return block if is_placed else f"{block}\n\n*{in_language(_BRACKETS, language).format(where)}*"
 
 
 def _where(record: Record, language: str) -> str:

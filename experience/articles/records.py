@@ -21,7 +21,7 @@ _REMEMBERED_MESSAGES = 50_000
 _SHORT_MESSAGE = 60
 _LONGEST_COMPARED = 400
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
-_ODD_SPACE = re.compile(r"[\u2000-\u200a\u202f]")
+_ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f]")
 _OUR_OWN = re.compile(r"""experience(?:\.cmd)?["']? article |session-knowledge[/\\]+\.work""")
 
 
@@ -118,10 +118,13 @@ def located(entries: Iterable[Entry]) -> Iterator[Located]:
 
 
 def publishable(text: str, root: str = "") -> str:
-    if not text:
-        return ""
-    plain = _ODD_SPACE.sub(" ", _COLOUR.sub("", text)).replace("\r\n", "\n").replace("\r", "\n")
-    return redact(plain.encode(errors="replace").decode(), publishing=True, root=root)
+    lines = plain(text).replace("\r\n", "\n").replace("\r", "\n")
+    return lines and redact(lines.encode(errors="replace").decode(), publishing=True, root=root)
+
+
+def plain(text: str) -> str:
+    """Without colours, and with ordinary spaces."""
+    return _ODD_SPACE.sub(" ", _COLOUR.sub("", text))
 
 
 def difference(edit: Edit) -> list[str]:

@@ -65,8 +65,12 @@ def confirmation(text: str) -> str:
 
 def explanatory(text: str) -> int:
     """2 if the text says why something happened, 1 if it says what is amiss, and otherwise 0."""
-    told = " ".join(each for each in sentences(text) if not announces(each))
+    told = substance(text)
     return 2 if _NAMES_A_CAUSE.search(told) else 1 if _NAMES_A_FAULT.search(told) else 0
+
+
+def substance(text: str) -> str:
+    return " ".join(each for each in sentences(text) if not announces(each))
 
 
 def announces(sentence: str) -> bool:

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from experience import projects, textfile
 from experience.articles import gate, page
-from experience.articles.manuscript import Dossier, Manuscript
+from experience.articles.manuscript import Dossier, Manuscript, Problem
 from experience.articles.records import publishable
 from experience.errors import ExperienceError
 from experience.lesson import Lesson
@@ -64,7 +64,9 @@ class Shelf:
     def publish(self, manuscript: Manuscript, dossier: Dossier, later: gate.Later, now: datetime) -> Article:
         if reasons := gate.objections(manuscript, dossier, later):
             raise gate.RefusalError(reasons)
-        symptoms = [problem.symptom or _symptom(dossier, problem.problem) for problem in manuscript.problems]
+        symptoms = list(
+            dict.fromkeys(line for each in manuscript.problems for line in _symptoms(each, dossier) if line)
+        )
         linked = self._linked(symptoms)
         title = " ".join(manuscript.title.split())
         facts = {"title": title, "date": f"{now:%Y-%m-%d}", "symptoms": symptoms}
@@ -117,10 +119,11 @@ def linkable_lessons(library: Library, project: Path, session: Session | None = 
     return [lesson for lesson in standing if any(home.holds(lesson.project) for home in homes)]
 
 
-def _symptom(dossier: Dossier, card: str) -> str:
-    texts = (dossier.cards[card].quote, dossier.record(card).text)
-    symptoms = (symptom_of(text.partition("\n")[2] if text.startswith("$ ") else text) for text in texts)
-    return publishable(next(filter(None, symptoms), ""))
+def _symptoms(problem: Problem, dossier: Dossier) -> list[str]:
+    """A lesson has the most telling line of the record, and the writer may have quoted another."""
+    texts = (dossier.record(problem.problem).text, dossier.cards[problem.problem].quote)
+    outputs = (text.partition("\n")[2] if text.startswith("$ ") else text for text in texts)
+    return [problem.symptom] if problem.symptom else [publishable(symptom_of(output)) for output in outputs]
 
 
 def _front_matter(path: Path) -> tuple[str, list[str]]:

@@ -33,6 +33,8 @@ class Source:
 
 
 def source_at(path: Path) -> Source:
+    if not path.stat().st_size:
+        raise ExperienceError(f"{path} is empty.")
     return Source(path.absolute(), Reading(path).session)
 
 

@@ -83,7 +83,8 @@ def _rewrite(text: str, rules: tuple[Rule, ...]) -> str:
     for _ in range(_MOST_PASSES):
         before, lowered = text, text.lower()
         for rule in rules:
-            text = _apply(rule, text, lowered)
+            if any(map(lowered.__contains__, rule.cues)) and (rewritten := _apply(rule, text, lowered)) != text:
+                text, lowered = rewritten, rewritten.lower()
         if text == before:
             break
     return text

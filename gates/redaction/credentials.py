@@ -2,7 +2,7 @@
 
 import re
 
-from gates.redaction.rule import WIDE_PUNCTUATION, WORD_START, Match, Rule
+from gates.redaction.rule import SPANS_LINES, WIDE_PUNCTUATION, WORD_START, Match, Rule
 
 MASK = "<secret>"
 
@@ -77,11 +77,11 @@ _BREAK = r"(?:\s|\\[nr])"
 
 # fmt: off
 SECRETS = (
-    Rule("private key", cues="-----begin", mask=MASK,
+    Rule(SPANS_LINES, cues="-----begin", mask=MASK,
          pattern=rf"-----BEGIN {_KEY_LABEL}(?:(?:(?!-----(?:BEGIN|END))[\s\S])*+-----END {_KEY_LABEL}"
                  rf"|(?:{_BREAK}*+(?:[\w+/=]{{16,}}+|[\w+/=]++$|(?:Proc-Type|DEK-Info): \S++))*+)",
          sample="-----BEGIN RSA PRIVATE " "KEY-----\n{64}\n{20}==\n-----END RSA PRIVATE KEY-----"),
-    Rule("private key", cues="-----end", mask=_key_tail,
+    Rule(SPANS_LINES, cues="-----end", mask=_key_tail,
          pattern=rf"(?:[\w+/=]{{16,}}+{_BREAK}*+)++(?P<end>[\w+/=]*+{_BREAK}*+-----END {_KEY_LABEL})?",
          sample="{64}\n{20}==\n-----END PRIVATE KEY-----"),
     Rule("API key", cues="sk-", mask=_unless_words,

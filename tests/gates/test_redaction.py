@@ -22,11 +22,20 @@ def filled(sample):
     return re.sub(r"AKIA\w+", lambda key: key[0].upper(), text), values
 
 
-SURROUNDINGS = ["{}", "run {} now", "密钥见（{}）。", "line\n{}\nline", '"{}"', "\x1b[32m{}\x1b[0m"]
+SURROUNDINGS = [
+    "{}",
+    "run {} now",
+    "密钥见（{}）。",
+    "line\n{}\nline",
+    '"{}"',
+    "\x1b[32m{}\x1b[0m",
+    "line\n" * 200 + "{}\nline",
+    "İ\n" * 400 + "{}",
+]
 
 
 @pytest.mark.parametrize("rule", UNPUBLISHABLE, ids=lambda rule: rule.sample[:20])
-@pytest.mark.parametrize("around", SURROUNDINGS)
+@pytest.mark.parametrize("around", SURROUNDINGS, ids=range(len(SURROUNDINGS)))
 def test_every_rule_catches_its_sample(rule, around):
     sample, values = filled(rule.sample)
     text = around.format(sample)
@@ -157,6 +166,13 @@ def test_redacting_twice_changes_nothing_and_leaves_no_finding(text, publishing)
 
     assert redact(once, publishing=publishing) == once
     assert findings(once, publishing=publishing) == []
+
+
+@given(texts, st.booleans())
+def test_a_long_text_which_is_searched_by_line_is_redacted_like_a_short_one(text, publishing):
+    padding = "\n" * 600
+
+    assert redact(padding + text, publishing=publishing) == padding + redact(text, publishing=publishing)
 
 
 @given(st.text(), st.text())

@@ -10,6 +10,8 @@ from experience.articles.records import Located
 from gates.runs import terms_of
 from gates.trace import Speaker
 
+_EVERYDAY_WORD = 3
+
 
 @frozen
 class Remedy:
@@ -78,11 +80,12 @@ class Case:
         disproved = [each.setback.position for each in self.attempts if any(step.is_lasting for step in each.remedies)]
         said = [item for item in (*self.trail, self.afterword) if item and item.position > max(disproved, default=0)]
         subject = terms_of(" ".join([self.symptom, *(remedy.new for remedy in self.remedies)]))
+        subject = frozenset(term for term in subject if len(term) > _EVERYDAY_WORD)
         weights = {}
         for item in said:
-            text = item.said_by(Speaker.AGENT)
+            text = remarks.substance(item.said_by(Speaker.AGENT))
             weight, shared = remarks.explanatory(text), len(subject & terms_of(text))
-            if weight and (item in self.search or (weight > 1 and shared > 1)):
+            if (weight or shared > 1) if item in self.search else (weight > 1 and shared > 1):
                 weights[item] = 2 * weight + min(shared, 3)
         return max(weights, key=weights.__getitem__, default=None)
 

@@ -9,9 +9,10 @@ from experience.articles.drafting.excerpts import complaint_in
 from experience.articles.drafting.remedies import remedies_of
 from experience.articles.records import Located
 from gates.deeds import Deed
+from gates.outputs import only_shows
 from gates.results import real_result
 from gates.runs import runs_of
-from gates.symptom import only_shows, symptom_of
+from gates.symptom import symptom_of
 from gates.trace import Call, Result, Speaker, Tool
 
 _MERIT = 5

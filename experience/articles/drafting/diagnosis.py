@@ -14,7 +14,7 @@ from experience.articles.records import Located
 from gates import roles
 from gates.results import real_result
 from gates.runs import runs_of
-from gates.symptom import telling_line
+from gates.symptom import symptom_of
 from gates.trace import Call, Result, Speaker, Tool
 
 _MOST_STEPS = 9
@@ -90,7 +90,7 @@ def _command(item: Located, case: Case, exhibits: Exhibits, words: Wording) -> s
     if any(attempt.setback is item for attempt in case.attempts):
         return words.paragraph(step, words("diagnosis.same"))
     if real_result(item.entry) is Result.FAILED or output.lower().startswith(("error", "fatal")):
-        error = telling_line(output)
+        error = excerpts.complaint_in(output, symptom_of(output), command)
         return words.paragraph(step, error and words("diagnosis.failed", output=exhibits.code(error, _SHORT_OUTPUT)))
     if not output or "\n" in output or len(output) > _SHORT_OUTPUT:
         return step

@@ -89,7 +89,7 @@ def _is_another_check(fix: Fix) -> bool:
     if called(fix.failed) == called(fix.passed):
         return False
     kinds = {change.kind for change in _credited(fix)[1]}
-    is_a_sibling = fix.failed.role is Role.CHECK and fix.failed.program == fix.passed.program
+    is_a_sibling = Role.CHECK in (fix.failed.role, fix.passed.role) and fix.failed.program == fix.passed.program
     return not kinds & {Kind.COMMAND, Kind.WRAPPER, Kind.SYNTAX} or (is_a_sibling and not fix.goal.unusable)
 
 

@@ -11,6 +11,7 @@ from experience.articles.protocol import reduction, tasks
 from experience.articles.protocol.checkpoint import Checkpoint
 from experience.articles.shelf import Article, Shelf
 from experience.errors import ExperienceError
+from gates.redaction import findings
 
 LONGEST_MANUSCRIPT = 256 << 10
 
@@ -26,6 +27,8 @@ def finalize(
     checkpoint: Checkpoint, shelf: Shelf, markdown: str, now: datetime, language: str | None = None
 ) -> Article:
     _require_every_chunk(checkpoint)
+    if found := findings(markdown, publishing=True):
+        raise gate.PrivacyError(found)  # Said here, its line is one that the writer can find.
     manuscript = parse(markdown, language)
     article = shelf.publish(manuscript, _dossier(checkpoint, manuscript), checkpoint.later, now)
     checkpoint.db.execute("UPDATE run SET article = ?", (article.path.removeprefix(str(shelf.folder))[1:],))

@@ -3,19 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from commands.terminal import main
 from tests.experience.articles.scripted import cards_in, manuscript
 
 
 @pytest.fixture
-def article(capsys):
+def article(run):
     """Runs a step of `experience article`, and gives its JSON."""
 
     def step(*words, code=0):
-        exit_code = main(["article", *map(str, words), "--json"])
-        printed = capsys.readouterr()
-        assert exit_code == code, printed
-        return json.loads(printed.out) if printed.out else printed.err
+        ran = run("article", *words, "--json")
+        assert ran.code == code, ran
+        return json.loads(ran.out) if ran.out else ran.err
 
     return step
 

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from commands.terminal import main
 from experience.articles.drafting import excerpts
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import LANGUAGES, SECTIONS, quotes
@@ -156,13 +155,13 @@ def test_an_excerpt_is_always_a_true_quotation(parts):
         assert quotes(quote, f"$ make\n{text}")
 
 
-def test_real_sessions_give_articles_that_are_fit_to_publish_or_say_why_not(capsys, project):
+def test_real_sessions_give_articles_that_are_fit_to_publish_or_say_why_not(run, project):
     sessions = sorted((SHARED / "data" / "transcripts").glob("*/*/*.jsonl"))
     need(sessions, "the real transcripts are not here")
 
     for number, path in enumerate(sessions):
-        code = main(["article", "draft", str(path), "--project", str(project), "--lang", LANGUAGES[number % 2]])
-        assert code == 0 or "no problem with verified success" in capsys.readouterr().err
+        drafted = run("article", "draft", path, "--project", project, "--lang", LANGUAGES[number % 2])
+        assert drafted.code == 0 or "no problem with verified success" in drafted.err
 
     articles = [path.read_text("utf-8") for path in project.glob("session-knowledge/2*.md")]
     assert len(sessions) > len(articles) > len(sessions) / 2

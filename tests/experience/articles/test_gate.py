@@ -20,7 +20,17 @@ def test_the_key_evidence_is_shown_even_if_the_writer_only_talks_about_it(prepar
 
     assert all(quote in text for quote in EVIDENCE.values())
     assert "The test crashed (line 2)." in text
+    assert "12 passed\n```\n\n*(line 7)*" in text
     assert "the cause is not established" in text
+
+
+def test_a_cause_that_rests_on_the_agents_word_is_marked_as_not_established(prepare):
+    run = prepare(bug_fix())
+    cards = run.read(**EVIDENCE, cause="orders from before the migration")
+
+    text = Path(run.finalize(cards, cause=f"[{cards['cause']}]\nSo it seems.")["path"]).read_text("utf-8")
+
+    assert "> — The agent, line 4\n\nSo it seems.\n\nNeither a tool result nor the user is cited" in text
 
 
 @pytest.mark.parametrize(
@@ -98,7 +108,7 @@ def test_a_privacy_finding_exits_3_without_repeating_what_was_found(prepare, art
 
     said = str(run.finalize(run.read(**EVIDENCE), code=3, background="Ask jane@example.com"))
 
-    assert "e-mail address" in said
+    assert "e-mail address at line 7, column 5" in said
     assert "jane" not in said
     assert article("scan", tmp_path / "note.md", code=3) == {
         "findings": [{"kind": "e-mail address", "line": 2, "column": 5}]

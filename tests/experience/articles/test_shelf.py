@@ -4,7 +4,6 @@ from pathlib import Path
 
 from freezegun import freeze_time
 
-from commands.terminal import main
 from tests.builders import fixed
 from tests.experience.articles.scripted import bug_fix
 
@@ -52,11 +51,10 @@ def test_the_project_is_the_one_given_else_the_sessions_else_the_git_root_else_h
     assert chosen() == plain
 
 
-def test_an_article_and_its_lesson_are_linked_whichever_came_first(article, project, capsys):
+def test_an_article_and_its_lesson_are_linked_whichever_came_first(article, project, run):
     source = missing_yaml()
     assert article("draft", source)["lessons"] == []
-    main(["learn", str(source)])
-    capsys.readouterr()
+    run("learn", source)
 
     assert "exp-1" in Path(article("index")["path"]).read_text("utf-8")
     later = article("draft", source)
@@ -65,13 +63,21 @@ def test_an_article_and_its_lesson_are_linked_whichever_came_first(article, proj
     assert article("draft", bug_fix(session="b").write())["lessons"] == []
 
 
-def test_nothing_is_written_to_our_home_so_it_may_be_read_only(article, prepare, home, capsys):
+def test_the_agents_article_is_linked_whichever_line_of_the_error_it_quotes(prepare, run):
+    run("learn", source := missing_yaml())
+    prepared = prepare(source)
+
+    assert prepared.finalize(prepared.read(problem="named 'yaml'", action="uv add", success="$ pytest\nok"))[
+        "lessons"
+    ] == ["exp-1"]
+
+
+def test_nothing_is_written_to_our_home_so_it_may_be_read_only(article, prepare, home, run):
     source = missing_yaml()
     prepare(source)
     article("draft", source)
     assert not home.exists()
-    main(["learn", str(source)])
-    capsys.readouterr()
+    run("learn", source)
     before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     home.chmod(0o500)
 
@@ -83,9 +89,8 @@ def test_nothing_is_written_to_our_home_so_it_may_be_read_only(article, prepare,
     assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
 
 
-def test_a_broken_store_costs_only_the_links(article, home, capsys):
-    main(["learn", str(source := missing_yaml())])
-    capsys.readouterr()
+def test_a_broken_store_costs_only_the_links(article, home, run):
+    run("learn", source := missing_yaml())
     for path in home.glob("*.*"):
         path.write_bytes(os.urandom(4096))
 

@@ -93,7 +93,8 @@ def test_several_matches_stop_and_ask(article):
         ("a.json", b'{"messages": [', "not valid JSON"),
         ("a.log", b"\x7fELF\x02\x01\x00\x00", "not a text file"),
         ("a.md", "User: 修复发票\n".encode("gbk"), "Save it as UTF-8"),
-        ("a.jsonl", b"", "holds no message"),
+        ("a.jsonl", b"", "is empty"),
+        ("a.jsonl", b'{"temperature": 3}', "holds no message"),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -119,6 +120,13 @@ def test_a_source_gives_the_same_article_however_it_was_saved(draft, tmp_path, n
 
     assert draft(path) == clean
     assert "launch plan" not in clean
+
+
+def test_a_log_reads_the_same_with_colours_and_hard_spaces(draft, tmp_path):
+    (tmp_path / "plain.log").write_text(LOG)
+    (tmp_path / "fancy.log").write_text(LOG.replace("$ ", "\x1b[32m$\x1b[0m\u00a0"), "utf-8")
+
+    assert draft(tmp_path / "fancy.log") == draft(tmp_path / "plain.log")
 
 
 def test_a_list_of_plain_messages_is_read_without_its_instructions_and_reasoning(prepare, tmp_path):
