@@ -29,10 +29,10 @@ def ui(request: Request, all_projects: bool, port: int, no_open: bool) -> Reply:
 
     Whoever has the address can approve lessons, so keep it from your agent. It is new on every run.
     """
+    request.need_terminal()
     from commands.page.server import serving
     from commands.page.visitor import Visitor
 
-    request.need_terminal()
     for problem in arrivals.gather(request.library):
         request.warn(problem)
     visitor = Visitor(request.home, request.library.project.root, Actor.detect(Channel.PAGE))
