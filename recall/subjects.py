@@ -49,7 +49,7 @@ def read_symptom(symptom: str, advice: str) -> Symptom:
     weights = {term: weight for term, weight in weights.items() if weight} | dict.fromkeys(subjects, 1.0)
     labels = {terms(word)[0]: rarity(word) for word in words(heading) if rarity(word)} | dict.fromkeys(incidental, 1.0)
     has_code = any(not _is_label(word) and rarity(word) >= UNUSUAL for word in words(heading))
-    is_short = len(weights) <= _FEW_TERMS and not has_code
+    is_short = not has_code and (len(weights) <= _FEW_TERMS or (incidental and sum(weights.values()) < _SELF_SUFFICIENT))
     return Symptom(
         wording=phrasing(plain_words(message)).split(),
         weights=weights,

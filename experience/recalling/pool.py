@@ -70,9 +70,9 @@ class Pool:
     def shortlist(self, shelf: str, terms: Iterable[str], length: int) -> list[Entry]:
         """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
         sharing = self._db.execute(
-            "SELECT lesson FROM postings WHERE term IN (SELECT value FROM json_each(?))"
-            " GROUP BY lesson ORDER BY sum(weight) DESC, lesson DESC",
-            (json.dumps(self._rarest(shelf, terms)),),
+            "SELECT lesson FROM json_each(?) CROSS JOIN postings ON term = key"
+            " GROUP BY lesson ORDER BY sum(weight * value) DESC, lesson DESC",
+            (json.dumps(self._rarest(shelf, terms), ensure_ascii=False),),
         )
         entries: list[Entry] = []
         batch = length
@@ -82,17 +82,18 @@ class Pool:
         sharing.close()
         return entries
 
-    def _rarest(self, shelf: str, terms: Iterable[str]) -> list[str]:
+    def _rarest(self, shelf: str, terms: Iterable[str]) -> dict[str, float]:
+        """Each term with how well it tells lessons apart. That decides which are scored, and never their score."""
         counts = self._db.execute(
             "SELECT term, lessons FROM posting_counts WHERE term IN (SELECT value FROM json_each(?)) ORDER BY lessons",
             (json.dumps([shelf + term for term in terms]),),
         ).fetchall()
         room = _POSTINGS_READ + 10 * len(counts)
-        rarest: list[str] = []
+        rarest = {}
         for term, lessons in counts:
             if room <= 0:
                 break
-            rarest.append(term)
+            rarest[term] = lessons**-0.25
             room -= lessons
         return rarest
 
