@@ -65,6 +65,8 @@ class Edit(NamedTuple):
     removed: str = ""
     added: str = ""
     deleted: bool = False
+    patch: str = ""
+    """The hunks, if the host recorded the change that way."""
 
 
 @frozen(kw_only=True)

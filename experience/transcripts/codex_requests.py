@@ -140,7 +140,7 @@ def _diff(path: str, body: str, deleted: bool) -> Edit:
     lines = body.split("\n")
     removed = "\n".join([line[1:] for line in lines if line[:1] == "-"])
     added = "\n".join([line[1:] for line in lines if line[:1] == "+"])
-    return Edit(path=path, removed=removed, added=added, deleted=deleted)
+    return Edit(path=path, removed=removed, added=added, deleted=deleted, patch=body)
 
 
 def _within(folder: str, workdir: str) -> str:

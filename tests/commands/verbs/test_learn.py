@@ -1,20 +1,8 @@
 import json
 
-import pytest
-
-from commands.terminal import main
 from experience import Library
 from tests.builders import asked, ran, story
 from tests.experience.capture.stories import fixing
-
-
-@pytest.fixture
-def run(capsys):
-    def experience(*words, code=0):
-        assert main(list(map(str, words))) == code
-        return capsys.readouterr()
-
-    return experience
 
 
 def test_with_no_history_it_says_so_and_what_to_do(run):
@@ -94,10 +82,14 @@ def test_a_file_that_is_no_transcript_is_named_and_the_rest_go_on(run, tmp_path)
     assert "photo.png: not a transcript" in said.err
     assert "typo: no such file" in said.err
     assert "Found 1 new lesson." in said.out
+    assert said.code == 0
 
 
 def test_it_is_an_error_when_none_of_the_files_named_can_be_read(run):
-    assert "no transcript could be read" in run("learn", "typo.jsonl", code=2).err
+    said = run("learn", "typo.jsonl")
+
+    assert said.code == 2
+    assert "no transcript could be read" in said.err
 
 
 def test_a_session_with_nothing_to_teach_is_said_to_have_none(run):

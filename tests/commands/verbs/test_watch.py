@@ -6,7 +6,6 @@ import time
 
 import pytest
 
-from commands.terminal import main
 from experience import Library, capture
 from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer
 from tests.experience.capture.stories import fix, fixing
@@ -61,9 +60,10 @@ def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_ho
     assert "exp-1 new: " in messages
 
 
-def test_with_capture_off_it_says_how_to_turn_it_on(capsys):
-    with Library() as library:
-        library.configure("capture", False)
+def test_with_capture_off_it_says_how_to_turn_it_on(library, run):
+    library.configure("capture", False)
 
-    assert main(["watch"]) == 2
-    assert "config set capture true" in capsys.readouterr().err
+    said = run("watch")
+
+    assert said.code == 2
+    assert "config set capture true" in said.err

@@ -2,13 +2,7 @@ import json
 
 import pytest
 
-from experience import Library, capture
-
-
-@pytest.fixture
-def library():
-    with Library() as library:
-        yield library
+from experience import capture
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -105,7 +106,8 @@ def test_the_folder_and_a_request_for_permission_are_kept(read):
 def test_a_patch_is_an_edit_however_it_was_sent(read, asked, tool):
     (edit,) = read(META, asked)
 
-    assert (edit.tool, edit.edits) == (tool, (Edit(path="a.py", removed="old", added="new"),))
+    assert (edit.tool, edit.edits) == (tool, (Edit(path="a.py", removed="old", added="new", patch=ANY),))
+    assert "-old\n+new" in edit.edits[0].patch
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from experience.transcripts import history, open_trace, raw_fields, subagent_files, trace_of, transcripts_in
 from experience.transcripts.reader import MAX_OUTPUT_CHARS
-from gates.trace import Edit, Happening, Result, Speaker, Tool
+from gates.trace import Happening, Result, Speaker, Tool
 from tests.builders import HOSTS, answered, asked, compacted, edited, failed, injected, ran, refused, started, story
 
 pytestmark = pytest.mark.parametrize("host", HOSTS)
@@ -44,7 +44,7 @@ def test_a_call_comes_with_its_result(host):
 def test_an_edit_says_what_it_changed(host):
     (call,) = entries(host, edited("a.toml", "x = 1", "x = 2"))
 
-    assert call.edits == (Edit(path=call.paths[0], removed="x = 1", added="x = 2"),)
+    assert [(edit.path, edit.removed, edit.added) for edit in call.edits] == [(call.paths[0], "x = 1", "x = 2")]
     assert call.paths[0].endswith("a.toml")
 
 
