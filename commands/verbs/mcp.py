@@ -11,4 +11,7 @@ def mcp(analysis: bool) -> None:
     """Serve the agent's tools over MCP, on stdin and stdout. `install` registers this with each host."""
     from commands.mcp import server
 
-    server(analysis).run()
+    try:
+        server(analysis).run()
+    except* BrokenPipeError:  # A short session can be over before we have started.
+        pass
