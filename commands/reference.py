@@ -18,7 +18,7 @@ _COMMANDS = """\
 
 `experience VERB` in a terminal and the [chat command](hosts.md) are the same verbs.
 
-- Every verb takes `--help`, and `--json` to print one JSON value and nothing else; [the shapes](api.md#json) are public.
+- Every verb takes `--help`, and `--json` to print one JSON value alone; [the shapes](api.md#json) are public.
 - Exit codes: 0 done, 1 a check failed, 2 refused or bad input, 3 findings of `article scan`. Messages go to stderr.
 - `12` works for `exp-12`. Times are ISO 8601 in UTC. The project is that of the current folder.
 - A verb for people only is refused in an agent's shell. One that raises trust also asks `[y/N]` on the terminal.
@@ -28,9 +28,9 @@ _COMMANDS = """\
 _SETTINGS = """\
 # Settings
 
-`experience config` shows them, and `experience config set KEY VALUE` changes one. They are kept in `config.json`, beside
-the store; `config.example.json` has the defaults. A broken file is named with its line and never overwritten, and
-whatever cannot be read from it has its default.
+`experience config` shows them, and `experience config set KEY VALUE` changes one. They are kept in `config.json`,
+beside the store; `config.example.json` has the defaults. A broken file is named with its line and never
+overwritten, and whatever cannot be read from it has its default.
 
 The store's folder is `EXPERIENCE_HOME`, or else `~/.local/share/experience` on Linux,
 `~/Library/Application Support/experience` on macOS and `%LOCALAPPDATA%\\experience` on Windows. Hooks keep the folder
@@ -51,10 +51,8 @@ def commands_page() -> str:
 
 
 def settings_page() -> str:
-    rows = [
-        f"| `{one.key}` | `{json.dumps(one.default)}` | {one.accepts} | {one.meaning} |"
-        for one in settings.TABLE.values()
-    ]
+    table = settings.TABLE.values()
+    rows = [f"| `{one.key}` | `{json.dumps(one.default)}` | {one.accepts} | {one.meaning} |" for one in table]
     return "\n".join((_GENERATED, "", _SETTINGS, *rows, ""))
 
 

@@ -82,7 +82,7 @@ def verdicts(given: tuple[Verdict, ...]) -> list[str]:
     return [*refusals, f"{' '.join(one.gate for one in given if one.ok)} PASS"]
 
 
-def episode_data(finding: "Finding") -> dict[str, object]:
+def judgement(finding: "Finding") -> dict[str, object]:
     names = ("title", "symptom", "session", "outcome", "lesson", "verdicts", "failed_gates")
     return {name: getattr(finding, name) for name in names}
 

@@ -10,7 +10,6 @@ def gather(library: Library) -> list[str]:
     """Capture's left-over work, others' corrections and the team's lessons. Returns what could not be read."""
     try:
         capture.catch_up(library)
-        corrections.take_in(library)
-        return syncing.take_in(library)
+        return [*map(str, corrections.take_in(library)), *syncing.take_in(library)]
     except StoreError:  # Looking must work on a read-only or busy store. A damaged one fails at the next read.
         return []

@@ -103,12 +103,15 @@ class Library:
         """`shown` is the digest of the text that the person read. If the text is another by now, nothing happens."""
         from experience import review
 
+        self.actor.must_be_person()
         with self.store.writing():
             lesson = self.get(lesson_id)
             if shown not in (None, lesson.as_offered.text.digest):
                 raise ExperienceError(f"{lesson.id} has changed since it was shown. Read it again before approving.")
+            # As if it had been on the lesson, so that the audit trail shows that this concern was put to rest.
+            raised = evolve(lesson, concern=review.concern(self, lesson))
             approved = lifecycle.approved(lesson, clock.now(), everywhere)
-            lesson = self._decide(lesson_id, "approved", lambda _: approved, review.concern(self, lesson))
+            lesson = self.store.change(raised, approved, self.actor.name, "approved", raised.concern)
             return review.absorb_twins(self, lesson) if everywhere else lesson
 
     def reject(self, lesson_id: Id, reason: str = "") -> Lesson:

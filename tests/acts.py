@@ -1,11 +1,14 @@
 """What agents and people do to a library, for tests that are about something else."""
 
 import os
+import shutil
+import subprocess
 
 from commands import chat
 from experience import Library, capture
 from experience.recalling import moments
 from tests.builders import fixed
+from tests.support import need
 
 NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
 
@@ -18,8 +21,9 @@ def learned(story):
 
 
 def missing_module(name="yaml", **details):
-    """An agent's tests cannot import a module, and pass through `uv run`."""
-    details = {"instead": "uv run pytest", "session": f"without-{name}"} | details
+    """An agent's tests cannot import a module. They find `yaml` through `uv run`; any other has to be added."""
+    fix = {"instead": "uv run pytest"} if name == "yaml" else {"by": f"uv add {name}"}
+    details = fix | {"session": f"without-{name}"} | details
     return learned(fixed("pytest", f"ModuleNotFoundError: No module named '{name}'", **details))
 
 
@@ -39,3 +43,9 @@ def typed(text, *, person=True, host="claude-code", session="chat"):
 def repository(path):
     (path / ".git").mkdir(parents=True)
     return path
+
+
+def git(folder, *words):
+    need(shutil.which("git"), "git is not installed")
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main")
+    subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True)

@@ -48,7 +48,7 @@ def library():
 
 @pytest.fixture
 def run(capsys, monkeypatch):
-    """Runs a verb as in a terminal, and gives its exit code, stdout and stderr. With no `typing` there is no terminal."""
+    """Runs a verb as the `experience` command does. With no `typing` there is no terminal."""
 
     def run(*words, typing=None):
         monkeypatch.setattr("sys.stdin", io.StringIO() if typing is None else Keyboard(typing))

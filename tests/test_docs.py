@@ -12,9 +12,7 @@ from tests.support import REPOSITORY, need
 FROM_HISTORY = ("README.md", "guide.md")
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in documents.PAGES if documents.blocks(page)], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", list(filter(documents.blocks, documents.PAGES)), ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_says(page, project):
     need(hasattr(os, "openpty"), "the examples need a pseudo-terminal")
     if page.name in FROM_HISTORY:

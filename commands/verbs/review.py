@@ -38,7 +38,7 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     shown = _with_their_rivals(found.waiting, limit)
     listing.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
     refused = capture.refused(request.library, all_projects, limit=REFUSALS)
-    data = asdict(found, recurse=False) | {"refused": [views.episode_data(one) for one in refused]}
+    data = asdict(found, recurse=False) | {"refused": [views.judgement(one) for one in refused]}
     return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
 
 

@@ -30,7 +30,7 @@ def debug(request: Request, text: str) -> Reply:
     if found.layers[1].ok is None:  # The store cannot be read.
         return Reply(_data(found) | {"decay": None, "capture": None}, _view(found))
     report, latest = library.decay(), capture.latest(library)
-    episodes = [views.episode_data(one) for one in latest.episodes]
+    episodes = [views.judgement(one) for one in latest.episodes]
     captured = {"episodes": episodes, "stops": latest.stops, "average_ms": round(latest.mean_ms, 1)}
     view = [*_view(found), "", *ageing_view(request, report), "", *_capture_view(latest)]
     return Reply(_data(found) | {"decay": report, "capture": captured}, view)

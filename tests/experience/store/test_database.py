@@ -1,0 +1,120 @@
+import os
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from experience import Library, StoreError
+from experience.store import backups, database
+from tests.acts import NO_YAML, given, missing_module, typed
+from tests.support import need
+
+
+def sql(home, statement):
+    with closing(sqlite3.connect(home / "store.db", isolation_level=None)) as db:
+        return db.execute(statement).fetchall()
+
+
+def scribble(path, at):
+    with open(path, "r+b") as file:
+        file.seek(at)
+        file.write(b"\xde\xad" * 3000)
+
+
+DAMAGES = {
+    "its header": lambda path: scribble(path, 0),
+    "its pages": lambda path: scribble(path, 4096),
+    "cut in half": lambda path: os.truncate(path, path.stat().st_size // 2),
+    "emptied": lambda path: os.truncate(path, 0),
+    "a table dropped": lambda path: sql(path.parent, "DROP TABLE evidence"),
+}
+
+
+@pytest.fixture
+def approved():
+    missing_module()
+    typed("approve 1")
+
+
+@pytest.mark.usefixtures("approved")
+def test_the_store_is_versioned_in_wal_mode_and_private(home):
+    need(os.name == "posix", "permissions are POSIX's")
+    typed("config set maxCalls 9")
+
+    modes = {(path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in (home, *home.rglob("*"))}
+
+    assert modes == {(True, 0o700), (False, 0o600)}
+    assert (sql(home, "PRAGMA journal_mode"), sql(home, "PRAGMA user_version")) == ([("wal",)], [(1,)])
+
+
+@pytest.mark.usefixtures("approved")
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_damage_is_left_alone_until_repair_restores_the_newest_good_state(run, data, home, damage):
+    DAMAGES[damage](home / "store.db")
+    damaged = (home / "store.db").read_bytes()
+
+    assert run("show", "1").code == 2
+    doctor = run("doctor")
+    assert (doctor.code, "doctor --repair" in doctor.out) == (1, True)
+    assert (home / "store.db").read_bytes() == damaged
+
+    repaired = data("doctor", "--repair")
+    assert repaired["ok"]
+    assert (home / repaired["repaired"]["set_aside"]).read_bytes() == damaged
+    assert "uv run pytest" in given(NO_YAML)
+
+
+@pytest.mark.usefixtures("approved")
+def test_a_damaged_backup_is_passed_over(data, home):
+    typed("pin 1")
+    newest, older, *_ = backups.newest_first(str(home))
+    for path in (newest, home / "store.db"):
+        scribble(path, 0)
+
+    assert data("doctor", "--repair")["repaired"]["restored"] == older
+    assert data("show", "1")["status"] == "verified"
+
+
+@pytest.mark.usefixtures("approved")
+def test_a_few_backups_rotate_and_a_sound_store_is_not_repaired(data, home):
+    for verb in ("pin", "unpin") * 3:
+        typed(f"{verb} 1")
+
+    assert len(list((home / "backups").iterdir())) == backups.KEPT
+    assert data("doctor", "--repair")["repaired"] is None
+
+
+@pytest.mark.usefixtures("approved")
+def test_a_store_from_a_newer_release_is_refused_untouched(run, home):
+    sql(home, "PRAGMA user_version = 99")
+    before = (home / "store.db").read_bytes()
+
+    for words in (["list"], ["reject", "1"], ["doctor", "--repair"]):
+        ran = run(*words)
+        assert (ran.code, "newer version" in ran.err) == (2, True)
+    assert (run("doctor").code, (home / "store.db").read_bytes()) == (1, before)
+
+
+@pytest.mark.usefixtures("approved")
+def test_a_migration_runs_whole_or_not_at_all(home, tmp_path, monkeypatch):
+    script = tmp_path / "format2" / "1.sql"
+    script.parent.mkdir()
+    monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, str(script.parent)))
+
+    script.write_text("CREATE TABLE extra (a);\nNONSENSE;\n")
+    with pytest.raises(StoreError):
+        database.connect(str(home))
+    assert sql(home, "PRAGMA user_version") == [(1,)]
+
+    script.write_text("CREATE TABLE extra (a);\n")
+    assert given(NO_YAML)
+    assert sql(home, "PRAGMA user_version") == [(2,)]
+
+
+@pytest.mark.usefixtures("approved")
+def test_a_locked_store_says_so_and_can_still_be_read(library, home):
+    with library.store.writing(), Library(patience=0) as other:
+        with pytest.raises(StoreError, match="locked by another process"):
+            other.pin(1)
+        assert other.get(1).status == "verified"

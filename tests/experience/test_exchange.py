@@ -1,0 +1,159 @@
+import json
+
+import pytest
+
+from experience import Library
+from experience.exchange import document
+from tests.acts import NO_YAML, given, missing_module
+from tests.support import REPOSITORY
+
+
+@pytest.fixture
+def moved(run, tmp_path, monkeypatch):
+    """Exports the store, goes to another machine's, and gives the file."""
+
+    def moved(machine="laptop"):
+        file = tmp_path / f"for-{machine}.json"
+        file.write_text(run("export").out, encoding="utf-8")
+        monkeypatch.setenv("EXPERIENCE_HOME", str(tmp_path / machine))
+        return file
+
+    return moved
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(*lessons, encoding="utf-8"):
+        path = tmp_path / "lessons.json"
+        text = json.dumps(
+            {"format": "experience-store", "version": 1, "lessons": lessons}, indent=1, ensure_ascii=False
+        )
+        path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
+        return path
+
+    return file
+
+
+def test_a_trusted_import_into_an_empty_home_restores_everything(library, data, moved):
+    library.approve(missing_module().lesson)
+    library.archive(missing_module("lxml").lesson)
+    library.supersede(missing_module("numpy").lesson, "dropped")
+    library.teach("先构建", ["make"], triggers=["build"])
+    before = data("export")
+
+    data("import", moved(), "--trust")
+
+    assert data("export") == before
+    assert given(NO_YAML)
+
+
+def test_without_trust_all_are_candidates_and_none_is_injected(data):
+    data("import", REPOSITORY / "store.example.json")
+
+    assert {(one["status"], one["pinned"]) for one in data("list")} == {("candidate", False)}
+    assert given(NO_YAML) == ""
+
+
+@pytest.mark.parametrize("trust", [(), ("--trust",)])
+def test_a_veto_travels(library, data, moved, trust):
+    library.supersede(missing_module().lesson)
+
+    data("import", moved(), *trust)
+
+    assert missing_module(session="b").failed_gates == ["G8"]
+    assert data("review", "--approve-all") == []
+
+
+def test_two_machines_merge_by_fingerprint_once(data, moved):
+    missing_module(session="a")
+    missing_module(session="both")
+    desktop = moved()
+    missing_module(session="both")
+    missing_module(session="c")
+
+    assert data("import", desktop)["merged"] == ["exp-1"]
+    once = data("export")
+    data("import", desktop)
+
+    assert data("export") == once
+    assert [(one["sessions"], len(one["evidence"])) for one in once["lessons"]] == [(3, 3)]
+
+
+def test_an_import_never_overrides_what_was_decided_here(library, data, moved):
+    library.approve(missing_module().lesson)
+    desktop = moved()
+    with Library() as laptop:
+        laptop.reject(missing_module().lesson)
+
+    data("import", desktop, "--trust")
+
+    assert [one["status"] for one in data("list")] == ["rejected"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_written_by_hand_needs_only_title_and_steps(data, file, encoding):
+    path = file(
+        {"Title": "先构建", "steps": "make", "status": "Verified", "created": "2026/01/31 09:30"}, encoding=encoding
+    )
+
+    data("import", path, "--trust")
+    data("import", path, "--trust")
+
+    (lesson,) = data("list")
+    facts = [lesson[key] for key in ("title", "steps", "status", "project", "platform", "created")]
+    assert facts == ["先构建", ["make"], "verified", None, None, "2026-01-31T09:30:00Z"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"title": None}, "title is missing"),
+        ({"steps": []}, "at least one step"),
+        ({"steps": [5]}, "steps must be text"),
+        ({"status": "great"}, "status must be one of"),
+        ({"helped": -1}, "helped must be a whole number"),
+        ({"created": "01/02/2026"}, "created must be a time"),
+        ({"symptom": "x " * 60_000}, "over the limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_one_bad_lesson_is_named_and_nothing_is_imported(run, data, file, fault, message):
+    good = {"title": "Build first", "steps": ["make"]}
+
+    ran = run("import", file(good, good | fault))
+
+    assert (ran.code, "lesson 2" in ran.err, message in ran.err) == (2, True, True), ran.err
+    assert data("list") == []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"lessons": [', "line 1: not valid JSON"),
+        ('{"hello": 1}', "is not an export"),
+        ('{"format": "experience-store", "version": 2, "lessons": []}', "has version 2"),
+        ("[" * 100_000, "nested too deeply"),
+    ],
+    ids=len,
+)
+def test_a_file_that_is_no_export_says_why(run, tmp_path, content, message):
+    (tmp_path / "file").write_text(content)
+
+    ran = run("import", tmp_path / "file")
+
+    assert (ran.code, message in ran.err) == (2, True), ran.err
+
+
+def test_a_file_over_the_limit_is_refused_unread(run, tmp_path):
+    with open(tmp_path / "huge.json", "wb") as huge:
+        huge.truncate(document.MAX_BYTES + 1)
+
+    assert "over the limit of 128 MiB" in run("import", tmp_path / "huge.json").err
+
+
+def test_secrets_are_redacted_on_the_way_in(data, file):
+    token = "ghp_" + "Zx81" * 9
+
+    data("import", file({"title": "Log in", "steps": [f"export GH_TOKEN={token}"]}))
+
+    assert token not in json.dumps(data("export"))
