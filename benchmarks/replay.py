@@ -45,20 +45,21 @@ class Arrival:
     lesson: Lesson
     moment: str
     recording: Recording
-    agent: str
-    time: float
-    cause: str
+    entry: Entry
+    """The prompt or the call with which it came."""
 
     @property
     def to_the_point(self) -> bool:
-        """From then on the session met the lesson's symptom, or ran a command of the kind that the lesson is about."""
-        calls = [call for call in self.recording.calls if call.time >= self.time]
-        if any(shows(self.lesson.symptom, call.output) for call in calls):
-            return True
-        if self.moment == Moment.FAILURE:
-            return False
+        """With a failure: the call failed, for the lesson's cause. Otherwise: its symptom or its command came later."""
+        if self.moment == Moment.FAILURE and isinstance(self.entry, Call):
+            cause = self.lesson.symptom.rpartition(": ")[2]
+            return real_result(self.entry) is Result.FAILED and shows(cause, self.entry.output)
+        later = [call for call in self.recording.calls if call.time >= self.entry.time]
         families = {run.family for step in self.lesson.steps for run in runs_in(step)}
-        return any(run.family in families for call in calls for run in runs_of(call))
+        return any(
+            shows(self.lesson.symptom, call.output) or any(run.family in families for run in runs_of(call))
+            for call in later
+        )
 
 
 @frozen
@@ -92,8 +93,8 @@ class Replay:
     def earliest(self, repeat: Repeat) -> Arrival | None:
         """The first time that this agent, in this session, was given the lesson, if it was by the failure."""
         wanted = (repeat.lesson.id, repeat.recording, repeat.call.agent)
-        given = (one for one in self.arrivals if (one.lesson.id, one.recording, one.agent) == wanted)
-        return next((one for one in given if one.time <= repeat.call.time), None)
+        given = (one for one in self.arrivals if (one.lesson.id, one.recording, one.entry.agent) == wanted)
+        return next((one for one in given if one.entry.time <= repeat.call.time), None)
 
     def _meet(self, recording: Recording, entry: Entry) -> None:
         context = self._context(recording, entry)
@@ -121,9 +122,8 @@ class Replay:
         )
 
     def _note(self, moment: str, injection: moments.Injection | None, recording: Recording, entry: Entry) -> None:
-        cause = entry.text if isinstance(entry, Message) else entry.command if isinstance(entry, Call) else ""
         for lesson in map(self.library.get, injection.ids if injection else ()):
-            self.arrivals.append(Arrival(lesson, moment, recording, entry.agent, entry.time, cause))
+            self.arrivals.append(Arrival(lesson, moment, recording, entry))
 
     def _learn(self, recording: Recording, time: float) -> None:
         merged = {one.fail_call: one.lesson for one in capture.learn(self.library, [recording.path]).episodes}
@@ -187,7 +187,8 @@ def main() -> None:
         )
     for one in replay.arrivals:
         if one.moment != Moment.BRIEFING and (one.lesson.correction or not one.to_the_point):
-            print(f"doubtful, {one.moment}: {one.lesson.title[:80]} | {one.cause[:100]!r}")
+            cause = getattr(one.entry, "text", "") or getattr(one.entry, "command", "")
+            print(f"doubtful, {one.moment}: {one.lesson.title[:80]} | {cause[:100]!r}")
     print(markdown(_rows(replay)))
 
 

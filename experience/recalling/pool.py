@@ -26,6 +26,13 @@ _EXCLUSION = """CASE
     WHEN rule_in != '[]' AND EXISTS (SELECT 1 FROM json_each(rule_in) JOIN json_each(:projects) USING (value))
         THEN 'it is already among this project''s written rules'
     ELSE '' END"""
+_MADE_AGAIN = """
+    SELECT lesson, count(DISTINCT session) FROM injections
+    WHERE moment = 'failure' AND NOT EXISTS (
+        SELECT 1 FROM evidence WHERE evidence.lesson = injections.lesson AND evidence.session = injections.session
+    ) GROUP BY lesson"""
+"""A fix that follows our own injection is no new evidence, but the failure before it shows that the mistake recurs."""
+_AMONG = "lesson IN (SELECT value FROM json_each(:numbers))"
 _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
 _Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]
 
@@ -60,12 +67,17 @@ class Pool:
         row = self._db.execute(query, self._scope | {"lesson": number}).fetchone()
         return row[0] if row else None
 
-    def recurring(self) -> Iterator[Entry]:
+    def recurring(self) -> list[Entry]:
         """Corrections, and lessons whose mistake was made in several sessions."""
-        return self._entries(f"(correction = 1 OR correction = 0 AND sessions >= {_RECURRED})")
+        again = dict(self._db.execute(_MADE_AGAIN))
+        known = f"correction = 1 OR correction = 0 AND sessions >= {_RECURRED}"
+        entries = list(self._entries(f"({known} OR {_AMONG})", numbers=json.dumps(list(again))))
+        for entry in entries:
+            entry.sessions += again.get(entry.number, 0)
+        return [entry for entry in entries if entry.correction or entry.sessions >= _RECURRED]
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
-        return self._entries("lesson IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(numbers))
+        return self._entries(_AMONG, numbers=json.dumps(numbers))
 
     def shortlist(self, shelf: str, terms: Iterable[str], length: int) -> list[Entry]:
         """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
