@@ -18,6 +18,7 @@ class Codex:
     name = "codex"
     chat_command = "$memory"
     model_name = "gpt-6.3-astra"
+    options = ()
 
     def __init__(self, machine, model):
         self.machine = machine
@@ -75,10 +76,12 @@ class Codex:
         return [spawn, Call("wait_agent", {"timeout_ms": PATIENCE * 1000}, "collaboration")]
 
     def our_tool(self, name, **arguments):
+        """Codex goes ahead without a server that takes over a second to start, and our model does not stop to think."""
+        self.options = ("--config", f"mcp_optional_startup_grace_ms={PATIENCE * 1000}")
         return [self.call(f"mcp__experience__{name}", arguments)]
 
     def unattended(self, prompt, status=0):
-        return self.machine.run("codex", "exec", "--model", self.model_name, prompt, status=status)
+        return self.machine.run("codex", "exec", "--model", self.model_name, *self.options, prompt, status=status)
 
     @contextmanager
     def window(self, *options):

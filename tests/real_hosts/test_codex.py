@@ -1,11 +1,11 @@
 import json
+import re
 import tomllib
 
 from tests.real_hosts.codex import OLDER_MODEL, Codex
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.model import DONE
 from tests.real_hosts.shop import (
-    COMPLAINT,
     FIX,
     LEDGER,
     MISTAKE,
@@ -40,13 +40,14 @@ def test_hooks_run_once_a_person_has_trusted_them_and_stay_trusted_over_a_new_in
 def test_reading_and_articles_work_inside_the_sandbox_where_our_home_is_read_only(installed, machine):
     codex = installed(Codex)
     stumble_and_fix(codex)
-    [rollout] = (machine.home / ".codex/sessions").rglob("rollout-*.jsonl")
-    task = json.loads(rollout.read_text().partition("\n")[0])["payload"]["id"]
-    verbs = ("list", "show exp-1", f'recall "{COMPLAINT}"', "why", "stats", "decay", "config", f"article draft {task}")
-    launcher = '"$HOME/.codex/experience/bin/experience"'
-    steps = [f'{launcher} {verb} >>printed 2>&1; echo "exit $?" >>printed' for verb in verbs]
+    [earlier] = (machine.home / ".codex/sessions").rglob("rollout-*.jsonl")
+    source = json.loads(earlier.read_text().partition("\n")[0])["payload"]["id"]
+    skill = (machine.home / ".codex/skills/session-to-knowledge/SKILL.md").read_text()
+    [command] = re.findall(r"^(.+) article draft SOURCE", skill, re.MULTILINE)
+    verbs = ("list", "show 1", "review", "recall ledger", "why", "stats", "article prepare", f"article draft {source}")
+    steps = "; ".join(f'{command} {verb} >>printed 2>&1; echo "exit $?" >>printed' for verb in verbs)
 
-    script = play(codex, "Write it up", codex.shell('touch "$HOME/probe"'), *map(codex.shell, steps))
+    script = play(codex, "Write it up", codex.shell('touch "$HOME/probe"'), codex.shell(steps))
 
     printed = (machine.project / "printed").read_text()
     assert script.first_sight("session-to-knowledge") == 0

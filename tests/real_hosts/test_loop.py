@@ -28,6 +28,7 @@ def test_a_fix_reaches_the_model_only_after_a_person_approves_it_in_chat(install
     assert not model.saw("exp-1")
 
     assert play(host, COMPLAINT).first_sight(FIX) == 0
+    assert [layer["ok"] for layer in machine.experience("why")["layers"]] == [True] * 7
 
 
 def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepseek_harness(installed, machine):
@@ -35,12 +36,23 @@ def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepsee
 
     stumble_and_fix(codex)
     stumble_and_fix(claude_code)
+    machine.experience("learn")  # What the hooks have seen counts no second time.
     assert [lesson["sessions"] for lesson in machine.experience("list")] == [2]
 
     with claude_code.chat() as chat:
         chat("approve exp-1")
 
     assert play(dsh, COMPLAINT).first_sight(FIX) == 0
+
+
+def test_sessions_from_before_we_were_installed_are_learned_from(machine, model):
+    for driver in (ClaudeCode, Codex, Dsh):
+        stumble_and_fix(driver(machine, model))
+
+    learned = machine.experience("learn")
+
+    assert sorted(file["host"] for file in learned["files"]) == ["claude-code", "codex", "dsh"]
+    assert [lesson["sessions"] for lesson in machine.experience("list")] == [3]
 
 
 def test_a_correction_approved_in_one_session_precedes_the_action_in_the_next(host, machine):
