@@ -44,8 +44,8 @@ class WordReader:
             if plain := _PLAIN.match(text, self.at):
                 parts.append(plain[0])
                 self.at = plain.end()
-            elif text[self.at] == "(" and parts and parts[-1].endswith(("=", "@")):
-                parts.append(self.brackets())  # an array
+            elif text[self.at] == "(" and parts and parts[-1].endswith(("=", "@", "/")):
+                parts.append(self.brackets())  # an array, or a folder such as `app/(shop)`
             elif text[self.at] in _BREAKS:
                 break
             else:

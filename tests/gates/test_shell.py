@@ -18,6 +18,7 @@ NOISE = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
     [
         ("cd web && npm test 2>&1 | tail -5", ["cd web", "npm test", "tail -5"]),
         ("echo 'a; grep b' \"c | d\" # ls", ["echo a; grep b c | d"]),
+        ("git add app/(shop)/page.tsx && (cd a/)", ["git add app/(shop)/page.tsx", "cd a/"]),
         ("make \\\n  test", ["make test"]),
         ("for f in $(ls); do wc $f; done", ["ls", "wc $f"]),
         ("if ! test -f a; then touch a; else rm a; fi", ["test -f a", "touch a", "rm a"]),
