@@ -13,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from commands.mcp.visiting import as_agent
 from experience.analysis import queries
 from experience.analysis.history import History
 from experience.analysis.mining import clusters, model, patterns
@@ -152,7 +153,9 @@ class _Tools:
                 self._kept[1].close()
                 self._kept = None
             if self._kept is None:
-                self._kept = scope, History(paths, all_projects=all_projects, since=since, confined=True)
+                with as_agent() as library:
+                    history = History(paths, all_projects=all_projects, since=since, library=library, confined=True)
+                self._kept = scope, history
                 self._stale_at = time.monotonic() + FRESH_SECONDS
             yield self._kept[1]
 

@@ -1,21 +1,20 @@
 """analyze, sql, schema and mine."""
 
-import json
-
 import pytest
 
-from commands import terminal
 from tests.builders import asked, edited, failed, ran, story
 
 
 @pytest.fixture
-def run(capsys):
-    def run(*words, code=0):
-        assert terminal.main([*map(str, words)]) == code
-        out, err = capsys.readouterr()
-        return err if code else json.loads(out) if "--json" in words else out + err
+def told(run):
+    """All that a verb that succeeds prints."""
 
-    return run
+    def told(*words):
+        ran = run(*words)
+        assert ran.code == 0, ran.err
+        return ran.out + ran.err
+
+    return told
 
 
 @pytest.fixture
@@ -24,11 +23,11 @@ def sessions():
     return [story(*steps, ran("git add -A"), session=id).write() for id in "ab"]
 
 
-def test_analyze_sums_up_and_writes_its_report_at_the_projects_root(run, sessions, project, home, monkeypatch):
+def test_analyze_sums_up_and_writes_its_report_at_the_projects_root(told, sessions, project, home, monkeypatch):
     (project / "web").mkdir()
     monkeypatch.chdir(project / "web")
 
-    said = run("analyze")
+    said = told("analyze")
 
     (report,) = (project / ".planning" / "kaizen").iterdir()
     assert said.startswith("2 sessions (2 claude-code) in 1 project")
@@ -37,30 +36,30 @@ def test_analyze_sums_up_and_writes_its_report_at_the_projects_root(run, session
     assert not home.exists()
 
 
-def test_analyze_as_json_with_chosen_signals(run, sessions, project):
+def test_analyze_as_json_with_chosen_signals(data, sessions, project):
     (project / "mine.md").write_text("mine")
 
-    data = run("analyze", *sessions, "--signals", "Repeated-Errors, delegation", "--out", "mine.md", "--json")
+    found = data("analyze", *sessions, "--signals", "Repeated-Errors, delegation", "--out", "mine.md")
 
-    assert set(data) == {"overview", "signals", "findings", "report"}
-    assert (data["signals"], data["report"]) == (["repeated-errors", "delegation"], "mine-2.md")
-    assert set(data["findings"][0]) == {
+    assert set(found) == {"overview", "signals", "findings", "report"}
+    assert (found["signals"], found["report"]) == (["repeated-errors", "delegation"], "mine-2.md")
+    assert set(found["findings"][0]) == {
         *("signal", "severity", "title", "detail", "calls_wasted", "occurrences", "frequency", "sessions"),
         *("projects", "evidence", "recommendation", "lesson"),
     }
     assert (project / "mine.md").read_text() == "mine"
 
 
-def test_findings_are_still_shown_when_the_report_cannot_be_saved(run, sessions, project):
+def test_findings_are_still_shown_when_the_report_cannot_be_saved(told, sessions, project):
     (project / ".planning").touch()
-    said = run("analyze")
+    said = told("analyze")
     assert "The report was not saved" in said
     assert "Command not found" in said
 
 
 @pytest.mark.parametrize("words", [["analyze"], ["sql", "FROM calls"], ["mine", "model"], ["mine", "clusters"]])
-def test_with_no_history_each_verb_says_where_it_looked(run, words, project):
-    assert "--all-projects" in run(*words)
+def test_with_no_history_each_verb_says_where_it_looked(told, words, project):
+    assert "--all-projects" in told(*words)
     assert not (project / ".planning").exists()
 
 
@@ -78,44 +77,46 @@ def test_with_no_history_each_verb_says_where_it_looked(run, words, project):
     ],
 )
 def test_bad_input_is_explained(run, sessions, words, message):
-    assert message in run(*words, code=2)
+    refused = run(*words)
+    assert (refused.code, refused.out) == (2, "")
+    assert message in refused.err
 
 
 @pytest.mark.parametrize("words", [["analyze"], ["sql", "FROM calls"], ["mine", "sequences"]])
-def test_nothing_is_skipped_in_silence(run, sessions, words):
+def test_nothing_is_skipped_in_silence(told, sessions, words):
     sessions[0].write_text(sessions[0].read_text() + '{"torn')
     sessions[1].write_text("")
-    said = run(*words)
+    said = told(*words)
     assert "b.jsonl: the file is empty" in said
     assert "1 torn or invalid line" in said
 
 
-def test_sql_prints_a_table_or_row_objects(run, sessions):
+def test_sql_prints_a_table_or_row_objects(told, data, sessions):
     query = "-- by result\nSELECT result, count(*) AS n FROM calls GROUP BY 1 ORDER BY 1"
-    assert run("sql", query, sessions[0], "--json") == [{"result": "failed", "n": 1}, {"result": "ok", "n": 2}]
-    assert run("sql", query).splitlines() == ["result  n", "failed  2", "ok      4", "2 rows"]
+    assert data("sql", query, sessions[0]) == [{"result": "failed", "n": 1}, {"result": "ok", "n": 2}]
+    assert told("sql", query).splitlines() == ["result  n", "failed  2", "ok      4", "2 rows"]
 
 
-def test_schema_names_the_views_and_each_hosts_fields(run):
-    data = run("schema", "--json")
-    assert {"sessions", "turns", "calls", "events", "lessons"} <= set(data["views"])
-    assert set(data["hosts"]) == {"claude-code", "codex", "dsh"}
-    assert "message.content[].input" in run("schema")
+def test_schema_names_the_views_and_each_hosts_fields(told, data):
+    found = data("schema")
+    assert {"sessions", "turns", "calls", "events", "lessons"} <= set(found["views"])
+    assert set(found["hosts"]) == {"claude-code", "codex", "dsh"}
+    assert "message.content[].input" in told("schema")
 
 
-def test_a_saved_model_shows_which_session_strays(run, sessions, project):
-    assert "flowchart TD" in run("mine", "model", "--level", "command", "--mermaid", "--out", "usual.json")
+def test_a_saved_model_shows_which_session_strays(told, data, sessions, project):
+    assert "flowchart TD" in told("mine", "model", "--level", "command", "--mermaid", "--out", "usual.json")
     (project / "usual.json").write_bytes((project / "usual.json").read_text().encode("utf-16"))
     story(ran("just fmt"), edited("a.rs"), session="c").write()
 
-    results = run("mine", "conformance", "--model", "usual.json", "--json")
+    results = data("mine", "conformance", "--model", "usual.json")
 
     assert [(result["session"], result["conforms"]) for result in results] == [("c", False), ("a", True), ("b", True)]
-    assert "2 of 3 sequences conform." in run("mine", "conformance", "--model", "usual.json")
+    assert "2 of 3 sequences conform." in told("mine", "conformance", "--model", "usual.json")
 
 
-def test_the_other_methods_answer_to_both_their_names(run, sessions):
-    assert "Bash ×3" in run("mine", "sequences")
-    assert run("mine", "extract_tool_sequences", "--json")[0]["activities"] == ["Bash"] * 3
-    assert "just fmt → cargo fmt → git add" in run("mine", "find-frequent-patterns", "--level", "command")
-    assert "Mostly Bash (100%)" in run("mine", "clusters")
+def test_the_other_methods_answer_to_both_their_names(told, data, sessions):
+    assert "Bash ×3" in told("mine", "sequences")
+    assert data("mine", "extract_tool_sequences")[0]["activities"] == ["Bash"] * 3
+    assert "just fmt → cargo fmt → git add" in told("mine", "find-frequent-patterns", "--level", "command")
+    assert "Mostly Bash (100%)" in told("mine", "clusters")
