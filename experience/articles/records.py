@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from hashlib import sha256
+from itertools import pairwise
 
 from attrs import evolve, frozen
 
@@ -129,10 +130,21 @@ def plain(text: str) -> str:
 
 def difference(edit: Edit) -> list[str]:
     """The changed lines, with one line of context. Comparing is quadratic, so a long edit is shown as it is."""
+    if edit.patch:
+        return _close_to_changes(edit.patch.splitlines())
     before, after = edit.removed.splitlines(), edit.added.splitlines()
     if max(len(before), len(after)) > _LONGEST_COMPARED:
         return [f"-{line}" for line in before] + [f"+{line}" for line in after]
     return ["@@" if line.startswith("@@") else line for line in difflib.unified_diff(before, after, n=1)][3:]
+
+
+def _close_to_changes(lines: list[str]) -> list[str]:
+    changed = [at for at, line in enumerate(lines) if line.startswith(("-", "+"))]
+    near = {near for at in changed for near in (at - 1, at + 1) if lines[near : near + 1] and lines[near][:1] == " "}
+    kept: list[str] = []
+    for previous, at in pairwise([-1, *sorted({*changed, *near})]):
+        kept += ["@@", lines[at]] if kept and at > previous + 1 else [lines[at]]
+    return kept
 
 
 class _Repeats:

@@ -17,10 +17,10 @@ _MOST_REASONS = 4
 
 
 def draft(source: Source, shelf: Shelf, language: str, now: datetime) -> Article:
-    root = source.root
-    found = survey(source.read(), source.session, root)
+    root, reading = source.root, source.read()
+    found = survey(reading, source.session, root)
     exhibits = Exhibits(root)
-    manuscript = tell(_chosen(found, root), source.session, exhibits, language)
+    manuscript = tell(_chosen(found, root), reading, exhibits, language)
     return shelf.publish(manuscript, exhibits.dossier, found.later, now)
 
 

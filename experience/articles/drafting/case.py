@@ -92,7 +92,7 @@ class Case:
     @property
     def support(self) -> int:
         told = 2 * bool(self.explanation) + 3 * bool(self.complaint) + min(len(self.attempts), 2)
-        return self.merit + told - 2 * len(self.caveats)
+        return self.merit + told - 2 * len(self.caveats) - 2 * bool(self.next_failure)
 
     def overlaps(self, other: "Case") -> bool:
         """Whether telling both would tell one thing twice."""

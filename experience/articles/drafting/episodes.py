@@ -125,7 +125,8 @@ def _attempts(fix: Fix, trail: Sequence[Located]) -> Iterator[Attempt]:
     start = 0
     for at, item in enumerate(trail):
         if retry := retries.get(id(item.entry)):
-            deeds = [deed for deed in fix.tried if (deed.edit or deed.prepares) and records_of(deed, trail[start:at])]
+            before = [each for each in trail[start:at] if each.entry.place.line < item.entry.place.line]
+            deeds = [deed for deed in fix.tried if (deed.edit or deed.prepares) and records_of(deed, before)]
             changes = [change for change in fix.differences_in(retry) if change.kind is not Kind.WORDS][:2]
             varied = rewritings(changes, (fix.episode.failure, retry.call), fix.episode.root)
             yield Attempt((*remedies_of(deeds), *varied), item)

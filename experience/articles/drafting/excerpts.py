@@ -87,9 +87,10 @@ def verdict_in(output: str, counted: bool = False) -> str:
     return "".join(lines[at].strip(" =") for at in _matching(_COUNT if counted else _TALLY, lines)[-1:])
 
 
-def of_command(command: str) -> str:
+def of_command(command: str, program: str) -> str:
     lines = f"$ {command}".split("\n")
-    return _joined(lines, range(min(len(lines), _WHOLE)), _LONGEST_COMMAND)
+    runs_it = [at for at, line in enumerate(lines) if program and program in line][:1]
+    return _joined(lines, [*range(min(len(lines), _WHOLE)), *runs_it], _LONGEST_COMMAND)
 
 
 def of_change(text: str) -> str:

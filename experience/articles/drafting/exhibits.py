@@ -40,7 +40,7 @@ class Exhibits:
         return page.code(excerpts.shortened(" ".join(self.clean(text).split()), longest))
 
     def problem(self, case: Case) -> Problem:
-        failure, action, success = self.failure(case), self.action(case.actions[0]), self.success(case)
+        failure, action, success = self.failure(case), self.action(case, case.actions[0]), self.success(case)
         return Problem(problem=failure, action=action, success=success, symptom=self.clean(case.symptom))
 
     def failure(self, case: Case) -> str:
@@ -51,11 +51,13 @@ class Exhibits:
         )
         return self.card(Role.PROBLEM, case.failure, quote)
 
-    def action(self, item: Located) -> str:
+    def action(self, case: Case, item: Located) -> str:
         record = self.record(item)
         command = self.exchange(item)[0]
         return self.card(
-            Role.ACTION, item, excerpts.of_command(command) if command else excerpts.of_change(record.text)
+            Role.ACTION,
+            item,
+            excerpts.of_command(command, case.program) if command else excerpts.of_change(record.text),
         )
 
     def success(self, case: Case) -> str:

@@ -40,6 +40,7 @@ class Story:
         return words.paragraph(
             words("summary.headline", headline=self.headline),
             words("summary.fix", remedies=self._remedies),
+            words("summary.next_failure") if case.next_failure else "",
             words(f"summary.{ending}", line=self._line(case.success), verdict=self.exhibits.code(verdict)),
         )
 
@@ -76,7 +77,7 @@ class Story:
         more = len(case.actions) - len(shown)
         return _blocks(
             words("solution.lead", remedies=self._remedies),
-            *(self.exhibits.show(self.exhibits.action(item)) for item in shown),
+            *(self.exhibits.show(self.exhibits.action(case, item)) for item in shown),
             words("solution.more", count=more) if more else "",
         )
 

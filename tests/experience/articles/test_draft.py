@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from experience.articles.drafting import excerpts
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import LANGUAGES, SECTIONS, quotes
+from experience.articles.records import difference
 from gates.redaction import findings
+from gates.trace import Edit
 from tests.builders import HOSTS, answered, asked, edited, failed, fixed, ran, story
 from tests.experience.articles.scripted import EDIT, ERROR, EVIDENCE, FAILURE, PASS, bug_fix
 from tests.support import SHARED, need
@@ -60,6 +62,19 @@ def test_a_disproved_guess_is_a_key_failure_and_neither_the_cause_nor_the_fix(dr
 
     assert "Tried: edit `shop/cache.py`" in section(text, "failures")
     assert "cache" not in section(text, "cause") + section(text, "solution")
+
+
+def test_a_patch_is_shown_hunk_by_hunk():
+    patch = "\n@@ def a\n far\n near\n-a\n+b\n@@ def c\n-c\n+d\n near\n*** End Patch"
+
+    assert difference(Edit(path="a.py", patch=patch)) == [" near", "-a", "+b", "@@", "-c", "+d", " near"]
+
+
+def test_a_torn_last_line_is_tolerated_and_owned_up_to(draft):
+    source = bug_fix().write()
+    source.write_text(source.read_text() + '{"type": "user", "mess')
+
+    assert "no part of the evidence: 1." in section(draft(source), "background")
 
 
 def test_a_fix_to_the_command_is_told_as_one(draft):
