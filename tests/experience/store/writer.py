@@ -4,6 +4,7 @@ Each is forked from this one and kills itself at a seeded point: so many steps o
 can be in the middle of a statement. It acknowledges each change on a pipe, as a verb would by returning.
 """
 
+import _sqlite3
 import json
 import os
 import random
@@ -103,7 +104,7 @@ def _dying_at(fatal_step):
         db.set_progress_handler(step, 1)
         return db
 
-    sqlite3.connect = connect_and_count
+    sqlite3.connect = _sqlite3.connect = connect_and_count
     return steps
 
 
