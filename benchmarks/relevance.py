@@ -47,13 +47,16 @@ class Sample:
             for name in ("lessons.jsonl", "queries.jsonl")
         )
         return cls(
-            {one["id"]: Text(one["title"], tuple(one["steps"]), one["symptom"] or "", tuple(one["pitfalls"])) for one in lessons},
+            {
+                one["id"]: Text(one["title"], tuple(one["steps"]), one["symptom"] or "", tuple(one["pitfalls"]))
+                for one in lessons
+            },
             [Prompt(one["kind"], one["query"], frozenset(one["relevant"])) for one in prompts],
         )
 
 
 def hits(library: Library, sample: Sample) -> dict[str, list[bool]]:
-    """By kind, whether each prompt got a relevant lesson or, if none is relevant, any. The library is left as it was."""
+    """By kind, whether each prompt got a relevant lesson or, if none is relevant, any. Changes nothing."""
     results = defaultdict(list)
     trial = library.rehearsal()
     names = dict(zip(stock(trial, sample.lessons.values()), sample.lessons, strict=True))

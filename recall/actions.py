@@ -7,13 +7,13 @@ from recall.buckets import BUCKET_OF, ECOSYSTEMS, is_tool
 from recall.glossary import plain_words
 from recall.profile import Action
 from recall.query import phrasing
-from recall.rarity import EVERYDAY, UNUSUAL, rarity
+from recall.rarity import EVERYDAY, UNIQUE, UNUSUAL, rarity
 from recall.tokens import is_filler, terms
 
 _LONGEST_BAN = 3
 _FORBIDDEN = (
     r"(?i)(?:\b(?:not|never|don't|dont|avoid|stop|instead of|rather than)\b|不要|不用|不许|禁止|而不是|别)"
-    r"(?:\s*(?:\b(?:ever|use|using|run|running|call|with)\b|使用|运行|用))*"
+    r"(?:\s*(?:\b(?:ever|use|using|run|running|call|with|pass|touch|edit|modify|change)\b|使用|运行|修改|[用改动]))*"
     r"((?:(?!\b(?:use|but|instead|here|in|for|when|unless)\b|\.\s|[用改])[^,;\n，。；])*)"
 )
 """A negation, the verbs that may follow it, and then the forbidden thing up to the end of its clause."""
@@ -27,9 +27,10 @@ def action_of(rule: str, corrected: str) -> Action:
     marks = (
         mark for action in (*map(plain_words, corrected.split("\n")), *forbidden) for mark in _marks(action, wanted)
     )
+    names = ([word] for clause in forbidden for word in clause if rarity(word) == UNIQUE)
     bans = (sorted({terms(word)[0] for word in clause if rarity(word)}) for clause in forbidden if _is_telling(clause))
     return Action(
-        phrases=[phrase for phrase in dict.fromkeys(map(phrasing, marks)) if phrase not in allowed],
+        phrases=[phrase for phrase in dict.fromkeys(map(phrasing, (*marks, *names))) if phrase not in allowed],
         bans=[ban for ban in bans if 2 <= len(ban) <= _LONGEST_BAN and not set(ban) <= set(allowed.split())],
         wanted=sorted({terms(word)[0] for word in wanted if is_tool(word)}),
     )

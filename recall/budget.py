@@ -9,7 +9,7 @@ MAX_BRIEFING_CHARACTERS = 600
 
 def standing(relevance: float, rank: float, correction: bool) -> tuple[bool, float]:
     """Sorts matches, best last. Rank decides between similar matches, and cannot lift a weak one over a strong one."""
-    return correction, relevance * (1 + rank / 2)
+    return correction, round(relevance * (1 + rank / 2), 3)
 
 
 def fitting(sizes: Sequence[int], most: int, room: int) -> list[int]:

@@ -22,11 +22,12 @@ _HEADING = (
     r"|E[A-Z]{4,}|ERR_[A-Z_]+|[a-z.]{3,80}\.[A-Z]\w{0,60}(?=: ))\b(?![.-]\w))*"
 )
 """The labels and codes before the message, as in `ERROR 1366 (HY000):`. Drivers and wrappers word them differently."""
-_SENTENCE_END = r"(?<=[a-z])\. (?=[A-Z][a-z]* [a-z])"
+_SENTENCE_END = r"""(?<=[a-z'"`)])\. (?=[A-Z][a-z]* [a-z])"""
 _QUOTED = r"""(?<![\w=])['"`‘“]([^'"`‘’“”]{1,80})['"`’”]"""
 _PATH = r"[^\s'\"`/\\]{0,80}[/\\][^\s'\"`]*"
 _ABSENCE = (
     r"(?i)not (?:found|exist|defined|recognized|installed|a function)|no (?:such|module|attribute)|missing|unknown"
+    r"|illegal|invalid|unsupported"
     r"|un(?:defined|recognized|expected)|(?:not|n't|to) (?:find|open|import|load|resolve)"
 )
 """When something is not there, which thing it is decides the fix."""
@@ -49,7 +50,9 @@ def read_symptom(symptom: str, advice: str) -> Symptom:
     weights = {term: weight for term, weight in weights.items() if weight} | dict.fromkeys(subjects, 1.0)
     labels = {terms(word)[0]: rarity(word) for word in words(heading) if rarity(word)} | dict.fromkeys(incidental, 1.0)
     has_code = any(not _is_label(word) and rarity(word) >= UNUSUAL for word in words(heading))
-    is_short = not has_code and (len(weights) <= _FEW_TERMS or (incidental and sum(weights.values()) < _SELF_SUFFICIENT))
+    is_short = not has_code and (
+        len(weights) <= _FEW_TERMS or (incidental and sum(weights.values()) < _SELF_SUFFICIENT)
+    )
     return Symptom(
         wording=phrasing(plain_words(message)).split(),
         weights=weights,

@@ -14,7 +14,7 @@ from recall.rarity import FAMILIAR
 LOOK_ALIKE = -1.0
 
 _ENOUGH_COVERAGE = 0.6
-_ENOUGH_WEIGHT = 1.5
+_ENOUGH_WEIGHT = 1.3
 """With less than this in common, only the exact wording will do."""
 _NEARBY_LINES = 3
 _NEARBY_WORDS = 4

@@ -1,0 +1,81 @@
+from experience.corrections import hearing
+from experience.lesson import Status
+from experience.recalling import moments
+from recall.budget import MAX_BRIEFING_CHARACTERS
+
+MISSING = "python: command not found"
+
+
+def briefed(context):
+    injection = moments.at_session_start(context)
+    return list(injection.ids) if injection else []
+
+
+def test_only_verified_lessons_whose_mistake_recurred_are_briefed_the_commonest_first(known, context):
+    known("Made once", sessions=1)
+    known("Not approved", sessions=9, status=Status.CANDIDATE)
+    known("From elsewhere", sessions=9, project="/other")
+    twice, often = known("Made twice", sessions=2), known("Made often", sessions=5)
+
+    assert briefed(context()) == [often.id, twice.id]
+
+
+def test_a_line_says_what_to_do(known, context):
+    known("There is no `python`", MISSING, ["python3 gen.py"], sessions=2)
+
+    assert moments.at_session_start(context()).text.splitlines()[2:-1] == [
+        "[exp-1] There is no `python` -> python3 gen.py"
+    ]
+
+
+def test_a_mistake_that_is_made_again_after_approval_reaches_the_briefing(known, context):
+    lesson = known("There is no `python`", MISSING)
+    assert briefed(context("b")) == []
+
+    moments.at_failure(context("b"), "python gen.py", MISSING, True)
+
+    assert briefed(context("c")) == [lesson.id]
+
+
+def test_five_lines_and_600_characters_at_most(known, context):
+    for number in range(8):
+        known(f"Lesson {number} " + "is long " * 6, steps=["step " * 30], sessions=2)
+
+    injection = moments.at_session_start(context())
+
+    assert len(injection.ids) == len(injection.text.splitlines()) - 3 == 5
+    assert len(injection.text) <= MAX_BRIEFING_CHARACTERS
+
+
+def test_briefing_lessons_shortens_it_and_0_turns_it_off(library, known, context):
+    for number in range(3):
+        known(f"Lesson {number}", sessions=2)
+
+    library.configure("briefingLessons", 2)
+    assert len(briefed(context("a"))) == 2
+
+    library.configure("briefingLessons", 0)
+    assert briefed(context("b")) == []
+
+
+def test_a_correction_leads_without_having_to_recur(library, known, context):
+    lesson = known("Made often", sessions=9)
+    correction = hearing.state(library, "use pnpm here")
+
+    assert briefed(context()) == [correction.id, lesson.id]
+
+
+def test_a_resumed_session_is_not_briefed_twice_but_a_compacted_one_is(known, context):
+    lesson = known("Made twice", sessions=2)
+
+    assert [briefed(context()), briefed(context())] == [[lesson.id], []]
+
+    moments.after_compaction(context())
+    assert briefed(context()) == [lesson.id]
+
+
+def test_a_briefed_lesson_still_arrives_in_full_with_its_failure(known, context):
+    lesson = known("There is no `python`", MISSING, sessions=2)
+    briefed(context())
+
+    assert moments.at_failure(context(), "python gen.py", MISSING, True).ids == (lesson.id,)

@@ -1,0 +1,208 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from recall import budget, postings, scoring
+from recall.describe import profile_of
+from recall.profile import Profile
+from recall.query import MAX_CHARACTERS, Query, of_action
+
+CHATTER = (
+    "Morning! I was out yesterday, so I am only now catching up on what the others did. Lunch is at noon. "
+    "The designers have not settled on a colour yet, and nobody knows when the offsite will be. "
+)
+ROTATE = profile_of("Rotate the Stripe webhook secret", "", ["Create a new one in the dashboard"])
+SHARP = profile_of("Reinstall sharp", "Error: Cannot find module 'sharp' (MODULE_NOT_FOUND)", ["npm install sharp"])
+
+
+def matches(lesson, prompt):
+    return scoring.for_prompt(lesson, Query(prompt)).score >= scoring.THRESHOLD
+
+
+def about(symptom, title="Do it the other way"):
+    return profile_of(title, symptom, ["Ask for help"])
+
+
+@pytest.mark.parametrize(
+    ("symptom", "output"),
+    [
+        ("python: command not found", "zsh: command not found: python"),
+        ("Error: listen EADDRINUSE: address already in use :::4000", "listen EADDRINUSE: address already in use :9"),
+        (
+            "ERROR 1213 (40001): Deadlock found when trying to get lock",
+            "SQLException: Deadlock found when trying to get lock",
+        ),
+        (
+            "psycopg.OperationalError: the server is shutting down",
+            "django.db.OperationalError: the server is shutting down",
+        ),
+        ("version `GLIBCXX_3.4.29' not found", "./a: version `GLIBCXX_3.4.26' not found (required by ./a)"),
+        ('database "one" is being accessed by other users', 'ERROR:  database "two" is being accessed by other users'),
+        ("The current branch fix-a has no upstream branch", "fatal: The current branch fix-b has no upstream branch."),
+        ("files were modified by this hook", "- files were modified\n  by this hook"),
+        ("SDK location not found. Define it with ANDROID_HOME", "> SDK location not found. Set sdk.dir"),
+        (
+            "open <path>/69/<id>-a: operation not permitted",
+            "open /Users/a/Library/Caches/3c/9f-d: operation not permitted",
+        ),
+    ],
+)
+def test_a_symptom_is_known_whatever_is_incidental_to_it(symptom, output):
+    lesson, query = about(symptom), Query(output)
+
+    assert scoring.for_failure(lesson, query).score >= scoring.THRESHOLD
+    assert query.terms & postings.for_failure(lesson).keys()
+
+
+@pytest.mark.parametrize(
+    ("symptom", "output"),
+    [
+        (
+            "ModuleNotFoundError: No module named 'PIL'",
+            "from PIL import Image\nModuleNotFoundError: No module named 'numpy'",
+        ),
+        ("ModuleNotFoundError: No module named 'google'", "ModuleNotFoundError: No module named 'google.protobuf'"),
+        ("python: command not found", "$ python build.py\nsh: cmake: command not found"),
+        ("python: command not found", "bash: python3: command not found"),
+        ("cat: illegal option -- A", "cat: illegal option -- T"),
+        ("cat: illegal option -- A", "sed: illegal option -- A"),
+        ("error: unrecognized arguments: --cov", "error: unrecognized arguments: --lf"),
+        (
+            "ImportError: cannot import name 'a_b' from 'markupsafe'",
+            "ImportError: cannot import name 'c_d' from 'markupsafe'",
+        ),
+        ("ReferenceError: window is not defined", "ReferenceError: fetchUsers is not defined"),
+        ("RuntimeError: Working outside of application context.", "RuntimeError: Working outside of request context."),
+        ("Process completed with exit code 137", "Error: Process completed with exit code 1."),
+        (
+            "connection to server at port 5432 failed: Connection refused",
+            "connection to server at port 5432 failed: FATAL: bad role",
+        ),
+        ("error: failed to deploy database `shop`: permission denied", "bash: ./deploy.sh: Permission denied"),
+    ],
+)
+def test_an_error_that_looks_alike_is_not_the_symptom(symptom, output):
+    assert not matches(about(symptom), output)
+
+
+def test_a_vague_symptom_matches_nothing():
+    assert not matches(about("Error"), "Error: the disk is on fire")
+
+
+def test_words_strewn_over_a_long_log_do_not_add_up_to_a_symptom():
+    lesson = about("remote host identification has changed")
+    noise = "".join(f"step {name} ok\n" for name in "abcdefgh")
+
+    assert not matches(lesson, f"error: remote host down\n{noise}identification string sent, changed 1")
+
+
+def test_chatter_around_a_request_does_not_lower_its_score():
+    request = "We have to rotate the webhook secret. "
+    alone, buried = (
+        scoring.for_prompt(ROTATE, Query(text)).score for text in (request, CHATTER * 9 + request + CHATTER)
+    )
+
+    assert buried == alone >= scoring.THRESHOLD
+
+
+def test_both_ends_of_a_huge_prompt_are_read():
+    log = "".join(f"line {number} of the log\n" for number in range(MAX_CHARACTERS // 10))
+
+    assert matches(ROTATE, f"rotate the webhook secret\n{log}")
+    assert matches(ROTATE, f"{log}rotate the webhook secret")
+
+
+@pytest.mark.parametrize(
+    "prompt", ["模块找不到", "can't find the module", "it says MODULE_NOT_FOUND", "找不到 sharp 模块"]
+)
+def test_everyday_and_chinese_words_reach_a_class_of_error(prompt):
+    assert matches(SHARP, prompt)
+
+
+@pytest.mark.parametrize(
+    "prompt", ["can't find the module express", "python can't find the module", "node error", "module"]
+)
+def test_another_name_another_ecosystem_or_a_broad_bucket_does_not(prompt):
+    assert not matches(SHARP, prompt)
+
+
+def test_agreeing_buckets_raise_a_score_and_another_ecosystem_lowers_it():
+    lesson = profile_of("Prune the stale lockfile", "", ["Run npm prune"])
+    same, neither, other = (
+        scoring.for_prompt(lesson, Query(f"prune the stale lockfile. We are on {tool}")).score
+        for tool in ("yarn", "time", "cargo")
+    )
+
+    assert same > neither > other
+
+
+def test_asking_for_something_new_with_a_tool_does_not_bring_a_lesson_on_repairing_it():
+    lesson = profile_of("Repair a Flyway migration", "Validate failed: checksum mismatch", ["Run flyway repair"])
+
+    assert not matches(lesson, "add a Flyway migration for coupons")
+    assert matches(lesson, "the Flyway migration for coupons is broken")
+
+
+def test_the_version_in_a_title_tells_its_upgrade_from_other_work():
+    lesson = profile_of("Django 5 removed pytz support", "", ["Use zoneinfo"])
+
+    assert matches(lesson, "move us to Django 5.1")
+    assert not matches(lesson, "move us to Django 4.2")
+
+
+@pytest.mark.parametrize(
+    ("trigger", "prompt"), [("ship it", "OK, Ship it!"), ("上车", "准备上车了"), ("выкатить", "Пора выкатить")]
+)
+def test_a_trigger_phrase_works_in_any_language(trigger, prompt):
+    assert matches(profile_of("Tag before publishing", "", ["git tag"], triggers=[trigger]), prompt)
+    assert not matches(profile_of("Tag before publishing", "", ["git tag"]), prompt)
+
+
+@pytest.mark.parametrize(
+    ("rule", "corrected", "action", "bears"),
+    [
+        ("use pnpm here", "npm install", "cd web && npm install left-pad", True),
+        ("use pnpm here", "npm install", "pnpm install", False),
+        ("use pnpm here", "npm install", "pnpm build && npm test", True),
+        ("不要用 pip，用 uv", "", "pip install attrs", True),
+        ("不要用 pip，用 uv", "", "uv pip install attrs", False),
+        ("never force push", "", "git push origin main --force", True),
+        ("never force push", "", "git push -f", True),
+        ("never force push", "", "rm -f a.tmp && git push", False),
+        ("don't pass --no-cache", "", "docker build --no-cache .", True),
+        ("keep the generated protobuf stubs untouched", "", "gen/protobuf/stubs.py\n# generated", True),
+        ("keep the generated protobuf stubs untouched", "", "ls -la", False),
+    ],
+)
+def test_a_correction_knows_the_action_it_is_about(rule, corrected, action, bears):
+    lesson, query = profile_of(rule, "", [rule], [corrected], correction=True), of_action(action)
+
+    assert (scoring.for_action(lesson, query).score >= scoring.THRESHOLD) == bears
+    assert not bears or query.terms & postings.for_action(lesson).keys()
+
+
+def test_a_lesson_too_large_for_the_budget_does_not_block_a_smaller_one():
+    assert budget.fitting([900, 900, 300, 100], most=2, room=1500) == [0, 2]
+
+
+PIECES = st.lists(
+    st.sampled_from([*"\"'`:/.-_\n <>()…\0", "Error", "not found", "npm", "a_b", "1.2", "模块", "never "])
+)
+ANY_TEXT = st.text(max_size=60) | PIECES.map("".join)
+
+
+@given(ANY_TEXT, ANY_TEXT, ANY_TEXT, st.booleans())
+@example("", "", "", False)
+def test_any_lesson_and_any_text_give_a_score_that_survives_storage(title, symptom, text, correction):
+    lesson = profile_of(title, symptom, [text], [symptom], [title], correction=correction)
+    query = Query(f"{text} {symptom}")
+
+    for score, filed in (
+        (scoring.for_prompt, postings.for_prompt),
+        (scoring.for_failure, postings.for_failure),
+        (scoring.for_action, postings.for_action),
+    ):
+        found = score(lesson, query).score
+        assert 0 <= found <= 1
+        assert found == score(Profile.loads(lesson.dumps()), query).score
+        assert all(weight >= 0 for weight in filed(lesson).values())
