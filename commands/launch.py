@@ -1,6 +1,6 @@
 """The `experience` command.
 
-The wheel also ships this file as `experience_store_launch`, and the command starts from that copy: our packages have
+The wheel ships this file as `experience_store_launch`, and the command starts from there: our packages have
 common names, and a project's own `commands/` or `experience.py` on PYTHONPATH would otherwise be imported instead.
 """
 

@@ -22,5 +22,5 @@ make_environment() {
 pip_install() {
     python="$1/bin/python"
     shift
-    "$python" -m pip install --quiet --disable-pip-version-check "$@"
+    "$python" -m pip install --quiet --quiet --disable-pip-version-check "$@"
 }

@@ -13,27 +13,10 @@ from commands import router
 from commands.mcp import server
 from commands.table import VERBS
 
-LIBRARY = [
-    "lessons",
-    "get",
-    "evidence",
-    "history",
-    "recall",
-    "approve",
-    "reject",
-    "supersede",
-    "teach",
-    "edit",
-    "pin",
-    "unpin",
-    "archive",
-    "restore",
-    "feedback",
-    "undo",
-    "decay",
-    "configure",
-    "close",
-]
+LIBRARY = (
+    *("lessons", "get", "evidence", "history", "recall", "approve", "reject", "supersede", "teach", "edit", "pin"),
+    *("unpin", "archive", "restore", "feedback", "undo", "decay", "configure", "close"),
+)
 """The rest of `Library` serves the package itself."""
 
 

@@ -9,8 +9,8 @@ from tests.builders import fixed
 from tests.support import REPOSITORY
 
 MANUAL = (REPOSITORY / "docs" / "api.md").read_text(encoding="utf-8")
-LESSON = """id uid status origin title symptom steps pitfalls triggers project platform host pinned archived sessions helped
-harmed created refreshed"""
+LESSON = """id uid status origin title symptom steps pitfalls triggers project platform host pinned archived
+sessions helped harmed created refreshed"""
 
 SHAPES = [
     (["list"], [0], LESSON),
