@@ -23,7 +23,7 @@ def for_failure(lesson: Profile) -> dict[str, float]:
         for term in sorted(symptom.weights, key=symptom.weights.__getitem__, reverse=True):
             if 2 * sum(needed.values()) <= sum(symptom.weights.values()):
                 needed[term] = symptom.weights[term]
-        needed |= {term: weight for term, weight in symptom.heading.items() if weight >= UNUSUAL}
+        needed |= {term: weight for term, weight in symptom.extras.items() if weight >= UNUSUAL}
     return {term: weight / sum(needed.values()) for term, weight in needed.items()}
 
 

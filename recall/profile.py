@@ -11,7 +11,7 @@ class Symptom:
         *,
         wording: list[str],
         weights: dict[str, float],
-        heading: dict[str, float],
+        extras: dict[str, float],
         subjects: list[str],
         essentials: list[str],
         cause: list[str],
@@ -19,8 +19,8 @@ class Symptom:
         self.wording = wording
         """The terms of its message, in order."""
         self.weights = weights
-        self.heading = heading
-        """The labels and codes before the message. They count when they are there, and are not missed otherwise."""
+        self.extras = extras
+        """Labels, codes, incidental names and later sentences. They count when there, and are not missed otherwise."""
         self.subjects = subjects
         """The names that it is about. None may be missing."""
         self.essentials = essentials

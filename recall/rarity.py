@@ -68,7 +68,7 @@ def rarity(word: str) -> float:
         return FAMILIAR
     if parts:
         return FAMILIAR if all(map(_listed, parts)) and not word.startswith("--") else UNIQUE
-    if len(word) == 1:
+    if len(word.removeprefix("-")) == 1:
         return EVERYDAY
     return UNUSUAL if word.isalpha() and len(word) < 14 else UNIQUE
 

@@ -36,31 +36,30 @@ _INSTANCE = r"\b(?:branch|database|container|pod|worktree at|bucket|user|ref) ([
 _ERROR_NUMBER = r"(?i)(?:^|\b(?:error|errno|code|status|signal|http) )(\d{1,5})\b"
 _OPTION_LETTER = r"option -- '?(\w)\b"
 _CODE = r"\b(?:E[A-Z]{4,}|[A-Z]+_[A-Z_]+|[A-Z]+\d{3,}|\w+(?:Error|Exception)|\w+(?:-\w+){2,})\b"
+_INFLECTIONS = ("ed", "ing", "ings", "ions", "ly")
 _LABELS = ("error", "exception", "fatal", "warning", "panic", "failed", "remote", "err", "sh", "bash", "zsh", "eval")
 
 
 def read_symptom(symptom: str, advice: str) -> Symptom:
     """`advice` is the title and the steps: a name that they repeat is what the lesson is about."""
-    heading, message = _split(re.sub(_PLACEHOLDER, " ", symptom))
+    surroundings, message = _split(re.sub(_PLACEHOLDER, " ", symptom))
     advised = {term for word in plain_words(advice) for term in terms(word)}
     weights = _weights(message, advised)
     incidental = _incidental(message, advised, weights)
     weights = {term: weight for term, weight in weights.items() if term not in incidental}
     subjects = _subjects(message, advised, weights)
     weights = {term: weight for term, weight in weights.items() if weight} | dict.fromkeys(subjects, 1.0)
-    labels = {terms(word)[0]: rarity(word) for word in words(heading) if rarity(word)} | dict.fromkeys(incidental, 1.0)
-    has_code = any(not _is_label(word) and rarity(word) >= UNUSUAL for word in words(heading))
-    is_short = not has_code and (
-        len(weights) <= _FEW_TERMS or (incidental and sum(weights.values()) < _SELF_SUFFICIENT)
-    )
+    around = {terms(word)[0]: rarity(word) for word in plain_words(surroundings) if rarity(word)}
+    is_short = len(weights) <= _FEW_TERMS or (incidental and sum(weights.values()) < _SELF_SUFFICIENT)
+    has_more_to_go_by = sum(weight for term, weight in around.items() if not _is_label(term)) >= UNUSUAL
+    telling = [term for term, weight in weights.items() if weight >= EVERYDAY and not _is_label(term)]
     return Symptom(
         wording=phrasing(plain_words(message)).split(),
         weights=weights,
-        heading={term: weight for term, weight in labels.items() if term not in weights},
+        extras={term: weight for term, weight in around.items() if term not in weights}
+        | dict.fromkeys(incidental, 1.0),
         subjects=subjects,
-        essentials=[
-            term for term, weight in weights.items() if is_short and weight >= EVERYDAY and term not in _LABELS
-        ],
+        essentials=telling if is_short and not has_more_to_go_by else [],
         cause=_cause(message, weights),
     )
 
@@ -125,7 +124,7 @@ def _is_advised(word: str, advised: set[str]) -> bool:
 
 def _is_proper(word: str) -> bool:
     """Whether the word could be the name of a package, a tool or a symbol."""
-    if unspaced(word) or _is_label(word) or word[0].isdigit():
+    if unspaced(word) or _is_label(word) or word[0].isdigit() or word.endswith(_INFLECTIONS):
         return False
     return rarity(word) >= UNUSUAL or not (word.isalpha() or is_filler(word)) or is_tool(word)
 
@@ -145,4 +144,5 @@ def _last_name(part: str) -> str:
 
 
 def _is_label(word: str) -> bool:
-    return word in _LABELS or word.endswith(("error", "exception", "warning"))
+    """As written, or as stemmed."""
+    return word in _LABELS or word.endswith(("error", "exception", "except", "warning"))

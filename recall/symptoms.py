@@ -16,6 +16,7 @@ LOOK_ALIKE = -1.0
 _ENOUGH_COVERAGE = 0.6
 _ENOUGH_WEIGHT = 1.3
 """With less than this in common, only the exact wording will do."""
+_ENOUGH_RESEMBLANCE = 0.7
 _NEARBY_LINES = 3
 _NEARBY_WORDS = 4
 _LINES_TRIED = 12
@@ -25,7 +26,7 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
     """How much of the symptom the query shows, from 0 to 1 or `LOOK_ALIKE`, and the terms that they share."""
     if query.terms.isdisjoint(symptom.weights):
         return 0.0, []
-    present = [term for term in (*symptom.heading, *symptom.weights) if term in query.terms]
+    present = [term for term in (*symptom.extras, *symptom.weights) if term in query.terms]
     if f" {' '.join(symptom.wording)} " in query.unwrapped and not _is_vague(symptom):
         return 1.0, present
     if len(present) < 2 and not symptom.subjects:
@@ -45,7 +46,7 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
 
 
 def _weigh(symptom: Symptom, some: Iterable[str]) -> float:
-    return sum(symptom.weights.get(term) or symptom.heading[term] for term in sorted(some))
+    return sum(symptom.weights.get(term) or symptom.extras[term] for term in sorted(some))
 
 
 def _is_vague(symptom: Symptom) -> bool:
@@ -80,7 +81,7 @@ def _is_look_alike(symptom: Symptom, query: Query, shared: list[str]) -> bool:
     """Much of the wording is there, but around another name."""
     rest = symptom.weights.keys() - symptom.subjects
     resemblance = _weigh(symptom, rest.intersection(shared))
-    if 2 * resemblance < _weigh(symptom, rest):
+    if resemblance < _ENOUGH_RESEMBLANCE * _weigh(symptom, rest):
         return False
     if any(_is_replaced(subject, symptom.wording, query) for subject in symptom.subjects):
         return True

@@ -7,7 +7,7 @@ They differ in how much of the title they say, how much else they say, and what 
 from recall import buckets
 from recall.profile import Profile
 from recall.prose import Passage, Prose
-from recall.rarity import EVERYDAY, UNUSUAL
+from recall.rarity import EVERYDAY, UNUSUAL, rarity
 from recall.tokens import terms, unspaced
 
 ENOUGH = 1.15
@@ -39,9 +39,21 @@ def _of_passage(lesson: Profile, passage: Passage, prose: Prose) -> tuple[float,
     weight = _weight(lesson, shared) * _focus(lesson, passage, shared) * _intent(lesson, passage, prose, distinctive)
     weight *= buckets.boost(set(lesson.buckets), prose.buckets)
     weight *= (_DISTINCTIVE if distinctive else 1) * (_ACROSS_SENTENCES if passage.sentences > 1 else 1)
-    telling = sum(one > EVERYDAY for one in shared.values())
-    is_mention = telling < 2 and len(shared) < 3 and not (distinctive and len(shared.keys() & lesson.title) > 1)
-    return min(weight, _MENTION * ENOUGH) if is_mention else weight, list(shared)
+    return min(weight, _MENTION * ENOUGH) if _is_mention(lesson, shared, distinctive) else weight, list(shared)
+
+
+def _is_mention(lesson: Profile, shared: dict[str, float], distinctive: bool) -> bool:
+    """It shares a single telling word, or of the title only a product's name and otherwise nothing rare."""
+    in_title = _in_title(lesson, shared)
+    if sum(weight > EVERYDAY for weight in shared.values()) < 2 and len(shared) < 3:
+        return not (distinctive and len(in_title) > 1)
+    telling = [term for term in in_title if shared[term] > EVERYDAY]
+    only_the_field = len(telling) < 2 and set(telling) <= set(lesson.products)
+    return only_the_field and all(term.isalpha() and rarity(term) < UNUSUAL for term in shared.keys() - in_title)
+
+
+def _in_title(lesson: Profile, shared: dict[str, float]) -> set[str]:
+    return {term for word in lesson.title for term in terms(word) if term in shared}
 
 
 def _shared(lesson: Profile, passage: Passage) -> dict[str, float]:
@@ -61,7 +73,7 @@ def _names_version(passage: Passage, version: str) -> bool:
 
 def _weight(lesson: Profile, shared: dict[str, float]) -> float:
     """Steps are full of words that any work with the same tool would use, so they can only support the title."""
-    in_title = {term for word in lesson.title for term in terms(word) if term in shared}
+    in_title = _in_title(lesson, shared)
     support = sum(weight for term, weight in shared.items() if term not in in_title)
     return sum(shared[term] for term in sorted(in_title)) + min(support, _MOST_SUPPORT)
 
