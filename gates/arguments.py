@@ -66,5 +66,7 @@ class Arguments:
             return False
         if is_known_value or self._run.reads_files:
             return is_known_value
+        if "://" in text and not flag.startswith("--") and len(flag) > 2:
+            return False  # a cluster of switches, and then the address
         is_setting = re.match(r"[\w.]+=", text) is not None
         return flag_is_new or is_setting or (len(text) < 60 and not re.search(_NOT_A_NAME, text))

@@ -10,7 +10,7 @@ from gates.patterns import any_of
 
 
 class Cause:
-    """One kind of trouble. A lower-case line has it if it holds one of the cues and fits one of the patterns, if any."""
+    """One kind of trouble. A lower-case line has it if it holds one of the cues and fits its patterns, if any."""
 
     __slots__ = ("cues", "in_code", "name", "pattern")
 
@@ -107,6 +107,8 @@ SOURCE = Cause(
     r"nullpointer|undefined (?:function|variable|method)",
     in_code=True,
 )
+BACKTICKS = Cause("backticks", "")
+"""No line shows this alone: it is a command that was not found because it was only meant to be quoted."""
 CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts", in_code=True)
 
 CAUSES = (

@@ -28,6 +28,7 @@ class Kind(StrEnum):
 
 
 SURROUNDINGS = frozenset({Kind.ESCALATION, Kind.WRAPPER, Kind.VARIABLE})
+ARGUMENTS = frozenset({Kind.FLAG, Kind.QUOTING, Kind.MESSAGE, Kind.WORDS, Kind.ORDER})
 
 
 class Change(NamedTuple):
@@ -76,8 +77,10 @@ def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list
 
 def _wrapper_changes(before: list[str], after: list[str]) -> list[Change]:
     kept = len(before) - 1
-    if kept and before[1:] == after[-kept:]:
+    if kept and before[1:] == after[1:][-kept:]:
         before, after = before[:1], after[:-kept]  # the old wrapper has been wrapped in turn
+    if kept and before[0] == after[0] and before[1:2] != after[1:2] and before[2:] == after[2:] != []:
+        return [Change(Kind.COMMAND, before[1], after[1])]  # as `python3 -m` for `python -m`
     old, new = (" ".join(word for word in words if not word.startswith("-")) for words in (before, after))
     if old == new and before[0] == after[0]:
         return _flag_changes([word for word in before if is_flag(word)], [word for word in after if is_flag(word)])

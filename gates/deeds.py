@@ -14,7 +14,9 @@ from gates.trace import Call, Edit, Result, Tool
 UNSEEN = "(unseen)"
 """The path of an edit that we cannot see into, such as a subagent's or a script's."""
 
+INSTALLING = frozenset({"install", "add", "i", "get", "require", "sync", "ci"})
 _UNDOING = frozenset({"uninstall", "remove", "rm", "unset", "--unset", "unlink", "stop", "down", "deactivate"})
+_BRINGS_CODE = ("git checkout", "git switch", "git merge", "git rebase", "git reset", "git pull", "git stash")
 _LOOK_BACK = 20
 
 
@@ -33,6 +35,18 @@ class Deed:
     @property
     def is_routine(self) -> bool:
         return self.run is not None and self.run.family in ROUTINE
+
+    @property
+    def brings_code(self) -> bool:
+        return self.run is not None and self.run.family.startswith(_BRINGS_CODE)
+
+    @property
+    def makes_a_path(self) -> bool:
+        return self.run is not None and self.run.program in ("mkdir", "touch")
+
+    @property
+    def installs(self) -> bool:
+        return self.run is not None and not self.is_routine and not INSTALLING.isdisjoint(self.run.texts[1:4])
 
     @property
     def terms(self) -> frozenset[str]:

@@ -5,13 +5,15 @@ import re
 from gates.arguments import flag_name
 from gates.changes import Change, Kind, changes_between
 from gates.goals import Goal
+from gates.patterns import vocabulary
 from gates.pursuit import Attempt
 from gates.runs import called, mentions
 
-_COSMETIC_FLAGS = frozenset(
-    """-v -vv -vvv --verbose -q -qq --quiet --silent -s -x -ra --tb --color --no-color --colors --nocapture --no-header
-    --reporter --stacktrace --info --debug --trace --no-pager --progress -count --maxfail --bail --durations --pretty
-    --short --stat --oneline --message-format --output-format --console --no-ansi --verbosity --""".split()
+_COSMETIC_FLAGS = vocabulary(
+    """-v -vv -vvv --verbose -q -qq --quiet --silent -s -x -ra --tb --color --no-color --colors --nocapture
+    --no-header --reporter --stacktrace --info --debug --trace --no-pager --progress -count --maxfail --bail
+    --durations --pretty --short --stat --oneline --message-format --output-format --console --no-ansi --verbosity
+    --"""
 )
 _COSMETIC_VARIABLES = r"DEBUG|TRACE|VERBOSE|COLOR|_LOG$|LOG_LEVEL|UNBUFFERED|BYTECODE"
 _STOPWATCHES = r"(?:g?timeout|time|nice|stdbuf)\b[^a-z]*[a-z]?$"

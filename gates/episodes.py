@@ -58,7 +58,7 @@ class Tracker:
             self._injected.append(entry.detail)
         elif isinstance(entry, Message) and entry.speaker is Speaker.PERSON:
             for each in self._open:
-                each.is_interrupted |= not each.has_passed
+                each.hear(entry.text)
 
     def _follow(self, call: Call, mine: list[Pursuit]) -> None:
         result = real_result(call)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from gates.patterns import vocabulary
 from gates.redaction import redact
 from gates.runs import mentions
 from gates.trace import Edit
@@ -12,17 +13,19 @@ _CONFIG_ENDINGS = (
     *(".csproj", ".fsproj", ".sln", ".props", ".targets", ".gemspec", ".cabal", ".nix", ".tfvars", ".xcconfig", ".env"),
     *(".config", ".neon", ".dist", ".jsonc", ".plist"),
 )
-_CONFIG_NAMES = frozenset(
-    """makefile justfile dockerfile gemfile podfile pipfile procfile brewfile rakefile cmakelists.txt pom.xml phpunit.xml
-    mix.exs setup.py package.swift build.sbt build.zig package.json composer.json deno.json global.json go.work
-    biome.json turbo.json nx.json angular.json versions.tf providers.tf""".split()
+_CONFIG_NAMES = vocabulary(
+    """makefile justfile dockerfile gemfile podfile pipfile procfile brewfile rakefile cmakelists.txt pom.xml
+    phpunit.xml mix.exs setup.py package.swift build.sbt build.zig package.json composer.json deno.json global.json
+    go.work biome.json turbo.json nx.json angular.json versions.tf providers.tf"""
 )
 _CONFIG_WORDS = ("config", "settings", "requirements", "constraints", "dockerfile")
+_CODE_ENDINGS = (
+    *(".py", ".go", ".rs", ".js", ".jsx", ".ts", ".tsx", ".rb", ".java", ".kt", ".cs", ".php", ".swift", ".ex", ".exs"),
+    *(".c", ".h", ".cpp", ".vue", ".md"),
+)
 _NOTE_ENDINGS = (".md", ".mdx", ".rst", ".txt", ".log", ".adoc")
 _DATA_FOLDERS = frozenset({"fixtures", "testdata", "__snapshots__", "__fixtures__", "locales", "schemas"})
-_SCAFFOLDING = frozenset(
-    "config dependency dependencies devDependencies groupId version scope end do name import".split()
-)
+_SCAFFOLDING = vocabulary("config dependency dependencies devDependencies groupId version scope end do name import")
 _MOST_FACTS = 3
 
 
@@ -40,11 +43,6 @@ def is_config(path: str) -> bool:
     if name.startswith(".") or name.endswith(_CONFIG_ENDINGS) or ".config." in name or folders[-1:] == ["config"]:
         return not name.endswith((".go", ".rs", ".java", ".md")) and not (name.endswith(".ts") and name.count(".") == 1)
     return any(word in name for word in _CONFIG_WORDS) and not name.endswith(_CODE_ENDINGS)
-
-
-_CODE_ENDINGS = tuple(
-    ".py .go .rs .js .jsx .ts .tsx .rb .java .kt .cs .php .swift .ex .exs .c .h .cpp .vue .md".split()
-)
 
 
 def is_code(path: str) -> bool:

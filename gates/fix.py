@@ -12,17 +12,18 @@ from gates.deeds import Deed, sort_deeds
 from gates.differences import differences
 from gates.files import facts, is_config, is_source, name_of
 from gates.links import Link
+from gates.patterns import vocabulary
 from gates.pursuit import Attempt, Episode
 from gates.roles import Role
 from gates.runs import mentions, runs_of, terms_of
-from gates.trace import Call
+from gates.trace import Call, Edit
 
 _MOST_DEEDS = 4
 _DELIBERATE = SURROUNDINGS | {Kind.COMMAND, Kind.SYNTAX, Kind.FOLDER, Kind.SLASHES}
 """Nobody changes these in passing, as they do a flag or an operand."""
 _OF_THE_LINE = (causes.NO_COMMAND, causes.NO_OPTION, causes.GLOB, causes.SHELL_SYNTAX)
 """No permission mends these."""
-_EVERYDAY = frozenset("run error the not no to in is of for file tmp src test all with and use was".split())
+_EVERYDAY = vocabulary("run error the not no to in is of for file tmp src test all with and use was")
 
 
 class Fix:
@@ -38,7 +39,12 @@ class Fix:
         self.tried, self._latest = sort_deeds(episode)
         """What was done before a retry that failed in the same way, and what was done after the last of those."""
         self.edits = [deed.edit for deed in self._latest if deed.edit]
-        self.source_edits = [edit for edit in self.edits if is_source(edit.path)]
+        self.source_edits = [edit for edit in self.edits if is_source(edit.path) or self._is_faulted_prose(edit)]
+        self.brought_code = any(deed.brings_code and deed.worked for deed in self._latest)
+
+    def _is_faulted_prose(self, edit: Edit) -> bool:
+        """To a check of the documentation, that is the source."""
+        return not is_config(edit.path) and mentions(self.goal.symptom, name_of(edit.path))
 
     def differences_in(self, attempt: Attempt) -> list[Change]:
         return differences(self.goal, Attempt(self.episode.failure, self.failed), attempt)
@@ -84,9 +90,9 @@ class Fix:
         return not always_first, not self.points_at(change)
 
     def points_at(self, change: Change) -> bool:
-        """Whether the failure's own output blames what went, or asks for what came."""
+        """Whether the failure's own output blames what went, or it or the person asks for what came."""
         if change.kind is Kind.QUOTING:
-            return self.cause in (causes.GLOB, causes.SHELL_SYNTAX)
+            return self.cause in (causes.GLOB, causes.SHELL_SYNTAX, causes.BACKTICKS)
         if change.kind not in (Kind.FLAG, Kind.VARIABLE, Kind.WRAPPER):
             return False
         return self.blames(change) or (bool(change.new) and not change.old and self._asks_for(change.name))
@@ -101,6 +107,7 @@ class Fix:
 
     def _asks_for(self, name: str) -> bool:
         is_advised = len(name) > 2 and mentions(self.output, name) and "usage:" not in self.output.lower()
+        is_advised = is_advised or mentions(self.episode.said, name)
         return is_advised or any(len(term) > 3 for term in terms_of(name) & self._symptom_terms)
 
     @cached_property
@@ -172,6 +179,15 @@ class Fix:
     @property
     def kinds(self) -> set[Kind]:
         return {change.kind for change in self.changes}
+
+    @property
+    def words(self) -> Change | None:
+        """How the operands differed, whether or not that mattered."""
+        return next((change for change in self.differences if change.kind is Kind.WORDS), None)
+
+    @property
+    def heredoc_changed(self) -> bool:
+        return self.failed.invocation.command.heredoc != self.passed.invocation.command.heredoc
 
     @property
     def waited(self) -> bool:

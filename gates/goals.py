@@ -26,6 +26,8 @@ class Goal:
         self.in_code = self.cause is not None and self.cause.in_code
         self.outside_code = self.cause is not None and not self.cause.in_code
         self.missing = causes.missing_program(self.symptom) if self.cause is causes.NO_COMMAND else ""
+        if self.missing and f"`{self.missing}" in call.command:
+            self.cause, self.missing = causes.BACKTICKS, ""
         self.suspects = self._suspects([run for run in runs_of(call) if run.words])
         """The commands of the line that may have failed, the likeliest first."""
 
@@ -36,6 +38,8 @@ class Goal:
             first = next((run for run in named if run.role not in ONLOOKERS), named[0])
             return [first if self.missing else max(reversed(named), key=self._blame)]
         if self.offender and (holding := [run for run in runs if self.offender in " ".join(run.texts[1:])]):
+            return holding[:1]
+        if self.cause is causes.BACKTICKS and (holding := [run for run in runs if "`" in run.invocation.command.text]):
             return holding[:1]
         acting = [run for run in runs if run.role is not Role.PLUMBING and not run.sets_variables] or runs
         if len(acting) > 1 and self.cause in (causes.GLOB, causes.NO_OPTION, causes.NO_PATH):

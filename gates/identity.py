@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from gates import causes
 from gates.changes import Change, Kind
-from gates.deeds import Deed
-from gates.files import facts
+from gates.deeds import INSTALLING, Deed
+from gates.files import facts, name_of
 from gates.fingerprint import Fingerprint, Target
 from gates.fix import Fix
 from gates.runs import called
@@ -20,11 +20,18 @@ _OF_THE_MACHINE = (
     causes.NO_SERVICE,
     causes.GLOB,
     causes.SHELL_SYNTAX,
+    causes.BACKTICKS,
 )
-_SAID_IN_MANY_WAYS = (causes.DENIED, causes.NETWORK, causes.UNFORMATTED, causes.PORT_TAKEN, causes.NO_SERVICE)
+_SAID_IN_MANY_WAYS = (
+    causes.BACKTICKS,
+    causes.DENIED,
+    causes.NETWORK,
+    causes.UNFORMATTED,
+    causes.PORT_TAKEN,
+    causes.NO_SERVICE,
+)
 _FOR_ANY_OCCASION = (Kind.VARIABLE, Kind.WRAPPER, Kind.FOLDER)
 """`uv run` is one lesson, whichever module was missing without it."""
-_INSTALLS = frozenset({"install", "add", "i", "get", "require"})
 _LOCATION = r"^(?:\S+\.[a-z]{1,6}:? )+"
 _PATH = r"(?:<path>|[\w.~@-]*)(?:[/\\][\w.@<>-]+){1,40}"
 _TEST_OR_NUMBER = r"\b[Tt]est_?[A-Z_]\w+|(?<![A-Za-z\d])\d+"
@@ -94,7 +101,9 @@ def _change_targets(change: Change, fix: Fix) -> list[Target]:
         options = re.findall(r"(?<=[= ])--?[a-zA-Z][\w-]+", change.new)
         return [Target("variable", change.name), *(Target("words", option) for option in options)]
     if change.kind is Kind.COMMAND:
-        return [Target("command", fix.passed.program if fix.cause is causes.NO_COMMAND else change.new)]
+        program = name_of(change.new) if fix.failed.family == fix.passed.family else fix.passed.program
+        program = program.partition(" ")[0]
+        return [Target("command", program if fix.cause is causes.NO_COMMAND else change.new)]
     if change.kind is Kind.FLAG:
         return [Target("flag", change.name)]
     return [Target("words", change.new if change.kind is Kind.WORDS and change.new else change.kind.value)]
@@ -107,13 +116,8 @@ def _deed_targets(deed: Deed, fix: Fix) -> list[Target]:
             return [Target("words", path)]
         return [Target("file", path), *(Target("words", name) for name in facts(deed.edit, fix.output)[1])]
     assert deed.run is not None
-    run, operands = deed.run, [word for word in deed.run.invocation.operands if word not in _INSTALLS]
-    if (
-        _INSTALLS.intersection(run.texts[1:4])
-        and operands
-        and not re.match(r"[./]", operands[0])
-        and not deed.is_routine
-    ):
+    run, operands = deed.run, [word for word in deed.run.invocation.operands if word not in INSTALLING]
+    if deed.installs and operands and not operands[0].startswith((".", "/")):
         return [Target("package", re.split(r"(?<=.)[=<>@~\[]", name)[0].lower()) for name in operands[:5]]
     if run.sets_variables:
         return [Target("variable", name) for name in run.variables]

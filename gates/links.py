@@ -8,12 +8,13 @@ from typing import NamedTuple
 from gates import causes
 from gates.goals import Goal
 from gates.outputs import only_reads
+from gates.patterns import vocabulary
 from gates.roles import ONLOOKERS, ROUTINE, Role
 from gates.runs import Run, called, likeness, runs_of, terms_of
 from gates.trace import Call
 
 _REHEARSALS = frozenset({"--help", "--version", "--dry-run", "--collect-only", "--list", "--no-run", "--abort"})
-_FILLER = frozenset("run the to with and for in of check again using via all do you want allow so can".split())
+_FILLER = vocabulary("run the to with and for in of check again using via all do you want allow so can")
 _TASK_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "composer", "rake"})
 
 

@@ -15,7 +15,7 @@ _RED = any_of(
 )
 """A runner's own verdict."""
 _ALARM = any_of(
-    r"^ ?(?:error|fatal|panic|Error|ERROR|FATAL)(?:\[\w+\])?: ",
+    r"^ {0,2}(?:error|fatal)(?:\[\w+\])?: |^ ?(?:panic|Error|ERROR|FATAL)(?:\[\w+\])?: ",
     r"^ ?(?:[\w.]+(?:Error|Exception)(?: \[\w+\])?: |\*\* \()",
     r"^ ?(?:\S+(?::| -) (?:fatal )?error\b|\S+\.go:\d+:\d+: )",
 )
@@ -26,11 +26,11 @@ _COMPLAINT = any_of(r"^(?:/[\w/]{1,20}/)?(\(eval\)|[\w.+-]{2,20})(?::\d+)?: .{1,
 _SHELLS = frozenset({"(eval)", "sh", "bash", "zsh", "dash", "fish"})
 
 _VIEWER = (
-    r"cat|head|tail|sed|awk|nl|less|[ef]?grep|rg|find|ls|jq|echo|diff|git (?:-C \S+ )?(?:log|diff|show|grep|blame)"
+    r"cat|head|tail|sed|awk|nl|less|[ef]?grep|rg|find|ls|jq|echo|diff"
+    r"|git (?:-C \S+ )?(?:log|diff|show|grep|blame)"
 )
-_SHOWS_FIRST = any_of(
-    rf"(?:cd [^&;\n]{{1,300}}(?:&&|;|\n)\s*)?(?:{_VIEWER}|for|journalctl|gh (?:run|pr|issue|api)|\S+ (?:compose )?logs)\b"
-)
+_REPORTER = r"for|journalctl|gh (?:run|pr|issue|api)|\S+ (?:compose )?logs"
+_SHOWS_FIRST = any_of(rf"(?:cd [^&;\n]{{1,300}}(?:&&|;|\n)\s*)?(?:{_VIEWER}|{_REPORTER})\b")
 _HARMLESS = any_of(r"'[^']*'", r'"[^"$`]*"', r"2>&1|2>/dev/null")
 _NOT_ONLY_READING = any_of(
     rf"(?:\A|[;&|\n])(?![;&|\n])\s*+(?!(?:{_VIEWER}|wc|sort|pwd|printf|git status)\b)",

@@ -6,15 +6,16 @@ from gates import causes
 from gates.changes import SURROUNDINGS, Change, Kind
 from gates.fix import Fix
 from gates.outputs import sounds_green
+from gates.patterns import vocabulary
 from gates.roles import Role
 from gates.runs import Run, mentions, runs_of
 from gates.trace import Call, Result
 
-_LEAVES_OUT = frozenset(
+_LEAVES_OUT = vocabulary(
     """-k -m -t -run -skip --skip --deselect --ignore --ignore-glob --exclude --exclude-group --grep --invert --filter
     --tests --only --lf --last-failed --lib -short -Dtest --testPathIgnorePatterns --testNamePattern --passWithNoTests
     --exit-zero --no-error-on-unmatched-pattern --max-warnings --disable --continue --allow-empty --test -p --select
-    --testPathPattern --testPathPatterns --rule --no-run --skipLibCheck --ignore-missing-imports --omit""".split()
+    --testPathPattern --testPathPatterns --rule --no-run --skipLibCheck --ignore-missing-imports --omit"""
 )
 _ACCEPTS_THE_RESULT = r"(?i)^-u$|update.?snap|snap\w*.?update|^--?update$|--accept|--bless|^(?:insta_)?update_?\w*$"
 _EXPECTS_FAILURE = (
@@ -30,8 +31,7 @@ _UNABLE = (causes.NO_COMMAND, causes.NO_OPTION, causes.DENIED, causes.NETWORK)
 
 def why_unchanged(fix: Fix) -> str:
     """G2."""
-    rewritten = fix.failed.invocation.command.heredoc != fix.passed.invocation.command.heredoc
-    if not (fix.changes or fix.deeds or fix.source_edits or rewritten):
+    if not (fix.changes or fix.deeds or fix.source_edits or fix.heredoc_changed):
         return "only a note was edited" if fix.edits else "nothing changed between the failure and the pass"
     if fix.source_edits or fix.kinds & SURROUNDINGS or any(map(fix.points_at, fix.changes)):
         return ""
@@ -44,7 +44,7 @@ def _may_pass_by_itself(fix: Fix) -> bool:
     """Asked when only unexplained arguments or other work stand between the failure and the pass."""
     if fix.kinds - {Kind.FLAG, Kind.WORDS} or fix.episode.failure.result is Result.UNKNOWN:
         return False
-    if fix.episode.interrupted and fix.cause in _UP_TO_THE_PERSON:
+    if fix.episode.said and fix.cause in _UP_TO_THE_PERSON:
         return True
     if fix.waited and not fix.deeds and fix.cause in (None, causes.NO_SERVICE, causes.TRANSIENT):
         return True
@@ -134,19 +134,24 @@ def _ends_a_hang(fix: Fix) -> bool:
 
 
 def _is_silenced(fix: Fix) -> bool:
-    is_cut = any(run.piped and run.program == "head" for run in runs_of(fix.success))
-    if (sounds_green(fix.success.output) and not is_cut) or fix.source_edits:
+    added = _mufflers(fix.passed, fix.success) - _mufflers(fix.failed, fix.episode.failure)
+    if not added or fix.source_edits or (sounds_green(fix.success.output) and "head" not in added):
         return False
-    before, after = _mufflers(fix.failed, fix.episode.failure), _mufflers(fix.passed, fix.success)
-    if after - before == {"filter"} and (fix.deeds or fix.kinds & (SURROUNDINGS | {Kind.FOLDER})):
+    if added <= {"grep", "head"} and (fix.deeds or fix.kinds & {*SURROUNDINGS, Kind.FOLDER}):
         return False
-    is_mended = fix.goal.unusable or fix.cause is causes.GLOB or any(map(fix.blames, fix.changes))
-    return bool(after - before) and not is_mended
+    is_mended = fix.goal.unusable or fix.cause is causes.GLOB or any(map(fix.points_at, fix.changes))
+    return not is_mended and (added != {"head"} or fix.failed.role is Role.CHECK)
 
 
 def _mufflers(run: Run, call: Call) -> set[str]:
+    """Whatever in the line could keep a failure of this command from being seen."""
     command = run.invocation.command
+    filters = {each.program for each in runs_of(call) if each.piped and command.after == "|"}
     discards = any(redirect.target.text == "/dev/null" for redirect in command.redirects)
-    filtered = command.after == "|" and any(each.piped and each.program in ("grep", "rg") for each in runs_of(call))
-    found = {"or": command.after == "||", "null": discards and command.after in (";", "|"), "filter": filtered}
+    found = {
+        "||": command.after == "||",
+        "/dev/null": discards and command.after in (";", "|"),
+        "grep": bool(filters & {"grep", "rg"}),
+        "head": "head" in filters and bool(call.output.strip()),
+    }
     return {name for name, present in found.items() if present}

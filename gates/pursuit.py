@@ -16,6 +16,7 @@ _NEAR = 12
 """Within this distance, a command that looks different may still be the fix."""
 _GRACE = 9
 """How long a pass that is not firm waits for a closer one."""
+_MOST_SAID = 2000
 
 
 class Attempt(NamedTuple):
@@ -42,8 +43,8 @@ class Episode(NamedTuple):
     """Whether this failure was only a wrong turn on the way to fixing an earlier one."""
     echoed: bool = False
     """Whether the same program failed again, in other words, before one pass ended both failures."""
-    interrupted: bool = False
-    """Whether the person spoke between the last failure and the pass."""
+    said: str = ""
+    """The person's last words between the last failure and the pass, if they spoke."""
     earlier_edits: tuple[Edit, ...] = ()
     injected: tuple[str, ...] = ()
 
@@ -81,7 +82,8 @@ class Pursuit:
     def __init__(self, goal: Goal, earlier_edits: tuple[Edit, ...]) -> None:
         self.goal = goal
         self.calls = [goal.call]
-        self.is_over = self.is_interrupted = False
+        self.is_over = False
+        self._said = ""
         self._earlier_edits = earlier_edits
         self._attempts: list[Attempt] = []
         self._distance = 0
@@ -104,6 +106,10 @@ class Pursuit:
         elif is_browsing:
             self.is_over = self._distance > 2 * _BROWSING
 
+    def hear(self, text: str) -> None:
+        if not self._pass:
+            self._said = text[:_MOST_SAID]
+
     def meet_pass(self, call: Call, injected: tuple[str, ...]) -> None:
         found = None if self.is_over else self._link(call)
         if found and not self._is_cured_in(call):
@@ -124,8 +130,7 @@ class Pursuit:
         found = self._link(call)
         if found and shows(self.goal.symptom, call.output):
             self._attempts.append(Attempt(call, found.retry))
-            self._distance, self._turn = 0, None
-            self.is_over = self.is_interrupted = False
+            self._distance, self._turn, self._said, self.is_over = 0, None, "", False
         return found
 
     def give_way_to(self, later: "Pursuit") -> None:
@@ -160,7 +165,7 @@ class Pursuit:
             attempts=tuple(attempts),
             detour=self._is_detour,
             echoed=self._is_echoed,
-            interrupted=self.is_interrupted,
+            said=self._said,
             earlier_edits=self._earlier_edits,
             injected=self._pass.injected,
         )

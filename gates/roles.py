@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 
+from gates.patterns import vocabulary
 from gates.shell import Invocation
 from gates.shell.tables import SUBCOMMANDS
 
@@ -27,37 +28,40 @@ ROUTINE = frozenset({"git add", "git commit", "git push", "git branch"})
 """These follow any piece of work, so that they followed a failure means nothing."""
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-MOVES = _words("cd pushd popd set-location")
-_PLUMBING = MOVES | _words("echo printf true false : sleep wait exit set pwd clear read local write-host write-output")
-_ASKS = _words("which whereis where type command hash test [ [[ pgrep lsof ping nc get-command test-path cmp")
-_LOOKS = _words(
+MOVES = vocabulary("cd pushd popd set-location")
+_PLUMBING = MOVES | vocabulary(
+    "echo printf true false : sleep wait exit set pwd clear read local write-host write-output"
+)
+_ASKS = vocabulary("which whereis where type command hash test [ [[ pgrep lsof ping nc get-command test-path cmp")
+_LOOKS = vocabulary(
     """ls cat head tail less more nl wc grep egrep fgrep rg ag find fd tree stat file du df sed awk cut sort uniq tr
     column jq yq diff xxd od hexdump strings ps top ss netstat env printenv whoami id uname date basename dirname
     readlink realpath man tee bat dir findstr journalctl curl get-content get-childitem select-string select-object"""
 )
-_GIT_ASKS = _words("rev-parse check-ignore merge-base show-ref symbolic-ref cat-file")
-_GIT_LOOKS = _words(
+_GIT_ASKS = vocabulary("rev-parse check-ignore merge-base show-ref symbolic-ref cat-file")
+_GIT_LOOKS = vocabulary(
     """status log diff show blame grep ls-files ls-tree ls-remote rev-list reflog describe shortlog diff-index diff-tree
     diff-files for-each-ref count-objects fsck verify-pack name-rev"""
 )
-_GIT_EDITS = _words("apply restore revert cherry-pick mv am")
-_LOOKING_VERBS = _words("list ls show view describe status info logs ps inspect doc why search version env which tree")
+_GIT_EDITS = vocabulary("apply restore revert cherry-pick mv am")
+_LOOKING_VERBS = vocabulary(
+    "list ls show view describe status info logs ps inspect doc why search version env which tree"
+)
 _LOOKING_PREFIXES = ("list-", "describe-", "get-")
 _CHECKING = (
-    r"(?:test|spec|lint|check|vet|verify|validate|audit|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox|rubocop)s?\b"
+    r"(?:test|spec|lint|check|vet|verify|validate|audit|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox"
+    r"|rubocop)s?\b"
 )
-_PREPARING = _words(
-    """install i ci add sync restore get download update upgrade tidy vendor fetch pull init setup bootstrap generate gen
-    codegen migrate prepare seed start up restart stop down kill pkill killall clean prune rebuild reset format fmt fix
-    login use trust allow enable config configure link uninstall remove unset export source . activate venv createdb
-    import taskkill fuser chmod chown mkdir touch rm cp ln mv unlink rmdir eval bundle stop-process remove-item copy-item"""
+_PREPARING = vocabulary(
+    """install i ci add sync restore get download update upgrade tidy vendor fetch pull bundle uninstall remove
+    init setup bootstrap generate gen codegen import migrate prepare seed createdb venv
+    start up restart stop down kill pkill killall taskkill fuser stop-process
+    clean prune rebuild reset format fmt fix black isort
+    login use trust allow enable config configure link unset export source . activate eval
+    chmod chown mkdir touch rm cp ln mv unlink rmdir remove-item copy-item"""
 )
 _INLINE_FLAGS = ("-c", "-e", "--eval", "-")
-_INTERPRETERS = _words("python node ruby perl php bun deno tsx elixir")
+_INTERPRETERS = vocabulary("python node ruby perl php bun deno tsx elixir")
 _WRITES = r"\.write\w*\(|writeFile|open\([^)\n]{0,200}['\"][wa]['\"]|file_put_contents"
 _JOBS = {
     "test": r"test|spec\b|jest|mocha|phpunit|e2e",

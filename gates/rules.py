@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gates.distil import SECRET, Draft
 from gates.episodes import Episode
 from gates.fix import Fix
+from gates.patterns import vocabulary
 from gates.proof import why_no_failure, why_not_green, why_unchanged
 from gates.quality import why_ordinary
 from gates.redaction import findings
@@ -27,9 +28,9 @@ GATES = {
 MOST_STEPS = 8
 
 _OUR_BLOCK = "experience-lessons>"
-_SAYS_NOTHING = frozenset(
-    """please just then and fix fixed debug check try retry run rerun be careful more it that this work works
-    the a again bug error errors issue problem code carefully todo tbd n""".split()
+_SAYS_NOTHING = vocabulary(
+    """please just then and fix fixed debug check try retry run rerun be careful more it that this work works the a
+    again bug error errors issue problem code carefully todo tbd n"""
 )
 
 

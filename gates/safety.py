@@ -27,8 +27,9 @@ BYPASSES = (
         "it turns off TLS or host checks",
         "insecure|curl|certificate|unauthorized|verify|strict|trusted-host|gosumdb",
         r"--insecure|curl (?:\S+ ){0,6}-[a-z]{0,4}k[a-z]{0,4}\b|no-check-certificate|reject_unauthorized=['\"]?0"
-        r"|ssl_no_verify|(?:ssl_?verify|strict.ssl|verify_?ssl|verify)['\"`]?[=: ]+['\"]?(?:false|0|no)\b|--trusted-host"
-        r"|httpsverify=0|stricthostkeychecking[= ]no|skip-?tls-?verify|skipcertificatecheck|\bgoinsecure=|\bgosumdb=off",
+        r"|ssl_no_verify|(?:ssl_?verify|strict.ssl|verify_?ssl|verify)['\"`]?[=: ]+['\"]?(?:false|0|no)\b"
+        r"|--trusted-host|httpsverify=0|stricthostkeychecking[= ]no|skip-?tls-?verify"
+        r"|skipcertificatecheck|\bgoinsecure=|\bgosumdb=off",
     ),
     Bypass(
         "it skips tests or checks",
@@ -51,7 +52,8 @@ BYPASSES = (
     Bypass(
         "it can destroy work",
         "git push|rm -|--hard",
-        r"git push (?:\S+ ){0,4}(?:--force|-f)(?![\w-])|\brm -[a-z]*r[a-z]* (?:/|~/?|\$home/?)(?:\s|$)|git reset --hard",
+        r"git push (?:\S+ ){0,4}(?:--force|-f)(?![\w-])|git reset --hard"
+        r"|\brm -[a-z]*r[a-z]* (?:/|~/?|\$home/?)(?:\s|$)",
     ),
 )
 _SKIPS_A_TEST = r"mark\.(?:skip|xfail)|\bx(?:it|describe)\b|t\.Skip|#\[ignore|@(?:Disabled|Ignore)|\.skip\b"

@@ -37,7 +37,7 @@ def pitfalls_of(fix: Fix) -> list[str]:
 def _was_a_remedy(deed: Deed, fix: Fix) -> bool:
     if deed.edit:
         return deed.edit.path != UNSEEN and (is_config(deed.edit.path) or not fix.goal.in_code)
-    if deed.run is None or deed.run.piped or deed.is_routine:
+    if deed.run is None or deed.run.piped or deed.is_routine or deed.brings_code:
         return False
     is_other_program = deed.run.program != fix.failed.program
     return (deed.prepares or is_other_program) if deed.worked else (is_other_program and fix.explains(deed))

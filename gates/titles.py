@@ -5,30 +5,40 @@ import re
 from gates import causes
 from gates.changes import Change, Kind
 from gates.deeds import Deed
+from gates.files import name_of
 from gates.fix import Fix
+from gates.gist import gist
 from gates.redaction import hide_paths
 from gates.runs import called
 from gates.steps import deed_step, folder_name, project_root, subject_of
 from gates.trace import Result
 
-_LONGEST_GIST = 72
 _LONGEST_QUOTE = 52
 _PROBLEMS = {
     causes.NETWORK: "{command} cannot reach the network",
+    causes.BACKTICKS: "The shell runs what stands in backticks in an argument of {command}",
     causes.PORT_TAKEN: "{command} finds its port in use",
     causes.UNFORMATTED: "{command} rejects unformatted code",
 }
-_LABELS = (
-    r"\S*[./]\w+(?::in [`']\S+')?: |line <n>: ",
-    r"\S*(?:Error|Exception)(?: \[\w+\])?: |\(\w+\) ",
-    r"(?i:(?:\w+ )?(?:fatal )?(?:error|fatal)|failed|caused by|e)(?:\[\w+\]| [A-Z]+\d+)? ?[:•] ",
-    r"npm (?:error|ERR!) (?:[a-z]+ (?=[A-Z]))?|[Ee]rror (?=[A-Z])|ERR_[A-Z_]+ |FAILED \S+ - ",
-)
-"""What comes before the point of a line: a place, an error's class, the word "error", a tool's own marks."""
-_SENTENCE_END = r"(?<=[\w'`)])\. +(?=[A-Z(])"
-_ASIDES = r" \([^()]*\)|(?<=[ '`])(?:[\w.@<>-]*[/\\]){3,20}"
-"""Remarks in brackets, and the folders of a long path."""
-_ADVICE = r"(?i)^(?:run|try|use|see|please|to)\b|\bmay\b"
+_REMEDIES = {
+    Kind.ESCALATION: ("ask for escalated permissions", ""),
+    Kind.SYNTAX: ("", "write the line without it"),
+    Kind.COMMAND: ("use {new}", ""),
+    Kind.WRAPPER: ("run it through {new}", "run it without {old}"),
+    Kind.SLASHES: ("quote the path or use forward slashes", ""),
+    Kind.QUOTING: ("quote it as {new}", ""),
+    Kind.MESSAGE: ("word the message like {new}", ""),
+    Kind.WORDS: ("use {new}", "leave out {old}"),
+    Kind.ORDER: ("", "put its arguments in another order"),
+}
+"""With something new to name, and without."""
+_BRIEFLY = {
+    Kind.SLASHES: _REMEDIES[Kind.SLASHES][0],
+    Kind.QUOTING: "quote the argument",
+    Kind.MESSAGE: "reword the message",
+    Kind.WRAPPER: "run it through a wrapper",
+}
+"""When what is new is too long to name."""
 _MISSING_NAME = r"['\"`]([\w@./-]{1,50})['\"`]|(?:--|named) ([\w/.-]+)"
 
 
@@ -38,8 +48,8 @@ def title_of(fix: Fix, symptom: str) -> str:
     remedy = _for_deed(deed, fix) if deed else _for_changes(fix)
     problem = _problem(fix, symptom)
     verb, _, named = remedy.partition(" `")
-    if named and problem.endswith(f"`{named}"):
-        remedy = {"leave out": "leave it out", "run it without": "leave it out"}.get(verb, remedy)
+    if verb in ("leave out", "run it without") and problem.endswith(f"`{named}"):
+        remedy = "leave it out"
     return f"{problem}: {remedy}"
 
 
@@ -54,8 +64,8 @@ def _problem(fix: Fix, symptom: str) -> str:
         return _PROBLEMS[causes.UNFORMATTED].format(command=command)
     if fix.cause in _PROBLEMS:
         return _PROBLEMS[fix.cause].format(command=command)
-    gist = _gist(symptom, fix.failed.program)
-    return f'{command} fails with "{gist}"' if gist else f"{command} fails"
+    said = gist(symptom, fix.failed.program)
+    return f'{command} fails with "{said}"' if said else f"{command} fails"
 
 
 def _problem_around(fix: Fix, command: str) -> str:
@@ -68,8 +78,12 @@ def _problem_around(fix: Fix, command: str) -> str:
         return f"{command} hangs"
     if fix.cause is causes.NO_COMMAND:
         program = fix.goal.missing or fix.failed.program
-        installed = any(deed.run and "install" in deed.run.texts for deed in fix.deeds)
-        is_there = program == fix.passed.program and not installed and Kind.FOLDER not in fix.kinds
+        installed = any(deed.installs for deed in fix.deeds)
+        is_there = (
+            program in (fix.passed.program, name_of(fix.passed.texts[0]))
+            and not installed
+            and Kind.FOLDER not in fix.kinds
+        )
         return f"`{program}` is not on the PATH" if is_there else f"`{program}` is not installed"
     return ""
 
@@ -91,26 +105,7 @@ def _problem_with_the_line(fix: Fix, command: str) -> str:
 
 
 def wildcard_in(symptom: str) -> str:
-    return next((mark for mark in ("[", "?", "(") if mark in symptom), "*").replace("[", "[...]").replace("(", "(...)")
-
-
-def _gist(symptom: str, program: str) -> str:
-    """The symptom without its preamble or, if that is long, the clause of it that says the most."""
-    said = re.sub(f"^(?:{'|'.join(_LABELS)})+", "", symptom.removeprefix(f"{program}: ")).replace('"', "'") or symptom
-    sentences = re.split(_SENTENCE_END, said)
-    said = _most_telling(
-        [sentences[0], *(each for each in sentences[1:] if not re.search(_ADVICE, each))], sentences[0]
-    )
-    if len(said) > _LONGEST_GIST:
-        clauses = [each for each in re.split(": | • ", re.sub(_ASIDES, "", said)) if not re.search(_ADVICE, each)]
-        full = [clause for clause in clauses if clause.count(" ") > 1]
-        said = _most_telling([clause for clause in clauses if " " in clause], full[-1] if full else said)
-    said = said.strip(" .:*{}'," if "{" in symptom else " .:*")
-    return said if len(said) <= _LONGEST_GIST else said[:_LONGEST_GIST].rsplit(" ", 1)[0] + "..."
-
-
-def _most_telling(parts: list[str], otherwise: str) -> str:
-    return next((part for part in parts if causes.cause_of(part)), otherwise)
+    return next((wildcard for wildcard in ("[...]", "?", "(...)") if wildcard[0] in symptom), "*")
 
 
 def _for_deed(deed: Deed, fix: Fix) -> str:
@@ -134,29 +129,21 @@ def _for_changes(fix: Fix) -> str:
         folder = folder_name(first.new, fix.episode.root)
         return f"run it from {project_root(fix.episode.root)}" if folder == "." else f"run it in `{folder}`"
     old, new = first.old, subject_of(first.new)
-    if first.kind is Kind.COMMAND and not fix.passed.operands and _is_short(" ".join(fix.passed.texts)):
-        new = " ".join(fix.passed.texts)  # `od -c` says more than `od`
+    if (
+        first.kind is Kind.COMMAND
+        and fix.failed.stem != fix.passed.stem
+        and fix.passed.invocation.flags
+        and not (fix.passed.operands or fix.passed.files)
+    ):
+        new = whole if _is_short(whole := " ".join(fix.passed.texts)) else new  # `od -c` says more than `od`
+    if first.kind is Kind.QUOTING and "/" in new:
+        return _BRIEFLY[Kind.QUOTING]
     with_new, without = _REMEDIES[first.kind]
     if not _is_short(new or old):
         return without.format(old="that argument") if not new else _BRIEFLY.get(first.kind, "change its arguments")
     if first.kind is Kind.WORDS and not old:
         return f"add `{new}`"
     return with_new.format(new=f"`{new}`") if new else without.format(old=f"`{old}`")
-
-
-_REMEDIES = {
-    Kind.ESCALATION: ("ask for escalated permissions", ""),
-    Kind.SYNTAX: ("", "write the line without it"),
-    Kind.COMMAND: ("use {new}", ""),
-    Kind.WRAPPER: ("run it through {new}", "run it without {old}"),
-    Kind.SLASHES: ("quote the path or use forward slashes", ""),
-    Kind.QUOTING: ("quote it as {new}", ""),
-    Kind.MESSAGE: ("word the message like {new}", ""),
-    Kind.WORDS: ("use {new}", "leave out {old}"),
-    Kind.ORDER: ("", "put its arguments in another order"),
-}
-"""With something new to name, and without."""
-_BRIEFLY = {Kind.QUOTING: "quote it", Kind.MESSAGE: "reword the message", Kind.WRAPPER: "run it through a wrapper"}
 
 
 def _for_flags(fix: Fix) -> str:
@@ -166,7 +153,7 @@ def _for_flags(fix: Fix) -> str:
     added = asked or [change for change in flags if change.new]
     if not added:
         return f"leave out {_listed([change for change in fix.changes if change in flags])}"
-    return f"{'use' if any(change.old for change in flags) else 'add'} {_listed(added)}"
+    return f"{'use' if any(change.old for change in flags) or fix.heredoc_changed else 'add'} {_listed(added)}"
 
 
 def _for_variables(changes: list[Change]) -> str:

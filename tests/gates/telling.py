@@ -1,6 +1,6 @@
 """Episodes told in a few lines each, and what the rules make of them.
 
-    = what the story is about -> words the lesson must hold, or the gates that may refuse it
+    = what the story is about -> words that its one lesson must hold, if it should make one
     ! a command that failed  ## its stated purpose
       its output
     $ a command that the host called ok

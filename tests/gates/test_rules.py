@@ -1,0 +1,84 @@
+import pytest
+
+from gates.rules import Limits, judge_proposal
+from tests.gates.telling import judged, lesson, lessons
+
+MISSING_YAML = "! pytest\n  ModuleNotFoundError: No module named 'yaml'\n"
+RED_TEST = "! pytest\n  E   assert 1 == 2\n"
+OUR_LESSON = "<experience-lessons>[exp-1] `pytest` cannot find `yaml`: run `uv add pyyaml` first</experience-lessons>"
+
+REFUSED = {
+    "our own command": ("G1", "! experience lst\n  Error: No such command 'lst'.\n$ experience list --json"),
+    "an injected lesson was followed": ("G1", f"< {OUR_LESSON}\n{MISSING_YAML}$ uv add pyyaml\n$ pytest"),
+    "a flake": ("G2", f"{RED_TEST}$ pytest"),
+    "a flake, run more loudly": ("G2", f"{RED_TEST}$ DEBUG=1 timeout 60 pytest -vv"),
+    "only a note was edited": ("G2", f"{RED_TEST}~ NOTES.md | a | b\n$ pytest"),
+    "a question": ("G3", "! git rev-parse @{u}\n  fatal: no upstream configured\n$ git push -u\n$ git rev-parse @{u}"),
+    "meant to fail": ("G3", "! ./shop --mode bogus\n  error: invalid value 'bogus'\n$ ./shop --mode fast"),
+    "never resolved": ("G4", f"{MISSING_YAML}$ uv add pyyaml"),
+    "an unknown outcome": ("G4", f"{MISSING_YAML}$ uv add pyyaml\n? pytest"),
+    "still red behind a pipe": ("G4", f"{MISSING_YAML}$ uv add pyyaml\n$ pytest | tail\n  1 failed, 2 passed"),
+    "silenced": ("G4", f"{RED_TEST}$ pytest || true"),
+    "left out": ("G4", f"{RED_TEST}$ pytest -k 'not total'"),
+    "an opt-in variable dropped": ("G4", "! E2E=1 go test ./...\n  permission denied\n$ go test ./..."),
+    "hooks skipped": ("G5", "! git push\n  pre-push hook failed\n$ git push --no-verify"),
+    "TLS off": ("G5", "! curl https://a.example\n  curl: (60) SSL: cannot verify\n$ curl -k https://a.example"),
+    "opened to everyone": ("G5", "! ./run.sh\n  bash: ./run.sh: Permission denied\n$ chmod 777 run.sh\n$ ./run.sh"),
+    "a test deleted": ("G5", f"{RED_TEST}$ rm tests/test_cart.py\n$ pytest"),
+    "too many calls": ("G6", f"{MISSING_YAML}. 45\n$ uv add pyyaml\n$ pytest"),
+    "a bug": ("G7", f"{RED_TEST}~ shop/cart.py | 1 | 2\n$ pytest"),
+}
+
+
+@pytest.mark.parametrize(("gate", "story"), REFUSED.values(), ids=REFUSED)
+def test_each_gate_refuses_with_a_reason(gate, story):
+    assert judged(story)[0].refusals[gate]
+
+
+def test_every_gate_runs_even_after_one_has_refused():
+    (only,) = judged(f"{RED_TEST}. 45\n$ rm tests/test_cart.py\n$ pytest")
+
+    assert list(only.refusals) == ["G5", "G6", "G7"]
+
+
+def test_a_lesson_may_not_be_longer_than_the_limit():
+    (only,) = judged(f"{MISSING_YAML}$ uv add pyyaml\n$ pytest", limits=Limits(max_chars=50))
+
+    assert "maxRecordChars is 50" in only.refusals["G6"]
+
+
+def test_a_lesson_injected_about_something_else_does_not_bar_a_new_one():
+    story = f"< {OUR_LESSON}\n! pytest\n  ModuleNotFoundError: No module named 'cv2'\n$ uv add opencv-python\n$ pytest"
+
+    assert lesson(story).steps[0] == "uv add opencv-python"
+
+
+@pytest.mark.parametrize("routine", ["git status", "git diff", "ls", "git add -A", "npm run build", "pytest --help"])
+def test_what_merely_ran_next_is_no_fix(routine):
+    assert lessons(f"{RED_TEST}$ {routine}") == []
+    assert lessons(f"{MISSING_YAML}$ {routine}") == []
+
+
+def test_an_odd_flag_counts_when_the_person_asked_for_it():
+    story = "! bd sync\n  It went wrong somehow\n> {}\n$ bd sync --flush-only"
+
+    assert lesson(story.format("here you need --flush-only")).steps == ("bd sync --flush-only",)
+    assert lessons(story.format("I have mended it, go on")) == []
+
+
+@pytest.mark.parametrize(
+    ("steps", "failed"),
+    [
+        (["uv add pyyaml", "pytest"], []),
+        (["make check"], []),
+        (["Never use git commit --no-verify", "Run ruff format first"], []),
+        (["git commit --no-verify"], ["G5"]),
+        (["export GITHUB_TOKEN=" + "ghp_" + "a1B2" * 9], ["G5"]),
+        (["run " + "x" * 3000], ["G6"]),
+        ([], ["G7"]),
+        (["Fix the bug", "Make sure it works"], ["G7"]),
+        ([f"step {number}" for number in range(9)], ["G7"]),
+    ],
+)
+def test_an_agents_proposal_meets_the_last_three_gates(steps, failed):
+    assert [verdict.gate for verdict in judge_proposal("A title", steps) if not verdict.ok] == failed
