@@ -1,7 +1,9 @@
 """A person at a terminal: tmux on a private socket."""
 
+import re
 import shutil
 import tempfile
+import time
 from contextlib import contextmanager
 
 from tests.real_hosts.machine import wait_for
@@ -33,17 +35,24 @@ class Terminal:
 
     def submit(self, line):
         """An Enter that comes together with the text is taken for part of a paste, so wait for the echo."""
-        echoes = self.screen().count(line)
+        echo = re.compile(rf"^[❯›]\s(.*){re.escape(line)}", re.MULTILINE)
+        earlier = len(echo.findall(self.screen()))
         self.type(line)
-        self.wait_until(lambda screen: screen.count(line) > echoes)
-        self.press("Enter")
+        screen = self.wait_until(lambda screen: len(echo.findall(screen)) > earlier)
+        if echo.findall(screen)[-1]:  # A busy host had not yet cleared the previous line from its input box.
+            self.press("C-u")
+            self.wait_until(lambda screen: len(echo.findall(screen)) == earlier)
+            self.submit(line)
+        else:
+            self.press("Enter")
 
     def ask(self, line, heading):
         """Submits a line and returns what the screen shows under the next `heading`."""
         earlier = self.screen().count(heading)
         self.submit(line)
         self.wait_until(lambda screen: screen.count(heading) > earlier)
-        return self.screen().rpartition(heading)[2]
+        drawn = self.wait_until(lambda screen: time.sleep(0.1) or screen == self.screen())
+        return drawn.rpartition(heading)[2]
 
 
 @contextmanager

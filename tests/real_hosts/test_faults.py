@@ -4,17 +4,14 @@ from tests.real_hosts.model import OUTAGE
 from tests.real_hosts.shop import FIX, MISTAKE, statuses, stumble_and_fix
 
 
-def test_a_turn_completes_with_the_python_side_broken_or_removed(host, machine):
+def test_a_turn_completes_with_the_store_damaged_or_the_python_side_broken_or_removed(host, machine):
+    machine.write(machine.home / ".local/share/experience/store.db", "not a database, " * 400)
+    stumble_and_fix(host)
+
     machine.command.write_text("#!/bin/sh\necho '{\"half\": '\necho Traceback >&2\nexit 2\n")
     stumble_and_fix(host)
 
     machine.command.unlink()
-    stumble_and_fix(host)
-
-
-def test_a_turn_completes_with_the_store_damaged(host, machine):
-    machine.write(machine.home / ".local/share/experience/store.db", "not a database, " * 400)
-
     stumble_and_fix(host)
 
 

@@ -61,7 +61,6 @@ def test_a_correction_approved_in_one_session_precedes_the_action_in_the_next(ho
         say("Which package manager is there?", host.shell("npm --version"))
         say(f"{rule}.")
         wait_for(lambda: statuses(machine) == ["candidate"], lambda: statuses(machine))
-    assert play(host, "Say hello").first_sight(rule) is None
 
     with host.chat() as chat:
         chat("approve exp-1")

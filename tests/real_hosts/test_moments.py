@@ -19,7 +19,7 @@ WORKFLOW = {
 
 
 @pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh])
-def test_each_lesson_arrives_at_its_own_moment(installed, machine, driver):
+def test_each_lesson_arrives_at_its_own_moment_and_the_one_that_was_followed_has_helped(installed, machine, driver):
     host = installed(driver)
     trust(machine, LEDGER, TAXES, RECURRING, WORKFLOW)
 
@@ -28,13 +28,15 @@ def test_each_lesson_arrives_at_its_own_moment(installed, machine, driver):
         "Where does the deploy workflow get its signing token?",
         host.shell("git status"),
         host.shell(MISTAKE),
+        host.shell(FIX),
         host.shell("python3 invoice.py 2>&1 | tail -3"),
     )
 
     assert script.first_sight("cargo fmt") == 0
     assert script.first_sight(WORKFLOW["steps"][0]) == 0
     assert script.first_sight(FIX) == 2
-    assert script.first_sight("make rates") == 3
+    assert script.first_sight("make rates") == 4
+    assert [(lesson["helped"], lesson["harmed"]) for lesson in machine.experience("list")] == [(1, 0), *[(0, 0)] * 3]
 
 
 def test_a_subagent_is_briefed_and_told_when_its_own_call_fails(host, machine, model):
@@ -44,11 +46,3 @@ def test_a_subagent_is_briefed_and_told_when_its_own_call_fails(host, machine, m
     play(host, "Have someone else do it", *host.delegate("Run the report for me"))
 
     assert (subagent.first_sight("cargo fmt"), subagent.first_sight(FIX)) == (0, 1)
-
-
-def test_a_lesson_that_was_followed_has_helped(host, machine):
-    trust(machine, LEDGER)
-
-    play(host, "Print the report", host.shell(MISTAKE), host.shell(FIX))
-
-    assert [(lesson["helped"], lesson["harmed"]) for lesson in machine.experience("list")] == [(1, 0)]
