@@ -27,7 +27,7 @@ _SETTINGS = {
     "autoload_known_extensions": "false",
     "allow_persistent_secrets": "false",
     "python_enable_replacements": "false",
-    "memory_limit": "600MB",
+    "memory_limit": "500MB",
     "threads": "2",  # Each thread takes its own buffers from that memory.
 }
 

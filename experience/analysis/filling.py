@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from attrs import define
 
@@ -52,6 +53,7 @@ class Filler:
         self._elsewhere, self._add = elsewhere, add
         self._here: set[int] = set()
         self._listener = Listener()
+        self._habits_of = lru_cache(maxsize=256)(habits_of)  # A session runs the same checks again and again.
         self._turns = 0
         self._turn: _Turn | None = None
 
@@ -84,7 +86,7 @@ class Filler:
 
     def _call(self, call: Call) -> None:
         if call.tool is Tool.SHELL:
-            habits = habits_of(call.command)
+            habits = self._habits_of(call.command)
         else:
             habits = Habits(looks=call.tool in (Tool.READ, Tool.SEARCH))
         result, given = real_result(call), shortened(_main_argument(call))
