@@ -1,6 +1,6 @@
 """`install` and `uninstall`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import click
 
@@ -11,7 +11,7 @@ from commands.request import Request
 from experience import home
 from experience.errors import ExperienceError, suggestion
 
-Report = tuple[dict[str, object], list[Line]]
+Report = tuple[Mapping[str, object], list[Line]]
 
 _hosts_argument = click.argument(
     "names",

@@ -3,18 +3,17 @@
 import json
 from contextlib import contextmanager
 
-from tests.real_hosts.model import DONE
-from tests.real_hosts.terminal import terminal
+from tests.real_hosts.terminal import TerminalHost, terminal
 from tests.real_hosts.wire import Call
 
 KEY = "dummy-key"
 OUR_TOOLS = "mcp__plugin_experience_experience"
-REPLY_HEADING = "operation blocked by hook:"
 
 
-class ClaudeCode:
+class ClaudeCode(TerminalHost):
     name = "claude-code"
     chat_command = "/experience"
+    reply_heading = "operation blocked by hook:"
 
     def __init__(self, machine, model):
         self.machine = machine
@@ -61,13 +60,3 @@ class ClaudeCode:
         with terminal(self.machine, "claude", "--permission-mode", "manual", "--allowedTools", "Bash") as window:
             window.wait_for("manual mode on")
             yield window
-
-    @contextmanager
-    def session(self):
-        with self.window() as window:
-            yield self.model.converse(lambda prompt: window.ask(prompt, DONE))
-
-    @contextmanager
-    def chat(self):
-        with self.window() as window:
-            yield lambda words: window.ask(f"{self.chat_command} {words}", REPLY_HEADING)

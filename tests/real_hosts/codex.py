@@ -6,17 +6,17 @@ from contextlib import contextmanager
 import tomlkit
 
 from tests.real_hosts.machine import PATIENCE
-from tests.real_hosts.model import DONE
-from tests.real_hosts.terminal import terminal
+from tests.real_hosts.terminal import TerminalHost, terminal
 from tests.real_hosts.wire import Call
 
 READY = " default · "  # The status line, which comes once the session has started.
 OLDER_MODEL = "gpt-5.6-luna"  # Only its subagents fire the prompt hook.
 
 
-class Codex:
+class Codex(TerminalHost):
     name = "codex"
     chat_command = "$memory"
+    reply_heading = "Blocked by hook"
     model_name = "gpt-6.3-astra"
     options = ()
 
@@ -88,16 +88,6 @@ class Codex:
         with terminal(self.machine, "codex", "--no-daemon", *options) as window:
             window.wait_for(READY)
             yield window
-
-    @contextmanager
-    def session(self):
-        with self.window() as window:
-            yield self.model.converse(lambda prompt: window.ask(prompt, DONE))
-
-    @contextmanager
-    def chat(self):
-        with self.window() as window:
-            yield lambda words: window.ask(f"{self.chat_command} {words}", "Blocked by hook")
 
 
 class DirectCodex(Codex):

@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager
 
 from tests.real_hosts.machine import wait_for
+from tests.real_hosts.model import DONE
 
 
 class Terminal:
@@ -65,3 +66,17 @@ def terminal(machine, *command):
     finally:
         opened.tmux("kill-server")
         shutil.rmtree(folder)
+
+
+class TerminalHost:
+    """What a person does in a host's terminal UI, which its driver opens with `window()`."""
+
+    @contextmanager
+    def session(self):
+        with self.window() as window:
+            yield self.model.converse(lambda prompt: window.ask(prompt, DONE))
+
+    @contextmanager
+    def chat(self):
+        with self.window() as window:
+            yield lambda words: window.ask(f"{self.chat_command} {words}", self.reply_heading)

@@ -1,4 +1,4 @@
-from tests.real_hosts.claude_code import REPLY_HEADING, ClaudeCode
+from tests.real_hosts.claude_code import ClaudeCode
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.model import DONE
 from tests.real_hosts.shop import FIX, MISTAKE, in_mid_turn, play, statuses
@@ -26,7 +26,7 @@ def test_the_person_and_not_the_model_hears_that_a_lesson_waits_and_may_answer_w
 
     with claude_code.window() as window:
         assert "/experience review" in window.ask("Print the report", "1 lesson waits")
-        assert FIX in window.ask("/memory approve 1", REPLY_HEADING)
+        assert FIX in window.ask("/memory approve 1", claude_code.reply_heading)
         window.ask("Thank you", DONE)
 
     assert statuses(machine) == ["verified"]

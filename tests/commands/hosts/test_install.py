@@ -225,6 +225,13 @@ def test_an_upgrade_changes_nothing_that_codex_trusted(user, movable_command, mo
     assert changed == ["experience"]
 
 
+def test_the_model_cannot_invoke_claude_codes_command(user):
+    experience("install", "claude-code", "--as-memory")
+
+    for skill in ("experience/plugin/skills/experience", "skills/memory"):
+        assert "\ndisable-model-invocation: true\n" in (user / ".claude" / skill / "SKILL.md").read_text()
+
+
 def test_a_hook_ends_itself_before_its_host_would():
     assert DEADLINE < QUICK <= 5
     assert PATIENT_DEADLINE < PATIENT <= 10
