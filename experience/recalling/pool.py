@@ -19,11 +19,10 @@ _DAY = 86_400
 
 _EXCLUSION = """CASE
     WHEN status != 'verified' AND NOT :auto THEN 'it is auto-verified, and allowAutoVerified is off'
-    WHEN project NOT IN (SELECT value FROM json_each(:projects)) AND project NOTNULL
-        THEN 'it belongs to another project'
+    WHEN project != :key AND project != :folder THEN 'it belongs to another project'
     WHEN platform != :platform THEN 'it is for ' || platform
     WHEN host != :host THEN 'it is for ' || host
-    WHEN rule_in != '[]' AND EXISTS (SELECT 1 FROM json_each(rule_in) JOIN json_each(:projects) USING (value))
+    WHEN rule_in != '[]' AND EXISTS (SELECT 1 FROM json_each(rule_in) WHERE value IN (:key, :folder))
         THEN 'it is already among this project''s written rules'
     ELSE '' END"""
 _MADE_AGAIN = """
@@ -32,7 +31,6 @@ _MADE_AGAIN = """
         SELECT 1 FROM evidence WHERE evidence.lesson = injections.lesson AND evidence.session = injections.session
     ) GROUP BY lesson"""
 """A fix that follows our own injection is no new evidence, but the failure before it shows that the mistake recurs."""
-_AMONG = "lesson IN (SELECT value FROM json_each(:numbers))"
 _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
 _Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]
 
@@ -54,7 +52,8 @@ class Pool:
     ) -> None:
         """With no host, lessons for any host are in the pool."""
         self._db = db
-        self._scope = {"projects": json.dumps(projects), "platform": platform, "host": host, "auto": allow_auto}
+        key, folder = (projects[0], projects[-1]) if projects else ("", "")
+        self._scope = {"key": key, "folder": folder, "platform": platform, "host": host, "auto": allow_auto}
 
     def __len__(self) -> int:
         return int(
@@ -70,14 +69,14 @@ class Pool:
     def recurring(self) -> list[Entry]:
         """Corrections, and lessons whose mistake was made in several sessions."""
         again = dict(self._db.execute(_MADE_AGAIN))
-        known = f"correction = 1 OR correction = 0 AND sessions >= {_RECURRED}"
-        entries = list(self._entries(f"({known} OR {_AMONG})", numbers=json.dumps(list(again))))
+        known = self._entries("recallable", f"correction = 1 OR correction = 0 AND sessions >= {_RECURRED}")
+        entries = {entry.number: entry for entry in (*known, *self.numbered(list(again)))}.values()
         for entry in entries:
             entry.sessions += again.get(entry.number, 0)
         return [entry for entry in entries if entry.correction or entry.sessions >= _RECURRED]
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
-        return self._entries(_AMONG, numbers=json.dumps(numbers))
+        return self._entries("json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=json.dumps(numbers))
 
     def shortlist(self, shelf: str, terms: Iterable[str], length: int) -> list[Entry]:
         """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
@@ -97,18 +96,18 @@ class Pool:
     def _rarest(self, shelf: str, terms: Iterable[str]) -> dict[str, float]:
         """Each term with how well it tells lessons apart. That decides which are scored, and never their score."""
         counts = self._db.execute(
-            "SELECT term, lessons FROM posting_counts WHERE term IN (SELECT value FROM json_each(?)) ORDER BY lessons",
+            "SELECT lessons, term FROM json_each(?) CROSS JOIN posting_counts ON term = value",
             (json.dumps([shelf + term for term in terms]),),
         ).fetchall()
         room = _POSTINGS_READ + 10 * len(counts)
         rarest = {}
-        for term, lessons in counts:
-            if room <= 0:
+        for lessons, term in sorted(counts):
+            if rarest and lessons > room:
                 break
             rarest[term] = lessons**-0.25
             room -= lessons
         return rarest
 
-    def _entries(self, condition: str, **values: str) -> Iterator[Entry]:
-        query = f"SELECT {_COLUMNS} FROM recallable WHERE {condition} AND {_EXCLUSION} = ''"
+    def _entries(self, source: str, condition: str, **values: str) -> Iterator[Entry]:
+        query = f"SELECT {_COLUMNS} FROM {source} WHERE ({condition}) AND {_EXCLUSION} = ''"
         return map(Entry, self._db.execute(query, self._scope | values))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from recall.query import Query
 
-_SHORTLIST = 12
+_SHORTLIST = 10
 _TERMS_PER_EXTRA_LESSON = 8
 """A long text touches more lessons by chance, so its shortlist is longer."""
 _SCORERS = {Shelf.PROMPT: scoring.for_prompt, Shelf.FAILURE: scoring.for_failure, Shelf.ACTION: scoring.for_action}
