@@ -30,8 +30,6 @@ _SAID_IN_MANY_WAYS = (
     causes.PORT_TAKEN,
     causes.NO_SERVICE,
 )
-_FOR_ANY_OCCASION = (Kind.VARIABLE, Kind.WRAPPER, Kind.FOLDER)
-"""`uv run` is one lesson, whichever module was missing without it."""
 _LOCATION = r"^(?:\S+\.[a-z]{1,6}:? )+"
 _PATH = r"(?:<path>|[\w.~@-]*)(?:[/\\][\w.@<>-]+){1,40}"
 _TEST_OR_NUMBER = r"\b[Tt]est_?[A-Z_]\w+|(?<![A-Za-z\d])\d+"
@@ -64,7 +62,7 @@ def _essence(fix: Fix, symptom: str) -> str:
         return causes.UNFORMATTED.name
     if fix.goal.in_code:
         return causes.SOURCE.name  # The code was not at fault, so which line of it complained is chance.
-    if fix.cause and (fix.cause in _SAID_IN_MANY_WAYS or (point in _FOR_ANY_OCCASION and not fix.goal.unusable)):
+    if fix.cause and fix.cause in _SAID_IN_MANY_WAYS:
         return fix.cause.name
     return _without_particulars(fix, re.sub(_LOCATION, "", symptom))
 

@@ -42,6 +42,8 @@ def _is_worth_parsing(goal: Goal, command: str, near: bool) -> bool:
     first = goal.suspects[0]
     if first.role not in ONLOOKERS and not (goal.unusable or goal.offender) and only_reads(command):
         return False
+    if not near and first.role in ONLOOKERS:
+        return all(word in command for word in first.family.split())
     if any(suspect.stem in command for suspect in goal.suspects):
         return True
     return near and (not goal.in_code or "test" in command or any(name in command for name in first.files))

@@ -8,18 +8,22 @@ from gates.patterns import any_of
 from gates.symptom import LONGEST, excerpt, is_decisive
 
 _RED = any_of(
-    r"^(?:--- FAIL|FAIL(?:ED)?\b|npm (?:ERR!|error) |g?make(?:\[\d\])?: \*\*\*|\W?ELIFECYCLE|\W?ERR_[A-Z]|\[ERROR\] )",
-    r"^(?:BUILD|Build|\*\* \w+) FAIL|^test result: FAILED|^error: .*exited with code|^\[\S+\] ERROR task failed",
+    r"--- FAIL|FAIL(?:ED)?\b|npm (?:ERR!|error) |g?make(?:\[\d\])?: \*\*\*|\W?ELIFECYCLE|\W?ERR_[A-Z]|\[ERROR\] ",
+    r"(?:BUILD|Build|\*\* \w+) FAIL|test result: FAILED|error: .*exited with code|\[\S+\] ERROR task failed",
+)
+"""How a runner's own verdict starts."""
+_RED_COUNT = any_of(
     r"(?:^ {0,8}|[,:=|(] {1,8}|Found |Files  |Tests  )[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b(?! [a-hj-z])",
     r"\b(?:Failures|Failed|Errors): +[1-9]",
 )
-"""A runner's own verdict."""
+_ANY_COUNT = any_of(r" (?:(?<=\d )(?:fail|error)|(?<=[sd]: ) *[1-9])")
+"""Looser than the one above, and many times quicker, as it starts with a literal."""
 _ALARM = any_of(
-    r"^ {0,2}(?:error|fatal)(?:\[\w+\])?: |^ ?(?:panic|Error|ERROR|FATAL)(?:\[\w+\])?: ",
-    r"^ ?(?:[\w.]+(?:Error|Exception)(?: \[\w+\])?: |\*\* \()",
-    r"^ ?(?:\S+(?::| -) (?:fatal )?error\b|\S+\.go:\d+:\d+: )",
+    r" {0,2}(?:error|fatal)(?:\[\w+\])?: | ?(?:panic|Error|ERROR|FATAL)(?:\[\w+\])?: ",
+    r" ?(?:[\w.]+(?:Error|Exception)(?: \[\w+\])?: |\*\* \()",
+    r" ?(?:\S+(?::| -) (?:fatal )?error\b|\S+\.go:\d+:\d+: )",
 )
-"""An error that a green run may have logged on its way."""
+"""How an error starts that a green run may have logged on its way."""
 _GREEN = any_of(r"\b0 (?:fail|errors)|\b\d+ pass|^ok\b|^PASS|^OK\b|(?i:\bsuccess|\bsucceeded)|\bFinished\b")
 _ALARMING_WORDS = ("fail", "err", "fatal", "exception", "**", ".go:")
 _COMPLAINT = any_of(r"^(?:/[\w/]{1,20}/)?(\(eval\)|[\w.+-]{2,20})(?::\d+)?: .{1,300}")
@@ -52,10 +56,11 @@ def reports_failure(command: str, output: str) -> bool:
     text = output if len(output) < 4000 else f"{output[:1000]}\n{_last_lines(output, 3000)}"
     if any(map(text.lower().__contains__, _ALARMING_WORDS)):
         text = excerpt(text)
-        if _RED().search(text):
+        lines = text.split("\n")
+        if any(map(_RED().match, lines)) or (_ANY_COUNT().search(text) and _RED_COUNT().search(text)):
             return True
-        if alarm := _ALARM().search(text):
-            return not _GREEN().search(text, alarm.start())
+        if alarm := next(filter(_ALARM().match, lines), ""):
+            return not _GREEN().search(text, text.index(alarm))
     return _starts_or_ends_badly(text.strip())
 
 

@@ -1,6 +1,7 @@
 """The line of a failure's output that tells what went wrong. The failure hook imports this, so it must stay light."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gates.causes import PASSING, SOURCE, cause_of
 from gates.patterns import any_of
@@ -38,14 +39,15 @@ _IS_SUMMARY = any_of(
     r"traceback \(most|:$",
 )
 """True of any failure, or only the heading of one."""
-_IS_ASIDE = any_of(
-    r"^\W*(?:npm warn|warn(?:ing)?\b|info\b|debug\b)|\bwarning:|level=(?:warn|info)|deprecat",
-    r"^\W*(?:hint:|help:|note:|usage:|to \w+ )",
-    r"^\W*(?:at |from \S+:\d|file \"|raise |throw )",
-    r"^(?:[+$]|> (?: |task |\S+@|\S+$)|>?[\d ]*\||>? ?\d[\d ]*│)",
-    r"^(?:[✓✔]|--- pass|pass\b|\W*ok\b)|\.\.\. ok$|\S passed(?: +\[[\d ]+%\])?$(?<!\d passed)|no test files",
+_STARTS_AN_ASIDE = any_of(
+    r"\W*(?:npm warn|warn(?:ing)?\b|info\b|debug\b)",
+    r"\W*(?:hint:|help:|note:|usage:|to \w+ )",
+    r"\W*(?:at |from \S+:\d|file \"|raise |throw )",
+    r"[+$]|> (?: |task |\S+@|\S+$)|>?[\d ]*\||>? ?\d[\d ]*│",
+    r"[✓✔]|--- pass|pass\b|\W*ok\b|\S+ passed(?: +\[[\d ]+%\])?$(?<!\d passed)",
 )
 """In turn: warnings, advice, stack frames, echoed commands and source, and passing tests."""
+_MARKS_OF_AN_ASIDE = ("warning:", "level=warn", "level=info", "deprecat", "... ok", "no test files")
 
 _VOLATILE = (
     (any_of(r"^(?:\(eval\)|(?:/\S*/)?(?:ba|z|da)?sh)(?::? ?(?:eval|-c|line \d+|\d+))*: "), ""),
@@ -75,6 +77,7 @@ def excerpt(output: str) -> str:
     return output.replace("\\n", "\n") if is_escaped else output.replace("\r", "\n")
 
 
+@lru_cache(maxsize=256)
 def normalise(line: str) -> str:
     """The line without what differs from one run to the next."""
     line = _cut(line.strip(), 4 * LONGEST)
@@ -157,10 +160,13 @@ def _lines_with(stem: str, text: str) -> Iterator[int]:
 
 def _weight(line: str) -> int:
     line = line[: 2 * LONGEST].lower()
+    is_aside = _is_aside(line)
+    if is_aside and "warn" not in line:
+        return _ASIDE
     cause = cause_of(line)
     outside = cause is not None and not cause.in_code and cause not in PASSING
-    if _IS_ASIDE().search(line):
-        return _HEADING if outside and "warn" in line else _ASIDE
+    if is_aside:
+        return _HEADING if outside else _ASIDE
     is_summary = (len(line) < 100 or line.endswith(":")) and _IS_SUMMARY().search(line)
     if outside and not (is_summary and line.startswith("npm ")):
         return _DECISIVE
@@ -175,10 +181,14 @@ def _weight(line: str) -> int:
     return _TROUBLE if cause or _IS_TROUBLE().search(line) else _ASIDE
 
 
+def _is_aside(line: str) -> bool:
+    return bool(_STARTS_AN_ASIDE().match(line)) or any(map(line.__contains__, _MARKS_OF_AN_ASIDE))
+
+
 def _last_words(text: str, harmless: str) -> str:
     """A short output explains itself in words that we do not know, perhaps in another language."""
     lines = [line for line in map(str.strip, text.split("\n")) if _WORD().search(line) and line not in harmless]
     if len(lines) > 6:
         return ""
-    told = (line for line in lines if len(lines) == 1 or not _IS_ASIDE().search(line[: 2 * LONGEST].lower()))
+    told = (line for line in lines if len(lines) == 1 or not _is_aside(line[: 2 * LONGEST].lower()))
     return next(told, "")

@@ -124,10 +124,6 @@ ONE_PROBLEM = {
         f"{MISSING_YAML}$ pip install PyYAML==6\n$ pytest",
     ),
     "another script": (not_found("python a.py", "python3 a.py"), not_found("python -m b", "python3 -m b")),
-    "another module without the same wrapper": (
-        f"{MISSING_YAML}$ uv run pytest",
-        "! pytest tests/a.py\n  E   ModuleNotFoundError: No module named 'httpx'\n$ uv run pytest tests/a.py",
-    ),
     "another command with the same wildcard": (unquoted("git add", "a/[id].ts"), unquoted("cat", "b/[slug].ts")),
     "another line for the same formatter": (
         lint_error("a.ts:1:1 error Delete `;`"),
@@ -142,6 +138,10 @@ TWO_PROBLEMS = {
     "another package": (
         f"{MISSING_YAML}$ uv add pyyaml\n$ pytest",
         "! pytest\n  ModuleNotFoundError: No module named 'httpx'\n$ uv add httpx\n$ pytest",
+    ),
+    "another module, so that each failure recalls its own": (
+        f"{MISSING_YAML}$ uv run pytest",
+        "! pytest tests/a.py\n  E   ModuleNotFoundError: No module named 'httpx'\n$ uv run pytest tests/a.py",
     ),
     "another fix": (f"{MISSING_YAML}$ uv add pyyaml\n$ pytest", f"{MISSING_YAML}$ uv run pytest"),
     "another program": (not_found("rg tax", "grep tax"), not_found("ag tax", "grep tax")),
