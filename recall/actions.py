@@ -11,23 +11,27 @@ from recall.rarity import EVERYDAY, UNIQUE, UNUSUAL, rarity
 from recall.tokens import is_filler, terms
 
 _LONGEST_BAN = 3
-_FORBIDDEN = (
-    r"(?i)(?:\b(?:not|never|don't|dont|avoid|stop|instead of|rather than)\b|不要|不用|不许|禁止|而不是|别)"
+_NEGATION = r"(?i)(?:\b(?:not|never|don't|dont|avoid|stop|instead of|rather than)\b|不要|不用|不许|禁止|而不是|别)"
+_FORBIDDEN = _NEGATION + (
     r"(?:\s*(?:\b(?:ever|use|using|run|running|call|with|pass|touch|edit|modify|change)\b|使用|运行|修改|[用改动]))*"
     r"((?:(?!\b(?:use|but|instead|here|in|for|when|unless)\b|\.\s|[用改])[^,;\n，。；])*)"
 )
 """A negation, the verbs that may follow it, and then the forbidden thing up to the end of its clause."""
+_FORBIDDEN_FOLDER = (
+    _NEGATION + r"[^,;\n，。；]{0,60}?(?a:\b([\w.-]{2,40}))(?:/(?![\w.])| ?(?:folder|directory|目录|文件夹))"
+)
 
 
 def action_of(rule: str, corrected: str) -> Action:
     """From what the agent had done, and from what the rule itself forbids."""
-    wanted = plain_words(re.sub(_FORBIDDEN, " ", rule))
+    wanted = plain_words(re.sub(_FORBIDDEN, " ", re.sub(_FORBIDDEN_FOLDER, " ", rule)))
     allowed = phrasing(wanted)
     forbidden = [plain_words(clause) for clause in re.findall(_FORBIDDEN, rule)]
     marks = (
         mark for action in (*map(plain_words, corrected.split("\n")), *forbidden) for mark in _marks(action, wanted)
     )
-    names = ([word] for clause in forbidden for word in clause if rarity(word) == UNIQUE)
+    names = [[word] for clause in forbidden for word in clause if rarity(word) == UNIQUE]
+    names += [[word] for word in plain_words(" ".join(re.findall(_FORBIDDEN_FOLDER, rule))) if not is_filler(word)]
     bans = (sorted({terms(word)[0] for word in clause if rarity(word)}) for clause in forbidden if _is_telling(clause))
     return Action(
         phrases=[phrase for phrase in dict.fromkeys(map(phrasing, (*marks, *names))) if phrase not in allowed],

@@ -18,7 +18,7 @@ class Query:
     """Each view of the text is worked out when it is first asked for."""
 
     def __init__(self, text: str) -> None:
-        self.text = _ends(text, MAX_CHARACTERS)
+        self.text = _ends(text, MAX_CHARACTERS).strip()
 
     @cached_property
     def lines(self) -> dict[str, list[str]]:

@@ -100,7 +100,7 @@ class Pool:
             (json.dumps([shelf + term for term in terms]),),
         ).fetchall()
         room = _POSTINGS_READ + 10 * len(counts)
-        rarest = {}
+        rarest: dict[str, float] = {}
         for lessons, term in sorted(counts):
             if rarest and lessons > room:
                 break

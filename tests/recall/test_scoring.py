@@ -85,6 +85,13 @@ def test_an_error_that_looks_alike_is_not_the_symptom(symptom, output):
     assert not matches(about(symptom), output)
 
 
+def test_space_before_a_pasted_prompt_changes_nothing():
+    lesson = about("permission denied for the Docker daemon socket", "Use Docker without sudo")
+    pasted = "$ docker ps\nThe Docker daemon is not running"
+
+    assert scoring.for_prompt(lesson, Query(f" {pasted}")).score == scoring.for_prompt(lesson, Query(pasted)).score
+
+
 def test_a_vague_symptom_matches_nothing():
     assert not matches(about("Error"), "Error: the disk is on fire")
 
@@ -169,6 +176,11 @@ def test_a_trigger_phrase_works_in_any_language(trigger, prompt):
         ("never force push", "", "git push origin main --force", True),
         ("never force push", "", "git push -f", True),
         ("never force push", "", "rm -f a.tmp && git push", False),
+        ("never edit files under generated/", "", "generated/api.ts\nexport {}", True),
+        ("never edit files under generated/", "", "src/api.ts\nexport {}", False),
+        ("don't edit anything in vendor/", "", "vendor/a.go", True),
+        ("不要直接改 dist 目录", "", "dist/main.js", True),
+        ("don't put tests in the same folder", "", "echo same", False),
         ("don't pass --no-cache", "", "docker build --no-cache .", True),
         ("keep the generated protobuf stubs untouched", "", "gen/protobuf/stubs.py\n# generated", True),
         ("keep the generated protobuf stubs untouched", "", "ls -la", False),
