@@ -1,16 +1,12 @@
 """The agent's tool for noting that it was corrected. Like every tool it only proposes."""
 
 from mcp.server.mcpserver import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import JsonValue
 
-from experience.actor import Actor
+from commands.mcp.visiting import as_agent
 from experience.corrections import hearing
-from experience.corrections.errors import coded
-from experience.errors import ExperienceError
 from experience.lesson import Correction, Status
-from experience.library import Library
 
 
 def register(server: MCPServer) -> None:
@@ -26,11 +22,8 @@ def experience_correction(
     corrected_response: the rule, worded to stand on its own, such as "use pnpm, not npm".
     It is stored as a candidate, and reaches no session until the user approves it.
     """
-    try:
-        with coded(), Library(actor=Actor("agent (MCP)", is_person=False)) as library:
-            admission = hearing.propose(library, Correction(user_input, agent_response, corrected_response, context))
-    except ExperienceError as error:
-        raise ToolError(str(error)) from error
+    with as_agent() as library:
+        admission = hearing.propose(library, Correction(user_input, agent_response, corrected_response, context))
     if admission.outcome == "refused" or admission.lesson is None:
         return f"Not stored: {admission.verdicts[0].reason}."
     if admission.lesson.status is Status.VERIFIED:

@@ -1,6 +1,7 @@
 """From an exchange to the lesson that a person is asked to approve. Nothing leaves here with a secret in it."""
 
 import json
+import math
 
 from experience.corrections.errors import CorrectionError
 from experience.lesson import Correction, Text
@@ -73,7 +74,7 @@ def _context(value: object, depth: int, key: str = "") -> object:
         return {_field("A key", str(name)): _context(item, depth - 1, str(name)) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [_context(item, depth - 1, key) for item in value]
-    is_plain = value is None or isinstance(value, int) or (isinstance(value, float) and value - value == 0)
+    is_plain = value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
     plain = value if is_plain else _field("The context", str(value))
     # Only its key shows that "hunter2" is a password.
     labelled = json.dumps({redact(key): plain}, ensure_ascii=False)

@@ -173,8 +173,8 @@ def _choice(name: str, given: str | None, known: tuple[str | None, ...]) -> None
 
 
 def _count(limit: int) -> int:
-    if limit < 0:
-        raise CorrectionError(f"The limit must be 0 or more, not {limit}.")
+    if not isinstance(limit, int) or limit < 0:
+        raise CorrectionError(f"The limit must be a whole number from 0 up, not {limit!r}.")
     return limit
 
 

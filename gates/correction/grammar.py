@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 SYSTEM = (
     r"(?:mac ?os|os ?x|mac(?:book)?|windows|wsl2?|linux|ubuntu|debian|fedora|arch|nixos|centos|alpine|wayland"
-    r"|apple silicon|arm64|zsh|fish|bash|powershell|(?:python|node|java|jdk|ruby|php|go|postgres(?:ql)?|mysql) ?v?\d)"
+    r"|apple silicon|arm64|zsh|fish|bash|powershell|postgres(?:ql)?|mysql|mariadb"
+    r"|(?:python|node|java|jdk|ruby|php|go|react|vue|angular|django|rails|spring boot|pydantic|tailwind) ?v?\d)"
 )
-"""What a person's machine can be, in any language."""
+"""What a person's machine or project can be on, in any language."""
 
 
 class Stance(IntEnum):
@@ -23,22 +24,30 @@ class Stance(IntEnum):
     NEVER = 4
 
 
-DOCUMENT, OPENING, REPLY, OBJECTION, NEVER = Stance
+class Needs(NamedTuple):
+    """The least stance at which a form counts."""
+
+    about_practice: Stance
+    otherwise: Stance
+
+
+EXPLICIT = Needs(Stance.DOCUMENT, Stance.OPENING)
+STRONG = Needs(Stance.OPENING, Stance.REPLY)
+REMINDER = Needs(Stance.OPENING, Stance.NEVER)
+CLEAR = Needs(Stance.REPLY, Stance.REPLY)
+FAIR = Needs(Stance.REPLY, Stance.OBJECTION)
+VAGUE = Needs(Stance.REPLY, Stance.NEVER)
+RETORT = Needs(Stance.OBJECTION, Stance.OBJECTION)
+VAGUE_RETORT = Needs(Stance.OBJECTION, Stance.NEVER)
 
 
 class Form(NamedTuple):
-    name: str
-    needs: tuple[Stance, Stance]
-    """For a sentence about a way of working, and for any other."""
+    sample: str
+    """A sentence that a test must find by this form."""
+    needs: Needs
     cues: str
     """Alternatives, in lower case and with no apostrophe, without one of which the pattern is not even compiled."""
     pattern: str
-    sample: str
-    """A sentence that a test must find by this form."""
-
-    def is_cued(self, text: str) -> bool:
-        plain = text.lower().replace("'", "").replace("’", "")
-        return any(cue in plain for cue in self.cues.split("|"))
 
 
 class Grammar(NamedTuple):
@@ -55,3 +64,9 @@ class Grammar(NamedTuple):
     """Ties a sentence to the task in hand, unless it is standing."""
     unfit: str
     """Makes it no rule however it goes on: a question, a guess, a new task, or words that need their context."""
+
+
+def cued(forms: tuple[Form, ...], text: str) -> list[Form]:
+    """The forms that the text could take."""
+    plain = text.lower().replace("'", "").replace("’", "")
+    return [form for form in forms if any(cue in plain for cue in form.cues.split("|"))]

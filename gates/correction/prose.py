@@ -6,6 +6,7 @@ EDGE = 2000
 """People comment above or below what they paste, so only this much of each end of a message is read."""
 LONGEST_SENTENCE = 300
 LONGEST_REMARK = 1200
+LONGEST_ASIDE = 60
 
 _SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)\s+|(?<=[。！？])"
 _BULLET = r"^(?:[-*•]|\d{1,2}[.)、])\s+"
@@ -30,6 +31,11 @@ def edges(text: str) -> str:
 def is_document(text: str) -> bool:
     """A plan, a review or a command's template: its many do's and don'ts belong to one task."""
     return re.search(_HEADING, text[:EDGE]) is not None or sum(map(len, _own_lines(text))) > LONGEST_REMARK
+
+
+def is_aside(text: str) -> bool:
+    """One short sentence, which has no room for both a task and that task's own do's and don'ts."""
+    return len(text) <= LONGEST_ASIDE and len(sentences(text)) == 1 and not re.search(r"[,;，；]| and ", text)
 
 
 def sentences(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gates.correction import prose, subjects
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
-from gates.correction.grammar import Form, Grammar, Stance
+from gates.correction.grammar import Form, Grammar, Stance, cued
 from gates.fingerprint import Fingerprint, Target
 
 MOST_PER_MESSAGE = 3
@@ -45,7 +45,7 @@ class Rule(NamedTuple):
     @property
     def fingerprint(self) -> Fingerprint:
         """Both "use pnpm" and "don't use npm, use pnpm here" are one rule; "use npm, not pnpm" is another."""
-        meaning = repr((sorted(self.wanted), sorted(self.unwanted - self.rivals))).encode()
+        meaning = repr((subjects.roots(self.wanted), subjects.roots(self.unwanted - self.rivals))).encode()
         # Hashed, because `redact` could not find a secret again once it was lower-cased and split into words.
         return Fingerprint("correction", (Target("rule", hashlib.sha256(meaning).hexdigest()[:16]),))
 
@@ -69,39 +69,36 @@ def objects(message: str) -> bool:
 
 
 def rules_in(message: str, stance: Stance) -> list[Rule]:
-    edges = prose.edges(message)
-    if not any(form.is_cued(edges) for form in ENGLISH.forms + CHINESE.forms):
+    if not cued(ENGLISH.forms + CHINESE.forms, prose.edges(message)):
         return []
     if prose.is_document(message):
         stance = Stance.DOCUMENT
     elif objects(message):
         stance = Stance.OBJECTION
-    stated = dict.fromkeys(_unfilled(sentence) for sentence in prose.sentences(message) if form_of(sentence, stance))
+    elif stance is Stance.OPENING and prose.is_aside(message):
+        stance = Stance.REPLY
+    stated = dict.fromkeys(_unfilled(sentence) for sentence in prose.sentences(message) if _lasts(sentence, stance))
     rules = [Rule.of(text) for text in stated]
     return [rule for rule in rules if rule.wanted or rule.unwanted][:MOST_PER_MESSAGE]
 
 
-def form_of(sentence: str, stance: Stance) -> Form | None:
-    """The form in which the sentence states something lasting, if it does."""
+def _lasts(sentence: str, stance: Stance) -> bool:
     grammar = _grammar(sentence)
     bare = re.sub(r'"[^"]{20,}"|“[^”]{8,}”', "quotation", _unfilled(sentence))
-    form = next((form for form in grammar.forms if _takes(bare, form, stance)), None)
-    if form is None or _has(grammar.unfit, bare):
-        return None
+    if not any(_takes(bare, form, stance) for form in cued(grammar.forms, bare)) or _has(grammar.unfit, bare):
+        return False
     standing = _has(grammar.standing, bare)
     if subjects.is_product(bare) and not (standing and subjects.is_practice(bare)):
-        return None
-    return form if standing or not _has(grammar.passing, bare) else None
+        return False
+    return standing or not _has(grammar.passing, bare)
 
 
 def _takes(sentence: str, form: Form, stance: Stance) -> bool:
-    if stance < min(form.needs) or not form.is_cued(sentence):
-        return False
-    if not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
+    if stance < form.needs.about_practice or not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
         return False
     reach = _grammar(sentence).reach
     nearby = sentence[max(found.start() - reach, 0) : found.end() + reach]
-    return stance >= form.needs[0 if subjects.is_practice(nearby) else 1]
+    return stance >= form.needs.otherwise or subjects.is_practice(nearby)
 
 
 def _unfilled(sentence: str) -> str:

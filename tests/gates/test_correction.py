@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +7,8 @@ from hypothesis import strategies as st
 from gates.correction import Listener
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
-from gates.correction.rules import Rule, form_of
+from gates.correction.grammar import Stance, cued
+from gates.correction.rules import Rule, rules_in
 from gates.trace import Call, Event, Happening, Message, Place, Result, Speaker, Tool
 
 
@@ -30,9 +33,11 @@ def rules_in_reply(text):
     return [heard.rule for heard in hear(ran("npm install"), answered("Done."), said(text))]
 
 
-@pytest.mark.parametrize("form", ENGLISH.forms + CHINESE.forms, ids=lambda form: form.name)
+@pytest.mark.parametrize("form", ENGLISH.forms + CHINESE.forms, ids=lambda form: form.sample)
 def test_each_form_finds_its_sample(form):
-    assert form_of(form.sample, form.needs[0]) == form
+    assert cued((form,), form.sample)
+    assert re.search(form.pattern, form.sample, re.IGNORECASE)
+    assert rules_in(form.sample, max(form.needs.about_practice, Stance.OPENING))
 
 
 @pytest.mark.parametrize(
@@ -88,6 +93,29 @@ def test_the_rule_is_picked_out_of_the_prompt(prompt, rule):
         "测试里不要 mock 数据库",
         "you should never skip a failing test to get to green",
         "生成的文件不能手动改",
+        "don't touch anything under vendor/",
+        "branch names start with the ticket number",
+        "errors go to stderr",
+        "commits should be signed",
+        "no emojis in commit messages",
+        "I told you already: no wildcard imports",
+        "you keep forgetting to run the linter",
+        "could you stop adding docstrings?",
+        "don't write summary files unless I ask for them",
+        "every new endpoint needs a contract test",
+        "Rule: one ticket per PR",
+        "please use yarn",
+        "We're on MariaDB, not MySQL",
+        "our base branch is develop",
+        "docker isn't installed on this machine",
+        "That's wrong, the config lives in etc/app.toml",
+        "wrong, the table is called app_users",
+        "in this project, times are always UTC",
+        "数据库是 SQLite 不是 MySQL",
+        "我们的主分支叫 trunk",
+        "你怎么又用 var 了，变量名要用驼峰",
+        "这个仓库不允许直接推 main",
+        "本机没有 docker",
     ],
 )
 def test_a_lasting_rule_or_fact_is_heard(prompt):
@@ -130,6 +158,17 @@ def test_a_lasting_rule_or_fact_is_heard(prompt):
         "以后再说吧",
         "我们用户反馈登录很慢",
         "别的文件也改一下",
+        "no errors in the logs",
+        "there's no config here, create one",
+        "requests go to localhost instead of staging",
+        "the tests should be run again",
+        "our app uses too much memory in production",
+        "the main branch is broken",
+        "when you add a user, the export crashes",
+        "don't run the migration, it's already applied",
+        "部署应该用不了多久",
+        "分支不要删，等会还要用",
+        "所有测试都要通过",
     ],
 )
 def test_what_concerns_only_the_task_is_not(prompt):
@@ -176,6 +215,11 @@ def test_a_first_prompt_sets_a_task_unless_it_says_that_the_rule_lasts():
     assert [heard.rule for heard in hear(said("Add a cache. Never push to main."))] == ["Never push to main."]
 
 
+def test_a_first_prompt_that_is_nothing_but_a_rule_sets_no_task():
+    assert [heard.rule for heard in hear(said("don't hard code the ports"))] == ["don't hard code the ports"]
+    assert hear(said("refactor the loader and don't mock the database")) == []
+
+
 def test_the_corrected_action_is_found_though_it_shares_no_word_with_the_rule():
     (heard,) = hear(
         ran("cd web && npm install | tail"), ran("git status"), answered("Installed."), said("no, use pnpm here")
@@ -218,6 +262,12 @@ def test_one_rule_in_other_words_has_one_fingerprint_and_its_opposite_another():
     assert len({Rule.of(text).fingerprint.digest for text in same}) == 1
     assert Rule.of("use npm, not pnpm").fingerprint != Rule.of("use pnpm, not npm").fingerprint
     assert Rule.of("always squash commits").fingerprint != Rule.of("never squash commits").fingerprint
+
+
+def test_endings_and_spacing_do_not_make_another_rule():
+    same = ["don't hard code the ports", "Do not hardcode ports", "stop hard-coding the port"]
+
+    assert len({Rule.of(text).fingerprint.digest for text in same}) == 1
 
 
 def test_a_rule_below_a_huge_pasted_log_is_heard():

@@ -1,39 +1,12 @@
-import io
 import json
-import os
 
 import pytest
 
-from commands import chat, terminal
 from experience import Library
+from tests.acts import typed
 
 LINE = "- 2026\u201103\u201118 15:30:00 用户纠正：端口错了 | 代理回应：80 | 纠正后：8080 [上下文: {skill: deploy}]\r\n"
 LOG = ("corrections", "log", "--input", "no, use pnpm here", "--response", "npm install", "--corrected", "pnpm install")
-
-
-class Keyboard(io.StringIO):
-    def isatty(self):
-        return True
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    """Gives the exit code, stdout and stderr. With no `typing` there is no terminal."""
-
-    def run(*words, typing=None):
-        monkeypatch.setattr("sys.stdin", io.StringIO() if typing is None else Keyboard(typing))
-        return terminal.main(list(words)), *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def data(run):
-    return lambda *words: json.loads(run(*words, "--json")[1])
-
-
-def typed(text, person=True):
-    return chat.answer(text, folder=os.getcwd(), host="claude-code", session="a", person=person)
 
 
 def test_a_stated_rule_is_shown_confirmed_and_verified_at_once(run, data):
@@ -42,19 +15,19 @@ def test_a_stated_rule_is_shown_confirmed_and_verified_at_once(run, data):
     assert (code, reply) == (0, "exp-1 is verified in app: run tests with just\n")
     assert "It corrects: cargo test" in question
     assert [(one["status"], one["priority"]) for one in data("corrections", "recent")] == [("verified", 10)]
-    assert "exp-1" in run("check", "cargo test -p core")[1]
+    assert "exp-1" in run("check", "cargo test -p core").out
 
 
 @pytest.mark.parametrize("typing", [None, "n\n", ""])
 def test_without_a_yes_no_rule_is_stored(run, data, typing):
-    assert run("correct", "use pnpm", typing=typing)[0] == 2
+    assert run("correct", "use pnpm", typing=typing).code == 2
     assert data("corrections", "recent") == []
 
 
 def test_an_agent_may_log_a_candidate_but_not_state_a_rule(run, data, monkeypatch):
     monkeypatch.setenv("CLAUDECODE", "1")
 
-    assert "Only a person" in run("correct", "use pnpm", typing="y\n")[2]
+    assert "Only a person" in run("correct", "use pnpm", typing="y\n").err
     assert "Only a person" in typed("correct use pnpm", person=False)
     assert data(*LOG) == {"id": "exp-1", "status": "candidate"}
 
@@ -77,7 +50,7 @@ def test_a_rule_holds_in_its_project_unless_it_is_for_everywhere(tmp_path):
 def test_a_candidate_is_listed_found_and_counted_but_not_checked(run, data):
     run(*LOG, "--context", '{"skill": "setup"}')
 
-    assert "candidate  no, use pnpm here -> pnpm install" in run("corrections", "recent", "--limit", "1")[1]
+    assert "candidate  no, use pnpm here -> pnpm install" in run("corrections", "recent", "--limit", "1").out
     assert [one["context"] for one in data("corrections", "search", '-pnpm "AND*')] == [{"skill": "setup"}]
     assert data("corrections", "stats")["by_status"] == {"candidate": 1}
     assert data("check", "npm install") == []
@@ -89,7 +62,7 @@ def test_statistics_show_feedback_and_what_was_repeated_after_approval(run):
     typed("feedback exp-1 helped")
     run(*LOG)
 
-    report = run("corrections", "stats")[1]
+    report = run("corrections", "stats").out
 
     assert "0.667 (helped 1, harmed 0)" in report
     assert "repeated 1 time" in report
@@ -109,8 +82,8 @@ def test_an_import_names_unreadable_lines_and_takes_nothing_twice(run, tmp_path)
     first, again = (run("corrections", "import", str(file)) for _ in range(2))
 
     assert first[:2] == (0, "1 new candidate, 0 already known, 1 line unreadable.\n")
-    assert "line 4: it is not a correction" in first[2]
-    assert again[1].startswith("0 new candidates, 1 already known")
+    assert "line 4: it is not a correction" in first.err
+    assert again.out.startswith("0 new candidates, 1 already known")
 
 
 @pytest.mark.parametrize(("name", "cause"), [("missing.md", "No such file"), (".git/HEAD", "No line of")])
@@ -122,7 +95,7 @@ def test_importing_the_wrong_file_says_so(run, name, cause):
 
 
 def test_health_fails_where_the_file_cannot_be_written(run, home):
-    assert run("corrections", "health")[0] == 0
+    assert run("corrections", "health").code == 0
     (home.parent / "self-improving" / "corrections.md").mkdir()
 
     code, report, _ = run("corrections", "health", "--json")

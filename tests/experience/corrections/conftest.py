@@ -1,17 +1,11 @@
 import pytest
 
-from experience import CorrectionLogger, Library
+from experience import CorrectionLogger
 
 
 @pytest.fixture
 def logger():
     return CorrectionLogger()
-
-
-@pytest.fixture
-def library():
-    with Library() as library:
-        yield library
 
 
 @pytest.fixture

@@ -152,6 +152,12 @@ def test_bad_input_is_refused_with_its_cause(logger, file, arguments, cause):
     assert not file.exists()
 
 
+@pytest.mark.parametrize("limit", [-1, "3", None])
+def test_a_limit_that_is_no_count_is_refused(logger, limit):
+    with pytest.raises(CorrectionError, match="whole number"):
+        logger.get_recent_corrections(limit)
+
+
 def test_the_adapter_is_found_through_its_entry_point():
     adapter = entry_points(group="experience.memory_adapters")["correction-logger"].load()()
 
