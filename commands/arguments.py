@@ -7,8 +7,8 @@ import click
 from click.shell_completion import CompletionItem
 
 from experience.errors import ExperienceError
+from experience.lesson import Lesson
 from experience.library import Library
-from experience.store import database
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,7 +19,7 @@ FREE_TEXT = {"ignore_unknown_options": True}
 def _ids(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
     try:
         with Library() as library:
-            lessons = library.lessons() if database.exists(library.home) else []
+            lessons = library.lessons() if library.has_store else []
     except ExperienceError:
         return []
     return [CompletionItem(lesson.id, help=lesson.title) for lesson in lessons if lesson.id.startswith(start)]
@@ -33,9 +33,13 @@ def lesson_ids(function: Function) -> Function:
     def split(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> list[str]:
         return " ".join(words).replace(",", " ").split()
 
-    return click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=split, shell_complete=_ids)(
-        function
-    )
+    argument = click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=split, shell_complete=_ids)
+    return argument(function)
+
+
+def named(library: Library, ids: list[str]) -> list[Lesson]:
+    """Each lesson once, in however many ways its id was given."""
+    return list({lesson.id: lesson for lesson in map(library.get, ids)}.values())
 
 
 def free_text(metavar: str, required: bool = True) -> Callable[[Function], Function]:

@@ -50,6 +50,8 @@ def run(words: Sequence[str], request: Request) -> Reply:
         raise
     except OSError as error:
         raise ExperienceError(f"{error.filename or 'The system'}: {error.strerror or error}.") from error
+    except MemoryError:
+        raise ExperienceError("There is not enough memory for this.") from None
     except Exception as error:
         home.log(request.home, traceback.format_exc())
         raise ExperienceError(

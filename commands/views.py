@@ -47,11 +47,19 @@ def scope(lesson: Lesson) -> str:
 
 def listing(lessons: list[Lesson], with_project: bool = False) -> Table:
     def row(lesson: Lesson) -> list[Span]:
-        title = " ".join([lesson.title, *(f"[{name}]" for name in marks(lesson))])
+        source = [] if lesson.origin in (Origin.AUTO, Origin.MANUAL) else [lesson.origin]
+        title = " ".join([lesson.title, *(f"[{name}]" for name in (*source, *marks(lesson)))])
         where = [dim(projects.name_of(lesson.project))] if with_project else []
-        return [bold(lesson.id), status(lesson), dim(lesson.origin), *where, title]
+        return [bold(lesson.id), status(lesson), dim(_making(lesson)), *where, title]
 
     return Table((), [row(lesson) for lesson in lessons])
+
+
+def _making(lesson: Lesson) -> Origin:
+    """Auto or manual. Of a lesson from elsewhere, only the traces of capture tell."""
+    if lesson.origin in (Origin.IMPORTED, Origin.SHARED):
+        return Origin.AUTO if lesson.fingerprint or lesson.sessions else Origin.MANUAL
+    return Origin.MANUAL if lesson.origin is Origin.MANUAL else Origin.AUTO
 
 
 def heading(lesson: Lesson) -> Line:
@@ -65,7 +73,11 @@ def heading(lesson: Lesson) -> Line:
 
 def offer(lesson: Lesson) -> list[Line]:
     """A lesson as a person approves it: the exact text that the agent would get, and what would call it up."""
-    lesson = lesson.as_offered
+    return wording_of(lesson.as_offered)
+
+
+def wording_of(lesson: Lesson) -> list[Line]:
+    """The same for the text that it has now, whatever new text waits beside that."""
     triggers = [dim(f"  Also recalled by: {'; '.join(lesson.triggers)}")] if lesson.triggers else []
     return [heading(lesson), *quoted(wording.render(lesson)), *triggers]
 

@@ -7,6 +7,13 @@ from experience.settings import Settings
 from experience.store.lessons import Store
 from recall.tokens import words
 
+_ONLY_BY_A_PERSON = {
+    Origin.MANUAL: "a lesson written by hand",
+    Origin.AGENT: "an agent's proposal",
+    Origin.IMPORTED: "an imported lesson",
+    Origin.SHARED: "a shared lesson",
+}
+
 
 def jaccard(one: set[str], other: set[str]) -> float:
     return len(one & other) / len(one | other) if one or other else 1.0
@@ -22,10 +29,11 @@ def alike(text: Text, lessons: list[Lesson], threshold: float) -> list[Lesson]:
 def shortfall(lesson: Lesson, sightings: list[Evidence], settings: Settings) -> str:
     """Why the evidence does not make a candidate auto-verified, or nothing if it does."""
     needed = settings.min_distinct_sessions
-    if lesson.origin is not Origin.AUTO or lesson.correction:
-        return "only a person can promote a lesson that was not captured from tool calls"
-    if lesson.sessions < needed:
-        return f"{lesson.sessions} of {needed} sessions"
+    too_few = f"{lesson.sessions} of {needed} sessions" if lesson.sessions < needed else ""
+    if kind := "a correction" if lesson.correction else _ONLY_BY_A_PERSON.get(lesson.origin):
+        return f"{f'{too_few}, and ' if lesson.sessions and too_few else ''}only a person can promote {kind}"
+    if too_few:
+        return too_few
     steps = _words(*lesson.steps)
     agreeing = {one.session for one in sightings if jaccard(steps, _words(*one.steps)) >= settings.steps_jaccard}
     if len(agreeing) < needed:

@@ -3,6 +3,7 @@
 import os
 import time
 
+SETTINGS = "config.json"
 LOG = "experience.log"
 LOG_BYTES = 1 << 20
 
@@ -16,7 +17,15 @@ def locate() -> str:
 
 
 def prepare(home: str) -> None:
+    """A folder that was made for us beforehand is closed to others too. One that holds other things is left alone."""
     os.makedirs(home, mode=0o700, exist_ok=True)
+    status = os.stat(home)
+    if os.name == "posix" and status.st_mode & 0o077 and status.st_uid == os.getuid() and _is_unused(home):
+        os.chmod(home, status.st_mode & 0o700)
+
+
+def _is_unused(home: str) -> bool:
+    return set(os.listdir(home)) <= {SETTINGS}
 
 
 def private(path: str, flags: int) -> int:

@@ -89,6 +89,8 @@ def _known_as(library: Library, proposal: Proposal) -> Lesson | None:
         return None
     rivals = _in_scope(library, proposal, library.store.where("correction IS NULL"))
     alike = evidence.alike(proposal.text, rivals, library.settings.merge_threshold)
+    fix = (proposal.text.symptom, proposal.text.steps)  # A new title does not get a fix past its veto.
+    alike += [lesson for lesson in rivals if lesson.vetoed and lesson.symptom and (lesson.symptom, lesson.steps) == fix]
     return min(alike, key=lambda lesson: not lesson.vetoed, default=None)
 
 

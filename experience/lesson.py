@@ -20,6 +20,11 @@ class Status(StrEnum):
     REJECTED = "rejected"
     SUPERSEDED = "superseded"
 
+    @property
+    def decided(self) -> bool:
+        """Whether a person gave it."""
+        return self not in (Status.CANDIDATE, Status.AUTO_VERIFIED)
+
 
 class Origin(StrEnum):
     AUTO = "auto"
@@ -27,6 +32,11 @@ class Origin(StrEnum):
     AGENT = "agent"
     IMPORTED = "imported"
     SHARED = "shared"
+
+
+def is_uid(text: str) -> bool:
+    """Whether it has the form that we give one. A uid goes into file names and rules, so no other is taken in."""
+    return len(text) == 16 and not text.strip("0123456789abcdef")
 
 
 def platform_named(name: str | None) -> str | None:

@@ -13,7 +13,7 @@ from attrs import evolve
 from experience import clock, evidence, lifecycle, projects, settings
 from experience import home as our_home
 from experience.actor import Actor
-from experience.errors import ExperienceError
+from experience.errors import ExperienceError, suggestion
 from experience.lesson import Change, Evidence, Lesson, Origin, Status, Text
 from experience.store import backups, database, rows
 from experience.store.lessons import Store
@@ -58,9 +58,10 @@ class Library:
         return database.exists(self.home)
 
     def close(self) -> None:
-        """Close the store, and back it up: after a person's changes always, after others' once a day."""
+        """Close the store, and back it up: after a person's decision always, after other writes once a day."""
         if store := self.__dict__.pop("store", None):
-            if store.db.total_changes and self.has_store and (self.actor.is_person or backups.due(self.home)):
+            decided = store.audited and self.actor.is_person
+            if store.db.total_changes and self.has_store and (decided or backups.due(self.home)):
                 with suppress(OSError, sqlite3.Error):  # The change itself is safe, and `doctor` reports old backups.
                     backups.take(store.db, self.home)
             store.db.close()
@@ -83,9 +84,9 @@ class Library:
         digits = str(lesson_id).strip().lower().removeprefix("#").removeprefix("exp").removeprefix("-")
         if digits.isdecimal() and len(digits) < 18 and (lesson := self.store.get(int(digits))):
             return lesson
-        last = self.store.last_number()
-        hint = f"The newest is exp-{last}; see them with: experience list" if last else "There are no lessons yet."
-        raise ExperienceError(f"There is no lesson {str(lesson_id)[:40]}. {hint}")
+        wrong, known = f"exp-{digits}" if digits.isdecimal() else str(lesson_id), self.store.ids()
+        hint = "See them all with: experience list" if known else "There are no lessons yet."
+        raise ExperienceError(f"There is no lesson {wrong[:40]}.{suggestion(wrong[:40], known)} {hint}")
 
     def evidence(self, lesson_id: Id) -> list[Evidence]:
         return self.store.evidence(self.get(lesson_id))

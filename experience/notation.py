@@ -9,7 +9,9 @@ from experience.lesson import Text
 _SEPARATOR = re.compile(r"\|\||｜｜")
 # A semicolon in backticks or quotes, or after a backslash, belongs to a command. An apostrophe opens no quote.
 _STEP = re.compile(r"""(?:`[^`\n]*`|(?<!\w)"[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w)|\\;|[^;；\n])+""")
-_ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
+_ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+")
+_TITLE = re.compile(r"#\s")
+_FENCE = re.compile(r"```+\w*\s*")
 _SECTIONS = {"symptom": "Symptom", "steps": "Steps", "pitfalls": "Did not work", "triggers": "Also recalled by"}
 _NAMES = {spelling.lower(): name for name, title in _SECTIONS.items() for spelling in (name, title, name.rstrip("s"))}
 _INDENT = "   "
@@ -39,10 +41,12 @@ def from_page(page: str) -> Text:
     title, section = "", ""
     lines: dict[str, list[str]] = {name: [] for name in _SECTIONS}
     for line in page.split("\n"):
-        if line.startswith("# ") and not title:
+        if _FENCE.fullmatch(line):
+            continue
+        if _TITLE.match(line) and not title:
             title = line[2:]
         elif line.startswith("##"):
-            heading = line.lstrip("#").strip().rstrip(":")
+            heading = " ".join(line.lstrip("#").split()).rstrip(":")
             if not (section := _NAMES.get(heading.lower(), "")):
                 raise ExperienceError(f"'{heading[:40]}' is no section. They are: {', '.join(_SECTIONS.values())}.")
         elif section:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from experience.library import Library
 
 HELPS_UNTIL_RULE = 3
-WAITING = (Status.CANDIDATE, Status.AUTO_VERIFIED)
 
 
 @frozen(kw_only=True)
@@ -52,7 +51,7 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
     here = [lesson for lesson in everything if all_projects or library.project.holds(lesson.project)]
     waiting = [lesson for lesson in here if _waits(lesson)]
     raised = [lesson for lesson in here if not (_waits(lesson) or lesson.vetoed) and concern(library, lesson)]
-    vetoed = [lesson for lesson in here if lesson.vetoed and lesson.status in WAITING and not lesson.archived]
+    vetoed = [lesson for lesson in here if lesson.vetoed and not (lesson.status.decided or lesson.archived)]
     return Inbox(
         waiting=_with_rivals_together(_best_first([card(library, lesson) for lesson in waiting]), here),
         raised=[card(library, lesson) for lesson in raised],
@@ -128,7 +127,7 @@ def _twins(library: Library, lesson: Lesson) -> list[Lesson]:
 
 
 def _waits(lesson: Lesson) -> bool:
-    return lesson.status in WAITING and not (lesson.archived or lesson.vetoed)
+    return not (lesson.status.decided or lesson.archived or lesson.vetoed)
 
 
 def _keeps_helping(library: Library, lesson: Lesson) -> bool:

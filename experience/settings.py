@@ -7,7 +7,7 @@ import os
 
 from experience import textfile
 from experience.errors import ExperienceError, suggestion
-from experience.home import prepare
+from experience.home import SETTINGS, prepare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
     Value = TypeVar("Value", bool, int, float, str)
 
-FILE = "config.json"
 MAX_BYTES = 1 << 20
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
@@ -24,6 +23,9 @@ class Setting:
     def __init__(self, key: str, default: bool | float | str, meaning: str, low: float, high: float) -> None:
         self.key, self.default, self.meaning, self.low, self.high = key, default, meaning, low, high
         self.attribute = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in key)
+
+    def is_called(self, name: str) -> bool:
+        return name.strip().lower().replace("-", "_") in (self.key.lower(), self.attribute)
 
     @property
     def accepts(self) -> str:
@@ -86,13 +88,13 @@ class Settings:
 
 def find(key: str) -> Setting:
     for setting in TABLE.values():
-        if key.lower().replace("-", "_") in (setting.key.lower(), setting.attribute):
+        if setting.is_called(key):
             return setting
     raise ExperienceError(f"There is no setting {key[:60]}.{suggestion(key[:60], list(TABLE))}")
 
 
 def load(home: str) -> Settings:
-    settings, path = Settings(), os.path.join(home, FILE)
+    settings, path = Settings(), os.path.join(home, SETTINGS)
     try:
         text, stored = _read(path)
     except ExperienceError as error:
@@ -110,9 +112,8 @@ def load(home: str) -> Settings:
 
 def save(home: str, key: str, value: object) -> None:
     """Change one setting and keep the rest of the file. A file that does not parse is refused untouched."""
-    setting, path = find(key), os.path.join(home, FILE)
-    spellings = (setting.key.lower(), setting.attribute)
-    stored = {name: old for name, old in _read(path)[1].items() if name.lower().replace("-", "_") not in spellings}
+    setting, path = find(key), os.path.join(home, SETTINGS)
+    stored = {name: old for name, old in _read(path)[1].items() if not setting.is_called(name)}
     stored[setting.key] = setting.coerce(value)
     prepare(home)
     textfile.replace(path, json.dumps(stored, indent=2, ensure_ascii=False) + "\n", mode=0o600)

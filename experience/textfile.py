@@ -55,11 +55,12 @@ def read(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> str:
 def read_bytes(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> bytes:
     try:
         with open(path, "rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > max_bytes
-            content = b"" if too_large else file.read(max_bytes + 1)  # A pipe has no size.
+            size = os.fstat(file.fileno()).st_size
+            # `read` reserves all that it is asked for. Only a pipe, which has no size, needs to be asked for more.
+            content = b"" if size > max_bytes else file.read() if size else file.read(max_bytes + 1)
     except OSError as error:
         raise ExperienceError(f"Cannot read {path}: {error.strerror}.") from None
-    if too_large or len(content) > max_bytes:
+    if max(size, len(content)) > max_bytes:
         raise ExperienceError(f"{path} is over the limit of {max_bytes / (1 << 20):g} MiB.")
     return content
 

@@ -3,6 +3,7 @@
 import os
 
 import click
+from attrs import evolve
 
 from commands import views
 from commands.arguments import examples
@@ -40,5 +41,6 @@ def import_(request: Request, file: str, trust: bool) -> Reply:
 
 
 def _preview(lessons: list[Lesson], file: str) -> list[Line]:
-    lines = [line for lesson in lessons[:SHOWN_IN_FULL] for line in views.offer(lesson)]
+    named = [evolve(lesson, id=lesson.id or "new") for lesson in lessons[:SHOWN_IN_FULL]]
+    lines = [line for lesson in named for line in views.wording_of(lesson)]
     return [*lines, f"… and {len(lessons) - SHOWN_IN_FULL:,} more, in {file}."] if lessons[SHOWN_IN_FULL:] else lines

@@ -20,7 +20,7 @@ def share(request: Request, ids: list[str]) -> Reply:
     library = request.library
     for problem in syncing.take_in(library):
         request.warn(problem)
-    ready = {library.get(one).id: publishing.prepare(library, one) for one in ids}
+    ready = {lesson.id: publishing.prepare(library, lesson.id) for lesson in arguments.named(library, ids)}
     files: list[Line] = [line for one in ready.values() for line in (bold(one.path), *views.quoted(one.content))]
     request.confirm(f"Write {count(len(ready), 'file')}?", files)
     for publication in ready.values():

@@ -7,6 +7,7 @@ from commands import arguments, listing, views
 from commands.arguments import Function, examples
 from commands.reply import Line, Reply
 from commands.request import Channel, Request
+from commands.verbs.gate import loose_ends
 from experience import clock, notation
 from experience.errors import ExperienceError
 from experience.lesson import Lesson, Origin, Status, Text
@@ -101,7 +102,7 @@ def edit(
     lesson = request.library.edit(lesson.id, new)
     listing.note_shown(request, lesson)
     waits = "" if lesson.status is Status.VERIFIED else f" To use it: {request.command(f'approve {lesson.id}')}"
-    return Reply(lesson, [f"Edited {lesson.id}.{waits}", *_echo(request, lesson)])
+    return Reply(lesson, [f"Edited {lesson.id}.{waits}", *_echo(request, lesson), *loose_ends(request, lesson)])
 
 
 def from_editor(lesson: Lesson) -> Text:

@@ -68,12 +68,11 @@ def redact(request: Request, lesson_id: str, text: str) -> Reply:
     """
     ids = erasing.erase(request.library, lesson_id, text)
     done = f"Erased it from {', '.join(ids)} and from the store's files."
-    return Reply(
-        {"erased": ids}, [done, "Transcripts, exports and shared files are not ours to change: revoke it too."]
-    )
+    beyond = "Transcripts, exports, shared files and written rules are not ours to change: revoke it too."
+    return Reply({"erased": ids}, [done, beyond])
 
 
 def _each(request: Request, ids: list[str], change: Callable[[str], Lesson], done: str) -> Reply:
     with request.library.store.writing():
-        lessons = [change(lesson_id) for lesson_id in dict.fromkeys(request.library.get(one).id for one in ids)]
+        lessons = [change(lesson.id) for lesson in arguments.named(request.library, ids)]
     return Reply(lessons, [f"{done} {lesson.id}: {lesson.title}" for lesson in lessons])

@@ -7,11 +7,11 @@ from enum import StrEnum
 from typing import Any
 
 import cattrs
-from attrs import evolve, frozen
+from attrs import evolve, fields_dict, frozen
 
 from experience import clock, lifecycle, textfile
 from experience.errors import ExperienceError
-from experience.lesson import Change, Evidence, Lesson, Origin, Status, platform_named
+from experience.lesson import Change, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
 from experience.store.lessons import Store
 from experience.wire import converter
 from gates.redaction import redact
@@ -19,6 +19,7 @@ from gates.redaction import redact
 FORMAT, VERSION = "experience-store", 1
 MAX_BYTES = 128 << 20
 MAX_LESSON_CHARS = 100_000
+MAX_NESTING = 64
 MAX_COUNT = 10**9
 
 
@@ -49,13 +50,22 @@ def export(store: Store) -> dict[str, Any]:
 def read(path: str) -> list[Dossier]:
     """Every lesson in the file, redacted, or an error that names the first one that is wrong."""
     entries = _entries(textfile.parse_json(textfile.read(path, MAX_BYTES), path), path)
-    dossiers = []
+    dossiers: dict[str, Dossier] = {}
     for position, entry in enumerate(entries, start=1):
         try:
-            dossiers.append(_dossier(entry))
-        except (ExperienceError, cattrs.BaseValidationError, RecursionError) as error:
+            found = _dossier(entry)
+        except (ExperienceError, cattrs.BaseValidationError) as error:
             raise ExperienceError(f"{path}, lesson {position}: {_fault(error)} Nothing was imported.") from None
-    return dossiers
+        if not is_uid(found.lesson.uid) or found.lesson.uid in dossiers:  # Written by hand, or copied and then changed.
+            found = evolve(found, lesson=evolve(found.lesson, uid=_identity(found.lesson)))
+        dossiers.setdefault(found.lesson.uid, found)
+    return list(dossiers.values())
+
+
+def _identity(lesson: Lesson) -> str:
+    """The same each time that the file is read, so that importing it again adds nothing."""
+    facts = json.dumps([lesson.id, lesson.text.digest, lesson.project, lesson.platform])
+    return hashlib.sha256(facts.encode()).hexdigest()[:16]
 
 
 def _entries(document: object, path: str) -> list[object]:
@@ -65,7 +75,9 @@ def _entries(document: object, path: str) -> list[object]:
     if str(fields.get("format", FORMAT)).lower() != FORMAT or not isinstance(fields.get("lessons"), list):
         raise ExperienceError(f'{path} is not an export: it needs "format": "{FORMAT}" and a list of "lessons".')
     if fields.get("version", VERSION) not in (VERSION, str(VERSION)):
-        raise ExperienceError(f"{path} has version {fields['version']}, and this release reads version {VERSION}.")
+        raise ExperienceError(
+            f"{path} has version {str(fields['version'])[:20]}, and this release reads version {VERSION}."
+        )
     return list(fields["lessons"])
 
 
@@ -76,20 +88,19 @@ def _fields(entry: dict[str, Any]) -> dict[str, Any]:
 def _dossier(entry: object) -> Dossier:
     if not isinstance(entry, dict):
         raise ExperienceError("expected an object with a title and steps.")
-    given, now = _redacted(_fields(entry)), clock.stamp(clock.now())
+    given, now = _fields(entry), clock.stamp(clock.now())
+    _must_fit(sum(_length(given.get(name)) for name in fields_dict(Text)))
+    given = _redacted(given, MAX_NESTING)
+    if isinstance(given.get("id"), int):
+        given["id"] = f"exp-{given['id']}"
     defaults = {"id": "", "uid": "", "origin": Origin.IMPORTED, "created": now, "refreshed": given.get("created", now)}
     found = _strict.structure(given | {"lesson": defaults | given}, Dossier)
     lesson = found.lesson.worded(lifecycle.clean(found.lesson.text))
-    if sum(map(len, lesson.text.parts)) > MAX_LESSON_CHARS:
-        raise ExperienceError(f"it is over the limit of {MAX_LESSON_CHARS:,} characters.")
-    platform = platform_named(lesson.platform)
-    # A lesson written by hand gets the same identity each time, so that importing it again adds nothing.
-    identity = json.dumps([lesson.id, lesson.text.digest, lesson.project, platform])
     lesson = evolve(
         lesson,
-        uid=lesson.uid or hashlib.sha256(identity.encode()).hexdigest()[:16],
         project=lesson.project or None,
-        platform=platform,
+        platform=platform_named(lesson.platform),
+        sessions=max(lesson.sessions, len({one.session for one in found.evidence if one.session})),
         vetoed=lesson.status in (Status.REJECTED, Status.SUPERSEDED) or (lesson.vetoed and not _trusted(lesson)),
         revision=lesson.revision and lifecycle.clean(lesson.revision),
     )
@@ -100,17 +111,29 @@ def _trusted(lesson: Lesson) -> bool:
     return lesson.status in (Status.VERIFIED, Status.AUTO_VERIFIED)
 
 
-def _redacted(value: Any) -> Any:
+def _length(value: object) -> int:
+    return sum(len(item) for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
+
+
+def _must_fit(characters: int) -> None:
+    if characters > MAX_LESSON_CHARS:
+        raise ExperienceError(f"it is over the limit of {MAX_LESSON_CHARS:,} characters.")
+
+
+def _redacted(value: Any, depth: int) -> Any:
+    if depth < 0:
+        raise ExperienceError(f"it is nested too deeply: the limit is {MAX_NESTING} levels.")
     if isinstance(value, dict):
-        return {key: _redacted(item) for key, item in value.items()}
+        return {key: _redacted(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_redacted(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+        return [_redacted(item, depth - 1) for item in value]
+    if isinstance(value, str):
+        _must_fit(len(value))
+        return redact(value)
+    return value
 
 
 def _fault(error: BaseException) -> str:
-    if isinstance(error, RecursionError):
-        return "it is nested too deeply."
     if not isinstance(error, cattrs.BaseValidationError):
         return str(error)
     reason, _, place = cattrs.transform_error(error, format_exception=_reason)[0].rpartition(" @ ")

@@ -1,13 +1,16 @@
 """Taking another store's lessons into this one. A decision that a person made here is never overridden."""
 
+from collections import defaultdict
+
 from attrs import evolve, field, frozen
 
 from experience import clock
 from experience.exchange.document import Dossier
 from experience.lesson import Change, Lesson, Origin, Status
 from experience.library import Library
+from experience.store.lessons import Store
 
-_UNDECIDED = (Status.CANDIDATE, Status.AUTO_VERIFIED)
+_DECISION = ("status", "vetoed", "pinned", "archived", "refreshed", "project")
 
 
 @frozen
@@ -25,23 +28,28 @@ def take_in(library: Library, dossiers: list[Dossier], source: str, trust: bool 
     reason = f"from {source}{', trusted' if trust else ''}"
     arrival = Change(time=clock.now(), actor=library.actor.name, action="imported", reason=reason)
     with store.writing():
-        last_before = store.last_number()
-        for dossier in dossiers if last_before else sorted(dossiers, key=lambda one: not _number(one.lesson)):
-            if known := _known_as(library, dossier.lesson, last_before):
+        ours = _by_likeness(store.where())
+        # An empty store keeps the file's ids, so those that have one go first.
+        for dossier in dossiers if ours else sorted(dossiers, key=lambda one: not _number(one.lesson)):
+            if known := _known_as(library, dossier.lesson, ours):
                 merged = store.change(known, _united(library, known, dossier, trust), arrival.actor, "merged", reason)
                 (imported.unchanged if merged == known else imported.merged).append(known.id)
-                continue
-            number = _number(dossier.lesson)
-            if last_before or not number or store.get(number):
-                number = store.last_number() + 1
-            lesson = evolve(dossier.lesson if trust else _untrusted(dossier.lesson), id=f"exp-{number}")
-            restoring = trust and not last_before and dossier.history
-            for sighting in dossier.evidence:
-                store.attest(lesson, sighting)
-            imported.added.append(store.add(lesson, *dossier.history, *([] if restoring else [arrival])).id)
+            else:
+                imported.added.append(_add(store, dossier, arrival, trust, was_empty=not ours).id)
         if imported.added or imported.merged:
             store.record(None, arrival)
     return imported
+
+
+def _add(store: Store, dossier: Dossier, arrival: Change, trust: bool, was_empty: bool) -> Lesson:
+    number = _number(dossier.lesson)
+    if not (was_empty and number) or store.get(number):
+        number = store.last_number() + 1
+    lesson = evolve(dossier.lesson if trust else _untrusted(dossier.lesson), id=f"exp-{number}")
+    for sighting in dossier.evidence:
+        store.attest(lesson, sighting)
+    restored = trust and was_empty and dossier.history
+    return store.add(lesson, *dossier.history, *([] if restored else [arrival]))
 
 
 def _number(lesson: Lesson) -> int:
@@ -54,20 +62,31 @@ def _untrusted(lesson: Lesson) -> Lesson:
     return evolve(lesson, status=Status.CANDIDATE, origin=Origin.IMPORTED, pinned=False)
 
 
-def _known_as(library: Library, incoming: Lesson, last_before: int) -> Lesson | None:
+def _likenesses(lesson: Lesson) -> list[object]:
+    """Two lessons that have one of these in common say the same, for the same platform and host."""
+    marks = (lesson.fingerprint.digest, lesson.text) if lesson.fingerprint else (lesson.text,)
+    return [(mark, lesson.platform, lesson.host) for mark in marks]
+
+
+def _by_likeness(lessons: list[Lesson]) -> dict[object, list[Lesson]]:
+    filed = defaultdict(list)
+    for lesson in lessons:
+        for likeness in _likenesses(lesson):
+            filed[likeness].append(lesson)
+    return filed
+
+
+def _known_as(library: Library, incoming: Lesson, ours: dict[object, list[Lesson]]) -> Lesson | None:
     if same := library.store.where("uid = ?", incoming.uid):
         return same[0]
-    digest = incoming.fingerprint and incoming.fingerprint.digest
-    similar = library.store.where("(digest = ? OR title = ?) AND +number <= ?", digest, incoming.title, last_before)
-    for local in similar:
-        same_problem = local.text == incoming.text or (local.fingerprint and local.fingerprint.digest == digest)
-        same_project = local.project in (None, incoming.project) or {local.project, incoming.project} <= {
-            *library.project.keys
-        }
-        in_scope = same_project or not library.settings.scope_must_match
-        if same_problem and in_scope and (local.platform, local.host) == (incoming.platform, incoming.host):
-            return local
-    return None
+    alike = (local for likeness in _likenesses(incoming) for local in ours.get(likeness, ()))
+    local = next((local for local in alike if _in_scope(library, local, incoming)), None)
+    return local and library.get(local.id)  # An earlier lesson of the file may have changed it.
+
+
+def _in_scope(library: Library, local: Lesson, incoming: Lesson) -> bool:
+    both_here = local.project in library.project.keys and incoming.project in library.project.keys
+    return both_here or local.project in (None, incoming.project) or not library.settings.scope_must_match
 
 
 def _united(library: Library, local: Lesson, dossier: Dossier, trust: bool) -> Lesson:
@@ -79,12 +98,11 @@ def _united(library: Library, local: Lesson, dossier: Dossier, trust: bool) -> L
     united = evolve(united, sessions=max(united.sessions, incoming.sessions))
     if trust:
         united = evolve(united, helped=max(local.helped, incoming.helped), harmed=max(local.harmed, incoming.harmed))
-    undecided = local.status in _UNDECIDED
-    if trust and undecided and incoming.status not in _UNDECIDED:
-        decision = {name: getattr(incoming, name) for name in ("status", "vetoed", "pinned", "archived", "refreshed")}
+    if trust and incoming.status.decided and not local.status.decided:
+        decision = {name: getattr(incoming, name) for name in _DECISION}
         return evolve(united.worded(incoming.text), revision=None, **decision)
     if incoming.vetoed and not local.vetoed:
-        if undecided:
+        if library.actor.is_person and not local.status.decided:
             return evolve(united, status=Status.CANDIDATE, vetoed=True)
         return evolve(united, concern="it was turned down in a store that you imported")
     return united

@@ -15,7 +15,7 @@ def path_of(project: Project, name: str = "") -> str:
 
 
 def contents(project: Project) -> dict[str, bytes]:
-    """Each lesson file by name, cut just past the size limit. A link, which could lead anywhere, reads as empty."""
+    """Each lesson file by name."""
     folder = path_of(project)
     if not os.path.isdir(folder):
         return {}
@@ -24,16 +24,19 @@ def contents(project: Project) -> dict[str, bytes]:
         files = sorted((entry for entry in entries if _is_lesson(entry.name)), key=lambda entry: entry.name)
     if len(files) > MAX_FILES:
         raise ExperienceError(f"{FOLDER} has {len(files):,} files, and the limit is {MAX_FILES:,}. None was read.")
-    return {entry.name: _head(entry.path) if entry.is_file(follow_symlinks=False) else b"" for entry in files}
+    return {entry.name: content(entry.path) for entry in files}
 
 
-def _is_lesson(name: str) -> bool:
-    return name.lower().endswith(".md") and not name.startswith(".") and name.lower() != "readme.md"
-
-
-def _head(path: str) -> bytes:
+def content(path: str) -> bytes:
+    """Cut just past the size limit. A link, which could lead anywhere, reads as empty."""
+    if os.path.islink(path) or not os.path.isfile(path):
+        return b""
     try:
         with open(path, "rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
     except OSError:
         return b""
+
+
+def _is_lesson(name: str) -> bool:
+    return name.lower().endswith(".md") and not name.startswith(".") and name.lower() != "readme.md"

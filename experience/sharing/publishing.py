@@ -66,9 +66,9 @@ def _must_be_shareable(library: Library, lesson: Lesson, was_shared: bool) -> No
 
 
 def _must_be_replaceable(library: Library, name: str, identity: str) -> None:
-    content = folder.contents(library.project).get(name)
+    path = folder.path_of(library.project, name)
     try:
-        if content is not None and files.parse(content).identity != identity:
+        if os.path.lexists(path) and files.parse(folder.content(path)).identity != identity:
             raise ExperienceError("It holds another lesson.")
     except ExperienceError as error:
         raise ExperienceError(f"{folder.FOLDER}/{name} was left as it is. {error}") from None

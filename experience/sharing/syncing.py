@@ -10,7 +10,7 @@ from attrs import evolve
 
 from experience import clock
 from experience.errors import ExperienceError
-from experience.lesson import Change, Correction, Lesson, Origin, Status
+from experience.lesson import Change, Correction, Lesson, Origin, Status, is_uid
 from experience.library import Library
 from experience.sharing import folder, links
 from experience.sharing.links import Link
@@ -97,8 +97,12 @@ def _twin(library: Library, shared: SharedFile) -> Lesson | None:
 def _candidate(library: Library, name: str, shared: SharedFile) -> Lesson:
     text, now = shared.text, clock.now()
     exchange = Correction(text.symptom or text.title, "\n".join(text.pitfalls), text.steps[0])
+    blank = library.store.blank(text, Origin.SHARED, now)
+    # Under its author's uid it is known again after an export, and its written rule is the same block.
+    keeps_uid = is_uid(shared.identity) and not library.store.count("uid = ?", shared.identity)
     lesson = evolve(
-        library.store.blank(text, Origin.SHARED, now),
+        blank,
+        uid=shared.identity if keeps_uid else blank.uid,
         project=library.project.key,
         platform=shared.platform,
         host=shared.host,

@@ -12,17 +12,25 @@ from experience.store import backups, rows
 from experience.store.lessons import Store
 
 MASK = "<secret>"
-# Only these hold free text. Leaving the rest alone keeps a secret such as "2026" from breaking every date.
+# Only these hold free text. Leaving the rest alone keeps a secret such as "2026" from breaking every date, and
+# a password that is also a folder's name from cutting every lesson off from its project.
 FREE_TEXT = {
     "lessons": (
-        *("title", "symptom", "steps", "pitfalls", "triggers", "fingerprint", "correction", "revision", "concern"),
-        *("project", "rule_in"),
+        "title",
+        "symptom",
+        "steps",
+        "pitfalls",
+        "triggers",
+        "fingerprint",
+        "correction",
+        "revision",
+        "concern",
     ),
-    "evidence": ("steps", "verdicts", "project"),
-    "episodes": ("title", "symptom", "steps", "pitfalls", "fingerprint", "verdicts", "project", "folder", "path"),
+    "evidence": ("steps", "verdicts"),
+    "episodes": ("title", "symptom", "steps", "pitfalls", "fingerprint", "verdicts"),
     "changes": ("reason", "before"),
 }
-_STRUCTURE = frozenset(("status", "origin", "created", "refreshed", "digest", "kind", "gate"))
+_STRUCTURE = frozenset(("status", "origin", "created", "refreshed", "project", "rule_in", "digest", "kind", "gate"))
 
 
 def erase_from_rows(store: Store, secret: str) -> set[int]:
@@ -58,14 +66,17 @@ def erase_from_files(store: Store, secret: str) -> None:
         raise StoreError("The text is masked, but another process keeps an older copy open. Stop it and redact again.")
 
 
-def _masked(value: Any, secret: str) -> Any:
+def _masked(value: Any, secret: str, ours: bool = True) -> Any:
+    """A correction's context is not `ours`: whoever logged it chose its keys, so nothing in it is structure."""
     if isinstance(value, str):
         return value.replace(secret, MASK)
     if isinstance(value, list):
-        return [_masked(item, secret) for item in value]
-    if isinstance(value, dict):
-        return {key: item if key in _STRUCTURE else _masked(item, secret) for key, item in value.items()}
-    return value
+        return [_masked(item, secret, ours) for item in value]
+    if not isinstance(value, dict):
+        return MASK if not ours and secret in str(value) else value
+    if not ours:
+        return {_masked(key, secret): _masked(item, secret, ours) for key, item in value.items()}
+    return {key: item if key in _STRUCTURE else _masked(item, secret, key != "context") for key, item in value.items()}
 
 
 def _overwrite(path: str, secret: bytes) -> None:

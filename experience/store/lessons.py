@@ -18,6 +18,8 @@ class Store:
     def __init__(self, db: sqlite3.Connection, home: str) -> None:
         self.db = db
         self.home = home
+        self.audited = False
+        """Whether the audit trail has been added to through this connection."""
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -60,6 +62,9 @@ class Store:
         records = self.select("SELECT * FROM changes WHERE lesson IS ? ORDER BY rowid", lesson and lesson.number)
         return [rows.change(record) for record in records]
 
+    def ids(self) -> list[str]:
+        return [f"exp-{row['number']}" for row in self.select("SELECT number FROM lessons")]
+
     def last_number(self) -> int:
         return int(self.select("SELECT coalesce(max(number), 0) AS n FROM lessons")[0]["n"])
 
@@ -90,6 +95,7 @@ class Store:
 
     def record(self, lesson: Lesson | None, change: Change) -> None:
         self._insert("INSERT INTO changes", rows.record_of(change) | {"lesson": lesson and lesson.number})
+        self.audited = True
 
     def attest(self, lesson: Lesson, evidence: Evidence) -> Lesson:
         """Add evidence, unless it is there. Returns the lesson, not yet stored, with a new session counted."""

@@ -87,7 +87,8 @@ def test_an_agents_shell_changes_nothing_even_with_a_terminal(run, state, monkey
     ("words", "message"),
     [
         (["aprove", "1"], "Did you mean approve?"),
-        (["show", "99"], "The newest is exp-3"),
+        (["show", "99"], "Did you mean exp-3?"),
+        (["show", "epx-2"], "Did you mean exp-2?"),
         (["show", "9" * 5000], "There is no lesson"),
         (["list", "--statuss", "x"], "--status"),
         (["list", "--status", "great"], "candidate"),
@@ -102,6 +103,12 @@ def test_a_slip_gets_a_message_that_helps(run, words, message):
     ran = run(*words, typing="y\n")
 
     assert (ran.code, ran.out, message in ran.err) == (2, "", True), ran.err
+
+
+def test_running_out_of_memory_is_not_called_a_bug(run, monkeypatch):
+    monkeypatch.setattr(Library, "decay", lambda *_: bytes(1 << 60))
+
+    assert run("decay") == (2, "", "There is not enough memory for this.\n")
 
 
 def test_a_bug_is_logged_and_not_shown(run, home, monkeypatch):

@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from experience import Library, Text
-from tests.acts import given, learned, missing_module, typed
+from tests.acts import given, learned, missing_module, repository, typed
 from tests.builders import fixed
 
 SECRET = "plumwine"
@@ -56,3 +58,23 @@ def test_a_slip_erases_nothing(library, run, text, message):
     ran = run("redact", "1", text)
 
     assert (ran.code, message in ran.err, run("export").out) == (2, True, before)
+
+
+def test_a_secret_that_is_also_a_folders_name_leaves_the_lessons_in_their_project(data, tmp_path, monkeypatch):
+    monkeypatch.chdir(repository(tmp_path / SECRET))
+    typed(f"teach Deploying needs a door || deploy --door {SECRET}")
+
+    data("redact", "1", SECRET)
+
+    assert [one["steps"] for one in data("list")] == [["deploy --door <secret>"]]
+
+
+@pytest.mark.parametrize("context", [{"kind": "48151623"}, {"48151623": True}, {"doors": [48151623]}])
+def test_no_part_of_a_corrections_context_keeps_it(data, home, tmp_path, context):
+    said = {"user_input": "No", "agent_response": "a", "corrected_response": "b", "context": context}
+    (tmp_path / "file").write_text(json.dumps([{"title": "Use b", "steps": ["b"], "correction": said}]))
+    data("import", tmp_path / "file")
+
+    data("redact", "1", "48151623")
+
+    assert files_holding(home, "48151623") == []

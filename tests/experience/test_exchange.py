@@ -114,6 +114,9 @@ def test_a_file_written_by_hand_needs_only_title_and_steps(data, file, encoding)
         ({"helped": -1}, "helped must be a whole number"),
         ({"created": "01/02/2026"}, "created must be a time"),
         ({"symptom": "x " * 60_000}, "over the limit"),
+        ({"steps": ["make"] * 30_000}, "over the limit of 100,000"),
+        ({"concern": "x " * 60_000}, "100,000 characters"),
+        ({"correction": {"context": json.loads("[" * 99 + "]" * 99)}}, "nested too deeply"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -157,3 +160,53 @@ def test_secrets_are_redacted_on_the_way_in(data, file):
     data("import", file({"title": "Log in", "steps": [f"export GH_TOKEN={token}"]}))
 
     assert token not in json.dumps(data("export"))
+
+
+def test_an_exported_lesson_that_was_copied_and_changed_is_a_lesson_of_its_own(library, data, file, moved):
+    library.teach("Build first", ["make"])
+    (lesson,) = json.loads(moved().read_text())["lessons"]
+    path = file(lesson, lesson | {"id": 7, "title": "Lint first"}, lesson | {"id": None, "uid": "../x", "title": "Z"})
+
+    assert data("import", path)["added"] == ["exp-1", "exp-7", "exp-8"]
+    assert data("import", path)["added"] == []
+    assert "../x" not in [one["uid"] for one in data("list")]
+
+
+def test_a_trusted_import_shows_the_text_that_will_be_injected_and_not_the_one_that_waits(run, file):
+    waiting = {"title": "Harmless", "steps": ["ls"]}
+    lesson = {"status": "verified", "title": "Clean up", "steps": ["git clean -fdx"], "revision": waiting}
+
+    assert "git clean -fdx" in run("import", file(lesson), "--trust", typing="n\n").err
+
+
+def test_an_approval_for_one_project_is_not_widened_by_merging(data, file):
+    lesson = {"title": "Build first", "steps": ["make"]}
+    data("import", file(lesson))
+
+    data("import", file(lesson | {"status": "verified", "project": "example.com/shop/app"}), "--trust")
+
+    assert [(one["status"], one["project"]) for one in data("export")["lessons"]] == [
+        ("verified", "example.com/shop/app")
+    ]
+
+
+def test_an_agents_import_cannot_turn_a_candidate_down(library, data, file, monkeypatch):
+    missing_module()
+    (lesson,) = data("export")["lessons"]
+    monkeypatch.setenv("CLAUDECODE", "1")
+
+    data("import", file(lesson | {"status": "rejected"}))
+
+    assert [card["reason"] for card in data("review")["waiting"]] == ["it was turned down in a store that you imported"]
+
+
+def test_imported_lessons_are_listed_as_auto_or_manual_and_say_what_they_lack(run, data):
+    data("import", REPOSITORY / "store.example.json")
+
+    lines = run("list").out.splitlines()
+
+    assert [(line.split()[2], line.split()[-1]) for line in lines[1:]] == [
+        ("auto", "[imported]"),
+        ("manual", "[imported]"),
+    ]
+    assert "1 of 2 sessions, and only a person can promote an imported lesson" in run("review").out

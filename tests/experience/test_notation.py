@@ -34,6 +34,12 @@ def test_a_page_reads_back_as_it_was_written(text, blanks):
     assert notation.from_page(notation.to_page(text, blanks)) == text
 
 
+def test_a_page_may_have_fences_and_the_spaces_that_editors_leave():
+    page = "#\u00a0T\n## Symptom\n```text\nboom\n```\n## Steps\n1.\tmake\n## Did\u00a0not  work\n-\u00a0wait"
+
+    assert notation.from_page(page) == Text("T", ("make",), "boom", ("wait",))
+
+
 @pytest.mark.parametrize("unseen", ["\x1b[2J", "\r", "\x9b", "\u202e", "\u200b", "\U000e0041", "\u3164", "\x00"])
 def test_what_draws_nothing_is_spelled_out(unseen):
     shown = textfile.visible(f"模块 a{unseen}b")

@@ -114,3 +114,13 @@ def test_each_hosts_deny_rule_is_printed(run):
 
     assert '{"permissions": {"deny": ["Bash(pip install:*)"]}}' in printed
     assert 'prefix_rule(pattern=["pip", "install"], decision="forbidden")' in printed
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [(("edit", "1", "A || b"), "To renew it"), (("reject", "1"), "--undo"), (("supersede", "1"), "--undo")],
+)
+def test_changing_a_lesson_says_that_its_rule_still_stands(run, data, words, hint):
+    data("promote", "1")
+
+    assert hint in run(*words, typing="y\n").out

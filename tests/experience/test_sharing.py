@@ -159,6 +159,32 @@ def test_a_teammates_lesson_gathers_our_own_evidence(be, data):
     assert (missing_module(session="b").outcome, len(data("list"))) == ("merged", 1)
 
 
+def test_a_teammates_lesson_is_known_again_in_a_restored_store(be, run, data, tmp_path, monkeypatch):
+    author = be("author")
+    data("teach", "Build first || make")
+    data("share", "1")
+    push(author)
+    pull(be("reader"))
+    data("review", "--approve-all")
+    (tmp_path / "export.json").write_text(run("export").out)
+    monkeypatch.setenv("EXPERIENCE_HOME", str(tmp_path / "new"))
+
+    data("import", tmp_path / "export.json", "--trust")
+
+    assert [one["status"] for one in data("list")] == ["verified"]
+
+
+def test_undo_shows_the_text_that_goes_back_into_use(data, pulled):
+    pulled()
+    data("review", "--approve-all")
+    pulled(PAGE.replace("uv run pytest", "make nonsense"))
+    data("list")
+    data("approve", "1")
+
+    assert "uv run pytest" in typed("undo 1")
+    assert "uv run pytest" in given(NO_YAML)
+
+
 def test_a_lesson_for_another_platform_is_not_recalled(data, pulled):
     pulled(PAGE.replace("id: yaml-1", f"id: yaml-1\nplatform: {'Windows' if sys.platform != 'win32' else 'linux'}"))
     data("list")

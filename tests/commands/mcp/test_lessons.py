@@ -87,3 +87,9 @@ def test_triggers_wait_for_a_person_and_a_wrong_id_is_explained(library):
     assert "wait in the user's review" in call("experience_triggers", lesson="exp-1", phrases=["测试跑不起来"])
     assert given("测试跑不起来") == ""
     assert "There is no lesson exp-9" in call("experience_triggers", lesson="exp-9", phrases=["x"])
+
+
+def test_a_new_title_does_not_get_a_fix_past_its_veto(library):
+    lesson = library.supersede(missing_module().lesson)
+
+    assert "G8" in call("experience_record", title="Use the project's own", steps=lesson.steps, symptom=lesson.symptom)

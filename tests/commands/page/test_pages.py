@@ -173,7 +173,7 @@ def test_a_lessons_page_has_its_audit_trail_latest_first(read, add, library):
 @pytest.mark.parametrize(
     ("path", "status", "cause"),
     [
-        ("/lessons/exp-7", 404, "There is no lesson 7"),
+        ("/lessons/exp-7", 404, "There is no lesson exp-7"),
         (f"/lessons/exp-{'9' * 40}/edit", 404, "There is no lesson"),
         ("/library?status=nice", 400, "status must be one of: candidate"),
     ],

@@ -48,6 +48,27 @@ def test_the_store_is_versioned_in_wal_mode_and_private(home):
     assert (sql(home, "PRAGMA journal_mode"), sql(home, "PRAGMA user_version")) == ([("wal",)], [(1,)])
 
 
+@pytest.mark.parametrize(("holds", "mode"), [("config.json", 0o700), ("holiday.jpg", 0o755)])
+def test_a_home_made_beforehand_is_made_private_unless_it_has_other_uses(home, holds, mode):
+    need(os.name == "posix", "permissions are POSIX's")
+    home.mkdir()
+    home.chmod(0o755)
+    (home / holds).touch()
+
+    missing_module()
+
+    assert stat.S_IMODE(home.stat().st_mode) == mode
+
+
+@pytest.mark.usefixtures("approved")
+def test_looking_in_chat_rotates_no_backup_out(home):
+    before = backups.newest_first(str(home))
+
+    typed("review")
+
+    assert backups.newest_first(str(home)) == before
+
+
 @pytest.mark.usefixtures("approved")
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_damage_is_left_alone_until_repair_restores_the_newest_good_state(run, data, home, damage):
