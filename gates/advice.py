@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from gates.arguments import flag_name
+from gates.causes import missing_program
 from gates.files import name_of
 from gates.fingerprint import Target
 from gates.roles import Role
@@ -20,11 +21,14 @@ _SURROUNDINGS = ("variable", "wrapper", "folder")
 class Advice:
     """A lesson that a person wrote has no `targets`, and then all of a step is taken to matter."""
 
-    def __init__(self, steps: Sequence[str], targets: Sequence[Target]) -> None:
+    def __init__(self, steps: Sequence[str], symptom: str, targets: Sequence[Target]) -> None:
         self._text = "\n".join(steps)
         self._targets = targets
         commands = [run for step in steps if step != "git stash pop" for run in _commands_in(step)]
         self._goal = commands[-1] if commands else None
+        # Such as `python3 manage.py migrate`, which prepares, yet is the very command that had not been found.
+        respelled = self._goal is not None and self._goal.stem == missing_program(symptom)
+        self._ends_with_its_goal = bool(targets) or respelled
         # The last of several steps is what would have been run anyway.
         only_edits = len(commands) == 1 and any(_is_an_edit(step) for step in steps)
         self._distinctive = commands[:-1] or ([] if only_edits else commands)
@@ -43,7 +47,7 @@ class Advice:
     def is_fulfilled_by(self, call: Call) -> bool:
         """Whether the call went for the goal: the last step or, if that only prepares, the work that follows it."""
         goal, runs = self._goal, runs_of(call)
-        if goal and (self._targets or goal.role is not Role.PREPARE):
+        if goal and (self._ends_with_its_goal or goal.role is not Role.PREPARE):
             is_a_check = goal.role is Role.CHECK
             alike = [run for run in runs if run.role is goal.role]
             return any(run.family == goal.family or (is_a_check and run.job == goal.job != "") for run in alike)

@@ -28,7 +28,7 @@ class Judgement(NamedTuple):
 
 def judge_outcome(steps: Sequence[str], symptom: str, targets: Sequence[Target], calls: Iterable[Call]) -> Judgement:
     """Judge a lesson by the calls that followed its injection. A failure with another symptom blames nothing."""
-    advice = Advice(steps, targets)
+    advice = Advice(steps, symptom, targets)
     used = False
     judgement = Judgement(Outcome.UNUSED, "none of its steps was used")
     for count, call in enumerate(calls, 1):

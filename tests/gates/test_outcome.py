@@ -79,3 +79,9 @@ def test_only_files_and_folders_of_the_project_can_go_missing():
 
     assert missing_targets(fingerprint, {"mix.exs"}.__contains__) == ["gone.toml", "web"]
     assert missing_targets(None, bool) == []
+
+
+def test_a_step_that_prepares_is_its_own_goal_when_it_is_the_command_that_failed():
+    step = "python3 manage.py migrate"
+
+    assert judge_outcome([step], "python: command not found", (), entries(f"$ {step}")).outcome is Outcome.HELPED
