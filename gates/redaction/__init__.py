@@ -81,12 +81,22 @@ def _inside(root: str) -> tuple[Rule, ...]:
 def _rewrite(text: str, rules: tuple[Rule, ...]) -> str:
     # A mask can put a word's edge where there was none, and so uncover something for an earlier rule.
     for _ in range(_MOST_PASSES):
-        before, lowered = text, text.lower()
-        for rule in rules:
-            if any(map(lowered.__contains__, rule.cues)) and (rewritten := _apply(rule, text, lowered)) != text:
-                text, lowered = rewritten, rewritten.lower()
-        if text == before:
+        before, text = text, _pass(text, rules)
+        if text == before or _pass(changed := _new_lines(before, text), rules) == changed:
             break
+    return text
+
+
+def _new_lines(before: str, after: str) -> str:
+    old = set(before.split("\n"))
+    return "\n".join(line for line in after.split("\n") if line not in old)
+
+
+def _pass(text: str, rules: tuple[Rule, ...]) -> str:
+    lowered = text.lower()
+    for rule in rules:
+        if any(map(lowered.__contains__, rule.cues)) and (rewritten := _apply(rule, text, lowered)) != text:
+            text, lowered = rewritten, rewritten.lower()
     return text
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from gates.redaction.rule import SPANS_LINES, WIDE_PUNCTUATION, WORD_START, Match, Rule
+from gates.redaction.rule import SPANS_LINES, WIDE_PUNCTUATION, WORD_START, Match, Rule, share_in_syllables
 
 MASK = "<secret>"
 
@@ -17,11 +17,13 @@ _VALUE = rf"""(?x:
 """A quoted or bare value that is not a reference to one. `&`, `;` and `,` end it only before a space or another key."""
 
 _SECRET_NAME = r"""(?x: (?=(?i:pa|pw|se|ss|si|to|cr|ap|ac|au|pr|en|ma|li|ke)|[密口令]) (?:
-    (?i: pass(?:word|wd|phrase) | (?<=[_-])(?:pwd|pass) | (?<=[;?&])pwd | secret(?:_key_base)? | token | credentials?
-       | (?:api|access|account|private|secret|signing|encryption|master|license|app|auth)[_-]?key
+    (?i: pass(?:word|wd|phrase|code) | (?<=[_-])(?:pwd?|pass) | (?<=[;?&])pwd | secret(?:_key_base)? | token
+       | (?:api|access|account|private|secret|signing|encryption|master|license|app|auth)[_-]?key | credentials?
        | (?<=[_"])auth | (?<=[?&])(?:key|sig) | (?<=[?&-])signature(?==) | sessionid(?==) )
     | (?<=[A-Z]_)(?:KEY|PAT) | SSHPASS | 密码 | 口令 | 密钥 | 令牌 ))"""
-_SECRET_CUES = "pass pwd secret token credential key auth sig session _pat 密码 口令 密钥 令牌"
+_SECRET_CUES = "pass pwd _pw secret token credential key auth sig session _pat 密码 口令 密钥 令牌"
+_SIGN = r"=(?!>)|(?:\*\*)?[ \t]*+(?::=|=>|[:=：＝])(?:\*\*(?= )| ?&?(?i:str|string) = )?[ \t]*+"
+"""What joins a name to its value, through Markdown's emphasis and a type annotation."""
 _AMBIGUOUS_NAMES = ("token", "auth", "credential", "credentials", "key", "pass", "signature")
 _NOT_A_VALUE = r"""(?ix) true|false|null|none|nil|undefined|yes|no|on|off|[01] | str|string|bytes|int|bool|boolean|any
     | required|optional|missing|invalid|expired|empty|unset|read|write|include|omit|same-origin|inherit | \W+"""
@@ -42,7 +44,7 @@ def _literal(match: Match) -> str | None:
 def _assigned(match: Match) -> str | None:
     """Source code and error messages also put words after `token:`, so the looser the form, the more it takes."""
     name, value = match["name"].lower(), match["hit"]
-    if not _literal(match) or re.fullmatch(_FILE, value):
+    if not _literal(match) or re.fullmatch(_FILE, value) or (name == "pass" and re.fullmatch(r"\d{1,3}", value)):
         return None
     before = match.string[max(match.start() - 1, 0) : match.start()]
     if name in _AMBIGUOUS_NAMES and not before.isalnum() and before != "_" and match["sign"] != "=":
@@ -68,12 +70,40 @@ def _flag_value(match: Match) -> str | None:
     return None if re.fullmatch(follows_in_prose, match["hit"]) else _literal(match)
 
 
+def _authorization(match: Match) -> str | None:
+    """After a scheme that we do not know, it may as well be a sentence or source code."""
+    if (match["scheme"] or "").lower() in ("bearer", "basic", "token", "bot", "apikey", "negotiate", "digest"):
+        return _literal(match)
+    return _unless_words(match) if re.search(r"\d|[A-Za-z]{16}", match["hit"]) and len(match["hit"]) >= 8 else None
+
+
+def _near_its_name(match: Match) -> str | None:
+    """Forms are endless, so this goes by the value: how random it has to look depends on how close the name stands."""
+    value, is_next = match["hit"], not re.search(r"[A-Za-z]", re.sub("(?i)value", "", match["gap"]))
+    if re.fullmatch(r"[0-9a-fA-F-]+", value):  # Hashes and ids stand near every kind of word.
+        return MASK if is_next and len(value) >= 24 and "-" not in value and "\n" not in match["gap"] else None
+    mixes = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", value))
+    is_random = mixes >= 3 and value.lower() != value != value.upper() and share_in_syllables(value) < 0.4
+    is_password = is_next and re.match(r"(?i)passw|passph|identified|密码|口令", match["name"])
+    return MASK if is_random or (is_password and mixes and "\n" not in match["gap"] and "_" not in value) else None
+
+
 def _key_tail(match: Match) -> str | None:
     return MASK if match["end"] else None
 
 
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _BREAK = r"(?:\s|\\[nr])"
+_QUOTED = r"""\\?"[^"\\\n]*+\\?\""""
+_PARAMETER = rf"[\w-]++=(?:{_QUOTED}|[^\s,\"'=]++)"
+_NEARBY_NAME = r"""(?x: (?=[pPsStTkKcCaAlLiI密口令])
+    (?P<name>(?i: pass(?:word|wd|phrase)? | pwd | secret | token | key | credential | auth | cookie | sess(?:ion)?_?id
+        | \bsid | signature | login | identified\ by ) | 密码 | 口令 | 密钥 | 令牌 ) (?:s?+(?![a-z])) )"""
+_GAP = r"(?P<gap>[^\n]{0,32}?|[^\n\w]{1,6}+\n[ \t]++(?:value: ++[\"']?)?|[\"']?\n[ \t]++value: ++[\"']?)"
+"""A few words on the same line, or the way to a YAML value on the next."""
+_WORD_WITH_A_DIGIT = (
+    r"(?:(?<![\w+!#*/.\\%@$-])|(?<=%3D))(?P<hit>(?=[\w+!#*-]{0,40}?\d)\w[\w+!#*-]{7,}+(?:/[\w+/]{16,}+)?=*+)"
+)
 
 # fmt: off
 SECRETS = (
@@ -125,17 +155,17 @@ SECRETS = (
          pattern=rf"(?<![\w.:/@-])(?!mailto:|npm:|jsr:)[\w.-]++:(?!{_REFERENCE})(?P<hit>[^\s:/@\"'<>]{{1,200}}+)"
                  r"@(?!sha\d|latest|v?\d++(?:\.\d++){0,2}+(?!\.\d))(?=\w)",
          sample="mysql app:{12}@tcp(db)/main"),
-    Rule("Authorization header", cues="authorization", mask=_literal,
+    Rule("Authorization header", cues="authorization", mask=_authorization,
          pattern=rf"(?i:authorization){_QUOTE}?\]?[ \t]*+[:=：][ \t]*+{_QUOTE}?"
-                 rf"(?:(?i:bearer|basic|token|bot|apikey|negotiate|digest) ++|(?=[\w.~+/=-]{{16}}))(?!{_REFERENCE})"
-                 r"(?P<hit>[\w.~+/=:-]++)",
+                 rf"(?:(?P<scheme>[A-Za-z]{{2,12}}+|AWS4-[\w-]++) ++)?+(?!{_REFERENCE})"
+                 rf"(?P<hit>{_PARAMETER}(?:, *+{_PARAMETER})*+|[\w.~+/=:-]++)",
          sample="Authorization: Basic {24}"),
     Rule("bearer token", cues="bearer", mask=_unless_words,
          pattern=r"(?i:bearer) ++(?P<hit>[\w.~+/=-]{8,}+)",
          sample="Bearer {32}"),
-    Rule("cookie", cues="cookie", mask=MASK,
-         pattern=rf"(?:(?i:cookie){_QUOTE}?[:：][ \t]*+|--cookie[ =]){_QUOTE}?"
-                 rf"(?P<hit>[\w.-]++=(?!{_REFERENCE})[^\n\"'\\{WIDE_PUNCTUATION}]++)",
+    Rule("cookie", cues="cookie curl", mask=MASK,
+         pattern=rf"(?:(?i:cookie){_QUOTE}?(?:[:：]| ?= ?)[ \t]*+|--cookie |curl [^\n|;&]{{0,160}}?(?<= )-b ){_QUOTE}?"
+                 rf"(?P<hit>[\w.-]++=(?!{_REFERENCE})(?:(?<==){_QUOTED}|[^\n\"'\\{WIDE_PUNCTUATION}])++)",
          sample="Cookie: theme=dark; sid={24}"),
     Rule("password option", cues="--pass --token --secret key -password -token -secret", mask=_flag_value,
          pattern=rf"--(?!no-)(?:[a-z]{{1,12}}-){{0,2}}"
@@ -154,12 +184,27 @@ SECRETS = (
     Rule("password option", cues="redis-cli", mask=_flag_value,
          pattern=rf"redis-cli[^\n|;&]{{0,160}}? -a ++{_VALUE}",
          sample="redis-cli -a {12} ping"),
-    Rule("assigned secret", cues=_SECRET_CUES, mask=_assigned,
-         pattern=rf"(?P<name>{_SECRET_NAME}){_QUOTE}?\]?(?P<sign>=(?!>)|[ \t]*+(?::=|=>|[:=：＝])[ \t]*+){_VALUE}",
+    Rule("password option", cues="sqlcmd zip ldap", mask=_flag_value,
+         pattern=rf"(?:(?:sqlcmd|zip) [^\n|;&]{{0,160}}?-P|ldap[a-z]++ [^\n|;&]{{0,160}}?-w) ++{_VALUE}",
+         sample="sqlcmd -U sa -P {12}"),
+    Rule("password on stdin", cues="-stdin sudo chpasswd", mask=_literal,
+         pattern=rf"(?:echo(?: -n)?|printf) {_VALUE}{_QUOTE}? ?\| ?"
+                 r"(?:sudo -S|chpasswd|[^\n|;&]{1,160}?--password-stdin)",
+         sample="echo {12} | docker login -u ci --password-stdin"),
+    Rule("password hash", cues="$1$ $2a$ $2b$ $2y$ $5$ $6$ $y$ $apr1$ $argon2", mask=MASK,
+         pattern=r"\$(?:[156y]|2[aby]|apr1|argon2id?)\$[\w./+=,$]{20,}+",
+         sample="root:$6${8}${43}:19000"),
+    Rule("assigned secret", cues=_SECRET_CUES, then=r"\S{0,16}?[ \t]*+[:=：＝]", mask=_assigned,
+         pattern=rf"(?P<name>{_SECRET_NAME}){_QUOTE}?\]?(?P<sign>{_SIGN}){_VALUE}",
          sample="PGPASSWORD={12} psql"),
     Rule("assigned secret", cues="password passphrase secret token api 密码 口令 密钥 令牌", mask=_unless_words,
+         then=r" is | key is |[是为]| '|(?<=_authtoken) |_access_key ",
          pattern=rf"(?:(?i:password|passphrase|secret|token|api key) is |(?:密码|口令|密钥|令牌)[是为] ?|PASSWORD (?=')"
                  rf"|(?:_authToken|secret_access_key) ){_QUOTE}?(?!{_REFERENCE})(?P<hit>[\w!#$%&*+/=?@^~-]{{6,}}+)",
          sample="the password is {12}"),
+    Rule("secret near its name", then=r"[\s\S]{0,100}?\d", mask=_near_its_name,
+         cues=f"{_SECRET_CUES} cookie sid login identified",
+         pattern=rf"{_NEARBY_NAME}(?={_GAP}{_WORD_WITH_A_DIGIT}(?![(]|\.[A-Za-z]))",
+         sample="<password>Hunter{4}</password>"),
 )
 # fmt: on

@@ -11,6 +11,8 @@ _UNIX = ("bin", "sbin", "usr", "lib", "lib64", "etc", "opt", "var", "run", "nix"
 _SYSTEM = (*_UNIX, "Applications", "Library", "System")
 _SHARED = ("tmp", "dev", "proc", "sys")
 _PRIVATE = ("home", "Users", "root", "mnt", "media", "Volumes", "private", "srv", "workspace", "workspaces", "work")
+_PROJECTS = ("app", "build", "builds", "code", "data", "project", "projects", "repo", "scratch", "src")
+"""Where containers and servers keep a checkout."""
 _ROUTE = r"api|v\d+|repos|orgs|users?|auth|graphql"
 _NAMES_A_USER = r"(?i)(?:^|[/-])(?:home|users)[/-]|pytest-of-|^/var/folders/"
 _HOME_ITSELF = r"(?i)(?:.*/)?(?:home|users|media)/[^/]+|.*(?:-(?:home|users)-|pytest-of-)[^/]*"
@@ -18,7 +20,7 @@ _HOME_ITSELF = r"(?i)(?:.*/)?(?:home|users|media)/[^/]+|.*(?:-(?:home|users)-|py
 _AFTER_AN_EMPTY_HOST = r"(?<=://)(?=/)|(?<=:///)"
 """As in `unix:///home/a.sock`, and in `sqlite:////home/a.db` or `sqlite:///C:/a.db`."""
 _EDGE = r"(?<![\w./\\~*$%@)\]}-])(?<!<path>)(?<!<url>)"
-_START = rf"(?:{_EDGE}|(?<=\s-[A-Za-z])|(?<=:-)|{_AFTER_AN_EMPTY_HOST}|{AFTER_ESCAPE})"
+_START = rf"(?:{_EDGE}|(?<=(?<!\S)-[A-Za-z])|(?<=:-)|{_AFTER_AN_EMPTY_HOST}|{AFTER_ESCAPE})"
 _LETTER = rf"[^\s/\\\"'`<>|;:,&=*?$()\[\]{{}}\x00-\x1f{WIDE_PUNCTUATION}]"
 _WORD = rf"(?:{_LETTER}|\\ |'(?<=[A-Z]')(?=[A-Z]))++"
 _MORE_WORDS = rf"(?: (?:(?=[A-Z]|[^\x00-\x7f]){_WORD}|\({_WORD}\))){{1,3}}+"
@@ -31,10 +33,14 @@ def _components(separator: str) -> str:
 
 
 _POSIX = rf"(?=[/~]|file:){_START}(?:file://)?(?P<path>~?{_components('/')})"
+_LEADING = r"(?<![a-z0-9_]/)|(?<=[\\\d-][a-z]/)"
+"""Most slashes stand inside a relative path, where no absolute one can start."""
 _BACKSLASH = r"(?:\\\\?+|/)"
 _DRIVE = rf"{_START}(?:file:///)?[A-Za-z]:"
 _SHARE = r"(?<![^\s\"'])\\\\[\w.-]{2,}+"
 _WINDOWS = rf"(?=.:|file:|\\)(?:{_DRIVE}|{_SHARE}){_components(_BACKSLASH)}"
+_ESCAPED = rf"(?:(?<![\w-])|{AFTER_ESCAPE})(?P<slash>\\/|%2[Ff]|-)(?:home|Users)(?P=slash)(?:[\w.%-]|\\/)++"
+"""A home folder in JSON, in a URL, or in the name that Claude Code gives a project's history."""
 
 
 def _masked(path: str) -> str:
@@ -49,8 +55,10 @@ def _is_file_path(path: str) -> bool:
     top, *rest = path[1:].split("/")
     if not rest or top in _SYSTEM + _SHARED + _PRIVATE:
         return bool(rest)
-    is_name = re.fullmatch(r"[\w.-]+", top, re.ASCII) and not re.fullmatch(_ROUTE, top)
-    return bool(is_name and (len(rest) > 1 or re.search(r"\w\.[A-Za-z]", rest[0])))
+    has_extension = re.search(r"\w\.[A-Za-z]", rest[-1])
+    if re.fullmatch(_ROUTE, top) or not re.fullmatch(r"[\w.-]+", top, re.ASCII):
+        return bool(has_extension and top.isalpha() and len(rest) > 1 and top != "api")
+    return bool(len(rest) > 1 or has_extension)
 
 
 def _private_posix(match: Match) -> str | None:
@@ -65,8 +73,10 @@ def _any_posix(match: Match) -> str | None:
     path = match["path"]
     if path.startswith("~"):
         return None if path.startswith("~/.") else _masked(path)
-    is_shared = path.split("/")[1] in _SHARED and (path.count("/") <= 2 or not path.startswith("/tmp"))
-    return _private_posix(match) if is_shared or not _is_file_path(path) else _masked(path)
+    top, *rest = path[1:].split("/")
+    if top in _SHARED and (len(rest) <= 1 or top != "tmp"):
+        return _private_posix(match)
+    return _masked(path) if _is_file_path(path) or (rest and top in _PROJECTS) else None
 
 
 def _any_windows(match: Match) -> str | None:
@@ -93,9 +103,10 @@ def relative_to(root: str) -> Rule:
 
 PRIVATE_PATHS = (
     Rule("path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_private_windows, sample=r"C:\Users\Jane {8}\p\a.py"),
-    Rule("path", cues="/", pattern=_POSIX, mask=_private_posix, sample="/home/{8}/p/a.py"),
+    Rule("path", cues="/", then=_LEADING, pattern=_POSIX, mask=_private_posix, sample="/home/{8}/p/a.py"),
 )
 ABSOLUTE_PATHS = (
     Rule("absolute path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_any_windows, sample=r"C:\Windows\{8}\a.dll"),
-    Rule("absolute path", cues="/", pattern=_POSIX, mask=_any_posix, sample="/opt/{8}/bin/tool"),
+    Rule("absolute path", cues="/", then=_LEADING, pattern=_POSIX, mask=_any_posix, sample="/opt/{8}/bin/tool"),
+    Rule("absolute path", cues=r"\/ %2f -users- -home-", pattern=_ESCAPED, mask=MASK, sample="%2Fhome%2F{8}%2Fa.py"),
 )

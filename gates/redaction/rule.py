@@ -5,9 +5,10 @@ leaves the decision to a function where failing late would make the search start
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 Match = re.Match[str]
+Mask = str | Callable[[Match], str | None]
 
 AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)"
 """An escaped newline and a colour code end in a letter, yet a new word starts after them."""
@@ -18,20 +19,25 @@ SPANS_LINES = "private key"
 _SHORT = 500
 
 
+def share_in_syllables(word: str) -> float:
+    """Names are mostly lower-case letters that can be spoken. Random characters seldom are."""
+    return sum(len(run) for run in re.findall(r"[a-z]{3,}", word) if re.search("[aeiouy]", run)) / len(word)
+
+
 class Rule:
     """`pattern` finds candidates, and its group `hit`, or else the whole match, is what gets replaced.
 
     `mask` is the replacement, or a function that gives it and returns None for a false alarm. The pattern is only
-    tried on lines that hold one of the lower-case `cues`. In `sample`, a test puts made-up characters for `{40}`.
+    tried on lines that hold one of the lower-case `cues`, and on the line after each. Where a cue is common, the quick
+    pattern `then` must match right after it. In `sample`, a test puts made-up characters for `{40}`.
     """
 
-    __slots__ = ("cues", "kind", "mask", "pattern", "sample")
+    __slots__ = ("cues", "kind", "mask", "pattern", "sample", "then")
 
-    def __init__(
-        self, kind: str, *, cues: str, pattern: str, mask: str | Callable[[Match], str | None], sample: str
-    ) -> None:
+    def __init__(self, kind: str, *, cues: str, then: str = "", pattern: str, mask: Mask, sample: str) -> None:
         self.kind = kind
         self.cues = cues.split() or [""]
+        self.then = then
         self.pattern = pattern
         self.mask = mask
         self.sample = sample
@@ -42,20 +48,33 @@ class Rule:
             return
         pattern = re.compile(self.pattern, re.ASCII)
         group = "hit" if "hit" in pattern.groupindex else 0
-        by_line = len(text) == len(lowered) > _SHORT and all(cues) and self.kind != SPANS_LINES
-        for start, end in _lines_with(cues, lowered) if by_line else [(0, len(text))]:
+        by_line = len(text) == len(lowered) > _SHORT and self.kind != SPANS_LINES
+        signs = (f"{re.escape(cue)}(?={self.then})" for cue in cues)
+        for start, end in _lines_with(signs, lowered) if by_line else [(0, len(text))]:
+            taken = 0  # A hit may lie in a lookahead, where the next match finds it again.
             for match in pattern.finditer(text, start, end):
                 mask = self.mask if isinstance(self.mask, str) else self.mask(match)
-                if mask is not None and mask != match[group]:
+                if mask is not None and mask != match[group] and match.start(group) >= taken:
+                    taken = match.end(group)
                     yield *match.span(group), mask
 
 
-def _lines_with(cues: list[str], text: str) -> list[tuple[int, int]]:
-    """Finding a cue is far quicker than trying a pattern at every character."""
+def _lines_with(signs: Iterable[str], text: str) -> Iterator[tuple[int, int]]:
+    """Runs of lines, from one with a sign to the next without. Finding a sign is far quicker than trying a pattern."""
     lines = set()
-    for cue in cues:
+    for sign in map(re.compile, signs):
         end = 0
-        while (at := text.find(cue, end)) >= 0:
-            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) + 1 or len(text)
-            lines.add((start, end))
-    return sorted(lines)
+        while end < len(text) and (found := sign.search(text, end)):
+            end = _line_end(text, found.start())
+            lines.add((text.rfind("\n", 0, found.start()) + 1, _line_end(text, end)))
+    first = last = 0
+    for start, end in sorted(lines):
+        if start > last:
+            yield first, last
+            first = start
+        last = end
+    yield first, last
+
+
+def _line_end(text: str, at: int) -> int:
+    return text.find("\n", at) + 1 or len(text)

@@ -69,10 +69,55 @@ def test_every_rule_catches_its_sample(rule, around):
         ("password: hunter", "password: <secret>"),
         ("PGPASSWORD=secret psql", "PGPASSWORD=<secret> psql"),
         ("u:p@host", "u:<secret>@host"),
+        ("Authorization: {}", "Authorization: <secret>"),
+        ("Proxy-Authorization: NTLM {}", "Proxy-Authorization: NTLM <secret>"),
+        ('-H \'Authorization: Digest user="a", response="{}"\' x', "-H 'Authorization: Digest <secret>' x"),
+        ('Cookie: a="b"; c={}', "Cookie: <secret>"),
+        ("curl -s -b 'a={}' x", "curl -s -b '<secret>' x"),
+        ("**Password:** hunter", "**Password:** <secret>"),
+        ("password: str = 'hunter'", "password: str = '<secret>'"),
+        ("DB_PW=hunter", "DB_PW=<secret>"),
+        ("echo 'hunter' | sudo -S ls", "echo '<secret>' | sudo -S ls"),
+        ("IDENTIFIED BY 'hunter22';", "IDENTIFIED BY '<secret>';"),
     ],
 )
 def test_only_the_value_goes(text, expected):
     assert redact(text.format(made_up(14))) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<add key="ApiKey" value="{}"/>',
+        "- name: DB_PASSWORD\n  value: {}",
+        "password: |\n  {}",
+        "define('DB_PASSWORD', '{}');",
+        "ENV API_KEY {}",
+        "GITHUB_TOKEN_RO={}",
+        "machine h login me password {}",
+        "Incorrect API key provided: {}.",
+        "数据库密码 {}",
+    ],
+)
+@pytest.mark.parametrize("padding", ["", "line\n" * 200], ids=["short", "long"])
+def test_a_random_word_near_the_name_of_a_secret_goes_in_any_form(text, padding):
+    assert redact(padding + text.format("Qv7" + "xT2mKp9Lw4")) == padding + text.format("<secret>")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "jané@acme.de jane%40acme.com",
+        "jane@acme:~/shop$ ssh -p 22 jane@acme-db",
+        "To github.com:acme/shop.git",
+        "see wiki.acme.com/page or https://jira.acme.com/docs/1",
+        "acme.default.svc.cluster.local acme.local:5432",
+        "-I/home/jane/include /data/acme/x /users/jane/a.py",
+        r"\/home\/jane\/a.py https:\/\/acme.com ~/.claude/projects/-Users-jane-shop",
+    ],
+)
+def test_nothing_published_names_a_person_or_a_company(text):
+    assert not re.search("jan|acme", redact(text, publishing=True))
 
 
 def test_a_private_key_that_was_cut_off_still_goes():
@@ -101,6 +146,11 @@ def test_a_private_key_that_was_cut_off_still_goes():
         "docker run -u 1000:1000 node:20@sha256:abc && git push -u origin main",
         "docker login --password-stdin; mkdir -p out",
         "use Bearer authentication",
+        "Authorization: required. authorization: failed for user; authorization = request.headers",
+        "the key uses sha256WithRSAEncryption, ed25519 or base64url; first_pass=2",
+        "Fix the token parser in 3f786850e387550fdab836ed7e6dc881de23001b: TestTokenV2OverHTTP2",
+        "password must match argon2_params, see auth/oauth2client.py",
+        "import github.com/go-git/go-git/v6; actions/checkout@v4; cp .env.local settings.local.json",
         "sed -n '/start/p' a/b/c.txt 2>/dev/null >/tmp/out.log",
         "/memory review, GET /api/users/1, and/or </div>",
         "std::vec::Vec at 12:30:45, items[1::2]",
