@@ -8,10 +8,10 @@ from attrs import frozen
 
 from experience import projects, textfile
 from experience.articles import documents
+from experience.articles.huge import HugeEvents
 from experience.errors import ExperienceError
 from experience.transcripts import NotATranscript, Trace, open_trace, trace_of, values
 from experience.transcripts.history import SUFFIXES
-from experience.transcripts.lines import TOO_LONG, read_lines
 from gates.trace import Entry, Event, Happening, Session
 
 LARGEST_JSON = 16 << 20
@@ -47,13 +47,14 @@ class Reading:
         self.bad_lines = 0
         self.broke_off = False
         """Whether the file ends in the middle of a line, or with a request that failed."""
+        self._huge = HugeEvents(path)
         self._entries = self._open()
         self.session = self._trace.session if self._trace else _NO_HOST
 
     def __iter__(self) -> Iterator[Entry]:
         last = None
         for last in self._entries:
-            yield last
+            yield from self._huge.split(last)
         if self._trace:
             self.bad_lines, self.broke_off = self._trace.bad_lines, self._trace.torn
         self.broke_off |= isinstance(last, Event) and last.kind is Happening.API_ERROR
@@ -62,7 +63,10 @@ class Reading:
         name = self._path.name.lower()
         saved = self._saved_records() if name.endswith(".json") else None
         try:
-            self._trace = open_trace(self._path, whole=True) if saved is None else trace_of(saved, str(self._path))
+            if saved is None:
+                self._trace = open_trace(self._path, whole=True, read=self._huge.read_lines)
+            else:
+                self._trace = trace_of(saved, str(self._path))
         except NotATranscript:
             if saved is not None:
                 return documents.from_messages(enumerate(saved, 1))
@@ -89,11 +93,10 @@ class Reading:
 
     def _lines(self) -> Iterator[str]:
         with self._path.open("rb") as file:
-            for start, line, _ in read_lines(file, 0):
+            for start, line, _ in self._huge.read_lines(file, 0):
                 if start == 0 and b"\0" in line:
                     raise ExperienceError(f"{self._path} is not a text file.")
-                self.bad_lines += line == TOO_LONG
-                text = "\n" if line == TOO_LONG else self._decoded(line)
+                text = self._decoded(line)
                 yield from [text] if text.endswith("\n") else text.split("\r")
 
     def _decoded(self, line: bytes) -> str:

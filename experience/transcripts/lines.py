@@ -3,7 +3,7 @@
 import codecs
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from experience import textfile
@@ -15,6 +15,7 @@ TOO_LONG = b"(too long)\n"
 
 Line = tuple[int, bytes, int]
 """Where to start to read the line again, the line, and where to start to read what follows it."""
+LineReader = Callable[[BinaryIO, int], Iterator[Line]]
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _BLOCK = 64 * 1024

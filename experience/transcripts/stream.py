@@ -11,7 +11,7 @@ from itertools import chain, islice, takewhile
 
 from experience.errors import ExperienceError
 from experience.transcripts.formats import FORMATS
-from experience.transcripts.lines import MAX_LINE_BYTES, Line, read_lines
+from experience.transcripts.lines import MAX_LINE_BYTES, Line, LineReader, read_lines
 from experience.transcripts.reader import Reader
 from experience.transcripts.records import parse, parser_for
 from gates.trace import Entry, Place
@@ -91,7 +91,9 @@ class Trace:
                 yield reader.read(kind, record, number, start)
 
 
-def open_trace(path: str | os.PathLike[str], offset: int = 0, *, whole: bool = False) -> Trace:
+def open_trace(
+    path: str | os.PathLike[str], offset: int = 0, *, whole: bool = False, read: LineReader = read_lines
+) -> Trace:
     """The trace from `offset` on, with lines counted from there. Long outputs are cut, unless asked for `whole`."""
     path = os.fspath(path)
     try:
@@ -100,9 +102,9 @@ def open_trace(path: str | os.PathLike[str], offset: int = 0, *, whole: bool = F
         raise _unreadable(path, error) from error
     if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
         raise NotATranscript(path, "not a file")
-    with closing(_lines_of(path, 0)) as head:
+    with closing(_lines_of(path, 0, read)) as head:
         reader = _reader_for(path, head, whole)
-    return Trace(path, reader, _lines_of(path, offset), offset, status.st_size)
+    return Trace(path, reader, _lines_of(path, offset, read), offset, status.st_size)
 
 
 def trace_of(records: Iterable[object], name: str) -> Trace:
@@ -111,10 +113,10 @@ def trace_of(records: Iterable[object], name: str) -> Trace:
     return Trace(name, _reader_for(name, lines, whole=True), lines)
 
 
-def _lines_of(path: str, offset: int) -> Generator[Line, None, None]:
+def _lines_of(path: str, offset: int, read: LineReader) -> Generator[Line, None, None]:
     try:
         with open(path, "rb", buffering=_BUFFER) as file:
-            yield from read_lines(file, offset)
+            yield from read(file, offset)
     except OSError as error:
         raise _unreadable(path, error) from error
 
