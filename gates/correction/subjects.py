@@ -39,7 +39,8 @@ _PRACTICE = {
         convention utc i18n raw-sql orm early-return ternary ternaries barrel-file wildcard ts-ignore
         eslint-disable noqa type-ignore single-quote double-quote trailing-comma line-length f-string abbreviations
         file-name variable-name function-name class-component arrow-function jsdoc todos dead-code boilerplate
-        abstractions business-logic bare-exception bare-except sql inheritance singletons mutable enums spelling
+        abstractions business-logic bare-exception bare-except sql inheritance singletons mutable enums
+        commented-out try-except timestamp timezone indent spelling
         驼峰 下划线 文件名 变量名 函数名 魔法数字 单引号 分号 吞掉 打日志 硬编码 写死 注释 命名 缩进 表情符号
         类型注解 全局变量 向后兼容 内联样式 规范 约定 打印""",
     "environment": """secret credential api-key env venv virtualenv virtual-environment environment-variable
@@ -47,7 +48,7 @@ _PRACTICE = {
         dev-server production prod staging deploy monorepo workspace port version config package auto-generated
         overwritten codebase this-repo
         lock文件 密钥 环境变量 虚拟环境 依赖 包管理 生成的文件 生成的代码 迁移文件 生产环境 线上 部署 端口 版本
-        启动服务 数据库""",
+        启动服务 数据库 配置文件 前缀""",
     "manners": """by-hand ask-me ask-before without-asking markdown-file summary-file summaries in-english
         everywhere in-general every-command every-change each-change every-edit each-edit yourself apologize
         apologizing

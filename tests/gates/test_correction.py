@@ -169,6 +169,9 @@ def test_a_lasting_rule_or_fact_is_heard(prompt):
         "部署应该用不了多久",
         "分支不要删，等会还要用",
         "所有测试都要通过",
+        "always getting a timeout on port 5432",
+        "the tests should not fail after that",
+        "部署之前先备份一下",
     ],
 )
 def test_what_concerns_only_the_task_is_not(prompt):

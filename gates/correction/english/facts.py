@@ -10,6 +10,7 @@ from gates.correction.english.parts import (
     MUST,
     MUST_NOT,
     NAME,
+    PATH,
     RIVAL,
     STATE,
     THING,
@@ -38,8 +39,20 @@ FACTS = (
         "we ",
         rf"{CLAUSE}we (?:(?:only |{DONT} |no longer )?(?:use|prefer|allow|follow|support)|{DONT} do) {THING}",
     ),
-    Form("we're using vitest, not jest", FAIR, "re using", rf"{CLAUSE}we(?:'re| are) using {NAME},? not {NAME}"),
-    Form("we always rebase", VAGUE, "we always|we never", rf"{CLAUSE}we (?:always|never) (?:rebase|squash)"),
+    Form(
+        "we use Pinia for state, not Vuex",
+        CLEAR,
+        " not ",
+        rf"\b(?:we use|i use|we(?:'re| are) using) {NAME}(?: for \S+)?,? not {NAME}",
+    ),
+    Form(
+        "we squash before merging",
+        VAGUE,
+        "we ",
+        rf"{CLAUSE}we (?:always |never |only |{DONT} )?"
+        r"(?:rebase|squash|merge|indent|format|name|write|pin|sign|commit|(?:deploy|release) (?:from|via|through))\b"
+        r"(?! (?:it|this|that|the)\b)",
+    ),
     Form("I prefer rebase over merge", CLEAR, "prefer", rf"{CLAUSE}(?:i |we )?prefer (?!\w+s over){NAME} over {NAME}"),
     Form(
         "I don't like abbreviations",
@@ -55,6 +68,13 @@ FACTS = (
         "should|must|need|have to|has to|ought to",
         rf"{CLAUSE}(?:{KIND}|the {THINGS} ){MUST} "
         rf"(?:always|never|follow|live|(?:go|run) (?:in|inside|through|under)|be (?:{KEPT})(?! again))\b",
+    ),
+    Form(
+        "tests must not need a network",
+        VAGUE,
+        "s should|s must|s need",
+        rf"{CLAUSE}{THINGS} (?:{MUST_NOT} (?!fail|be \w+ing)|need (?!to\b){THINGS}\W*$)"
+        rf"|{CLAUSE}all {THINGS} {MUST} (?:have|use|be(?! \w+(?:ing|ed)\b| green)) ",
     ),
     Form(
         "the lock file must not be edited by hand",
@@ -105,14 +125,20 @@ FACTS = (
     Form(
         "this is a pnpm workspace",
         STRONG,
-        "this is a",
-        rf"{CLAUSE}this is an? {RIVAL} (?:project|repo|workspace|monorepo)",
+        "this is a|is on",
+        rf"{CLAUSE}this is an? {RIVAL} (?:project|repo|workspace|monorepo)|{HERE} is on {RIVAL}",
     ),
     Form(
         "our CI runs on Node 20",
         VAGUE,
         "runs on|uses|lives in|is called",
         rf"{CLAUSE}our (?:\S+ ){{1,2}}(?:runs on|uses|lives in|is called) (?!{STATE}){NAME}",
+    ),
+    Form(
+        "the stubs are generated",
+        VAGUE,
+        "generated",
+        rf"{CLAUSE}(?:the )?(?:\S+ ){{1,3}}(?:is|are) (?:auto-?generated|generated(?:,|$| from| by))",
     ),
     Form(
         "the default branch is trunk",
@@ -146,6 +172,15 @@ FACTS = (
         r"^(?:this|that) (?:worked|works|fixed it): +(?:`|\S*[=/]|.* --?\w)",
     ),
     # What the agent got wrong.
+    Form("the prefix is /api/v2, not /v1", CLEAR, " not ", rf"^the (?:\S+ ){{1,3}}is {PATH},? not {PATH}$"),
+    Form(
+        "the linter is biome, not eslint",
+        CLEAR,
+        " not ",
+        rf"^(?:the|our) (?:linter|formatter|package manager|test runner|bundler|framework|shell) "
+        rf"is (?!{STATE}){NAME},? not ",
+    ),
+    Form("it's make check, not make test", RETORT, "its ", r"^it's (\w+) \S+,? not \1 \S+$"),
     Form(
         "the port is 8081, not 8080",
         VAGUE,

@@ -104,7 +104,12 @@ ORDERS = (
         "yourself|by hand|manually|directly",
         rf"\w(?:[,;]|,? so) {DONT} \w+ (?:it|them) (?:yourself|by hand|manually|directly)",
     ),
-    Form("stop adding emojis", VAGUE, "stop|quit|avoid", rf"{CLAUSE}(?:stop|quit|avoid) [a-z]+ing {THING}"),
+    Form(
+        "stop adding emojis",
+        VAGUE,
+        "stop|quit|avoid",
+        rf"{CLAUSE}(?:stop|quit|avoid) [a-z]+ing (?:everything \w|{THING})",
+    ),
     Form("avoid ternaries", VAGUE, "avoid", rf"{CLAUSE}avoid {NAME}"),
     Form(
         "no merge commits in this repo",
@@ -113,7 +118,7 @@ ORDERS = (
         rf"{CLAUSE}no (?:[\w`-]+ ){{1,3}}"
         r"(?:(?:in|on) (?:commits?|prs?|pull requests?|this (?:repo|code ?base))|ever|allowed)\b",
     ),
-    Form("no emojis please", VAGUE, "please", r"^no (?:[\w`-]+ ){1,6}please\W*$"),
+    Form("no emojis please", VAGUE, "no ", r"^no (?:[\w`-]+ ){1,6}please\W*$"),
     # It was said before.
     Form(
         "I told you to keep imports sorted",
@@ -128,7 +133,10 @@ ORDERS = (
     # It names the way to work.
     Form("keep commits small", VAGUE, "keep ", rf"{ORDER}keep {THINGS} (?:under \d|short|small|sorted|out of)"),
     Form(
-        "write comments in English", VAGUE, "s in ", rf"{ORDER}write {THINGS} in (?:english|the imperative|lower ?case)"
+        "write comments in English",
+        VAGUE,
+        "write ",
+        rf"{ORDER}write {THINGS} in (?:english|the imperative|lower ?case)",
     ),
     Form("put fixtures under tests/data", VAGUE, "put ", rf"{ORDER}put {THINGS} (?:next to|(?:in|under) \S+/)"),
     Form(
@@ -137,6 +145,12 @@ ORDERS = (
         " not |instead of|rather than",
         rf"{ORDER}(?:use|be using|run) (?:the )?{NAME}(?: \S+){{0,4}}?,? "
         rf"(?:not|instead of|rather than) (?:(?:calling|running|using) )?{NAME}",
+    ),
+    Form(
+        "use pathlib instead of os.path",
+        CLEAR,
+        " not |instead of|rather than",
+        rf"^use (?!\d){NAME},? (?:not|instead of|rather than) {NAME}$",
     ),
     Form("instead of pip, use uv", FAIR, "instead of", rf"{CLAUSE}instead of {NAME}(?: \S+)?, use {NAME}"),
     Form("use yarn", VAGUE, "use ", rf"{ORDER}use {RIVAL}(?: here| instead| please)?(?:,|\W*$)"),

@@ -16,7 +16,8 @@ _MIND = "worry|bother|care|mind|know|think|see|understand|get|have|need|want|lik
 _PAST = r"been|seen|heard|was|had|got|saw|ran|came|went|did|made|said|told|found|took|gave|sent|[a-z]+[^e\W]ed"
 _PROGRESS = "stop|wait|continue|proceed|fix|implement|investigate|revert|work"
 _NO_VERB = "be|is|you|we|i|it|they|the|an?|this|that|there|in|on|to|for|may|can|will|should"
-DEED = rf"(?!(?:{_MIND}|{_PAST}|{_PROGRESS}|{_NO_VERB}|[a-z]+[^s\W]s)\b)`?[a-z][\w/-]*"
+_INFLECTED = r"[a-z]+[^s\W]s|[a-z]*[aeiouy][a-z]*ing"
+DEED = rf"(?!(?:{_MIND}|{_PAST}|{_PROGRESS}|{_NO_VERB}|{_INFLECTED})\b)`?[a-z][\w/-]*"
 """A verb that gives an order: no state of mind, no "never worked" or "always fails", no steering of the task."""
 THING = (
     r"(?!(?:it|that|this|these|those|them|(?:any|every)thing(?! (?:under|in|inside|without) )|and|or"
@@ -30,6 +31,7 @@ NAME = (
 """A word that names something by itself, with no article to tie it to the task."""
 VALUE = r"(?:\w+ )?[^\s,]*(?:\d|[/._]\w)[^\s,]*"
 """A number, a version or a path, where "open, not closed" would be a passing state."""
+PATH = r"[^\s,]*/[^\s,]*"
 KIND = r"(?!(?:the|this|that|these|those|it|they|there|i|you|we)\b)(?:[\w.-]+ ){1,4}"
 """A class of things, such as "commit messages", where "the message" would be one."""
 THINGS = r"(?!(?:the|this|that|these|those|it|my|your|both|\d+)\b)(?:[\w.-]+ ){0,2}[\w-]+s"
