@@ -21,10 +21,22 @@ _TOOLS = ("tool", "tool result", "tool output", "function", "工具")
 _LEFT_OUT = ("system", "developer", "thinking", "reasoning", "environment", "compaction summary", "系统", "思考")
 _ROLES = "|".join([*_SPEAKERS, *_TOOLS, *_LEFT_OUT])
 _HEADING = re.compile(rf"(?i)(?:#{{1,6}} |\*\*|\[)?({_ROLES})(?:(?:\*\*|\])?[:：](?:\*\*)? ?|(?:\*\*|\])?\s*$)")
-_PROMPT = re.compile(r"(?:\([\w.-]{1,40}\) )?(?:\$|❯|[\w.-]{1,40}@[\w.-]{1,60}:\S{0,200}[$#]|PS [^>]{1,200}>) (\S.*)")
-_EXIT_STATUS = re.compile(
-    r"(?im)^\W{0,3}(?:process |command )?exit(?:ed)?(?: with)?[ _](?:code|status)\W{1,3}(\d{1,3})\b"
+_STAMP = r"(?:\[?\d[\d/:.,TZ +-]{5,32}\]? (?:\[?[A-Z]{4,7}\]? )?)?"
+"""The time and the level with which a log starts each line."""
+_PROMPT = re.compile(
+    rf"""(?x) (?-x:{_STAMP}) (?:\([\w.-]{{1,40}}\)[ ])?
+    (?: (?: [$❯] | PS[ ][^>]{{1,200}}> | ➜[ ]+\S+(?:[ ]git:\S+)?(?:[ ]✗)?
+          | \[?[\w.-]{{1,40}}@[\w.-]{{1,60}}[: ]\S{{0,200}}?[ ]?[$\#%] ) [ ]
+      | [A-Z]:\\[^>]{{0,200}}>[ ]? ) (\S.*)"""
 )
+_ASKS_FOR_THE_STATUS = "echo $?"
+_EXIT_STATUS = re.compile(
+    rf"(?im)^(?:{_STAMP}\W{{0,3}}(?:process |command )?exit(?:ed)?(?: with)?[ _](?:code|status)\W{{1,3}}"
+    r"|\$ echo \$\?\n)(\d{1,3})\b"
+)
+_EDITOR = re.compile(r"(?:sudo )?(?:vim?|nvim|nano|emacs|notepad) (?:\+\d+ )?([^\s-]\S*)")
+_OUTPUT_LABEL = re.compile(r"(?i)\W*+(?:output|result|输出|结果)?\W*+")
+_SHELLS = ("bash", "sh", "shell", "zsh", "powershell")
 _GREEN = re.compile(r"(?m)\b[1-9]\d{0,6} (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|test result: ok|BUILD SUCCESS")
 _RED = re.compile(r"\b[1-9]\d{0,6} (?:fail|error)|\bFAIL")
 _LONGEST_BLOCK = 1 << 18
@@ -68,6 +80,9 @@ def _asked(request: values.Record, place: Place) -> Call:
 
 def _answered(call: Call, answer: values.Record) -> Call:
     output = "\n".join(values.texts(answer.get("content")))
+    first, _, rest = output.partition("\n")
+    if not call.command and (prompt := _PROMPT.fullmatch(first)):
+        call, output = evolve(call, tool=Tool.SHELL, command=prompt[1]), rest
     if isinstance(answer.get("is_error"), bool):
         return evolve(call, output=output, result=Result.FAILED if answer["is_error"] else Result.OK)
     return _with_output(call, output)
@@ -87,12 +102,13 @@ def _with_output(call: Call, output: str) -> Call:
 
 
 class _TextParser:
-    """A heading such as `User:` starts a message, `$ ` a command, and a `diff` fence an edit."""
+    """A heading such as `User:` starts a message, a prompt or a `bash` fence a command, and a `diff` fence an edit."""
 
     def __init__(self) -> None:
         self._role = ""
         self._fence: str | None = None
         self._command = ""
+        self._awaits_output = False
         self._lines: list[str] = []
         self._start = self._size = 0
 
@@ -104,18 +120,35 @@ class _TextParser:
         if self._role in _LEFT_OUT:
             return
         if line.startswith("```"):
-            fence = line.strip("` ").lower() if self._fence is None else None
-            if self._command or "diff" in (fence, self._fence):
+            yield from self._cross_fence(line.strip("` ").lower() if self._fence is None else None)
+        elif (command := self._command_in(line)) == _ASKS_FOR_THE_STATUS and self._command:
+            self._add(f"$ {command}", number)
+        elif command:
+            yield from self.flush()
+            self._command, self._start = command, number
+        elif not (self._awaits_output and _OUTPUT_LABEL.fullmatch(line)):
+            if self._awaits_output or self._size > _LONGEST_BLOCK or self._starts_a_log_entry(line):
                 yield from self.flush()
-            self._fence = fence
-            return
+            self._add(line, number)
+
+    def _cross_fence(self, opened: str | None) -> Iterator[Entry]:
+        """A command that is alone in its fence may have its output in the next."""
+        is_alone = bool(self._command and not self._lines)
+        if (self._command and not is_alone) or "diff" in (opened, self._fence):
+            yield from self.flush()
+        self._fence, self._awaits_output = opened, is_alone and opened is None
+
+    def _command_in(self, line: str) -> str:
         if prompt := _PROMPT.fullmatch(line):
-            yield from self.flush()
-            self._command, self._start = prompt[1], number
-            return
+            return prompt[1]
+        return line.strip() if self._fence in _SHELLS and not self._command and not line.startswith("#") else ""
+
+    def _starts_a_log_entry(self, line: str) -> bool:
+        """In a log without commands, a success is kept apart from the failure before it."""
         is_log = not self._command and self._role not in _SPEAKERS and self._fence != "diff"
-        if self._size > _LONGEST_BLOCK or (is_log and (not line.strip() or _GREEN.search(line))):
-            yield from self.flush()
+        return is_log and bool(not line.strip() or _GREEN.search(line) or _EXIT_STATUS.findall(line) == ["0"])
+
+    def _add(self, line: str, number: int) -> None:
         self._start = self._start or number
         self._lines.append(line)
         self._size += len(line) + 1
@@ -123,7 +156,8 @@ class _TextParser:
     def flush(self) -> Iterator[Entry]:
         text, call = "\n".join(self._lines).strip("\n"), _bare_call(Place(line=self._start))
         if self._command:
-            yield _with_output(evolve(call, tool=Tool.SHELL, command=self._command), text)
+            edits = (Edit(path=opened[1]),) if (opened := _EDITOR.fullmatch(self._command)) else ()
+            yield _with_output(evolve(call, tool=Tool.SHELL, command=self._command, edits=edits), text)
         elif self._fence == "diff":
             yield evolve(call, tool=Tool.EDIT, edits=(_edit(self._lines),))
         elif text and self._role in _SPEAKERS:
@@ -131,6 +165,7 @@ class _TextParser:
         elif text:
             yield _with_output(call, text)
         self._command, self._lines, self._start, self._size = "", [], 0, 0
+        self._awaits_output = False
 
 
 def _edit(lines: list[str]) -> Edit:

@@ -11,8 +11,6 @@ from experience.articles.drafting.telling import tell
 from experience.articles.shelf import Article, Shelf
 from experience.articles.sources import Source
 
-_SHARE_OF_THE_BEST = 0.75
-"""One good story reads better alone than beside two slight ones."""
 _MOST_REASONS = 4
 
 
@@ -29,7 +27,7 @@ def _chosen(found: Survey, root: str) -> list[Case]:
     chosen: list[Case] = []
     reasons: list[str] = []
     for case in found.cases:
-        is_slight = chosen and case.support < chosen[0].support * _SHARE_OF_THE_BEST
+        is_slight = chosen and case.is_slight_beside(chosen[0])
         if len(chosen) == gate.MOST_PROBLEMS or is_slight or any(map(case.overlaps, chosen)):
             continue
         exhibits = Exhibits(root)

@@ -11,6 +11,7 @@ from gates.runs import terms_of
 from gates.trace import Speaker
 
 _EVERYDAY_WORD = 3
+_SHARE_OF_THE_BEST = 0.75
 
 
 @frozen
@@ -64,6 +65,12 @@ class Case:
     """Whether the very command that failed is the one that passed."""
     clues: tuple[str, ...] = ()
     """What the remedies touch that the failure's own output had named."""
+    suspect: Located | None = None
+    """An edit shortly before the failure, to a file that then had to be mended."""
+    is_check: bool = False
+    """Whether what passed is a test, a build or the like."""
+    is_aside: bool = False
+    """Whether the command that failed was only a look around."""
     caveats: tuple[str, ...] = ()
     """What weakens the evidence. Each names its wording."""
     merit: int = 0
@@ -85,7 +92,8 @@ class Case:
         for item in said:
             text = remarks.substance(item.said_by(Speaker.AGENT))
             weight, shared = remarks.explanatory(text), len(subject & terms_of(text))
-            if (weight or shared > 1) if item in self.search else (weight > 1 and shared > 1):
+            is_about_it = shared > 1 or item in self.actions
+            if (weight or shared > 1) if item in self.search else (weight > 1 and is_about_it):
                 weights[item] = 2 * weight + min(shared, 3)
         return max(weights, key=weights.__getitem__, default=None)
 
@@ -93,6 +101,12 @@ class Case:
     def support(self) -> int:
         told = 2 * bool(self.explanation) + 3 * bool(self.complaint) + min(len(self.attempts), 2)
         return self.merit + told - 2 * len(self.caveats) - 2 * bool(self.next_failure)
+
+    def is_slight_beside(self, best: "Case") -> bool:
+        """One good story reads better alone than beside two slight ones."""
+        is_bare = not (self.explanation or self.attempts or self.success is best.success)
+        is_outshone = is_bare and bool(best.explanation or best.attempts)
+        return self.is_aside or is_outshone or self.support < best.support * _SHARE_OF_THE_BEST
 
     def overlaps(self, other: "Case") -> bool:
         """Whether telling both would tell one thing twice."""

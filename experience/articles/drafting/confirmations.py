@@ -1,5 +1,6 @@
 """Cases that end with a person saying that it works, where no command shows it."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from experience.articles.drafting.case import Attempt, Case, Remedy
 from experience.articles.drafting.excerpts import complaint_in
 from experience.articles.drafting.remedies import remedies_of
 from experience.articles.records import Located
+from gates.causes import cause_of
 from gates.deeds import Deed
 from gates.outputs import only_shows
 from gates.results import real_result
@@ -17,6 +19,8 @@ from gates.trace import Call, Result, Speaker, Tool
 
 _MERIT = 5
 _FEW_REMEDIES = 3
+_LEAD_IN = re.compile(r"^.{1,80}?(?=\b[A-Z]\w+(?:Error|Exception):)", re.ASCII)
+"""The words with which a person leads up to an error that they pasted."""
 
 
 def case_of(success: Located, recent: Sequence[Located], request: Located | None) -> Case | None:
@@ -24,10 +28,13 @@ def case_of(success: Located, recent: Sequence[Located], request: Located | None
     turns = [at for at, item in enumerate(recent) if item.said_by(Speaker.PERSON)]
     start = next((at for at in reversed(turns) if not remarks.doubts(recent[at].said_by(Speaker.PERSON))), None)
     items = recent[start if start is not None else next(iter(turns), 0) :]
-    first = next((at for at, item in enumerate(items) if _shows_trouble(item)), None)
-    if first is None:
+    signs = [at for at, item in enumerate(items) if _shows_trouble(item)]
+    if not signs:
         return None
-    failure, *trail = items[first:]
+    # "The build is broken" says less than the build's own error.
+    is_vague = not cause_of(symptom_of(items[signs[0]].said_by(Speaker.PERSON)))
+    runs = (at for at in signs if is_vague and isinstance(items[at].entry, Call) and _is_before_any_change(items, at))
+    failure, *trail = items[next(runs, signs[0]) :]
     ends = [-1, *(at for at, item in enumerate(trail) if item.said_by(Speaker.PERSON)), len(trail)]
     *earlier, (actions, remedies) = [_done(trail[after + 1 : before]) for after, before in pairwise(ends)]
     if not actions:
@@ -35,10 +42,10 @@ def case_of(success: Located, recent: Sequence[Located], request: Located | None
     is_reported = not isinstance(failure.entry, Call)
     symptom = symptom_of(failure.entry.output if isinstance(failure.entry, Call) else failure.entry.text)
     return Case(
-        request=None if is_reported else request,
+        request=None if is_reported else items[0] if items[0].said_by(Speaker.PERSON) else request,
         failure=failure,
         symptom=symptom,
-        complaint=complaint_in("", symptom, ""),
+        complaint=complaint_in("", _LEAD_IN.sub("", symptom), ""),
         trouble="reported" if is_reported else "other",
         trail=tuple(trail),
         attempts=tuple(Attempt(tried, trail[end]) for (_, tried), end in zip(earlier, ends[1:], strict=False)),
@@ -57,13 +64,22 @@ def _shows_trouble(item: Located) -> bool:
     return remarks.reports_trouble(item.said_by(Speaker.PERSON))
 
 
+def _ended_unseen(call: Call) -> bool:
+    """As most commands of a saved terminal do."""
+    return bool(call.command) and call.result is Result.UNKNOWN
+
+
+def _is_before_any_change(items: Sequence[Located], at: int) -> bool:
+    return not any(item.entry.edits for item in items[:at] if isinstance(item.entry, Call))
+
+
 def _done(turn: Sequence[Located]) -> tuple[tuple[Located, ...], tuple[Remedy, ...]]:
     """What was changed in one turn. If nothing was, the person followed the agent's advice."""
     changed = []
     for item in turn:
-        if isinstance(call := item.entry, Call) and real_result(call) is Result.OK:
+        if isinstance(call := item.entry, Call) and (real_result(call) is Result.OK or _ended_unseen(call)):
             deeds = [*(Deed(edit=edit) for edit in call.edits), *(Deed(run=run) for run in runs_of(call))]
             changed += [(item, remedy) for remedy in remedies_of(deed for deed in deeds if deed.edit or deed.prepares)]
     advice = [(item, Remedy("advice")) for item in turn if item.said_by(Speaker.AGENT)]
-    done = changed or advice[-1:]
+    done = changed or sorted(advice, key=lambda each: "`" in each[0].said_by(Speaker.AGENT))[-1:]
     return tuple({item.at: item for item, _ in done}.values()), tuple(dict.fromkeys(remedy for _, remedy in done))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from experience.articles.drafting.case import Attempt, Case
-from experience.articles.drafting.excerpts import complaint_in, verdict_in
+from experience.articles.drafting.excerpts import complaint_in, gist, verdict_in
 from experience.articles.drafting.remedies import as_typed, records_of, remedies_of, rewritings
 from experience.articles.records import Located
-from gates import pursuit
+from gates import causes, pursuit
 from gates.changes import Change, Kind
 from gates.deeds import UNSEEN, Deed
 from gates.distil import distil
@@ -18,19 +18,22 @@ from gates.quality import why_ordinary
 from gates.redaction import redact
 from gates.roles import Role
 from gates.rules import Limits, judge
-from gates.runs import called, mentions
+from gates.runs import called, mentions, runs_of, terms_of
+from gates.trace import Call, Result
 
 _MERITS = {Role.CHECK: 5, Role.WORK: 4, Role.PREPARE: 4}
 """By what failed. A command that only looks around seldom makes a story."""
 _LONG_WAY = 25
 _LONG_EDIT = 60
 _FEW = 3
+_SHORT_WORD = 5
+_READ_OF_AN_EDIT = 4000
 _RAN_NOTHING = re.compile(r"(?i)no tests (?:to run|ran|found)|\b(?:ran|running|collected) 0 (?:tests|items)")
 _RAN_SOMETHING = re.compile(r"(?m)\b[1-9]\d* pass|^ok\b(?!.*no tests)")
 
 
 def case_of(episode: Episode, recent: Sequence[Located], request: Located | None) -> Case | str:
-    """The case, or why there is none. `recent` holds the records from the failure on."""
+    """The case, or why there is none. `recent` holds the latest records."""
     draft = distil(episode)
     fix = draft.fix
     if fix is None:
@@ -48,6 +51,8 @@ def case_of(episode: Episode, recent: Sequence[Located], request: Located | None
     latest = [item for item in (*trail, end) if item.position > since]
     deeds, changes = _credited(fix)
     actions = [item for deed in deeds for item in records_of(deed, latest)[-1:]] + [end] * bool(changes)
+    if len(actions) > _FEW and not changes:
+        actions.sort(key=lambda item: not _touches(item, episode.symptom))
     if not actions:
         return "the transcript does not show what was changed"
     return Case(
@@ -67,6 +72,9 @@ def case_of(episode: Episode, recent: Sequence[Located], request: Located | None
         passed=as_typed(fix.passed),
         is_rerun=_is_rerun(fix),
         clues=_clues(fix, deeds),
+        suspect=_suspect(fix, [item for item in recent if item.position < failure.position]),
+        is_check=fix.passed.role is Role.CHECK,
+        is_aside=fix.failed.role not in _MERITS and not fix.edits,
         caveats=tuple(_caveats(fix)),
         merit=_merit(fix, is_reusable="G7" not in objections),
     )
@@ -120,6 +128,25 @@ def _clues(fix: Fix, deeds: list[Deed]) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(touched) if mentions(printed, name) and name not in typed)
 
 
+def _touches(item: Located, symptom: str) -> bool:
+    """Whether an edit has a word of the symptom in it, as the import that goes with it seldom has."""
+    edits = item.entry.edits if isinstance(item.entry, Call) else ()
+    names = {term for term in terms_of(gist(symptom)) if len(term) > _SHORT_WORD}
+    return any(not names.isdisjoint(terms_of(edit.added[:_READ_OF_AN_EDIT])) for edit in edits)
+
+
+def _suspect(fix: Fix, before: Sequence[Located]) -> Located | None:
+    """The last edit to the file that was mended first, if the check had not run since."""
+    mended = [edit.path for edit in fix.source_edits[:1] if _is_in_code(fix)]
+    for item in reversed(before[-_LONG_WAY:]):
+        if isinstance(call := item.entry, Call):
+            if any(run.family == fix.failed.family for run in runs_of(call)):
+                break
+            if call.result is Result.OK and any(edit.path in mended for edit in call.edits):
+                return item
+    return None
+
+
 def _attempts(fix: Fix, trail: Sequence[Located]) -> Iterator[Attempt]:
     retries = {id(retry.call): retry for retry in fix.episode.attempts}
     start = 0
@@ -135,7 +162,8 @@ def _attempts(fix: Fix, trail: Sequence[Located]) -> Iterator[Attempt]:
 
 def _trouble(fix: Fix) -> str:
     if _is_in_code(fix):
-        return fix.cause.name if fix.cause and fix.cause.in_code else "code"
+        is_telling = fix.cause and (fix.cause.in_code or fix.cause in (causes.UNFORMATTED, causes.NO_PACKAGE))
+        return fix.cause.name if fix.cause and is_telling else "code"
     return "sandbox" if Kind.ESCALATION in fix.kinds else fix.cause.name if fix.cause else "other"
 
 
@@ -144,7 +172,8 @@ def _caveats(fix: Fix) -> Iterator[str]:
     is_swapped = fix.failed.family != fix.passed.family and Kind.COMMAND in fix.kinds and not fix.goal.unusable
     if is_swapped or not (changes or _is_rerun(fix)):
         yield "other_command"
-    is_mixed = fix.goal.outside_code if _is_in_code(fix) else fix.source_edits
+    did_more = fix.deeds or fix.changes or len(paths) > 1
+    is_mixed = fix.goal.outside_code and did_more if _is_in_code(fix) else fix.source_edits
     if len(paths) > _FEW or UNSEEN in paths or is_mixed:
         yield "many_changes"
     if _trouble(fix) == "assertion" and paths and all(map(is_test, paths)):

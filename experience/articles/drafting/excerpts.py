@@ -22,6 +22,7 @@ _RED_TALLY = re.compile(r"(?i)\b[1-9]\d* (?:fail|error|issue|problem)")
 _RULE = re.compile(r"\s*(?:[_=━─-]{5}|╭)")
 """Where the next part of a report starts."""
 _LONGEST_GIST = 64
+_LONGEST_CHANGE = 80
 _PREAMBLE = re.compile(
     r"(?i)^(?:\S+\.\w{1,6}: +|[(\[]?(?:error|fatal|fail(?:ed)?|warning)\S{0,9}: +|\(\w+Error\) |error (?=\w+:)|[-*]+ )+"
 )
@@ -96,6 +97,16 @@ def of_command(command: str, program: str) -> str:
 def of_change(text: str) -> str:
     lines = text.split("\n")
     return _joined(lines, range(min(len(lines), _LINES_OF_A_CHANGE)))
+
+
+def changed_line(change: str) -> tuple[str, str] | None:
+    """What went and what came, if an edit touches a single line and a sentence can hold it."""
+    lines = change.split("\n")[1:]
+    removed, added = ([line[1:].strip() for line in lines if line[:1] == sign and line[1:].strip()] for sign in "-+")
+    if len(removed) > 1 or len(added) > 1 or removed == added:
+        return None
+    old, new = "".join(removed), "".join(added)
+    return (old, new) if max(len(old), len(new)) <= _LONGEST_CHANGE else None
 
 
 def of_remark(text: str, *, explaining: bool = False, whole: bool = False) -> str:

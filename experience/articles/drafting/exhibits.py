@@ -24,9 +24,12 @@ class Exhibits:
 
     def show(self, card: str) -> str:
         """The line that becomes the card's quotation, or "" if the reader has already seen it."""
-        is_new = card not in self._shown
-        self._shown.add(card)
-        return f"[{card}]" if is_new else ""
+        return self.once(f"[{card}]")
+
+    def once(self, text: str) -> str:
+        is_new = text not in self._shown
+        self._shown.add(text)
+        return text if is_new else ""
 
     def record(self, item: Located) -> Record:
         if item.at not in self._records:

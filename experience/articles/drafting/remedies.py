@@ -42,7 +42,7 @@ def records_of(deed: Deed, items: Iterable[Located]) -> list[Located]:
 
 
 def _does(call: Call, deed: Deed) -> bool:
-    if call.result not in (Result.OK, Result.FAILED):
+    if call.result in (Result.REFUSED, Result.CANCELLED):
         return False
     if deed.run:
         return any(run.texts == deed.run.texts for run in runs_of(call))

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from experience.articles.drafting import diagnosis, excerpts
+from experience.articles import page
+from experience.articles.drafting import diagnosis, excerpts, troubles
 from experience.articles.drafting.case import Case
 from experience.articles.drafting.exhibits import Exhibits
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import Role
-from experience.articles.records import Located
+from experience.articles.records import Kind, Located
 from gates.trace import Call, Result, Speaker, Tool
 
 _MOST_SHOWN = 3
@@ -39,7 +40,7 @@ class Story:
         ending = "confirmed" if not case.program else "verdict" if verdict else "passed"
         return words.paragraph(
             words("summary.headline", headline=self.headline),
-            words("summary.fix", remedies=self._remedies),
+            self._one_line_fix() or words("summary.fix", remedies=self._remedies),
             words("summary.next_failure") if case.next_failure else "",
             words(f"summary.{ending}", line=self._line(case.success), verdict=self.exhibits.code(verdict)),
         )
@@ -50,7 +51,9 @@ class Story:
             "symptom.output" if isinstance(case.failure.entry, Call) else "symptom.report",
             line=self._line(case.failure),
         )
-        return _blocks(lead, f"[{self.exhibits.failure(case)}]", words.about(case.trouble, "meaning"))
+        return _blocks(
+            lead, f"[{self.exhibits.failure(case)}]", self.exhibits.once(words.about(self._trouble, "meaning"))
+        )
 
     def diagnosis(self) -> str:
         return diagnosis.retold(self.case, self.exhibits, self.words)
@@ -64,8 +67,10 @@ class Story:
         if "many_changes" in case.caveats:
             shown = words("cause.many_changes", failure=cited)
         else:
-            shown = words.about(case.trouble, "cause", failure=cited, remedies=self._remedies)
+            shown = words.about(self._trouble, "cause", failure=cited, remedies=self._remedies)
         view = case.explanation
+        if view in case.actions:
+            return words.paragraph(shown, words("cause.view_below"))
         if not (view and (quote := excerpts.of_remark(self.exhibits.record(view).text, explaining=True))):
             return words.paragraph(shown, words("cause.unexplained"))
         card = self.exhibits.card(Role.CAUSE, view, quote)
@@ -96,7 +101,7 @@ class Story:
         return _blocks(lead, self.exhibits.show(self.exhibits.success(case)), words.paragraph(*caveats))
 
     def method(self) -> str:
-        return self.words.about(self.case.trouble, "method")
+        return self.words.about(self._trouble, "method")
 
     def habits(self) -> Iterator[str]:
         """What the way to this fix teaches, the most particular first."""
@@ -104,6 +109,7 @@ class Story:
         habits = {
             "next_failure": case.next_failure,
             "attempts": any(attempt.remedies for attempt in case.attempts),
+            "just_edited": case.suspect,
             "many_changes": "many_changes" in case.caveats,
             "same_check": case.is_rerun,
             "changed_check": not all(remedy.is_lasting for remedy in case.remedies),
@@ -115,16 +121,31 @@ class Story:
         passed, failed = self.exhibits.code(case.passed), self.exhibits.code(case.failed)
         if not case.program:
             yield words("action.add_a_test")
-        elif case.trouble in ("code", "source", "assertion"):
-            yield words("action.keep_green", passed=passed)
-        elif case.trouble != "conflict":
+        elif any(remedy.kind not in ("edit", "delete") for remedy in case.remedies):
             yield words("action.next_time", headline=self.headline, remedies=self._remedies)
+        elif case.is_check:
+            yield words("action.keep_green", passed=self.exhibits.code(case.program) if "…" in passed else passed)
         yield words.about(case.trouble, "action")
         yield from (words(f"action.{name}", failed=failed, passed=passed) for name in case.caveats)
 
     @property
     def _gist(self) -> str:
         return excerpts.gist(self.exhibits.clean(self.case.complaint))
+
+    @property
+    def _trouble(self) -> str:
+        return troubles.narrowed(self.case.trouble, self.case.complaint)
+
+    def _one_line_fix(self) -> str:
+        """Such a fix is quicker to quote than to point to."""
+        (remedy, *further), (action, *others) = self.case.remedies, self.case.actions
+        record = self.exhibits.record(action)
+        if further or others or remedy.kind != "edit" or record.kind is not Kind.EDIT:
+            return ""
+        old, new = excerpts.changed_line(record.text) or ("", "")
+        key = "summary.changed" if old and new else "summary.added" if new else "summary.removed"
+        path = self.exhibits.code(remedy.new)
+        return self.words(key, old=page.code(old), new=page.code(new), path=path) if old or new else ""
 
     @property
     def _remedies(self) -> str:

@@ -59,7 +59,9 @@ class _Whole:
     def background(self, reading: Reading) -> Iterator[str]:
         words, session, cases = self.words, reading.session, [story.case for story in self.stories]
         host, platform = _HOSTS.get(session.host), _PLATFORMS.get(session.platform or "")
-        checks = list(dict.fromkeys(self.exhibits.code(case.program) for case in cases if case.program))
+        checks = list(
+            dict.fromkeys(self.exhibits.code(case.program) for case in cases if case.program and not case.is_aside)
+        )
         yield words.paragraph(
             words("background.host", host=host) if host else words("background.document"),
             words("background.platform", platform=platform) if platform else "",
@@ -72,8 +74,6 @@ class _Whole:
             if quote := excerpts.of_remark(self.exhibits.record(request).text, whole=True):
                 yield words("background.later" if number else "background.request")
                 yield f"[{self.exhibits.card(Role.CONTEXT, request, quote)}]"
-        if not requests and all(case.trouble != "reported" for case in cases):
-            yield words("background.no_request")
 
     def failures(self) -> str:
         if not any(story.setbacks() for story in self.stories):
@@ -83,11 +83,17 @@ class _Whole:
     def each(self, part: Callable[[Story], str], named: bool = False) -> str:
         if len(self.stories) == 1:
             return part(self.stories[0])
-        headings = (
-            self.words("title.problem", number=number, name=story.headline if named else story.label)
-            for number, story in enumerate(self.stories, 1)
-        )
-        return "\n\n".join(f"### {head}\n\n{part(story)}" for head, story in zip(headings, self.stories, strict=True))
+        told: dict[str, list[int]] = {}
+        for number, story in enumerate(self.stories, 1):
+            told.setdefault(part(story), []).append(number)
+        return "\n\n".join(f"### {self._heading(numbers, named)}\n\n{text}" for text, numbers in told.items())
+
+    def _heading(self, numbers: Sequence[int], named: bool) -> str:
+        """Problems of which there is the same to say share one."""
+        if len(numbers) > 1:
+            return self.words("title.problems", numbers=self.words.listed(list(map(str, numbers))))
+        story = self.stories[numbers[0] - 1]
+        return self.words("title.problem", number=numbers[0], name=story.headline if named else story.label)
 
     def methods(self) -> str:
         habits = list(dict.fromkeys(habit for story in self.stories for habit in story.habits()))

@@ -22,9 +22,9 @@ class Wording:
         return self.sentences[key].format(**values)
 
     def about(self, trouble: str, aspect: str, **values: object) -> str:
-        """What there is to say of a kind of trouble, or else of trouble in general."""
-        key = f"{trouble}.{aspect}"
-        return self(key if key in self.sentences else f"other.{aspect}", **values)
+        """What there is to say of a kind of trouble, or else of its family, or of trouble in general."""
+        keys = (f"{kind}.{aspect}" for kind in (trouble, trouble.partition(".")[0], "other"))
+        return self(next(key for key in keys if key in self.sentences), **values)
 
     def paragraph(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))

@@ -84,7 +84,31 @@ def test_a_fix_to_the_command_is_told_as_one(draft):
     assert "as it was first written, `pytest`" in section(text, "failures")
 
 
-def test_of_many_problems_three_different_ones_are_told(article):
+def test_a_common_mistake_is_explained_and_a_one_line_fix_is_quoted(draft):
+    error = "E   AttributeError: 'NoneType' object has no attribute 'total'"
+    mended = edited("shop/cart.py", "return None", "return Cart()")
+
+    text = draft(story(edited("shop/cart.py"), failed("pytest", error), mended, PASS))
+
+    assert "change `return None` to `return Cart()` in `shop/cart.py`" in section(text, "summary")
+    assert "it was empty" in section(text, "symptom")
+    assert "had edited `shop/cart.py` shortly before" in section(text, "diagnosis")
+
+
+def test_an_edit_that_had_already_passed_the_check_is_no_suspect(draft):
+    assert "shortly before" not in draft(story(edited("shop/orders.py"), PASS, FAILURE, EDIT, PASS))
+
+
+def test_the_builds_own_error_is_preferred_to_a_vague_report(draft):
+    advice = answered("It fails because the cache is stale. Clear it.")
+
+    text = draft(story(asked("The build is broken"), FAILURE, advice, asked("It works now.")))
+
+    assert ERROR in section(text, "symptom")
+    assert "quoted under Solution" in section(text, "cause")
+
+
+def test_of_many_problems_three_different_ones_are_told_and_nothing_twice(draft):
     def bug(name):
         check = f"pytest tests/test_{name}.py"
         error = f"E   NameError: name '{name}' is not defined"
@@ -92,7 +116,17 @@ def test_of_many_problems_three_different_ones_are_told(article):
 
     steps = [step for name in ("tax", "fee", "tip", "vat", "sum") for step in bug(name)]
 
-    assert article("draft", story(*steps).write())["problems"] == 3
+    text = draft(story(*steps))
+
+    assert section(text, "symptom").count("### Problem ") == 3
+    assert text.count("uses a name that is not known") == text.count("shows no investigation") == 1
+
+
+def test_a_bare_fix_is_left_out_beside_one_that_is_explained(article):
+    explained = [FAILURE, answered("It fails because old orders have no currency."), EDIT, PASS]
+    bare = [failed("mypy", "a.py:1: error: Name 'x' is not defined"), edited("a.py"), ran("mypy", "Success")]
+
+    assert article("draft", story(*bare, *explained).write())["problems"] == 1
 
 
 def test_a_fix_that_did_not_hold_gives_way_to_the_one_that_did(draft):

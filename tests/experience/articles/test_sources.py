@@ -129,6 +129,43 @@ def test_a_log_reads_the_same_with_colours_and_hard_spaces(draft, tmp_path):
     assert draft(tmp_path / "fancy.log") == draft(tmp_path / "plain.log")
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    ["jane@mbp shop % ", "[root@ci shop]# ", "➜  shop git:(main) ✗ ", "C:\\shop>", "[10:00:01] $ ", "(venv) a@b:~/c$ "],
+)
+@pytest.mark.parametrize("fix", ["vim shop/orders.py", "sed -i 's/a/b/' shop/orders.py", "pip install -e ."])
+def test_a_terminals_log_is_read_whatever_its_prompt(draft, tmp_path, prompt, fix):
+    (tmp_path / "a.log").write_text(
+        f"{prompt}pytest\n{ERROR}\n1 failed\n{prompt}{fix}\n{prompt}pytest\n3 passed\n", "utf-8"
+    )
+
+    assert f"\n$ {fix}\n" in draft(tmp_path / "a.log")
+
+
+def test_a_silent_command_passed_only_if_its_status_was_shown(draft, refusal, tmp_path):
+    log, path = "$ make\nsh: 1: yacc: not found\n$ apt install bison\n$ make\n", tmp_path / "a.log"
+    path.write_text(log)
+    assert "no problem with verified success" in refusal(path)
+
+    path.write_text(f"{log}$ echo $?\n0\n")
+
+    assert "Its exit status was 0" in draft(path)
+
+
+def test_a_saved_chat_may_have_a_command_and_its_output_in_two_fences(prepare, tmp_path):
+    (tmp_path / "a.md").write_text("## Assistant\n```bash\npytest\n```\n\nOutput:\n```\n3 passed\n```\nDone.\n")
+
+    pieces = prepare(tmp_path / "a.md").pieces
+
+    assert [(each["text"], each.get("result")) for each in pieces] == [("$ pytest\n3 passed", "ok"), ("Done.", None)]
+
+
+def test_in_a_log_without_commands_the_success_is_a_record_of_its_own(prepare, tmp_path):
+    (tmp_path / "a.log").write_text("10:00:02 ERROR refused\n10:01:10 INFO port changed\n10:01:31 INFO exit code 0\n")
+
+    assert [piece["result"] for piece in prepare(tmp_path / "a.log").pieces] == ["unknown", "ok"]
+
+
 def test_a_list_of_plain_messages_is_read_without_its_instructions_and_reasoning(prepare, tmp_path):
     call = {"id": "1", "function": {"name": "shell", "arguments": '{"command": "pytest"}'}}
     messages = [
