@@ -1,7 +1,5 @@
 """Feature buckets: broad things that a prompt and a lesson can agree on. They boost a match and never create one."""
 
-from collections.abc import Iterable
-
 BUCKETS = {
     "#error": (3.0, "error exception fail failed fails failing failure fatal crash traceback"),
     "#node": (2.6, "node nodejs npm npx pnpm yarn bun javascript typescript tsc package.json node_modules"),
@@ -29,7 +27,7 @@ _SEVERAL_AGREE = 0.04
 _OTHER_ECOSYSTEM = 0.7
 
 
-def buckets_of(words: Iterable[str]) -> set[str]:
+def buckets_of(words: set[str]) -> set[str]:
     return {BUCKET_OF[word] for word in words if word in BUCKET_OF}
 
 

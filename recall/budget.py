@@ -1,7 +1,5 @@
 """Choosing what fits: every injected character is paid for on each later request."""
 
-from collections.abc import Sequence
-
 MAX_LESSONS = 2
 MAX_CHARACTERS = 1600
 MAX_BRIEFING_CHARACTERS = 600
@@ -12,7 +10,7 @@ def standing(relevance: float, rank: float, correction: bool) -> tuple[bool, flo
     return correction, round(relevance * (1 + rank / 2), 3)
 
 
-def fitting(sizes: Sequence[int], most: int, room: int) -> list[int]:
+def fitting(sizes: list[int], most: int, room: int) -> list[int]:
     """The places of the first `most` sizes that fit together. One that is too large does not block those after it."""
     chosen: list[int] = []
     for place, size in enumerate(sizes):

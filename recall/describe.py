@@ -50,7 +50,7 @@ def profile_of(
         products=products,
         wish=wish_of(title),
         versions=sorted(versions_in(plain_words(f"{title}\n{advice}"))),
-        buckets=sorted(buckets_of(plain_words(f"{title}\n{symptom}\n{advice}"))),
+        buckets=sorted(buckets_of(set(plain_words(f"{title}\n{symptom}\n{advice}")))),
         signs=[*error_classes(f"{title}\n{error}"), *(terms(code)[0] for code in codes(error))],
         triggers=[phrasing(words) for words in map(plain_words, phrases.split("\n")) if words],
         action=action_of(f"{title}\n{symptom}\n{advice}", avoided) if correction else action_of("", ""),

@@ -3,8 +3,6 @@
 A score depends on that lesson and that query alone, so it is the same in a library of any size.
 """
 
-from collections.abc import Sequence
-
 from recall import buckets, symptoms, topics
 from recall.glossary import OF_ONE_CAUSE, plain_words
 from recall.profile import Profile
@@ -48,7 +46,7 @@ def for_failure(lesson: Profile, query: Query) -> Match:
 
 def for_action(lesson: Profile, query: Query) -> Match:
     """A correction that names no action is known by its topic."""
-    by_action = _decided(_corrected(lesson, query, lesson.triggers), "it is the corrected action")
+    by_action = _decided(_corrected(lesson, query, tuple(lesson.triggers)), "it is the corrected action")
     names_one = lesson.action.phrases or lesson.triggers
     return by_action if by_action.score or names_one else _by_topic(lesson, query)
 
@@ -61,7 +59,7 @@ def _decided(found: list[str], reason: str) -> Match:
     return Match(_TRIGGERED if found else 0, list(dict.fromkeys(found)), reason)
 
 
-def _corrected(lesson: Profile, query: Query, triggers: Sequence[str] = ()) -> list[str]:
+def _corrected(lesson: Profile, query: Query, triggers: tuple[str, ...] = ()) -> list[str]:
     """The terms by which some line of the query is the corrected action."""
     action = lesson.action
     for ban in action.bans:

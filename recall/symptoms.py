@@ -4,7 +4,6 @@
 the names that it is about, and an error that has its wording around another name is a look-alike.
 """
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 from recall.profile import Symptom
@@ -45,7 +44,7 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
     return (weight / whole if shown else 0.0), shared
 
 
-def _weigh(symptom: Symptom, some: Iterable[str]) -> float:
+def _weigh(symptom: Symptom, some: list[str] | set[str]) -> float:
     return sum(symptom.weights.get(term) or symptom.extras[term] for term in sorted(some))
 
 
