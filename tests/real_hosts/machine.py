@@ -18,6 +18,7 @@ PROGRAMS = {
     "codex": HOSTS / "codex/node_modules/.bin/codex",
     "dsh": HOSTS / "dsh/bin/dsh",
 }
+COMMAND = Path(sys.executable).with_name("experience")
 TOOLS = ("bwrap", "git", "node", "tmux")
 PATIENCE = 60  # Seconds. Only a failing test waits this long, so it allows for a very busy machine.
 
@@ -43,7 +44,10 @@ class Machine:
         programs = PROGRAMS | {tool: shutil.which(tool) for tool in TOOLS}
         for name, path in (programs | {"python3": os.path.realpath(sys.executable)}).items():
             (self.bin / name).symlink_to(path)
-        self.command = Path(shutil.copy(Path(sys.executable).with_name("experience"), self.bin))
+        self.command = Path(shutil.copy(COMMAND, self.bin))
+        shebang, _, script = COMMAND.read_text().partition("\n")
+        if not shebang.endswith("/sh"):  # Installers wrap the script in a shell when Python's path is long.
+            self.command.write_text(f"{shebang}\nimport sys\nif sys.argv[1:] == ['mcp']: sys.exit()\n{script}")
         self.environment = {
             "HOME": str(self.home),
             "TMPDIR": str(temporary),
@@ -53,6 +57,10 @@ class Machine:
             "TERM": "xterm-256color",
         }
         self.run("git", "init", "--quiet")
+
+    def serve_tools(self):
+        """Our MCP server takes longer to start than most sessions here last, so it is off until a test asks."""
+        shutil.copy(COMMAND, self.command)
 
     def write(self, path, text):
         path = self.project / path

@@ -6,6 +6,7 @@ from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, play, statuses, trust
 
 
 def test_the_tools_read_and_propose(host, machine):
+    machine.serve_tools()
     trust(machine, LEDGER)
     proposal = {"title": "Invoices need the generated rates", "steps": ["make rates"]}
     calls = [

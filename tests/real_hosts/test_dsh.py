@@ -37,6 +37,7 @@ def test_a_lesson_comes_again_after_compaction(dsh, machine, model):
 
 
 def test_the_tools_serve_the_sessions_project_and_not_the_folder_the_host_started_in(dsh, machine, model):
+    machine.serve_tools()
     elsewhere = machine.root / "blog"
     machine.run("git", "init", "--quiet", elsewhere)
     script = model.expect("Remember the fix", *dsh.our_tool("experience_record", **LEDGER))
@@ -58,7 +59,9 @@ def test_a_turn_completes_when_the_hook_hangs(dsh, machine):
 
 
 def test_the_host_offers_our_skill_and_starts_as_before_once_we_are_uninstalled(dsh, machine):
-    assert play(dsh, "Say hello").first_sight("session-to-knowledge") == 0
+    machine.serve_tools()
+    hello = play(dsh, "Say hello")
+    assert (hello.first_sight("session-to-knowledge"), hello.first_sight("experience_record")) == (0, 0)
 
     machine.run("experience", "uninstall", "dsh")
 

@@ -33,6 +33,7 @@ def test_a_fix_reaches_the_model_only_after_a_person_approves_it_in_chat(install
 
 def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepseek_harness(installed, machine):
     codex, claude_code, dsh = installed(Codex), installed(ClaudeCode), installed(Dsh)
+    machine.serve_tools()
 
     stumble_and_fix(codex)
     stumble_and_fix(claude_code)
