@@ -15,8 +15,7 @@ from pathlib import Path
 
 from benchmarks.table import Row
 from benchmarks.timing import BARE_START, EXPERIENCE, Job, Sandbox, Timing, sandbox
-from experience import Library
-from experience.capture import workers
+from experience import Library, workers
 from tests.builders import Step, answered, asked, edited, failed, ran, story
 from tests.support import SHARED
 

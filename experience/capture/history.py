@@ -1,8 +1,9 @@
 """Learning from sessions that are over."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from experience.capture import cursors
@@ -13,6 +14,9 @@ from experience.capture.scanning import Scan, scan
 from experience.lesson import Status
 from experience.library import Library
 from experience.projects import name_of
+from experience.settings import Settings
+from experience.store import database
+from experience.store.lessons import Store
 from experience.transcripts import NotATranscript
 
 
@@ -54,13 +58,13 @@ def learn(
 
     `again` judges refused episodes afresh. `progress` is given each file's share of the work, and those add up to 1.
     """
-    from experience.capture import workers  # The stop hook has no use for subprocess and pickle.
+    from experience import workers  # The stop hook has no use for subprocess and pickle.
 
     learned = Learned()
     learned.episodes += release(library, limited=False)
     unread = {path: _unread(library, path, again) for path in files}
     total = sum(unread.values()) + len(unread)
-    with closing(workers.scans(library, unread, again)) as scans:
+    with closing(workers.results(partial(_scans, library.home, library.settings, again), unread)) as scans:
         for path, ready in zip(unread, scans, strict=True):
             try:
                 _add(learned, library, ready or scan(library.store, library.settings, path, again=again))
@@ -69,6 +73,16 @@ def learn(
             progress((unread[path] + 1) / total)
     learned.episodes += left_over(library, None, limited=False)
     return learned
+
+
+def _scans(home: str, settings: Settings, again: bool, paths: list[str]) -> Iterator[Scan | None]:
+    """A worker's share."""
+    store = Store(database.connect(home, write=False), home)
+    for path in paths:
+        try:
+            yield scan(store, settings, path, again=again)
+        except NotATranscript:
+            yield None
 
 
 def _unread(library: Library, path: str, again: bool) -> int:

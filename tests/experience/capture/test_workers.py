@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from experience import Library, capture
-from experience.capture import history, workers
+from experience import Library, capture, workers
+from experience.capture import history
 from tests.builders import HOSTS, asked
 from tests.experience.capture.stories import fixing, knowledge
 

@@ -1,6 +1,6 @@
-"""Scanning a long history on several processors. Only the parent writes, and in the files' order.
+"""Reading a long history on several processors. The caller gets the results in order, and only it writes anything.
 
-A worker is this module run as a program: its assignment comes on stdin, and a scan for each file leaves on stdout.
+A worker is this module run as a program: its assignment comes on stdin, and a result for each job leaves on stdout.
 With no lock or queue between them, a worker whose parent is killed just ends at its next write.
 """
 
@@ -9,14 +9,9 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import ExitStack, suppress
-
-from experience.capture.scanning import Scan, scan
-from experience.library import Library
-from experience.store import database
-from experience.store.lessons import Store
-from experience.transcripts import NotATranscript
+from typing import Any, TypeVar
 
 MOST = 3
 """Each takes some 30 MB."""
@@ -24,32 +19,39 @@ BYTES_EACH = 8 << 20
 """For less than this, a worker takes longer to start than to read."""
 
 Worker = subprocess.Popen[bytes]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
-def scans(library: Library, unread: Mapping[str, int], again: bool) -> Generator[Scan | None, None, None]:
-    """For each file in turn, given with its unread bytes, its scan; or None, if the caller is to scan it."""
-    shares = _shares(unread)
+def results(
+    work: Callable[[list[Job]], Iterable[Result | None]], sizes: Mapping[Job, int]
+) -> Generator[Result | None, None, None]:
+    """For each job in turn, given with its bytes, its result; or None, if the caller is to do the job.
+
+    Each worker calls `work` once, with its share of the jobs, so all of these must be fit to pickle.
+    """
+    shares = _shares(sizes)
     with ExitStack() as stack:
-        workers: dict[str, Worker] = {}
+        workers: dict[Job, Worker] = {}
         for share in shares if len(shares) > 1 else ():
             with suppress(OSError):
-                workers |= dict.fromkeys(share, _start(stack, (library.home, library.settings, share, again)))
-        for path in unread:
-            yield _receive(workers[path]) if path in workers else None
+                workers |= dict.fromkeys(share, _start(stack, (work, share)))
+        for job in sizes:
+            yield _receive(workers[job]) if job in workers else None
 
 
 def processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _shares(unread: Mapping[str, int]) -> list[list[str]]:
-    """Each file goes to the worker that has least so far, so that they all move through the list together."""
-    count = max(1, min(MOST, processors(), len(unread), sum(unread.values()) // BYTES_EACH))
-    shares: list[list[str]] = [[] for _ in range(count)]
+def _shares(sizes: Mapping[Job, int]) -> list[list[Job]]:
+    """Each job goes to the worker that has least so far, so that they all move through the list together."""
+    count = max(1, min(MOST, processors(), len(sizes), sum(sizes.values()) // BYTES_EACH))
+    shares: list[list[Job]] = [[] for _ in range(count)]
     loads = [0] * count
-    for path, size in unread.items():
+    for job, size in sizes.items():
         lightest = loads.index(min(loads))
-        shares[lightest].append(path)
+        shares[lightest].append(job)
         loads[lightest] += size
     return shares
 
@@ -72,25 +74,19 @@ def _start(stack: ExitStack, assignment: object) -> Worker:
     return worker
 
 
-def _receive(worker: Worker) -> Scan | None:
+def _receive(worker: Worker) -> Any:
     """If a worker has failed, the caller does its work, and so meets the error itself if there is one."""
     assert worker.stdout
     try:
-        found: Scan | None = pickle.load(worker.stdout)
+        return pickle.load(worker.stdout)
     except (EOFError, pickle.UnpicklingError):
         return None
-    return found
 
 
 def _work() -> None:
-    home, settings, paths, again = pickle.load(sys.stdin.buffer)
-    store = Store(database.connect(home, write=False), home)
+    work, jobs = pickle.load(sys.stdin.buffer)
     gc.set_threshold(50_000)  # Parsed JSON is many objects and no cycles.
-    for path in paths:
-        try:
-            found = scan(store, settings, path, again=again)
-        except NotATranscript:
-            found = None
+    for found in work(jobs):
         sys.stdout.buffer.write(pickle.dumps(found))
         sys.stdout.buffer.flush()
 
