@@ -191,9 +191,11 @@ class ClaudeCode(Reader):
         if subtype == "api_error":
             error = fields(record.get("error"))
             cause = text(fields(error.get("cause")).get("code")) or text(error.get("message"))
+            place = place._replace(path="error") if error else place
             return [_event(Happening.API_ERROR, cause or str(integer(error.get("status")) or ""), record, agent, place)]
         if subtype == "stop_hook_summary":
             problems = [text(problem) for problem in items(record.get("hookErrors"))]
+            place = place._replace(path="hookErrors") if problems else place
             return [_event(Happening.HOOK, ": ".join(["Stop", *problems]), record, agent, place, bool(problems))]
         return []
 
