@@ -5,6 +5,10 @@ import sys
 from benchmarks.learn import JSON_PASS, write_history
 from benchmarks.table import Row
 from benchmarks.timing import EXPERIENCE, Job, Timing, sandbox
+from experience import workers
+
+_WORKER_MB = 100
+"""What is set aside of the gigabyte for each worker."""
 
 
 def measure(scale: float) -> list[Row]:
@@ -13,8 +17,8 @@ def measure(scale: float) -> list[Row]:
     return [
         Row.at_most(f"analyze on {size:,.0f} MB, against a json.loads pass", analyze.seconds / plain.seconds, 6),
         Row("  its time, and that of the pass", f"{analyze.seconds:.1f} s, {plain.seconds:.1f} s"),
-        Row("  in processor time", f"{analyze.cpu_seconds / plain.cpu_seconds:.2f}×"),
-        Row.at_most("  peak memory", analyze.peak_mb, 1000, " MB"),
+        Row("  in processor time, with its workers", f"{analyze.cpu_seconds / plain.cpu_seconds:.2f}×"),
+        Row.at_most("  peak memory of its largest process", analyze.peak_mb, 1000 - workers.MOST * _WORKER_MB, " MB"),
         Row.at_most(
             f"  processor time per MB, against {small_size:,.0f} MB",
             (analyze.cpu_seconds / size) / (small.cpu_seconds / small_size),

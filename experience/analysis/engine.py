@@ -1,27 +1,23 @@
 """The embedded DuckDB that holds the views. It lives in memory, loads no extension and reaches no network."""
 
-import json
 import os
 import string
 import tempfile
 import threading
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import starmap
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import duckdb
-import orjson
 from attrs import fields
 
+from experience.analysis.packing import BATCH, Batch
 from experience.analysis.rows import SQL_TYPES, VIEWS, Row
 from experience.errors import ExperienceError
 
 R = TypeVar("R", bound=Row)
 
-BATCH = 2000
 _SETTINGS = {
     "autoinstall_known_extensions": "false",
     "autoload_known_extensions": "false",
@@ -37,7 +33,6 @@ class Engine:
         """Queries can read files in `folders`; by default, any local file."""
         self._spill = tempfile.TemporaryDirectory(prefix="experience-") if _can_spill() else None
         self._db = duckdb.connect(config={**_SETTINGS, "temp_directory": self._spill.name if self._spill else ""})
-        self._waiting: dict[type[Row], list[Row]] = defaultdict(list)
         self._db.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
         self._db.execute("SET allowed_directories = ?::VARCHAR[]", [list(_drives() if folders is None else folders)])
         self._db.execute("SET enable_external_access = false; SET lock_configuration = true")
@@ -50,24 +45,11 @@ class Engine:
         if self._spill:
             self._spill.cleanup()
 
-    def add(self, row: Row) -> None:
-        """Rows are loaded in batches: `flush` after the last."""
-        waiting = self._waiting[type(row)]
-        waiting.append(row)
-        if len(waiting) >= BATCH:
-            self._load(type(row))
-
-    def flush(self) -> None:
-        for view in list(self._waiting):
-            self._load(view)
-
-    def _load(self, view: type[Row]) -> None:
-        """Each column goes in as one JSON array, which is hundreds of times quicker than binding its values."""
-        rows, columns = self._waiting.pop(view), fields(view)
-        arrays = (_json(list(map(attrgetter(column.name), rows))) for column in columns)
+    def load(self, batch: Batch) -> None:
+        columns = fields(batch.view)
         given = ", ".join(f'? AS "{column.name}"' for column in columns)
         unpacked = ", ".join(f"""unnest(from_json("{c.name}", '["{SQL_TYPES[c.type]}"]'))""" for c in columns)
-        self.run(f"INSERT INTO {view.view} SELECT {unpacked} FROM (SELECT {given})", *arrays)
+        self.run(f"INSERT INTO {batch.view.view} SELECT {unpacked} FROM (SELECT {given})", *batch.columns)
 
     def rows(self, query: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
         """The result of our own SQL, streamed."""
@@ -121,13 +103,6 @@ def _explained() -> Iterator[None]:
         yield
     except (duckdb.Error, OverflowError) as error:
         raise ExperienceError(str(error)) from error
-
-
-def _json(values: list[object]) -> str:
-    try:
-        return orjson.dumps(values).decode()
-    except TypeError:  # Half a surrogate pair, as a host leaves when it cuts an emoji, is no text that DuckDB accepts.
-        return json.dumps(values, ensure_ascii=False, default=str).encode(errors="replace").decode()
 
 
 def _can_spill() -> bool:

@@ -20,7 +20,8 @@ _EDIT_CUES = {
     ),
 }
 _NO_SUCH_PROGRAM = 127
-_HOOK_CUES = ("pre-commit", "hook id:", "husky", "lefthook", "lint-staged", "commit-msg")
+_RUNS_HOOKS = frozenset(("git commit", "pre-commit", "pre-commit run"))
+_HOOK_CUES = ("pre-commit", "hook id:", "husky", "lefthook", "lint-staged", "commit-msg", "....failed")
 
 
 def classify(call: Call, result: Result, commands: tuple[str, ...], looks: bool) -> tuple[str, str]:
@@ -40,7 +41,7 @@ def classify(call: Call, result: Result, commands: tuple[str, ...], looks: bool)
     cause = cause_of(symptom)
     if cause is NO_COMMAND and call.tool is Tool.SHELL:
         return NOT_FOUND, symptom
-    if "git commit" in commands and any(cue in excerpt(call.output).lower() for cue in _HOOK_CUES):
+    if _RUNS_HOOKS.intersection(commands) and any(map(excerpt(call.output).lower().__contains__, _HOOK_CUES)):
         return PRE_COMMIT, symptom
     found_nothing = (
         looks and call.tool is Tool.SHELL and (cause is None or cause.in_code) and call.exit_code in (1, None)

@@ -68,13 +68,19 @@ class Finding:
     evidence: tuple[Evidence, ...]
     recommendation: Recommendation
     lesson: str | None = None
+    is_fault: bool = True
+    """False for a summary, or for what may be no fault at all."""
+
+    @property
+    def project_names(self) -> list[str]:
+        return sorted({name_of(key) for key in self.projects})
 
     @property
     def weight(self) -> str:
         cost = (
             f"{counted(self.calls_wasted, 'call')} wasted" if self.calls_wasted else counted(self.occurrences, "time")
         )
-        names = sorted({name_of(key) for key in self.projects})
+        names = self.project_names
         where = code(names[0]) if len(names) == 1 else counted(len(names), "project")
         return f"{cost} in {counted(self.frequency, 'session')} of {where}"
 
@@ -143,6 +149,7 @@ class Tally:
             ),
             recommendation=Recommendation(remedy, advice),
             lesson=lesson,
+            is_fault=not mild,
         )
 
     def _severity(self) -> Severity:

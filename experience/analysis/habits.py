@@ -1,40 +1,21 @@
 """What a shell line comes down to: the work it does, whether it only looks, and whether a tool could have done it."""
 
-from attrs import frozen
+from attrs import field, frozen
 
+from gates.patterns import vocabulary
 from gates.shell import Invocation, invocations
-from gates.trace import Tool
 
 STANDS_IN_FOR = {
-    **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "find", "ls"), Tool.SEARCH),
-    **dict.fromkeys(("cat", "head", "tail", "sed", "awk"), Tool.READ),
-    "sed -i": Tool.EDIT,
+    **dict.fromkeys(("grep", "egrep", "fgrep", "rg"), "grep"),
+    **dict.fromkeys(("find", "ls"), "glob"),
+    **dict.fromkeys(("cat", "head", "tail", "sed", "awk"), "read"),
+    "sed -i": "edit",
 }
-LOOKERS = frozenset((*STANDS_IN_FOR, "nl", "wc", "tree", "fd", "file", "stat", "Get-Content", "Get-ChildItem")) - {
-    "sed -i"
-}
+"""The tool's job that each program can do."""
+LOOKERS = vocabulary("nl wc tree fd file stat Get-Content Get-ChildItem").union(STANDS_IN_FOR) - {"sed -i"}
 
-_SCAFFOLDING = frozenset(
-    (
-        "",
-        "cd",
-        "pushd",
-        "popd",
-        "pwd",
-        "echo",
-        "printf",
-        "true",
-        ":",
-        "export",
-        "set",
-        "test",
-        "[",
-        "[[",
-        "exit",
-        "read",
-    )
-)
-_TRIMMERS = frozenset(("head", "tail", "grep", "egrep", "rg", "sed", "nl", "cat"))
+_SCAFFOLDING = vocabulary("cd pushd popd pwd echo printf true : export set test [ [[ exit read") | {""}
+_TRIMMERS = vocabulary("head tail grep egrep rg sed nl cat sort uniq")
 """A tool can give part of a result too. Anything else down the pipe needs the shell."""
 _SCRIPT_FIRST = frozenset(("grep", "egrep", "fgrep", "rg", "sed", "awk"))
 _SCRIPT_FLAGS = ("-e=", "-f=", "--regexp=", "--expression=", "--file=")
@@ -51,8 +32,8 @@ class Habits:
     commands: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     looks: bool = False
-    bypasses: str = ""
-    bypass_command: str = ""
+    bypasses: dict[str, str] = field(factory=dict)
+    """Each program that did a tool's job, with its part of the line."""
 
 
 def habits_of(line: str) -> Habits:
@@ -61,13 +42,11 @@ def habits_of(line: str) -> Habits:
     run = [each for each in found if each.command.nesting != "substitution" and each.command not in scripted]
     pipelines = [stages for stages in _pipelines(run) if stages[0].program not in _SCAFFOLDING or len(stages) > 1]
     leaders = [next((each for each in stages if each.program not in _SCAFFOLDING), stages[0]) for stages in pipelines]
-    bypass = next((stages[0] for stages in pipelines if _needs_no_shell(stages)), None)
     return Habits(
         commands=tuple(each.family for each in leaders[:_MOST_KEPT] if each.family),
         paths=tuple(path for each in leaders if _name(each) in LOOKERS for path in _files(each))[:_MOST_KEPT],
         looks=bool(pipelines) and all(map(_only_looks, pipelines)),
-        bypasses=_name(bypass) if bypass else "",
-        bypass_command=bypass.command.text if bypass else "",
+        bypasses={_name(stages[0]): stages[0].command.text for stages in pipelines if _needs_no_shell(stages)},
     )
 
 
@@ -120,9 +99,17 @@ def _needs_no_shell(stages: list[Invocation]) -> bool:
         return False
     if any(word.commands for word in first.arguments):
         return False
-    if not all(each.program in _TRIMMERS and not each.wrappers for each in stages[1:]):
+    if not all(_tool_could_too(first, each) for each in stages[1:]):
         return False
     if first.program == "find":
         return not _FIND_BY_NAME.isdisjoint(first.flags) and _FIND_LIKE_GLOB.issuperset(first.flags)
     searches_here = first.program in ("ls", "rg") or (first.program.endswith("grep") and _has_flag(first, "rR"))
-    return searches_here or bool(_files(first))
+    return searches_here or bool(_files(first)) or any(redirect.operator == "<" for redirect in command.redirects)
+
+
+def _tool_could_too(first: Invocation, stage: Invocation) -> bool:
+    """Whether the tool that stands in for `first` would also do this later stage of its pipeline."""
+    if stage.wrappers:  # The search tool picks files by name itself.
+        return stage.wrappers == ("xargs",) and STANDS_IN_FOR.get(stage.program) == "grep"
+    counts_matches = stage.program == "wc" and STANDS_IN_FOR[first.program] == "grep"
+    return counts_matches or (stage.program in _TRIMMERS and (stage.program != "uniq" or not stage.flags))

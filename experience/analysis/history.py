@@ -13,6 +13,7 @@ from experience.analysis import loading, queries, sequences
 from experience.analysis.engine import Engine
 from experience.analysis.mining.sequence import LEVELS, ToolSequence
 from experience.analysis.overview import Overview, overview_of
+from experience.analysis.reading import Advance, size_of
 from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
 from experience.errors import ExperienceError
@@ -54,7 +55,7 @@ class History:
         self._sources = loading.find_sources(named, self.project, self._since)
         if folders is not None:  # A link in a transcript folder can lead out of it.
             self._sources = [source for source in self._sources if _is_inside(source.path, folders)]
-        self.size = sum(source.size for source in self._sources)
+        self.size = size_of(self._sources)
         """How many bytes there are to read."""
         self._loaded = False
         self._engine = Engine(folders)
@@ -69,7 +70,7 @@ class History:
     def close(self) -> None:
         self._engine.close()
 
-    def load(self, advance: loading.Advance = lambda _: None) -> None:
+    def load(self, advance: Advance = lambda _: None) -> None:
         """Read the transcripts. The other methods do so when they need to; call this first to follow the progress."""
         if not self._loaded:
             self._loaded = True

@@ -1,32 +1,35 @@
 """Finds the transcripts that are asked for, and fills the views from them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
-from attrs import frozen
+from attrs import evolve
 
-from experience import projects, transcripts
+from experience import projects, transcripts, workers
 from experience.analysis.engine import Engine
-from experience.analysis.filling import Filler, moment
-from experience.analysis.rows import SESSIONS_FROM_FILES, FileRow, LessonRow, RecordRow
+from experience.analysis.packing import batches
+from experience.analysis.reading import Advance, Source, read, read_share, size_of
+from experience.analysis.rows import SESSIONS_FROM_FILES, LessonRow
 from experience.errors import ExperienceError
 from experience.lesson import Lesson, Status
 from gates.trace import Session
 
-Advance = Callable[[float], None]
-"""Is told how many more bytes have been read."""
+JOB_BYTES = 12 << 20
+"""Small files are read together, as each batch that the engine loads has its price."""
 
-
-@frozen
-class Source:
-    path: str
-    size: int
-    session: Session
-    project: str = ""
-    problem: str = ""
-    """Why it cannot be read."""
+_RANDOM_ID = "length(id) >= 20"
+"""A call id this long is unique. Shorter ones are counters."""
+# A fork's copy of a call may lack the mark of its original, or have a new time, but not both.
+_COPIES = (
+    ("calls", f"root, id, CASE WHEN NOT {_RANDOM_ID} THEN (agent, time) END", "true"),
+    ("calls", "time, id", _RANDOM_ID),
+    ("turns", "root, agent, time, request", "true"),
+    ("events", "root, agent, time, detail", "true"),
+)
+"""A view, what makes two of its rows the same, and for which rows that holds."""
 
 
 def find_sources(paths: Iterable[str], project: projects.Project | None, since: datetime | None) -> list[Source]:
@@ -50,9 +53,19 @@ def find_sources(paths: Iterable[str], project: projects.Project | None, since: 
         if project is None or any(map(project.holds, home.keys)):
             sources.append((bool(session.agent), session.started, changed, Source(path, size, session, home.key)))
     # A fork starts when its original does, so the file that was finished first is taken for the original.
-    found = [source for *_, source in sorted(sources, key=lambda entry: entry[:3])]
+    found = list(_rooted(source for *_, source in sorted(sources, key=lambda entry: entry[:3])))
     folders = {os.path.dirname(source.path) for source in found}
     return found + [file for file in unreadable if project is None or os.path.dirname(file.path) in folders]
+
+
+def _rooted(sources: Iterable[Source]) -> Iterator[Source]:
+    roots: dict[str, str] = {}
+    for source in sources:
+        session = source.session
+        root = roots.setdefault(session.id, roots.get(session.lineage, session.id))
+        if session.lineage:
+            roots.setdefault(session.lineage, root)
+        yield evolve(source, root=root)
 
 
 def saved_outputs(sources: Iterable[Source]) -> int:
@@ -62,78 +75,54 @@ def saved_outputs(sources: Iterable[Source]) -> int:
 
 
 def fill(engine: Engine, sources: Iterable[Source], since: datetime | None, advance: Advance) -> None:
-    roots: dict[str, str] = {}
-    seen: set[int] = set()
-    for source in sources:
-        session = source.session
-        root = roots.setdefault(session.id, roots.get(session.lineage, session.id))
-        if session.lineage:
-            roots.setdefault(session.lineage, root)
-        filler = Filler(session, source.path, root, source.project, seen, engine.add)
-        for row in _read(source, root, filler, since.timestamp() if since else 0, advance):
-            engine.add(row)
-    engine.flush()
+    start, sizes = since.timestamp() if since else 0, {job: size_of(job) for job in _jobs(sources)}
+    with closing(workers.results(partial(read_share, start), sizes)) as results:
+        for job, ready in zip(sizes, results, strict=True):
+            for batch in read(job, start, advance) if ready is None else ready:
+                engine.load(batch)
+            advance(0 if ready is None else sizes[job])
     engine.run(f"INSERT INTO sessions {SESSIONS_FROM_FILES}")
+    for view, same, among in _COPIES:
+        original = f"arg_min(hash(file), rowid) OVER (PARTITION BY hash({same}))"
+        copies = f"SELECT rowid FROM {view} WHERE {among} QUALIFY hash(file) <> {original}"
+        engine.run(f"UPDATE {view} SET inherited = true WHERE rowid IN ({copies})")
+
+
+def _jobs(sources: Iterable[Source]) -> Iterator[tuple[Source, ...]]:
+    job: list[Source] = []
+    size = 0
+    for source in sources:
+        if job and size + source.size > JOB_BYTES:
+            yield tuple(job)
+            job, size = [], 0
+        job.append(source)
+        size += source.size
+    yield tuple(job)
 
 
 def fill_lessons(engine: Engine, lessons: Iterable[Lesson], *, for_agent: bool) -> None:
+    for batch in batches(_lesson_row(lesson, for_agent) for lesson in lessons):
+        engine.load(batch)
+
+
+def _lesson_row(lesson: Lesson, for_agent: bool) -> LessonRow:
     """An agent gets no steps that a person has not approved."""
-    for lesson in lessons:
-        withheld = for_agent and (lesson.status is not Status.VERIFIED or lesson.archived)
-        engine.add(
-            LessonRow(
-                id=lesson.id,
-                status=lesson.status.value,
-                title=lesson.title,
-                symptom=lesson.symptom,
-                steps=[] if withheld else list(lesson.steps),
-                pitfalls=[] if withheld else list(lesson.pitfalls),
-                project=lesson.project,
-                platform=lesson.platform,
-                archived=lesson.archived,
-                fingerprint=lesson.fingerprint.digest if lesson.fingerprint else "",
-                sessions=lesson.sessions,
-                helped=lesson.helped,
-                harmed=lesson.harmed,
-            )
-        )
-    engine.flush()
-
-
-def _read(source: Source, root: str, filler: Filler, since: float, advance: Advance) -> Iterator[FileRow | RecordRow]:
-    """Feed a file's entries to the filler, and give the rows about the file itself."""
-    trace, problem, reported = None, source.problem, 0
-    try:
-        for entry in () if problem else (trace := transcripts.open_trace(source.path)):
-            if (entry.time or source.session.started) >= since:
-                filler.feed(entry)
-            if trace and trace.offset > reported + (4 << 20):
-                advance(trace.offset - reported)
-                reported = trace.offset
-    except (OSError, ExperienceError) as error:  # It was moved or damaged while we read; the other files still count.
-        problem = str(error)
-    filler.finish()
-    advance(source.size - reported)
-    if since and not (filler.last or filler.calls or problem):
-        return
-    session = source.session
-    yield FileRow(
-        file=source.path,
-        session=session.id,
-        root=root,
-        host=session.host,
-        version=session.version,
-        platform=session.platform,
-        project=source.project,
-        folder=session.folder,
-        agent=session.agent,
-        started=moment(filler.first or session.started),
-        ended=moment(filler.last or session.started),
-        calls=filler.calls,
-        bad_lines=trace.bad_lines if trace else 0,
-        problem=problem,
+    withheld = for_agent and (lesson.status is not Status.VERIFIED or lesson.archived)
+    return LessonRow(
+        id=lesson.id,
+        status=lesson.status.value,
+        title=lesson.title,
+        symptom=lesson.symptom,
+        steps=[] if withheld else list(lesson.steps),
+        pitfalls=[] if withheld else list(lesson.pitfalls),
+        project=lesson.project,
+        platform=lesson.platform,
+        archived=lesson.archived,
+        fingerprint=lesson.fingerprint.digest if lesson.fingerprint else "",
+        sessions=lesson.sessions,
+        helped=lesson.helped,
+        harmed=lesson.harmed,
     )
-    yield from (RecordRow(source.path, kind, count) for kind, count in (trace.record_types.items() if trace else ()))
 
 
 def _size_and_time(path: str) -> tuple[int, float]:

@@ -29,6 +29,8 @@ class Overview:
     inherited_calls: int
     """Those of `calls` that are a fork's copies."""
     failed_calls: int
+    error_classes: dict[str, int]
+    """The failed calls of each, whether they recur or not."""
     record_types: dict[str, int]
     bad_lines: int
     skipped_files: tuple[Skipped, ...]
@@ -36,12 +38,11 @@ class Overview:
 
 def overview_of(engine: Engine, saved_outputs: int) -> Overview:
     files, sessions = list(engine.select(FileRow, "ORDER BY file")), list(engine.select(SessionRow))
-    ((inherited, failed),) = engine.run(
-        "SELECT count(*) FILTER (inherited), count(*) FILTER (error_class <> '' AND NOT inherited) FROM calls"
-    ).fetchall()
+    ((inherited,),) = engine.rows("SELECT count(*) FROM calls WHERE inherited")
+    failed = _counts(engine, "SELECT error_class, count(*) FROM calls WHERE error_class <> '' AND NOT inherited")
     return Overview(
         sessions=len(sessions),
-        hosts=dict(engine.run("SELECT host, count(*) FROM sessions GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()),
+        hosts=_counts(engine, "SELECT host, count(*) FROM sessions"),
         projects=len({session.project for session in sessions}),
         first=min((session.started.date() for session in sessions if session.started), default=None),
         last=max((session.ended.date() for session in sessions if session.ended), default=None),
@@ -50,8 +51,13 @@ def overview_of(engine: Engine, saved_outputs: int) -> Overview:
         saved_outputs=saved_outputs,
         calls=sum(file.calls for file in files),
         inherited_calls=inherited,
-        failed_calls=failed,
-        record_types=dict(engine.run("SELECT type, sum(count) FROM records GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()),
+        failed_calls=sum(failed.values()),
+        error_classes=failed,
+        record_types=_counts(engine, "SELECT type, sum(count) FROM records"),
         bad_lines=sum(file.bad_lines for file in files),
         skipped_files=tuple(Skipped(file.file, file.problem) for file in files if file.problem),
     )
+
+
+def _counts(engine: Engine, query: str) -> dict[str, int]:
+    return dict(engine.run(f"{query} GROUP BY 1 ORDER BY 2 DESC, 1").fetchall())

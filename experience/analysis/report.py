@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from experience import clock, projects, textfile
+from experience import clock, textfile
 from experience.analysis.findings import Finding, Severity, code, counted
 from experience.analysis.overview import Overview
 from experience.analysis.signals import SIGNALS
@@ -36,9 +36,7 @@ class Report:
 
     @property
     def most_worth_fixing(self) -> list[Finding]:
-        return [each for each in self.findings if each.calls_wasted or each.severity is not Severity.INFO][
-            :FIRST_SCREEN
-        ]
+        return [each for each in self.findings if each.is_fault][:FIRST_SCREEN]
 
     @property
     def markdown(self) -> str:
@@ -75,6 +73,9 @@ def _overview(read: Overview) -> Iterator[str]:
         f"- Files: {read.files:,}, of which {read.subagent_files:,} are subagents'; "
         f"{counted(read.saved_outputs, 'saved output')} in `tool-results`."
     )
+    if read.error_classes:
+        classes = ", ".join(f"{name} {count:,}" for name, count in read.error_classes.items())
+        yield f"- Failed calls by class, recurring or not: {classes}."
     if read.inherited_calls:
         yield f"- Forks repeat {counted(read.inherited_calls, 'call')}, which findings count once."
     lines, files = counted(read.bad_lines, "torn or invalid line"), counted(len(read.skipped_files), "file")
@@ -89,7 +90,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield f"- **Recommendation** ({finding.recommendation.type}): {finding.recommendation.text}"
     if finding.lesson:
         yield f"- **Lesson**: {finding.lesson}"
-    yield f"- **Projects**: {_some([code(projects.name_of(key)) for key in finding.projects])}"
+    yield f"- **Projects**: {_some(list(map(code, finding.project_names)))}"
     sessions = [f"{code(seen.id)} ({seen.date or 'no date'})" for seen in reversed(finding.sessions)]
     yield f"- **Sessions**: {_some(sessions)}"
     yield "- **Evidence**:"

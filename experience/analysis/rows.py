@@ -59,8 +59,8 @@ class CallRow(Recorded):
     commands: list[str] = column("The families of a line's commands, such as 'git commit', without cd and filters.")
     paths: list[str] = column("The files that it reads, searches or edits.")
     looks: bool = column("Whether it only reads or searches files, with any tool.")
-    bypasses: str = column("The shell program that did the job of a read, search or edit tool, or ''.")
-    bypass_command: str = column("That program's part of the line.")
+    bypasses: list[str] = column("The shell programs that did the job of a read, search or edit tool.")
+    bypass_commands: list[str] = column("Their parts of the line.")
     result: str = column("ok, failed, unknown, refused or cancelled. A failure hidden by a pipe is failed.")
     exit_code: int | None = column("As the host recorded it.")
     error_class: str = column("The kind of failure or refusal, or ''. An empty search has none.")
@@ -79,10 +79,11 @@ class TurnRow(Recorded):
     view = "turns"
     request: str = column("What the person typed.")
     answer: str = column("The agent's last words.")
+    answer_line: int = column("Their line, or 0.")
     calls: int = column("The main agent's calls.")
     failures: int = column("How many of them failed or were refused.")
     outcome: str = column(
-        "failed if interrupted, objected to or left on a failure; else succeeded if answered; else open."
+        "failed if interrupted, objected to or left on a failure; succeeded if answered or left on a pass; else open."
     )
 
 

@@ -31,6 +31,11 @@ def only_points(topic: frozenset[str]) -> bool:
     return all(term in _POINTING or len(term) == 1 for term in topic)
 
 
+def similar(topic: frozenset[str], other: frozenset[str]) -> bool:
+    shared = len(topic & other)
+    return shared >= SIMILAR * (len(topic) + len(other) - shared)
+
+
 def alike(rows: Iterable[R], text_of: Callable[[R], str]) -> list[list[R]]:
     """Each row joins the first group of its project whose first row says much the same."""
     groups: list[tuple[frozenset[str], list[R]]] = []
@@ -42,8 +47,7 @@ def alike(rows: Iterable[R], text_of: Callable[[R], str]) -> list[list[R]]:
         keys = [(row.project, term) for term in sorted(topic, key=lambda term: (-len(term), term))[:_TERMS_INDEXED]]
         for number in sorted({number for key in keys for number in latest.get(key, ())}):
             other, members = groups[number]
-            shared = len(topic & other)
-            if shared >= SIMILAR * (len(topic) + len(other) - shared):
+            if similar(topic, other):
                 members.append(row)
                 break
         else:

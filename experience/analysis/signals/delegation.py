@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from experience.analysis.engine import Engine
-from experience.analysis.equipment import built_in_agents
+from experience.analysis.equipment import built_in_agents, defined_agents
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted, ranking
 from experience.analysis.rows import CallRow, EventRow, FileRow
-from experience.analysis.topics import topic_of
+from experience.analysis.topics import alike, topic_of
 
 _GENERAL = frozenset(("general-purpose", "claude", "default", "worker", "subagent", "subagent_fork", ""))
 _EXPLORING = topic_of("explore search find locate map trace scan survey investigate analyze analyse look")
@@ -17,42 +18,59 @@ _SAYS_NOTHING = topic_of("agent code claude setup guide expert specialist")
 
 def find(engine: Engine) -> Iterator[Finding]:
     calls = list(engine.select(CallRow, "WHERE tool = 'delegate' AND NOT inherited ORDER BY time, file, line"))
-    offered: dict[str, set[str]] = defaultdict(set)
-    for roster in engine.select(EventRow, "WHERE kind = 'roster'"):
-        offered[roster.root].update(roster.detail.split("\n"))
-    for file in engine.select(FileRow, "WHERE root NOT IN (SELECT root FROM events WHERE kind = 'roster')"):
-        offered[file.root] |= built_in_agents(file)
-    used: dict[tuple[str, str], set[str]] = defaultdict(set)
+    yield from _passed_over(calls, _available(engine, calls))
+    by_kind: dict[tuple[str, str], list[CallRow]] = defaultdict(list)
     for call in calls:
-        if not call.error_class:
-            offered[call.root].add(call.subagent_type)
-    by_kind: dict[tuple[str, str], Tally] = defaultdict(Tally)
-    tasks: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    passed_over: dict[str, Tally] = defaultdict(Tally)
-    for call in calls:
-        by_kind[call.subagent_type, call.model].add(call, call.input)
-        tasks[call.subagent_type, call.model][call.input] += 1
-        # With no list of what was on offer, what has been used in the project was available.
-        available = offered[call.root] | used[call.host, call.project]
-        if call.subagent_type in _GENERAL and (better := _specialist(call.input, available - _GENERAL)):
-            passed_over[better].add(call, call.input, note=f"Sent to {call.subagent_type}.")
-        if not call.error_class:
-            used[call.host, call.project].add(call.subagent_type)
-    for name, tally in passed_over.items():
+        by_kind[call.subagent_type, call.model].append(call)
+    for (name, model), tasks in by_kind.items():
+        tally, on = Tally(), code(model) if model else "the default model"
+        for call in tasks:
+            tally.add(call, call.input)
         yield tally.finding(
-            f"A general-purpose agent did work meant for {code(name)}",
-            f"{code(name)} was available for {counted(tally.occurrences, 'task')} whose description fits it.",
-            Remedy.PROMPT,
-            f'Add to the prompt that delegates: "Give such tasks to {code(name)}, not to a general-purpose agent."',
-        )
-    for (name, model), tally in by_kind.items():
-        on = code(model) if model else "the default model"
-        yield tally.finding(
-            f"{counted(tally.occurrences, 'task')} went to {code(name)} on {on}",
-            f"A summary, not a fault. The tasks: {ranking(tasks[name, model])}.",
+            f"{counted(len(tasks), 'task')} went to {code(name)} on {on}",
+            f"A summary, not a fault. The tasks: {ranking(Counter(call.input for call in tasks))}.",
             Remedy.PROMPT,
             "If these tasks are alike, define an agent for them, with only the tools and the size of model they need.",
             mild=True,
+        )
+
+
+def _available(engine: Engine, calls: list[CallRow]) -> dict[str, set[str]]:
+    """The specialists of each session: those that its host listed, or else those that its project is known to have."""
+    listed: dict[str, set[str]] = defaultdict(set)
+    for roster in engine.select(EventRow, "WHERE kind = 'roster'"):
+        listed[roster.root].update(roster.detail.split("\n"))
+    used: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for call in calls:
+        if not call.error_class:
+            used[call.host, call.project].add(call.subagent_type)
+    defined = cache(defined_agents)
+    available: dict[str, set[str]] = {}
+    for file in engine.select(FileRow, "WHERE file IN (SELECT file FROM calls WHERE tool = 'delegate')"):
+        known = built_in_agents(file) | defined(file.host, file.folder) | used[file.host, file.project]
+        available[file.root] = listed.get(file.root, known) - _GENERAL
+    return available
+
+
+def _passed_over(calls: list[CallRow], available: dict[str, set[str]]) -> Iterator[Finding]:
+    """A specialist fits a task if its name says so, or if it has done much the same task."""
+    precedents: dict[str, set[str]] = {}
+    for tasks in alike(calls, lambda call: call.input):
+        takers = {call.subagent_type for call in tasks if not call.error_class}
+        precedents |= {call.input: takers for call in tasks}
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    for call in calls:
+        if call.subagent_type in _GENERAL:
+            offered = available[call.root]
+            proven = offered & precedents.get(call.input, set())
+            if better := _specialist(call.input, offered) or min(proven, default=""):
+                tallies[better].add(call, call.input, note=f"Sent to {call.subagent_type}.")
+    for name, tally in tallies.items():
+        yield tally.finding(
+            f"A general-purpose agent did work meant for {code(name)}",
+            f"{code(name)} is available, and fits the description of {counted(tally.occurrences, 'task')}.",
+            Remedy.PROMPT,
+            f'Add to the prompt that delegates: "Give such tasks to {code(name)}, not to a general-purpose agent."',
         )
 
 
@@ -71,7 +89,9 @@ def _specialist(task: str, available: set[str]) -> str:
 
 
 def _akin(role: str, term: str) -> bool:
-    """`reviewer` and `review`, `runner` and `run`, `simplifier` and `simplify`."""
-    return role == term or (
-        role.endswith(("er", "or")) and role.startswith(term[:-1]) and 0 < len(role) - len(term) <= 3
+    """`reviewer` and `review`, `runner` and `run`, `simplifier` and `simplify`, `doc` and `documentation`."""
+    return (
+        role == term
+        or (len(role) > 2 and term.startswith(role))
+        or (role.endswith(("er", "or")) and role.startswith(term[:-1]) and 0 < len(role) - len(term) <= 3)
     )

@@ -1,97 +1,115 @@
 """What a person had to correct or refuse three times or more, and the rule that would have spared them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from experience.analysis.engine import Engine
 from experience.analysis.failures import REFUSAL
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
 from experience.analysis.rows import CallRow, EventRow, LessonRow
 from experience.analysis.topics import alike
+from gates.correction.rules import Rule
 from gates.files import name_of
 
 OFTEN = 3
 
+K = TypeVar("K")
+R = TypeVar("R", CallRow, EventRow)
+
 _ASKS = frozenset(("ExitPlanMode", "exit_plan_mode", "AskUserQuestion"))
 """Saying no is what these are for."""
 _IN_ORDER = "AND NOT inherited ORDER BY time, file, line"
-_CALL_BEFORE = """
-    SELECT e.file, e.line, c.name, c.tool, c.commands
-    FROM (FROM events WHERE kind IN ('correction', 'objection')) e
-    ASOF JOIN (FROM calls WHERE tool <> 'other') c ON e.file = c.file AND e.agent = c.agent AND e.line >= c.line
+_CALL_CORRECTED = """
+    SELECT file, e.line, arg_max(c.name, step), arg_max(c.tool, step)
+    FROM (
+        SELECT file, agent, line, kind, during, unnest(range(step - 20, step + 1)) AS step
+        FROM events WHERE kind IN ('correction', 'objection')
+    ) e JOIN calls c USING (file, agent, step)
+    WHERE c.line <= e.line AND c.tool <> 'other' AND (e.kind = 'objection' OR contains(c.input, e.during)) GROUP BY ALL
 """
+"""The latest call that holds the action spoken against, or simply the latest."""
 
-_Deed = tuple[str, str, list[str]]
-"""A call's name, tool and commands."""
+_Deed = tuple[str, str]
+"""A call's name and tool."""
 
 
 def find(engine: Engine) -> Iterator[Finding]:
     living = "WHERE NOT archived AND status NOT IN ('rejected', 'superseded') AND fingerprint <> ''"
     lessons = {lesson.fingerprint: lesson.id for lesson in engine.select(LessonRow, living)}
-    deeds = {(file, line): (name, tool, commands) for file, line, name, tool, commands in engine.rows(_CALL_BEFORE)}
+    deeds = {(file, line): (name, tool) for file, line, name, tool in engine.rows(_CALL_CORRECTED)}
     explained: set[tuple[str, int]] = set()
-    for events in _repeated_corrections(engine):
+    for _, events in _often(enumerate(_same_corrections(engine))):
         before = [deeds[place] for event in events if (place := (event.file, event.line)) in deeds]
-        yield _correction(events, before, lessons.get(events[0].name))
+        yield _correction(events, before, next((lessons[each.name] for each in events if each.name in lessons), None))
         # The words come with a refused call, or just after it.
         explained |= {(event.file, event.step - back) for event in events for back in (0, 1)}
-    for (tool, target), calls in _repeated_refusals(engine).items():
+    for (tool, target), calls in _often(_same_refusals(engine).items()):
         if not all((call.file, call.step) in explained for call in calls):
             yield _refusal(tool, target, calls)
 
 
-def _repeated_corrections(engine: Engine) -> list[list[EventRow]]:
-    """A rule is known by its fingerprint, and an objection that states none by its words."""
+def _often(groups: Iterable[tuple[K, list[R]]]) -> Iterator[tuple[K, list[R]]]:
+    """The groups that are large enough. They can overlap, and then what was said or refused counts in the largest."""
+    taken: set[tuple[str, int, str]] = set()
+    for key, rows in sorted(groups, key=lambda group: -len(group[1])):
+        fresh = {place: row for row in rows if (place := (row.file, row.line, row.field)) not in taken}
+        if len(fresh) >= OFTEN:
+            taken.update(fresh)
+            yield key, list(fresh.values())
+
+
+def _same_corrections(engine: Engine) -> list[list[EventRow]]:
+    """Corrections are the same if they state one rule, or forbid much the same, or ask for much the same."""
+    events = list(engine.select(EventRow, f"WHERE kind IN ('correction', 'objection') {_IN_ORDER}"))
+    rules = {event.detail: Rule.of(event.detail) for event in events}
     by_rule: dict[str, list[EventRow]] = defaultdict(list)
-    for event in engine.select(EventRow, f"WHERE kind = 'correction' {_IN_ORDER}"):
-        by_rule[event.name].append(event)
-    loose = [events[0] for events in by_rule.values() if len(events) == 1]
-    loose += engine.select(EventRow, f"WHERE kind = 'objection' {_IN_ORDER}")
-    return [events for events in (*by_rule.values(), *alike(loose, lambda event: event.detail)) if len(events) >= OFTEN]
+    for event in events:
+        if event.name:
+            by_rule[event.name].append(event)
+    return [
+        *by_rule.values(),
+        *alike(events, lambda event: " ".join(rules[event.detail].unwanted)),
+        *alike(events, lambda event: " ".join(rules[event.detail].wanted)),
+        *alike((event for event in events if not event.name), lambda event: event.detail),
+    ]
 
 
 def _correction(events: list[EventRow], deeds: list[_Deed], lesson: str | None) -> Finding:
     tally = Tally()
     for event in events:
         tally.add(event, event.detail, 1, f"After {event.during}" if event.during else "")
-    rule = code(events[-1].detail, 140)
+    rule = code(Counter(event.detail for event in reversed(events)).most_common(1)[0][0], 140)
     ours = f"`experience approve {lesson}`" if lesson else "`experience correct RULE`"
     return tally.finding(
         f"You said it {len(events)} times: {rule}",
         "The same correction keeps being needed.",
         Remedy.HOOK,
-        f"{_hook(rule, deeds, len(events))} For a reminder without a hook of your own: {ours}.",
+        f"{_hook(rule, events, deeds)} For a reminder without a hook of your own: {ours}.",
         lesson=lesson,
     )
 
 
-def _hook(rule: str, deeds: list[_Deed], times: int) -> str:
-    """It matches what most of the corrections came after."""
-    if 2 * sum(tool == "delegate" for _, tool, _ in deeds) > times:
+def _hook(rule: str, events: list[EventRow], deeds: list[_Deed]) -> str:
+    """It matches the tool that most corrections came after, and denies only an action that they spoke against."""
+    (name, tool), times = Counter(deeds).most_common(1)[0] if deeds else (("", ""), 0)
+    if 2 * times <= len(events):
+        return f"Add a pre-tool hook (PreToolUse) that adds the context {rule}."
+    if tool == "delegate":
         return f"Add a subagent-start hook (SubagentStart) that gives each subagent the context {rule}."
-    actions = Counter(
-        (name, command) for name, _, commands in deeds for command in dict.fromkeys([*commands[::-1], ""])
-    )
-    usual = [action for action, number in actions.most_common() if 2 * number > times]
-    name, command = max(usual, key=lambda action: bool(action[1]), default=("", ""))
-    if command:
-        return f"Add a pre-tool hook (PreToolUse, matcher {code(name)}) that denies {code(command)}, saying {rule}."
-    where = f", matcher {code(name)}" if name else ""
-    return f"Add a pre-tool hook (PreToolUse{where}) that adds the context {rule}."
+    hook = f"Add a pre-tool hook (PreToolUse, matcher {code(name)})"
+    if actions := [event.during for event in events if event.kind == "correction" and event.during]:
+        return f"{hook} that denies calls such as {code(actions[-1])}, saying {rule}."
+    return f"{hook} that adds the context {rule}."
 
 
-def _repeated_refusals(engine: Engine) -> dict[tuple[str, str], list[CallRow]]:
+def _same_refusals(engine: Engine) -> dict[tuple[str, str], list[CallRow]]:
     """By tool and target. In a chain the last command is what the others prepare, so it is blamed first."""
     by_action: dict[tuple[str, str], list[CallRow]] = defaultdict(list)
     for call in engine.select(CallRow, f"WHERE error_class = '{REFUSAL}' {_IN_ORDER}"):
         for target in dict.fromkeys(_targets(call)) if call.name not in _ASKS else ():
             by_action[call.name, target].append(call)
-    repeated, blamed = {}, set[tuple[str, int]]()
-    for action, calls in sorted(by_action.items(), key=lambda item: -len(item[1])):
-        if len(fresh := [call for call in calls if (call.file, call.step) not in blamed]) >= OFTEN:
-            repeated[action] = fresh
-            blamed |= {(call.file, call.step) for call in fresh}
-    return repeated
+    return by_action
 
 
 def _targets(call: CallRow) -> list[str]:
@@ -105,7 +123,8 @@ def _refusal(tool: str, target: str, calls: list[CallRow]) -> Finding:
         tally.add(call, call.input, 1, f"You said: {call.symptom}" if call.symptom else "")
     action = code(target or tool) if calls[0].commands or not target else f"{code(tool)} of {code(target)}"
     reason = next((code(call.symptom, 140) for call in reversed(calls) if call.symptom), "what to do instead")
-    advice = f"Add a pre-tool hook (PreToolUse, matcher {code(tool)}) that denies {action}, saying {reason}."
+    denied = f"calls such as {code(min((call.input for call in calls), key=len))}" if calls[0].commands else action
+    advice = f"Add a pre-tool hook (PreToolUse, matcher {code(tool)}) that denies {denied}, saying {reason}."
     if all(call.agent for call in calls):
         advice = f"Add a subagent-start hook (SubagentStart) that tells each subagent to avoid {action}."
     detail = f"The agent asked {counted(len(calls), 'time')}, and you said no."

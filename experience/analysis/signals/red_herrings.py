@@ -1,12 +1,14 @@
 """Runs of reads and searches that were dropped with nothing coming of them."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import zip_longest
 
 from attrs import frozen
 
+from experience.analysis import cues
 from experience.analysis.engine import Engine
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
 from experience.analysis.rows import CallRow, TurnRow
@@ -14,6 +16,8 @@ from experience.analysis.topics import only_points, topic_of
 from gates.files import name_of
 
 SHORTEST_RUN = 3
+_A_RESULT = 200
+"""An answer of this many characters is more than a remark in passing."""
 
 _ENDINGS = {
     "compaction": "a compaction",
@@ -27,12 +31,14 @@ _EVENTS = """
     SELECT file, agent, line, replace(kind, 'objection', 'correction') FROM events
     WHERE kind IN ('compaction', 'correction', 'objection', 'pivot') AND NOT inherited
 """
-# A to-do list or a web page does not end a search.
+# A to-do list, a web page or a glance at git does not end a search.
 _CALLS = """
     SELECT file, agent, rowid, line, looks, paths, CASE WHEN tool = 'shell' AND NOT looks THEN input ELSE '' END
     FROM calls WHERE NOT inherited AND tool <> 'other' AND file IN (SELECT unnest(?::VARCHAR[]))
+        AND NOT (tool = 'shell' AND commands <@ ['git status', 'git log', 'git diff', 'git show', 'git blame'])
     ORDER BY file, agent, line, step
 """
+_FILE_NAME = re.compile(r"[\w./\\-]+")
 
 _Thread = tuple[str, str]
 """A file, and an agent in it."""
@@ -41,8 +47,7 @@ _Thread = tuple[str, str]
 @frozen
 class _Run:
     rows: list[int]
-    names: list[str]
-    """Of the files that it read."""
+    files: list[str]
     ending: str
     line: int
 
@@ -55,7 +60,8 @@ class _Search:
         self._rows: list[int] = []
         self._paths: list[str] = []
         self._cut_off: list[_Run] = []
-        self._last_use: dict[str, int] = {}
+        self._last_use: dict[str, dict[str, int]] = defaultdict(dict)
+        """The line, by a file's name and then by its path as it was spelled."""
 
     def feed(self, row: int, line: int, looks: bool, paths: list[str], command: str) -> None:
         self._reach(bisect_right(self._lines, line - 1))
@@ -65,19 +71,27 @@ class _Search:
             return
         self._rows, self._paths = [], []
         if self._cut_off:
-            used = (*paths, *(word.strip("'\"") for word in command.split() if "." in word))
-            self._last_use.update(dict.fromkeys(map(name_of, used), line))
+            self.use([*paths, *_FILE_NAME.findall(command)], line)
+
+    def use(self, paths: list[str], line: int) -> None:
+        for path in _files(paths):
+            uses = self._last_use[name_of(path)]
+            uses[path] = max(line, uses.get(path, 0))
 
     def dropped(self) -> list[_Run]:
-        """The runs of whose files none was edited, or named in a command, afterwards."""
+        """The runs of whose files none was edited, or named in a command or an answer, afterwards."""
         self._reach(len(self._lines))
-        return [run for run in self._cut_off if all(self._last_use.get(name, 0) < run.line for name in run.names)]
+        return [run for run in self._cut_off if not any(self._is_used(file, run.line) for file in run.files)]
+
+    def _is_used(self, file: str, after: int) -> bool:
+        uses = self._last_use[name_of(file)].items()
+        return any(line > after and (file.endswith(path) or path.endswith(file)) for path, line in uses)
 
     def _reach(self, passed: int) -> None:
         if passed > self._passed:
             line = self._lines[self._passed]
             if len(self._rows) >= SHORTEST_RUN and self._breaks[line] != _ANSWER:
-                self._cut_off.append(_Run(self._rows, _file_names(self._paths), self._breaks[line], line))
+                self._cut_off.append(_Run(self._rows, _files(self._paths), self._breaks[line], line))
             self._rows, self._paths, self._passed = [], [], passed
 
 
@@ -88,9 +102,9 @@ def find(engine: Engine) -> Iterator[Finding]:
     by_file: dict[tuple[str, str], Tally] = defaultdict(Tally)
     for run in runs:
         first = calls[run.rows[0]]
-        note = f"{len(run.rows)} in a row, dropped at line {run.line}: {', '.join(run.names[:6])}"
+        note = f"{len(run.rows)} in a row, dropped at line {run.line}: {', '.join(map(name_of, run.files[:6]))}"
         by_ending[run.ending].add(first, first.input, len(run.rows), note.removesuffix(": "))
-        readers = {name: calls[row] for row in run.rows for name in _file_names(calls[row].paths)}
+        readers = {name: calls[row] for row in run.rows for name in _subjects(calls[row])}
         for name, call in readers.items():
             by_file[first.project, name].add(call, call.input)
     for ending, tally in by_ending.items():
@@ -115,27 +129,36 @@ def _recurring(by_file: dict[tuple[str, str], Tally]) -> Iterator[Finding]:
         names = ", ".join(code(name) for name, _ in files[:5])
         yield files[0][1].finding(
             f"The same dead end in several sessions: {names}",
-            "Each of these sessions read there, and then dropped that line of work.",
+            "Each of these sessions read or searched there, and then dropped that line of work.",
             Remedy.RULES,
-            f"Say what is in {names}, and where to look instead.",
+            f"Say what is to be found by {names}, and where to look instead.",
         )
 
 
 def _dropped_runs(engine: Engine) -> list[_Run]:
-    breaks = _breaks(engine)
-    searches = {thread: _Search(lines) for thread, lines in breaks.items() if set(lines.values()) != {_ANSWER}}
+    turns = list(engine.select(TurnRow, "WHERE NOT inherited ORDER BY file, line"))
+    breaks = _breaks(engine, turns)
+    searches = {thread: _Search(lines) for thread, lines in breaks.items() if set(lines.values()) - {_ANSWER}}
     for file, agent, *call in engine.rows(_CALLS, [file for file, _ in searches]):
         if search := searches.get((file, agent)):
             search.feed(*call)
+    for turn in turns:
+        if turn.outcome == "succeeded" and (search := searches.get((turn.file, ""))):
+            search.use(_FILE_NAME.findall(turn.answer), turn.answer_line)
     return [run for thread in sorted(searches) for run in searches[thread].dropped()]
 
 
-def _breaks(engine: Engine) -> dict[_Thread, dict[int, str]]:
+def _breaks(engine: Engine, turns: list[TurnRow]) -> dict[_Thread, dict[int, str]]:
     """The lines at which each agent's work took another turn, and why."""
     breaks: dict[_Thread, dict[int, str]] = defaultdict(dict)
-    for turn, following in pairwise(engine.select(TurnRow, "WHERE NOT inherited ORDER BY file, line")):
-        if turn.file == following.file and (turn.answer or not _carries_on(turn.request, following.request)):
-            breaks[turn.file, ""][following.line] = _ANSWER if turn.answer else "redirection"
+    for turn, after in zip_longest(turns, turns[1:]):
+        lines, following = breaks[turn.file, ""], after if after and after.file == turn.file else None
+        if following and cues.calls_off(following.request):
+            lines[following.line] = "redirection"
+        elif turn.outcome == "succeeded" and len(turn.answer) >= _A_RESULT:
+            lines[turn.answer_line] = _ANSWER
+        elif following and (turn.answer or not _carries_on(turn.request, following.request)):
+            lines[following.line] = _ANSWER if turn.answer else "redirection"
     for file, agent, line, kind in engine.rows(f"{_EVENTS} ORDER BY kind"):
         breaks[file, agent][line] = kind
     return breaks
@@ -147,5 +170,13 @@ def _carries_on(request: str, following: str) -> bool:
     return only_points(after) or 2 * len(before & after) >= min(len(before), len(after)) > 0
 
 
-def _file_names(paths: list[str]) -> list[str]:
-    return [name for name in dict.fromkeys(map(name_of, paths)) if "." in name[1:] and "*" not in name]
+def _files(paths: list[str]) -> list[str]:
+    """Those that name one file, each spelled so that a longer way to the same file ends with it."""
+    plain = ("/" + path.replace("\\", "/").rpartition("./")[2].lstrip("/").rstrip(".") for path in paths if "." in path)
+    return [path for path in dict.fromkeys(plain) if "." in name_of(path)[1:] and "*" not in path]
+
+
+def _subjects(call: CallRow) -> list[str]:
+    """What a call looked for: its files, each with its folder, or else the pattern of a search."""
+    files = ["/".join(path.split("/")[-2:]).lstrip("/") for path in _files(call.paths)]
+    return files or [call.input]

@@ -17,6 +17,8 @@ from gates.distil import Draft
 from gates.files import name_of
 from gates.symptom import shows
 
+_VARIOUS_MISSING = "various commands not found"
+"""Programs that were each missed only once still make a habit together."""
 _CLASSES = {
     failures.UNREAD: (
         "Edit before read: the host refused to change a file that had not been read",
@@ -39,6 +41,11 @@ _CLASSES = {
         "Pre-commit failure: a hook turned down the commit",
         Remedy.RULES,
         'Name the checks that the hook runs, and add: "Run these before `git commit`, and fix what they report."',
+    ),
+    _VARIOUS_MISSING: (
+        "Command not found: the agent guesses at what is installed",
+        Remedy.RULES,
+        "List the programs to use for building, testing and searching here, and those that are missing.",
     ),
 }
 _BY_CAUSE: dict[causes.Cause | None, str] = {
@@ -102,25 +109,37 @@ class _Group:
 
     @property
     def problem(self) -> str:
+        return self.missing or self.symptoms.most_common(1)[0][0]
+
+    @property
+    def missing(self) -> str:
+        """The program that the shell did not find."""
         symptom = self.symptoms.most_common(1)[0][0]
-        return (self.error_class == failures.NOT_FOUND and causes.missing_program(symptom)) or symptom
+        return causes.missing_program(symptom) if self.error_class == failures.NOT_FOUND else ""
 
 
 def find(engine: Engine) -> Iterator[Finding]:
+    usable = "WHERE symptom <> '' AND NOT archived AND status NOT IN ('rejected', 'superseded')"
+    lessons: dict[str | None, list[LessonRow]] = defaultdict(list)
+    for lesson in engine.select(LessonRow, f"{usable} ORDER BY sessions DESC, id"):
+        lessons[lesson.project].append(lesson)
+    for place, group in enumerate(sorted(_recurring(engine), key=lambda group: -group.tally.wasted)):
+        sought = place < _FIXES_SOUGHT and group.error_class not in _CLASSES
+        fix = next(filter(None, map(what_worked, group.samples)), None) if sought else None
+        yield _finding(group, fix, _lesson_for(group, lessons))
+
+
+def _recurring(engine: Engine) -> list[_Group]:
     groups: dict[tuple[str, str], _Group] = {}
     for call in engine.select(CallRow, "WHERE error_class <> '' AND NOT inherited ORDER BY time DESC, file, line"):
         if call.error_class in _CLASSES or call.symptom:
             key = call.error_class, _problem_of(call)
             (groups.get(key) or groups.setdefault(key, _Group(call.error_class, call.tool))).add(call)
-    usable = "WHERE symptom <> '' AND NOT archived AND status NOT IN ('rejected', 'superseded')"
-    lessons: dict[str | None, list[LessonRow]] = defaultdict(list)
-    for lesson in engine.select(LessonRow, f"{usable} ORDER BY sessions DESC, id"):
-        lessons[lesson.project].append(lesson)
-    recurring = sorted((group for group in groups.values() if group.recurs), key=lambda group: -group.tally.wasted)
-    for place, group in enumerate(recurring):
-        sought = place < _FIXES_SOUGHT and group.error_class not in _CLASSES
-        fix = next(filter(None, map(what_worked, group.samples)), None) if sought else None
-        yield _finding(group, fix, _lesson_for(group, lessons))
+    various = _Group(_VARIOUS_MISSING, "shell")
+    for group in groups.values():
+        if group.missing and not group.recurs:
+            various.add(group.samples[0])
+    return [group for group in (*groups.values(), various) if group.recurs]
 
 
 def _problem_of(call: CallRow) -> str:
@@ -149,7 +168,7 @@ def _doing(call: CallRow) -> str:
         return "edit"  # A patch can come by way of the shell tool.
     if call.tool == "shell" and speaker.isalpha() and speaker.islower() and speaker in call.input.split()[:100]:
         return next((name for name in call.commands if name.startswith(speaker)), speaker)
-    if call.error_class == failures.PRE_COMMIT:
+    if call.error_class == failures.PRE_COMMIT and "git commit" in call.commands:
         return "git commit"
     return " && ".join(list(dict.fromkeys(call.commands))[:3]) or call.name
 
@@ -179,7 +198,7 @@ def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Find
 
 def _wording(group: _Group) -> tuple[str, Remedy, str]:
     """The title, remedy and advice for a problem that is known by its symptom."""
-    if group.error_class == failures.NOT_FOUND and causes.missing_program(group.symptoms.most_common(1)[0][0]):
+    if group.missing:
         advice = "Install {problem}, or write that it is missing here and what to run instead."
         return "Command not found: {problem}", Remedy.RULES, advice
     if group.error_class == failures.BLOCKED:

@@ -6,28 +6,24 @@ from collections.abc import Iterator
 from experience.analysis.engine import Engine
 from experience.analysis.equipment import BUILT_IN_TOOLS, may_lack_search
 from experience.analysis.findings import Finding, Remedy, Tally, counted
+from experience.analysis.habits import STANDS_IN_FOR
 from experience.analysis.rows import CallRow, FileRow
-
-_JOBS = {
-    **dict.fromkeys(("grep", "egrep", "fgrep", "rg"), "grep"),
-    **dict.fromkeys(("find", "ls"), "glob"),
-    **dict.fromkeys(("cat", "head", "tail", "sed", "awk"), "read"),
-    "sed -i": "edit",
-}
 
 
 def find(engine: Engine) -> Iterator[Finding]:
     doubtful = _files_that_may_lack_search(engine)
     tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
     perhaps = Tally()
-    chosen = f"WHERE bypasses <> '' AND host IN {tuple(BUILT_IN_TOOLS)} AND NOT inherited"
+    chosen = f"WHERE bypasses <> [] AND host IN {tuple(BUILT_IN_TOOLS)} AND NOT inherited"
     for call in engine.select(CallRow, f"{chosen} ORDER BY time DESC, file, line"):
-        job = _JOBS[call.bypasses]
-        if call.file in doubtful and job in ("grep", "glob"):
-            perhaps.add(call, call.bypass_command)
-        else:
-            wasted = call.looks and bool(call.error_class)
-            tallies[call.bypasses, BUILT_IN_TOOLS[call.host][job]].add(call, call.bypass_command, wasted)
+        wasted = call.looks and bool(call.error_class)
+        for program, command in zip(call.bypasses, call.bypass_commands, strict=True):
+            job = STANDS_IN_FOR[program]
+            if call.file in doubtful and job in ("grep", "glob"):
+                perhaps.add(call, command)
+            else:
+                tallies[program, BUILT_IN_TOOLS[call.host][job]].add(call, command, wasted)
+                wasted = False
     for (program, tool), tally in tallies.items():
         yield tally.finding(
             f"Shell `{program}` where the {tool} tool would do",
@@ -38,8 +34,8 @@ def find(engine: Engine) -> Iterator[Finding]:
     if perhaps.occurrences:
         yield perhaps.finding(
             "Shell searches that are misuse only if your Claude Code has Grep and Glob",
-            f"{counted(perhaps.occurrences, 'call')} used grep, find or ls. Since 2.1.117 native builds have no Grep "
-            "or Glob, and these transcripts show neither in use.",
+            f"{counted(perhaps.occurrences, 'command')} used grep, find or ls. Since 2.1.117 native builds have no "
+            "Grep or Glob, and these transcripts show neither in use.",
             Remedy.RULES,
             'Only if your build lists Grep and Glob, add: "Search with Grep and Glob rather than the shell."',
             mild=True,

@@ -10,7 +10,7 @@ from experience.analysis.findings import Finding, Remedy, Tally, code, counted
 from experience.analysis.habits import LOOKERS
 from experience.analysis.rows import CallRow
 
-MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 5
+MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 8
 _LONGEST = 8
 _SCRIPT = 4
 """A call with this many commands is a script already, and not a step on the way to the next call."""
@@ -46,7 +46,7 @@ class _Steps:
         """The trigrams seen in several sessions, the most widespread first. Those that always run on are joined."""
         starts: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for at, trigram in enumerate(zip(self.names, self.names[1:], self.names[2:], strict=False)):
-            if _BREAK not in trigram and trigram[0] != trigram[2]:
+            if _BREAK not in trigram:
                 starts[trigram].append(at)
 
         def recurs_shifted(places: list[int], by: int) -> bool:

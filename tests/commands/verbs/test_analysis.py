@@ -45,7 +45,7 @@ def test_analyze_as_json_with_chosen_signals(data, sessions, project):
     assert (found["signals"], found["report"]) == (["repeated-errors", "delegation"], "mine-2.md")
     assert set(found["findings"][0]) == {
         *("signal", "severity", "title", "detail", "calls_wasted", "occurrences", "frequency", "sessions"),
-        *("projects", "evidence", "recommendation", "lesson"),
+        *("projects", "evidence", "recommendation", "lesson", "is_fault"),
     }
     assert (project / "mine.md").read_text() == "mine"
 

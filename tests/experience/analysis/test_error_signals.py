@@ -31,6 +31,7 @@ def test_a_build_that_may_lack_search_tools_is_not_blamed_until_it_uses_one():
         (used("Edit", "String to replace not found in file.", file_path="a.py"), "Stale edit target"),
         (refused("rm -rf build"), "User refusal"),
         (failed("git commit -m x", "ruff....Failed\n- hook id: ruff"), "Pre-commit failure"),
+        (failed("pre-commit run -a", "trim trailing whitespace.......Failed"), "Pre-commit failure"),
         (failed("just fmt", "zsh: command not found: just", code=127), "Command not found: `just`"),
         (failed("just", "rc.sh: /bin/ps: Operation not permitted\nsh: just: not found", code=127), "Command not found"),
         (failed("make", "error: the disk is full"), "`make` keeps failing: `error: the disk is full`"),
@@ -51,6 +52,12 @@ def test_failures_are_classed(step, title):
 def test_an_empty_search_and_a_single_failure_are_no_finding():
     session(*[failed("grep -r nothing src", "")] * 4, failed("make", "error: the disk is full"))
     assert findings("repeated-errors") == []
+
+
+def test_different_missing_programs_are_one_habit():
+    session(*(failed(name, f"bash: {name}: command not found", code=127) for name in ("jq", "rg", "just")))
+    (finding,) = findings("repeated-errors")
+    assert (finding.title.partition(":")[0], finding.occurrences) == ("Command not found", 3)
 
 
 def test_a_vague_error_does_not_join_different_commands():
@@ -103,7 +110,38 @@ def test_a_third_correction_asks_for_a_hook(host):
     (finding,) = findings("missing-hooks")
     assert (finding.frequency, finding.recommendation.type) == (3, "hook")
     assert "PreToolUse" in finding.recommendation.text
-    assert "denies `npm install`" in finding.recommendation.text
+    assert "denies calls such as `npm install lodash`" in finding.recommendation.text
+
+
+@pytest.mark.parametrize(
+    ("command", "wordings"),
+    [
+        ("npm ci", ["No, use pnpm not npm", "I told you: pnpm, never npm", "Stop using npm. We use pnpm here."]),
+        (
+            "git push origin main",
+            ["Don't push to main", "Never push directly to main!", "No, do not push to main, open a PR"],
+        ),
+    ],
+)
+def test_one_correction_in_other_words_is_one_finding(command, wordings):
+    for id, words in zip("abc", wordings, strict=True):
+        session(asked("Ship it"), ran(command), used("Read", file_path="a.py"), asked(words), id=id)
+    (finding,) = findings("missing-hooks")
+    assert f"matcher `Bash`) that denies calls such as `{command}`" in finding.recommendation.text
+
+
+def test_different_and_opposite_corrections_do_not_add_up():
+    said = "No, use pnpm, not npm", "No, use npm, not pnpm", "No, use npm, not pnpm", "Never add comments"
+    for id, words in zip("abcd", said, strict=True):
+        session(asked("Ship it"), ran("make"), asked(words), id=id)
+    assert findings("missing-hooks") == []
+
+
+@pytest.mark.parametrize("words", ["Always run the tests before committing", "You forgot to run the linter"])
+def test_a_command_that_nobody_spoke_against_is_not_denied(words):
+    session(asked("Build it"), *[ran("make"), asked(words)] * 3)
+    (finding,) = findings("missing-hooks")
+    assert "adds the context" in finding.recommendation.text
 
 
 def test_an_objection_that_states_no_rule_counts_too_but_a_bare_no_does_not():

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.builders import HOSTS, answered, asked, compacted, edited, failed, ran
-from tests.experience.analysis.stories import delegated, findings, read, recorded, session, titles
+from tests.experience.analysis.stories import delegated, findings, read, recorded, session, titles, used
 
 SHIP = ran("git add -A"), ran("git commit -m x"), ran("git push")
 BROWSE = tuple(ran(f"cat src/{name}.py") for name in ("cache", "queue", "pool"))
@@ -63,6 +63,34 @@ def test_a_general_agent_is_questioned_only_if_a_fitting_one_was_there(task, ver
     assert flagged == ([f"A general-purpose agent did work meant for `{better}`"] if better else [])
 
 
+def test_a_specialist_is_known_from_its_definition_or_from_another_session(project):
+    (project / ".claude" / "agents").mkdir(parents=True)
+    (project / ".claude" / "agents" / "docs-writer.md").touch()
+    session(delegated("Write the documentation"), delegated("Audit our dependencies"), delegated("Translate the menu"))
+    session(delegated("Audit the dependencies", "security-scanner"), id="b")
+
+    assert [title.partition("meant for ")[2] for title in titles("delegation") if "meant for" in title] == [
+        "`docs-writer`",
+        "`security-scanner`",
+    ]
+
+
+def test_a_hosts_own_list_of_agents_is_believed():
+    offered = recorded(type="attachment", attachment={"type": "agent_listing_delta", "addedTypes": ["test-runner"]})
+    session(delegated("Review it", "code-reviewer"), id="b")
+    session(offered, delegated("Review the code"), delegated("Run the tests"), delegated("Write the tests"))
+
+    (finding,) = (finding for finding in findings("delegation") if finding.is_fault)
+
+    assert [evidence.value for evidence in finding.evidence] == ["Run the tests"]
+
+
+def test_a_request_that_ends_on_a_passing_command_succeeded_without_an_answer():
+    session(asked("Fix the login test"), ran("pytest"))
+    session(asked("Fix the login test"), *BROWSE * 3, ran("pytest"), id="b")
+    assert titles("shortest-path") == ["The request `Fix the login test` took from 1 to 10 calls"]
+
+
 def test_similar_requests_with_a_wide_spread_are_flagged():
     deploy = ran("make deploy")
     session(asked("Deploy the site to staging"), deploy, answered("Done."))
@@ -91,6 +119,10 @@ def test_a_slash_command_is_a_request_and_go_on_is_none():
         ([compacted()], "a compaction"),
         ([INTERRUPTED, asked("Look at the proxy settings")], "your change of direction"),
         ([answered("It is the cache."), asked("No, that is the wrong place")], "your correction"),
+        ([ran("git status"), compacted(), edited("lib/pool.py")], "a compaction"),
+        ([answered("Still looking."), asked("Never mind, update the README")], "your change of direction"),
+        ([answered("还在看。"), asked("算了，先改 README")], "your change of direction"),
+        ([answered("That's not it. Let me look at the proxy instead.")], "the agent's change of course"),
         ([answered("That was a dead end; I will try another approach.")], "the agent's change of course"),
     ],
 )
@@ -107,6 +139,8 @@ def test_reading_that_is_dropped_is_a_red_herring(ending, words):
         [answered("The pool is too small."), asked("Now write the release notes")],
         [INTERRUPTED, asked("Why is login slow? Only on Mondays")],
         [INTERRUPTED, asked("continue")],
+        [compacted(), answered("The limit in pool.py is too small.")],
+        [answered("It waits for a connection. " * 10), compacted()],
     ],
 )
 def test_reading_that_served_or_goes_on_is_none(after):
@@ -117,7 +151,18 @@ def test_reading_that_served_or_goes_on_is_none(after):
 def test_a_dead_end_that_recurs_is_named():
     for id in "ab":
         session(asked("Why is login slow?"), *BROWSE, compacted(), id=id)
-    assert titles("red-herrings")[1] == "The same dead end in several sessions: `cache.py`, `queue.py`, `pool.py`"
+    assert (
+        titles("red-herrings")[1]
+        == "The same dead end in several sessions: `src/cache.py`, `src/queue.py`, `src/pool.py`"
+    )
+
+
+def test_a_search_that_keeps_leading_nowhere_is_named_too():
+    for id in "ab":
+        session(
+            asked("Why slow?"), *(used("Grep", pattern=word) for word in ("redis", "ttl", "lru")), compacted(), id=id
+        )
+    assert titles("red-herrings")[1].endswith("`redis`, `ttl`, `lru`")
 
 
 def test_interruptions_are_placed_against_the_work():

@@ -19,11 +19,15 @@ from experience.analysis.habits import STANDS_IN_FOR, habits_of
         ("sed -n '1,40p' a.py", "sed"),
         ("sed -i 's/a/b/' a.py", "sed -i"),
         ("awk 'NR<9' a.csv", "awk"),
+        ("grep -r TODO src | wc -l", "grep"),
+        ("grep TODO < a.py", "grep"),
+        ("find . -name '*.ts' | sort", "find"),
+        ("find . -name '*.ts' | xargs grep -l total", "find"),
         ("bash -lc 'cat a.py'", "cat"),
     ],
 )
 def test_the_shell_does_a_tools_job(line, program):
-    assert habits_of(line).bypasses == program
+    assert list(habits_of(line).bypasses) == [program]
 
 
 @pytest.mark.parametrize(
@@ -46,10 +50,16 @@ def test_the_shell_does_a_tools_job(line, program):
         "docker exec db ls /data",
         "kill $(cat server.pid)",
         "ls | wc -l",
+        "cat a.log | sort | uniq -c",
+        "find . -name '*.pyc' | xargs rm",
     ],
 )
 def test_the_shell_is_needed(line):
-    assert habits_of(line).bypasses == ""
+    assert not habits_of(line).bypasses
+
+
+def test_each_misuse_in_a_line_counts():
+    assert habits_of("ls src && make && cat a.py").bypasses == {"ls": "ls src", "cat": "cat a.py"}
 
 
 def test_a_line_comes_down_to_its_work():
@@ -58,4 +68,4 @@ def test_a_line_comes_down_to_its_work():
 
 @given(st.lists(st.sampled_from([*STANDS_IN_FOR, *"|;&<>()'\"`\n", "$(", "<<A", "-e", "a.py", "sh -c"])))
 def test_any_line_is_understood_or_let_be(words):
-    assert habits_of(" ".join(words)).bypasses in ("", *STANDS_IN_FOR)
+    assert habits_of(" ".join(words)).bypasses.keys() <= STANDS_IN_FOR.keys()

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from experience import ExperienceError, History, Library, capture, extract_tool_sequences
+from experience import ExperienceError, History, Library, capture, extract_tool_sequences, workers
+from experience.analysis import loading, reading
 from experience.analysis.schema import describe
 from experience.transcripts import transcripts_in
 from tests.builders import HOSTS, answered, asked, failed, ran, story
@@ -77,6 +78,26 @@ def test_a_fork_and_a_subagent_add_no_session_and_no_repeat(host):
     (finding,) = findings("repeated-errors")
 
     assert (finding.occurrences, finding.frequency) == (2, 1)
+
+
+def test_two_sessions_that_only_number_their_calls_alike_are_no_copies():
+    for id, start in ("a", 1e9), ("b", 2e9):
+        path = session(MISSING, id=id, start=start)
+        path.write_text(re.sub(r'"toolu_[^"]*"', '"toolu_000000000000000000001"', path.read_text()))
+    assert query("SELECT id, inherited FROM calls") == [("toolu_000000000000000000001", False)] * 2
+
+
+def test_workers_fill_the_same_views(monkeypatch):
+    for host in HOSTS:
+        original = story(asked("Format it"), MISSING, host=host, session=host)
+        original.write(), original.fork(f"{host}-fork").then(MISSING).write()
+    alone = query("FROM calls"), findings()
+    monkeypatch.setattr(workers, "processors", lambda: 2)
+    monkeypatch.setattr(workers, "BYTES_EACH", 1)
+    monkeypatch.setattr(loading, "JOB_BYTES", 1)
+    monkeypatch.setattr(reading, "Filler", None)  # So that only a worker can read.
+
+    assert (query("FROM calls"), findings()) == alone
 
 
 def test_torn_lines_unknown_records_and_empty_files_are_counted_and_skipped():
