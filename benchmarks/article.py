@@ -15,10 +15,13 @@ _FILLERS = (
     *'aA1/ \\"-_(=.\n',
     *("a-", "a.", "a@", "a:", "/a", "/a B", "1.", "abcd:", "://", "://a:", ":///", "a://b", "\\n", "\\n/a", "[0ma"),
     *("token=", 'token="', "token: a.", "password=a&", "password ", "a login ", "/Users/a b", "C:\\", "a" * 20 + "\n"),
+    *("key!1", "key 1a", "ssh a@", "echo a |", 'cookie: a="', "authorization: a=b,", "a.a:a/", "a%40", "password\n "),
 )
 """What a pattern that backtracks, or starts again inside its own match, is slow on."""
 _OPENINGS = ("", "-----END ", "password: ", "/home/", "https://a.com/", "-----BEGIN PRIVATE " + "KEY-----", "@ :// ")
 _SHORT, _GROWTH, _SUSPECTS = 8000, 10, 12
+_EVENTS = 4
+"""At full scale, a quarter of the session is more than a reader takes as one line."""
 
 
 def measure(scale: float) -> list[Row]:
@@ -28,7 +31,7 @@ def measure(scale: float) -> list[Row]:
 
 def _session_rows(box: Sandbox, megabytes: float) -> list[Row]:
     large, small = (_session(box, size) for size in (megabytes, megabytes / _GROWTH))
-    huge_event = _session(box, 0, ran("cat build.log", _log(0, round(megabytes * 1e6 / _GROWTH))))
+    huge_event = _session(box, 0, ran("cat build.log", _log(0, round(megabytes * 1e6 / _EVENTS))))
     prepared, tenth, split = (_article(box, "prepare", path, '"chunks"') for path in (large, small, huge_event))
     drafted = _article(box, "draft", large, "verified success")
     growth = (prepared.cpu_seconds / large.stat().st_size) / (tenth.cpu_seconds / small.stat().st_size)
@@ -36,7 +39,7 @@ def _session_rows(box: Sandbox, megabytes: float) -> list[Row]:
         Row.at_most(f"article prepare on {megabytes:g} MB, peak memory", prepared.peak_mb, 150, " MB"),
         Row("  its time and chunks", f"{prepared.seconds:.0f} s, {json.loads(prepared.output)['status']['chunks']:,}"),
         Row.at_most("  processor time per MB, against a tenth of the size", growth, 1.2),
-        Row.at_most(f"  peak memory for one event of {megabytes / _GROWTH:g} MB", split.peak_mb, 150, " MB"),
+        Row.at_most(f"  peak memory for one event of {megabytes / _EVENTS:g} MB", split.peak_mb, 150, " MB"),
         Row(f"article draft on {megabytes:g} MB", f"{drafted.seconds:.0f} s, {drafted.peak_mb:.0f} MB"),
     ]
 

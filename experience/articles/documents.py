@@ -37,7 +37,10 @@ _EXIT_STATUS = re.compile(
 _EDITOR = re.compile(r"(?:sudo )?(?:vim?|nvim|nano|emacs|notepad) (?:\+\d+ )?([^\s-]\S*)")
 _OUTPUT_LABEL = re.compile(r"(?i)\W*+(?:output|result|输出|结果)?\W*+")
 _SHELLS = ("bash", "sh", "shell", "zsh", "powershell")
-_GREEN = re.compile(r"(?m)\b[1-9]\d{0,6} (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|test result: ok|BUILD SUCCESS")
+_GREEN = re.compile(
+    r"(?m)\b[1-9]\d{0,6} (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|test result: ok|BUILD SUCCESS"
+    r"|(?<!not )\b(?i:all (?:tests|checks) passed|build succeeded|(?:built|compiled|completed) successfully)"
+)
 _RED = re.compile(r"\b[1-9]\d{0,6} (?:fail|error)|\bFAIL")
 _LONGEST_BLOCK = 1 << 18
 
@@ -149,7 +152,7 @@ class _TextParser:
         return is_log and bool(not line.strip() or _GREEN.search(line) or _EXIT_STATUS.findall(line) == ["0"])
 
     def _add(self, line: str, number: int) -> None:
-        self._start = self._start or number
+        self._start = self._start or (number if line.strip() else 0)
         self._lines.append(line)
         self._size += len(line) + 1
 

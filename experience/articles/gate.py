@@ -22,6 +22,7 @@ _QUOTATION = re.compile(
     | ["“「](?P<inline>[^"“”「」\n]++)["”」]"""
 )
 _SHORTEST_INLINE_QUOTATION = 25
+_SHOWN_OF_A_QUOTATION = 60
 _A_VERDICT = re.compile(r"(?i)\b\d+ (?:tests? )?pass")
 
 
@@ -58,10 +59,8 @@ def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
         yield f"only the agent says that it existed (line {existed.line}). Cite a tool result or the user."
     if action.kind is Kind.AGENT and success.kind is not Kind.PERSON:
         yield f"only the agent says what was done (line {action.line}). Cite the edit or the command."
-    if action.result in (Result.REFUSED, Result.CANCELLED) or (action.kind, action.result) == (
-        Kind.EDIT,
-        Result.FAILED,
-    ):
+    is_unapplied = action.kind is Kind.EDIT and action.result is Result.FAILED
+    if is_unapplied or action.result in (Result.REFUSED, Result.CANCELLED):
         yield f"the action at line {action.line} did not take effect."
     if fault := _no_success(success, dossier.cards[problem.success].quote):
         yield f"no verified success: {fault} (line {success.line})."
@@ -102,7 +101,11 @@ def _typed_quotations(manuscript: Manuscript, dossier: Dossier) -> Iterator[str]
     for name, text in manuscript.sections.items():
         for quotation in map(_presented_as_evidence, _QUOTATION.finditer(text)):
             if quotation.strip() and not any(quotes(quotation, record.text) for record in dossier.records.values()):
-                yield f"A quotation in {SECTIONS[name][0]} is not in the source that the cards point to."
+                opening = " ".join(quotation.split())[:_SHOWN_OF_A_QUOTATION]
+                yield (
+                    f"A quotation in {SECTIONS[name][0]} is not in the source that the cards point to: {opening!r}. "
+                    "Cite a card, or if the words are your own, write them as plain prose or inline code."
+                )
 
 
 def _presented_as_evidence(match: re.Match[str]) -> str:
@@ -134,6 +137,8 @@ def _contradiction(existed: Record, action: Record, success: Record, later: Iter
         if record.result is Result.FAILED and record.check in checks:
             if record.symptom == existed.symptom or (record.check == success.check and not edited):
                 return f"the same check fails again at line {record.line}"
+        elif not existed.check and existed.symptom and record.symptom == existed.symptom:
+            return f"the same error is back at line {record.line}"
         elif record.doubts and not moved_on:
             return f"the user says at line {record.line} that it still does not work"
         edited |= record.kind is Kind.EDIT

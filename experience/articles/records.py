@@ -16,13 +16,15 @@ from gates.redaction import blocks, redact
 from gates.results import real_result
 from gates.runs import runs_of
 from gates.symptom import symptom_of
-from gates.trace import Call, Edit, Entry, Message, Result, Speaker, Tool
+from gates.trace import Call, Edit, Entry, Event, Message, Result, Speaker, Tool
 
 _REMEMBERED_MESSAGES = 50_000
 _SHORT_MESSAGE = 60
 _LONGEST_COMPARED = 400
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f]")
+_HOSTS_NOTE = re.compile(r"(?m)^<system-reminder>\n(?:(?!</?system-reminder>).*+\n)*+</system-reminder>$")
+"""An instruction that Claude Code adds to a tool's result."""
 _OUR_OWN = re.compile(r"""experience(?:\.cmd)?["']? article |session-knowledge[/\\]+\.work""")
 
 
@@ -87,7 +89,7 @@ class Located:
         """The record's text. A huge one comes in blocks, since redacting makes several copies of what it is given."""
         entry = self.entry
         heading, body = ("", entry.text) if isinstance(entry, Message) else _told(entry)
-        for block in blocks(body):
+        for block in blocks(_HOSTS_NOTE.sub("", body)):
             yield publishable(heading, root) + publishable(block, root)
             heading = ""
 
@@ -100,22 +102,19 @@ def located(entries: Iterable[Entry]) -> Iterator[Located]:
     repeats = _Repeats()
     lines: OrderedDict[int, int] = OrderedDict()
     for position, entry in enumerate(entries):
-        if isinstance(entry, Call):
-            if entry.tool is Tool.DELEGATE or _OUR_OWN.search(" ".join((entry.command, *entry.paths))):
-                continue
-        elif (
-            not isinstance(entry, Message)
-            or entry.agent
-            or not entry.text
-            or entry.text.isspace()
-            or repeats.has(entry)
-        ):
+        if isinstance(entry, Event) or _is_left_out(entry) or (isinstance(entry, Message) and repeats.has(entry)):
             continue
         line = entry.place.line
         lines[line] = lines.get(line, 0) + 1
         yield Located(f"{line}.{lines[line]}" if lines[line] > 1 else str(line), position, entry)
         if len(lines) > _REMEMBERED_MESSAGES:
             lines.popitem(last=False)
+
+
+def _is_left_out(entry: Call | Message) -> bool:
+    if isinstance(entry, Message):
+        return bool(entry.agent) or not entry.text.strip()
+    return entry.tool is Tool.DELEGATE or bool(_OUR_OWN.search(" ".join((entry.command, *entry.paths))))
 
 
 def publishable(text: str, root: str = "") -> str:
@@ -170,7 +169,8 @@ def _told(call: Call) -> tuple[str, str]:
     if call.edits:
         changes = ["\n".join([edit.path + " (deleted)" * edit.deleted, *difference(edit)]) for edit in call.edits]
         return "", "\n".join(changes if call.result is Result.OK else [*changes, call.output])
-    asked = " ".join(call.paths) or json.dumps(dict(call.arguments), ensure_ascii=False, default=str)
+    names_a_file = call.paths and call.tool is not Tool.SEARCH
+    asked = " ".join(call.paths) if names_a_file else json.dumps(dict(call.arguments), ensure_ascii=False, default=str)
     return f"{call.name} {asked}\n" if call.name else "", call.output
 
 

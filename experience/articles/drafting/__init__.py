@@ -41,5 +41,8 @@ def _chosen(found: Survey, root: str) -> list[Case]:
 
 
 def _why_not(reasons: Iterable[str]) -> list[str]:
-    listed = list(reasons)[:_MOST_REASONS] or ["No command failed and then passed, and the user confirmed no fix."]
+    listed = list(reasons)[:_MOST_REASONS] or [
+        "No command failed and then passed, and the user confirmed no fix.",
+        "If a fix shows in some other way, ask your agent for the session-to-knowledge skill, which reads it all.",
+    ]
     return ["This session holds no problem with verified success. The agent's own word is not evidence.", *listed]

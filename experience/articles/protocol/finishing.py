@@ -20,6 +20,7 @@ _HEADINGS = {
     for name, headings in SECTIONS.items()
     for heading, language in zip(headings, LANGUAGES, strict=True)
 }
+_SEVERAL_CARDS = re.compile(r"\[c\d+(?:, ?c\d+)++\]")
 _FRONT_MATTER = "a `title`, and `problems` as a list such as `- {problem: c1, action: c2, success: c3}`"
 
 
@@ -46,7 +47,7 @@ def parse(markdown: str, language: str | None = None) -> Manuscript:
             name, written_in = _HEADINGS[heading[1].lower()]
             lines, language = sections.setdefault(name, []), language or written_in
         else:
-            lines.append(line)
+            lines.append(_SEVERAL_CARDS.sub(lambda cited: re.sub(", ?", "][", cited[0]), line))
     try:
         facts = yaml.load(front, yaml.BaseLoader)
         return Manuscript(

@@ -35,13 +35,18 @@ class _BadAnswerError(Exception):
 def _take(checkpoint: Checkpoint, task: tasks.Task, answer: str) -> None:
     chunk = checkpoint.chunk(task.number)
     try:
-        parsed = textfile.parse_json(answer, "The answer")
+        parsed = textfile.parse_json(_unfenced(answer), "The answer")
         if task.job == reduction.REDUCE:
             reduction.keep(checkpoint, chunk, [str(name) for name in _listed(parsed, "keep")])
         else:
             _add_cards(checkpoint, chunk, _listed(parsed, "cards"))
     except ExperienceError as error:
         raise _BadAnswerError(error) from None
+
+
+def _unfenced(answer: str) -> str:
+    """Models like to put JSON in a Markdown fence."""
+    return answer.strip().removeprefix("```json").strip("`")
 
 
 def _listed(parsed: object, key: str) -> list[object]:
@@ -65,11 +70,11 @@ def _add_cards(checkpoint: Checkpoint, chunk: bytes, items: list[object]) -> Non
 
 
 def _card(item: object, number: int) -> Card:
-    match item:
+    match {"claim": "", **item} if isinstance(item, dict) else item:
         case {"role": str(role), "at": str() | int() as at, "quote": str(quote), "claim": str(claim)}:
             if role not in list(Role):
                 raise ExperienceError(f"Card {number}: the role must be one of {', '.join(Role)}.")
             if len(quote) > LONGEST_QUOTE:
                 raise ExperienceError(f"Card {number}: a quote has at most {LONGEST_QUOTE} characters.")
             return Card(role=Role(role), at=str(at), quote=quote, claim=publishable(claim)[:LONGEST_CLAIM])
-    raise ExperienceError(f"Card {number} needs a role, at, quote and claim, each a string.")
+    raise ExperienceError(f"Card {number} needs a role, at and quote, each a string.")

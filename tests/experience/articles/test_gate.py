@@ -115,6 +115,26 @@ def test_a_privacy_finding_exits_3_without_repeating_what_was_found(prepare, art
     }
 
 
+def test_in_a_log_without_commands_an_error_that_comes_back_is_conflicting_evidence(prepare, tmp_path):
+    error = "Error: connection refused\nexit code 1\n"
+    (tmp_path / "a.log").write_text(f"{error}\nchanged the port\nAll checks passed\n\n{error}")
+    run = prepare(tmp_path / "a.log")
+
+    cards = run.read(problem="connection refused", action="changed the port", success="All checks passed")
+
+    assert "the same error is back at line 7" in str(run.finalize(cards, code=2))
+
+
+def test_the_writer_is_told_which_quotation_and_may_cite_several_cards_at_once(prepare):
+    run = prepare(bug_fix())
+    cards = run.read(**EVIDENCE)
+    assert "'git bisect start'" in str(run.finalize(cards, code=2, method="```sh\ngit bisect start\n```"))
+
+    written = run.finalize(cards, diagnosis=f"See [{cards['problem']}, {cards['success']}].")
+
+    assert "See (line 2)(line 7)." in Path(written["path"]).read_text("utf-8")
+
+
 def test_chinese_headings_make_a_chinese_article(prepare):
     def translated(text):
         for english, chinese in SECTIONS.values():

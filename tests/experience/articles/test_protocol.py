@@ -104,6 +104,15 @@ def test_a_bad_answer_is_refused_whole_and_the_chunk_waits_again(prepare, answer
     assert run.read() == {}
 
 
+def test_an_answer_may_come_in_a_fence_and_a_card_without_a_claim(prepare, tmp_path):
+    run, card = prepare(bug_fix()), {"role": "problem", "at": 2, "quote": EVIDENCE["problem"]}
+    (tmp_path / "fenced").write_text(f"```json\n{json.dumps({'cards': [card]})}\n```\n")
+
+    run("mark", run("claim")["claim"], tmp_path / "fenced")
+
+    assert run("status")["cards"]["c1"]["quote"] == EVIDENCE["problem"]
+
+
 def test_a_reducer_can_only_choose_among_its_own_cards(prepare):
     run = prepare(long_session(20))
     while (claim := run("claim"))["job"] == "read":

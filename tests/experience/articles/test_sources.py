@@ -205,6 +205,12 @@ def test_reasoning_summaries_and_talk_between_agents_are_left_out(prepare):
     assert prepare(path).text == "Visible"
 
 
+def test_the_hosts_note_in_a_tools_result_is_left_out(prepare):
+    note = "<system-reminder>\nhidden\n</system-reminder>"
+
+    assert prepare(story(ran("cat a", f"Visible\n{note}\n"))).text.split() == ["$", "cat", "a", "Visible"]
+
+
 def test_a_huge_event_is_split_and_no_secret_slips_through_a_cut(prepare):
     key = "ghp_" + "Zq8" * 12
     run = prepare(story(ran("cat big.log", f"{'word ' * 3}{key} " * 21_000 + "the end")), "--context-tokens", 200_000)
