@@ -8,18 +8,30 @@ from experience.lesson import Lesson
 from gates.shell import parse
 from recall.buckets import BUCKET_OF, ECOSYSTEMS
 
-_NEGATION = r"\b(?:not|never|don't|avoid|instead of|rather than)(?: ever| use| using| run| running)* |不要(?:用|运行)?"
-_QUOTED_OR_CLAUSE = r"`[^`]+`|(?:(?! (?:here|in|on|for|when|unless|but)\b|\.(?: |$)|[,;])[ -~])+"
-_WARNING = re.compile(rf"(?:{_NEGATION})\s*({_QUOTED_OR_CLAUSE})", re.IGNORECASE | re.MULTILINE)
+_NEGATION = r"\b(?:not|never|don['’]t|avoid|instead of|rather than)(?: ever)?(?= )|不要|不能|不许|禁止|切勿|别"
+_VERB = r" ?(?:(?P<run>run |running |execute |运行|执行)|use |using |使?用)?\s*"
+_PROSE = "a|an|any|the|this|it|here|in|on|for|by|with|without|or|and|but|when|unless|until|because|directly|again"
+_CLAUSE_END = rf"(?<![^ ])(?:{_PROSE}|-)(?![^ .,;:\n])|[.:!](?: |$)|[,;(]"
+_QUOTED_OR_CLAUSE = rf"(?P<command>`[^`]+`|(?:(?!{_CLAUSE_END})[ -~])+)"
+_WARNINGS = (
+    re.compile(r"(?P<command>`[^`]+`) (?:must|should|may) (?:never|not) (?:be )?(?P<run>run|used)", re.IGNORECASE),
+    re.compile(rf"(?:{_NEGATION}){_VERB}{_QUOTED_OR_CLAUSE}", re.IGNORECASE | re.MULTILINE),
+)
+_PROGRAM = re.compile(r"(?:\./)?[a-z][\w./+-]*")
 _MOST_WORDS = 8
 
 
 def forbidden_commands(lesson: Lesson) -> list[list[str]]:
     """The commands that a lesson warns against. A rule bars all that begins so, and must not bar what is advised."""
-    said = "\n".join((lesson.title, *lesson.steps))
-    advised = _WARNING.sub(" ", "\n".join(lesson.steps))
-    commands = {" ".join(words): words for words in map(_command, (*_WARNING.findall(said), *lesson.pitfalls)) if words}
-    return [words for text, words in commands.items() if not re.search(rf"(?<![\w-]){re.escape(text)}\b", advised)]
+    said, advised = "\n".join((lesson.title, *lesson.steps)), "\n".join(lesson.steps)
+    found = []
+    for warning in _WARNINGS:
+        found += [_command(match["command"], said_to_run=bool(match["run"])) for match in warning.finditer(said)]
+        advised = warning.sub(" ", advised)
+    commands = {" ".join(words): words for words in (*found, *map(_command, lesson.pitfalls)) if words}
+    return [
+        words for text, words in commands.items() if not re.search(rf"(?<![\w-]){re.escape(text)}(?![\w-])", advised)
+    ]
 
 
 def rules(words: list[str]) -> dict[str, str]:
@@ -29,12 +41,13 @@ def rules(words: list[str]) -> dict[str, str]:
     return {"Claude Code, in .claude/settings.json": settings, "Codex, in ~/.codex/rules/default.rules": policy}
 
 
-def _command(text: str) -> list[str]:
+def _command(text: str, said_to_run: bool = False) -> list[str]:
     """The words of `text`, if it is one short command and not prose."""
     commands = parse(text.strip().strip("`"))
     words = list(commands[0].argv) if len(commands) == 1 else []
-    if not words or len(words) > _MOST_WORDS or not re.fullmatch(r"[a-z][\w.+-]*", words[0]):
+    if not words or len(words) > _MOST_WORDS or not _PROGRAM.fullmatch(words[0]):
         return []
     is_quoted, has_flag = text.strip().startswith("`"), any(word.startswith("-") for word in words)
-    is_program = BUCKET_OF.get(words[0]) in ECOSYSTEMS or bool(words[1:] and shutil.which(words[0]))
+    is_known = BUCKET_OF.get(words[0]) in ECOSYSTEMS or words[0].startswith("./")
+    is_program = is_known or bool(words[1:] and (said_to_run or shutil.which(words[0])))
     return words if is_quoted or has_flag or is_program else []
