@@ -40,6 +40,8 @@ def standing(lesson: Lesson, now: datetime, age: float = 0) -> Standing:
 
 
 def report(lessons: list[Lesson], limit: int, now: datetime, age: float = 0) -> Ageing:
+    # Of equal ranks, the one that falls faster is lower: what is suggested now is what `--apply` archives next.
+    lessons = sorted(lessons, key=lambda lesson: (lesson.ageless, decay.HALF_LIFE_DAYS[lesson.status]))
     standings = {lesson.id: standing(lesson, now, age) for lesson in lessons}
     archivable = {lesson.id: standings[lesson.id].rank for lesson in lessons if lesson.archivable}
     return Ageing(

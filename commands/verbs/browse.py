@@ -62,8 +62,12 @@ def _nothing(request: Request, all_projects: bool) -> list[Line]:
         teach = request.command('teach "TITLE || STEP; STEP"')
         return ["No lessons yet. Learn from your past sessions with: experience learn", f"Or write one: {teach}"]
     elsewhere = 0 if all_projects else len(library.lessons(all_projects=True)) - len(library.lessons())
-    others = f" {count(elsewhere, 'lesson')} in other projects: {request.command('list --all-projects')}"
-    return [f"No such lessons{'' if all_projects else f' in {library.project.name}'}.{others if elsewhere else ''}"]
+    archived = len(library.lessons(all_projects=all_projects, archived=True))
+    places = ((elsewhere, "in other projects", "--all-projects"), (archived, "in the archive", "--archived"))
+    return [
+        f"No such lessons{'' if all_projects else f' in {library.project.name}'}.",
+        *(f"{count(n, 'lesson')} {place}: {request.command(f'list {option}')}" for n, place, option in places if n),
+    ]
 
 
 def _section(title: str, lines: list[str]) -> list[Line]:

@@ -6,9 +6,10 @@ from attrs import asdict
 from commands.arguments import examples
 from commands.reply import Line, Reply, Table, bold, count
 from commands.request import Request
-from experience.ageing import Ageing
+from experience.ageing import Ageing, Standing
 
 LOWEST = 5
+NAMED = 20
 
 
 @click.command(epilog=examples("decay", "decay --age 400", "decay --apply"))
@@ -30,7 +31,7 @@ def decay(request: Request, age: float, apply: bool) -> Reply:
             library.archive(
                 lesson_id, f"evicted at rank {ranks[lesson_id]:.3f}, {report.size} of {report.limit} lessons"
             )
-    done = f"Archived {', '.join(report.suggested)}. Bring one back with: {request.command('restore ID')}"
+    done = f"Archived {_some(report.suggested)}. Bring one back with: {request.command('restore ID')}"
     view = [done] if report.suggested else [_capacity(report), "Nothing to archive."]
     return Reply(asdict(report, recurse=False) | {"archived": report.suggested}, view)
 
@@ -38,16 +39,21 @@ def decay(request: Request, age: float, apply: bool) -> Reply:
 def ageing_view(request: Request, report: Ageing) -> list[Line | Table]:
     view: list[Line | Table] = [_capacity(report)]
     if report.lessons:
-        rows = [
-            [one.id, *(f"{figure:.2f}" for figure in (one.rank, one.freshness, one.utility)), one.title + mark]
-            for one in report.lessons[:LOWEST]
-            for mark in [" [dormant]" if one.dormant else ""]
-        ]
-        view.append(Table(["lowest", "rank", "freshness", "utility", ""], rows))
+        view.append(Table(["lowest", "rank", "freshness", "utility", ""], [*map(_row, report.lessons[:LOWEST])]))
     if report.suggested:
-        some = ", ".join(report.suggested[:10]) + (", …" if report.suggested[10:] else "")
-        view.append(f"Suggested for the archive: {some}. To do it: {request.command('decay --apply')}")
+        view.append(
+            f"Suggested for the archive: {_some(report.suggested)}. To do it: {request.command('decay --apply')}"
+        )
     return view
+
+
+def _row(one: Standing) -> list[str]:
+    figures = (f"{figure:.2f}" for figure in (one.rank, one.freshness, one.utility))
+    return [one.id, *figures, f"{one.title} [dormant]" if one.dormant else one.title]
+
+
+def _some(ids: tuple[str, ...]) -> str:
+    return ", ".join(ids[:NAMED]) + (f" and {len(ids) - NAMED:,} more" if ids[NAMED:] else "")
 
 
 def _capacity(report: Ageing) -> Line:

@@ -84,6 +84,9 @@ def edit(
     --step, --pitfall and --trigger replace the whole list; give one as "" to empty it.
     """
     lesson = request.library.get(lesson_id)
+    if request.channel is Channel.CHAT and lesson.revision and lesson.status is Status.VERIFIED:
+        # An edit starts from the waiting text, and chat could not show that before it went into use.
+        raise ExperienceError(f"{lesson.id} has new text that waits for you. Approve or reject that first.")
     old = lesson.as_offered.text
     if text or title is not None or steps or symptom is not None or pitfalls or triggers:
         line = notation.from_line(text) if text else old

@@ -194,3 +194,18 @@ def test_the_api_changes_nothing_in_an_agents_shell(library, monkeypatch, change
     with Library() as agents, pytest.raises(ExperienceError, match="Ask the user"):
         CHANGES[change](agents)
     assert library.lessons() == before
+
+
+def test_what_decay_suggests_among_equal_ranks_is_what_it_archives_a_moment_later(library, run, data):
+    library.configure("libraryLimit", 2)
+    library.configure("minDistinctSessions", 1)
+    with freeze_time() as calendar:
+        library.configure("autoPromote", True)
+        missing_module()
+        library.configure("autoPromote", False)
+        missing_module("lxml")
+        suggested = data("decay")["suggested"]
+        calendar.tick(5)
+
+        assert data("decay", "--apply")["archived"] == suggested == ["exp-2"]
+    assert "1 lesson in the archive" in run("list", "--status", "candidate").out

@@ -174,6 +174,16 @@ def test_a_teammates_lesson_is_known_again_in_a_restored_store(be, run, data, tm
     assert [one["status"] for one in data("list")] == ["verified"]
 
 
+def test_an_edit_in_chat_does_not_put_unread_text_into_use(data, pulled):
+    pulled()
+    data("review", "--approve-all")
+    pulled(PAGE.replace("uv run pytest", "make nonsense"))
+    data("list")
+
+    assert "Approve or reject that first" in typed("edit 1 --trigger yaml")
+    assert "uv run pytest" in given(NO_YAML)
+
+
 def test_undo_shows_the_text_that_goes_back_into_use(data, pulled):
     pulled()
     data("review", "--approve-all")
