@@ -26,13 +26,15 @@ class Check:
 def checks(home: str) -> list[Check]:
     problem = settings.load(home).problem
     config = Check(not problem, f"Settings: {problem or 'readable'}", problem and "Correct that line in an editor")
-    if not database.exists(home):
+    if not (database.exists(home) or backups.newest_first(home)):
         return [Check(True, f"Store: none yet, in {home}", "experience learn"), config]
     return [_store(home), _backups(home), *_permissions(home), config]
 
 
 def damage(home: str) -> str:
     """What is wrong with the store's file, or nothing. One that is merely locked, or newer, is an error instead."""
+    if not database.exists(home):
+        return "it is gone, but its backups are not" if backups.newest_first(home) else ""
     try:
         with closing(database.connect(home, write=False)) as db:
             return backups.damage_in(db) or _missing_tables(db)
@@ -69,5 +71,5 @@ def _backups(home: str) -> Check:
 
 def _permissions(home: str) -> Iterator[Check]:
     path = database.path_in(home)
-    if os.name == "posix" and os.stat(path).st_mode & 0o077 and os.stat(home).st_mode & 0o011:
+    if os.name == "posix" and database.exists(home) and os.stat(path).st_mode & 0o077 and os.stat(home).st_mode & 0o011:
         yield Check(False, f"Privacy: other users can read {path}", f"chmod -R go-rwx '{home}'")

@@ -13,7 +13,7 @@ class Project:
     def __init__(self, root: str, remote: str = "", main: str = "") -> None:
         self.root = root
         """The top of the working tree that the folder is in."""
-        self.keys = tuple(filter(None, (remote, main or root)))
+        self.keys = tuple(key.encode(errors="backslashreplace").decode() for key in (remote, main or root) if key)
         """Every name that a lesson may know the project by: it can gain a remote after its first lesson."""
         self.key = self.keys[0] if self.keys else ""
         self.name = name_of(self.key)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     Value = TypeVar("Value", bool, int, float, str)
 
 MAX_BYTES = 1 << 20
+_REMARKS = ("_", "$", "//")
+"""JSON has no comments, so people write keys such as `_comment` and `$schema`."""
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -101,6 +103,8 @@ def load(home: str) -> Settings:
         settings.problem = str(error)
         return settings
     for key, value in stored.items():
+        if key.startswith(_REMARKS):
+            continue
         try:
             setting = find(key)
             setattr(settings, setting.attribute, setting.coerce(value))

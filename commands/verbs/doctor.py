@@ -31,4 +31,5 @@ def _repair(home: str) -> tuple[dict[str, str | None] | None, list[Line]]:
         if backup
         else "There was no sound backup, so the store starts empty. Refill it with `experience import` or `learn`."
     )
-    return {"set_aside": aside, "restored": backup}, [f"Set the damaged store aside as {aside}", restored]
+    kept = [f"Set the damaged store aside as {aside}"] if aside else []
+    return {"set_aside": aside, "restored": backup}, [*kept, restored]

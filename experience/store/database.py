@@ -111,6 +111,8 @@ def _create(home: str) -> bool:
     try:
         prepare(home)
         os.close(private(draft, os.O_CREAT | os.O_EXCL))
+    except (FileExistsError, NotADirectoryError):
+        raise StoreError(f"{home} is not a folder. Set EXPERIENCE_HOME to one.") from None
     except OSError:
         return False
     try:

@@ -38,7 +38,7 @@ class Store:
         cursor = self.db.cursor()
         cursor.row_factory = rows.decode
         try:
-            return cursor.execute(sql, parameters).fetchall()
+            return cursor.execute(sql, [*map(rows.storable, parameters)]).fetchall()
         except sqlite3.Error as error:
             raise database.explain(error, self.home) from error
 

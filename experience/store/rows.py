@@ -26,7 +26,7 @@ def record_of(value: Lesson | Evidence | Change) -> Record:
 
 def encode(record: Record) -> Record:
     return {
-        name: json.dumps(value) if name in JSON_COLUMNS and value is not None else _storable(value)
+        name: json.dumps(value) if name in JSON_COLUMNS and value is not None else storable(value)
         for name, value in record.items()
     }
 
@@ -71,7 +71,7 @@ def change(record: Record) -> Change:
     return Change(**_timed(record))
 
 
-def _storable(value: object) -> object:
+def storable(value: object) -> object:
     """SQLite refuses half a surrogate pair, which JSON allows."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 

@@ -210,3 +210,13 @@ def test_imported_lessons_are_listed_as_auto_or_manual_and_say_what_they_lack(ru
         ("manual", "[imported]"),
     ]
     assert "1 of 2 sessions, and only a person can promote an imported lesson" in run("review").out
+
+
+def test_text_that_is_not_valid_unicode_is_spelled_out(run, data, tmp_path):
+    sighting = {"session": "\ud800", "time": "2026-01-31"}
+    (tmp_path / "file").write_text(json.dumps([{"title": "Half \ud800", "steps": ["a"], "evidence": [sighting]}]))
+
+    data("import", tmp_path / "file")
+    data("teach", "Caf\udce9 || b")
+
+    assert [one["title"] for one in data("list")] == [r"Half \ud800", r"Caf\udce9"]

@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 
 from experience import projects
-from tests.acts import git
+from tests.acts import git, repository
+from tests.support import need
 
 
 @pytest.mark.parametrize(
@@ -42,3 +45,12 @@ def test_a_folder_that_is_gone_is_known_by_its_remote_or_the_repository_above(pr
     assert projects.locate("/gone/app", "https://example.com/team/app.git").key == "example.com/team/app"
     assert projects.locate(str(project / "worktrees" / "gone")).key == str(project)
     assert projects.locate("C:\\work\\app").name == "app"
+
+
+def test_a_folder_whose_name_is_not_utf8_keeps_its_lessons(data, tmp_path, monkeypatch):
+    need(sys.platform == "linux", "other systems allow no such name")
+    monkeypatch.chdir(repository(tmp_path / "caf\udce9"))
+
+    data("teach", "Boil the kettle first || make tea")
+
+    assert [one["id"] for one in data("list")] == [one["id"] for one in data("recall", "boil the kettle")] == ["exp-1"]

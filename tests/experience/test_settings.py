@@ -98,3 +98,10 @@ def test_any_value_is_refused_or_has_the_right_type(setting, value):
     else:
         message = setting.key
     assert setting.key in message
+
+
+def test_a_key_that_stands_for_a_comment_is_passed_over(data, home):
+    home.mkdir()
+    (home / "config.json").write_text('{"_comment": "mine", "dailyLimit": 3}')
+
+    assert data("config")["dailyLimit"] == 3

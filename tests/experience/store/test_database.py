@@ -87,6 +87,21 @@ def test_damage_is_left_alone_until_repair_restores_the_newest_good_state(run, d
 
 
 @pytest.mark.usefixtures("approved")
+def test_a_store_that_is_gone_is_restored_from_its_backups(run, data, home):
+    (home / "store.db").unlink()
+
+    assert run("doctor").code == 1
+    assert data("doctor", "--repair")["ok"]
+    assert data("show", "1")["status"] == "verified"
+
+
+def test_a_home_that_is_a_file_is_named(run, home):
+    home.touch()
+
+    assert run("list") == (2, "", f"{home} is not a folder. Set EXPERIENCE_HOME to one.\n")
+
+
+@pytest.mark.usefixtures("approved")
 def test_a_damaged_backup_is_passed_over(data, home):
     typed("pin 1")
     newest, older, *_ = backups.newest_first(str(home))
