@@ -1,6 +1,5 @@
 """A lesson, the evidence for it and its audit trail."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from datetime import datetime
@@ -9,6 +8,7 @@ from typing import Any
 
 from attrs import astuple, evolve, field, frozen
 
+from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
 from gates.verdict import Verdict
 
@@ -57,7 +57,7 @@ class Text:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()[:16]
+        return digest_of(json.dumps(astuple(self)).encode())
 
     @property
     def parts(self) -> tuple[str, ...]:

@@ -1,9 +1,10 @@
 """The identity of a problem and its fix. The wording of the steps plays no part."""
 
-import hashlib
 import json
 
 from attrs import field, frozen
+
+from gates.digest import digest_of
 
 RULES_VERSION = 1
 
@@ -31,4 +32,4 @@ class Fingerprint:
     @digest.default
     def _hash(self) -> str:
         parts = [self.symptom, [(target.kind, target.name) for target in sorted(self.targets)], self.family]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+        return digest_of(json.dumps(parts).encode())

@@ -2,10 +2,10 @@
 
 import os
 import time
-from hashlib import sha256
 from typing import NamedTuple
 
 from experience.store.lessons import Store
+from gates.digest import digest_of
 
 _STAMPED_BYTES = 1024
 
@@ -54,6 +54,6 @@ def _stamp(path: str, read: int) -> str:
         with open(path, "rb") as file:
             start = file.read(length)
             file.seek(read - length)
-            return sha256(start + file.read(length)).hexdigest()[:16]
+            return digest_of(start + file.read(length))
     except OSError:
         return ""

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import NamedTuple
 
 from experience import clock
@@ -10,6 +9,7 @@ from experience.intake import Proposal
 from experience.lesson import Evidence, Lesson, Origin, Text
 from experience.projects import Project
 from experience.settings import Settings
+from gates.digest import digest_of
 from gates.episodes import Episode
 from gates.fingerprint import Fingerprint
 from gates.verdict import Verdict
@@ -118,4 +118,4 @@ def key_of(episode: Episode) -> str:
     """Forks and copies keep a call's id. Some local models just count their calls, so a short id needs its time too."""
     call = episode.failure
     identity = call.id if len(call.id) >= _UNIQUE_ID_LENGTH else f"{call.id} {call.time} {call.command}"
-    return sha256(f"{episode.session.host} {identity}".encode()).hexdigest()[:24]
+    return digest_of(f"{episode.session.host} {identity}".encode(), digits=24)

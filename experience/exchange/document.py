@@ -1,6 +1,5 @@
 """The format of `store.example.json`: writing it, and reading it strictly enough to name what is wrong."""
 
-import hashlib
 import json
 from datetime import datetime
 from enum import StrEnum
@@ -14,6 +13,7 @@ from experience.errors import ExperienceError
 from experience.lesson import Change, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
 from experience.store.lessons import Store
 from experience.wire import converter
+from gates.digest import digest_of
 from gates.redaction import redact
 
 FORMAT, VERSION = "experience-store", 1
@@ -65,7 +65,7 @@ def read(path: str) -> list[Dossier]:
 def _identity(lesson: Lesson) -> str:
     """The same each time that the file is read, so that importing it again adds nothing."""
     facts = json.dumps([lesson.id, lesson.text.digest, lesson.project, lesson.platform])
-    return hashlib.sha256(facts.encode()).hexdigest()[:16]
+    return digest_of(facts.encode())
 
 
 def _entries(document: object, path: str) -> list[object]:

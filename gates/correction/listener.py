@@ -1,6 +1,5 @@
 """Follows a trace, and pairs each rule that a person states with what the agent had just done."""
 
-import hashlib
 from collections import deque
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from attrs import frozen
 
 from gates.correction.grammar import Stance
 from gates.correction.rules import Rule, objects, rules_in, words
+from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
 from gates.shell import invocations
 from gates.trace import Call, Entry, Event, Happening, Message, Place, Speaker, Tool
@@ -118,7 +118,7 @@ class Listener:
             action=action,
             refusal=isinstance(source, Call),
             fingerprint=rule.fingerprint,
-            occurrence=source.id if isinstance(source, Call) else hashlib.sha256(utterance).hexdigest()[:16],
+            occurrence=source.id if isinstance(source, Call) else digest_of(utterance),
             time=source.time,
             place=source.place,
         )

@@ -1,6 +1,5 @@
 """Which of a person's sentences state a lasting rule, and what each rule is for and against."""
 
-import hashlib
 import re
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from gates.correction import prose, subjects
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
 from gates.correction.grammar import Form, Grammar, Stance, cued
+from gates.digest import digest_of
 from gates.fingerprint import Fingerprint, Target
 
 MOST_PER_MESSAGE = 3
@@ -47,7 +47,7 @@ class Rule(NamedTuple):
         """Both "use pnpm" and "don't use npm, use pnpm here" are one rule; "use npm, not pnpm" is another."""
         meaning = repr((subjects.roots(self.wanted), subjects.roots(self.unwanted - self.rivals))).encode()
         # Hashed, because `redact` could not find a secret again once it was lower-cased and split into words.
-        return Fingerprint("correction", (Target("rule", hashlib.sha256(meaning).hexdigest()[:16]),))
+        return Fingerprint("correction", (Target("rule", digest_of(meaning)),))
 
     @property
     def rivals(self) -> frozenset[str]:
