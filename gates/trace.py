@@ -1,14 +1,14 @@
-"""What happened in a session, in words that belong to no host. Readers make these; every rule works on them."""
+"""What happened in a session, in words that belong to no host. Readers make these; every rule works on them.
+
+They are named tuples: each stop hook builds these classes anew, and `learn` makes millions of their values.
+"""
 
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from attrs import field, frozen
 
-
-@frozen(kw_only=True)
-class Session:
+class Session(NamedTuple):
     """Whose transcript this is. `id` is the root session's, also in a subagent's file."""
 
     host: str
@@ -69,8 +69,7 @@ class Edit(NamedTuple):
     """The hunks, if the host recorded the change that way."""
 
 
-@frozen(kw_only=True)
-class Call:
+class Call(NamedTuple):
     """One tool call with its result."""
 
     id: str
@@ -86,7 +85,7 @@ class Call:
     paths: tuple[str, ...] = ()
     """The files that a read, search or edit names."""
     edits: tuple[Edit, ...] = ()
-    arguments: Mapping[str, object] = field(factory=dict, eq=False)
+    arguments: Mapping[str, object] = {}
     result: Result = Result.OK
     exit_code: int | None = None
     """None for a command that is `OK` means that the host hid its exit code: only the output can tell."""
@@ -112,8 +111,7 @@ class Speaker(StrEnum):
     AGENT = "agent"
 
 
-@frozen(kw_only=True)
-class Message:
+class Message(NamedTuple):
     """What a person typed or the agent answered; never instructions, reasoning, summaries or talk between agents."""
 
     speaker: Speaker
@@ -136,8 +134,7 @@ class Happening(StrEnum):
     """The host offered types of subagent; the event's detail names them, one a line."""
 
 
-@frozen(kw_only=True)
-class Event:
+class Event(NamedTuple):
     kind: Happening
     detail: str = ""
     failed: bool = False

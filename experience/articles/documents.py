@@ -6,8 +6,6 @@ These seldom record how a command ended, so it counts as passed only if it shows
 import re
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve
-
 from experience.articles.records import plain
 from experience.transcripts import values
 from gates.outputs import reports_failure
@@ -76,8 +74,8 @@ def _asked(request: values.Record, place: Place) -> Call:
     arguments = values.embedded(request.get("input", request.get("arguments")))
     command = values.text(arguments.get("command", arguments.get("cmd")))
     tool = Tool.SHELL if command else Tool.OTHER
-    return evolve(
-        _bare_call(place), tool=tool, name=values.text(request.get("name")), command=command, arguments=arguments
+    return _bare_call(place)._replace(
+        tool=tool, name=values.text(request.get("name")), command=command, arguments=arguments
     )
 
 
@@ -85,9 +83,9 @@ def _answered(call: Call, answer: values.Record) -> Call:
     output = "\n".join(values.texts(answer.get("content")))
     first, _, rest = output.partition("\n")
     if not call.command and (prompt := _PROMPT.fullmatch(first)):
-        call, output = evolve(call, tool=Tool.SHELL, command=prompt[1]), rest
+        call, output = call._replace(tool=Tool.SHELL, command=prompt[1]), rest
     if isinstance(answer.get("is_error"), bool):
-        return evolve(call, output=output, result=Result.FAILED if answer["is_error"] else Result.OK)
+        return call._replace(output=output, result=Result.FAILED if answer["is_error"] else Result.OK)
     return _with_output(call, output)
 
 
@@ -98,10 +96,10 @@ def _bare_call(place: Place) -> Call:
 def _with_output(call: Call, output: str) -> Call:
     if statuses := _EXIT_STATUS.findall(output):
         code = int(statuses[-1])
-        return evolve(call, output=output, exit_code=code, result=Result.FAILED if code else Result.OK)
+        return call._replace(output=output, exit_code=code, result=Result.FAILED if code else Result.OK)
     if _RED.search(output) or (call.command and reports_failure(call.command, output)):
-        return evolve(call, output=output, result=Result.FAILED)
-    return evolve(call, output=output, result=Result.OK if _GREEN.search(output) else Result.UNKNOWN)
+        return call._replace(output=output, result=Result.FAILED)
+    return call._replace(output=output, result=Result.OK if _GREEN.search(output) else Result.UNKNOWN)
 
 
 class _TextParser:
@@ -160,9 +158,9 @@ class _TextParser:
         text, call = "\n".join(self._lines).strip("\n"), _bare_call(Place(line=self._start))
         if self._command:
             edits = (Edit(path=opened[1]),) if (opened := _EDITOR.fullmatch(self._command)) else ()
-            yield _with_output(evolve(call, tool=Tool.SHELL, command=self._command, edits=edits), text)
+            yield _with_output(call._replace(tool=Tool.SHELL, command=self._command, edits=edits), text)
         elif self._fence == "diff":
-            yield evolve(call, tool=Tool.EDIT, edits=(_edit(self._lines),))
+            yield call._replace(tool=Tool.EDIT, edits=(_edit(self._lines),))
         elif text and self._role in _SPEAKERS:
             yield Message(speaker=_SPEAKERS[self._role], text=text, place=call.place)
         elif text:

@@ -13,8 +13,6 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import BinaryIO
 
-from attrs import evolve
-
 from experience import textfile
 from experience.errors import ExperienceError
 from experience.transcripts.lines import MAX_LINE_BYTES, TOO_LONG, Line, read_lines
@@ -53,14 +51,14 @@ class HugeEvents:
     def split(self, entry: Entry) -> Iterator[Entry]:
         """Only the last part of a call says how it ended."""
         if isinstance(entry, Message) and self._name in entry.text:
-            yield from (evolve(entry, text=part) for part in self._parts(entry.text))
+            yield from (entry._replace(text=part) for part in self._parts(entry.text))
         elif isinstance(entry, Call) and self._name in entry.output:
             tool = Tool.DELEGATE if entry.tool is Tool.DELEGATE else Tool.OTHER
-            unended = evolve(entry, tool=tool, edits=(), result=Result.UNKNOWN, exit_code=None)
+            unended = entry._replace(tool=tool, edits=(), result=Result.UNKNOWN, exit_code=None)
             for part, following in pairwise(chain(self._parts(entry.output), [None])):
-                yield evolve(entry if following is None else unended, output=part or "")
+                yield (entry if following is None else unended)._replace(output=part or "")
         elif isinstance(entry, Call) and self._is_cut(entry):
-            yield evolve(entry, truncated=True)
+            yield entry._replace(truncated=True)
         else:
             yield entry
 

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from attrs import evolve
-
 from experience import intake, outcomes
 from experience.capture import cursors, ledger, roots
 from experience.capture.findings import Finding
@@ -67,6 +65,6 @@ def _decide(library: Library, finding: Finding, limited: bool) -> Finding:
 def _hear(library: Library, scan: Scan, root: str) -> list[str]:
     from experience.corrections import hearing  # Few turns hold a correction.
 
-    session, project = evolve(scan.session, id=root), scan.project if scan.project.key else None
+    session, project = scan.session._replace(id=root), scan.project if scan.project.key else None
     admissions = [hearing.keep(library, heard, session, project) for heard in scan.corrections]
     return [one.lesson.id for one in admissions if one.lesson and one.outcome == "created"]

@@ -3,8 +3,6 @@
 import os
 import sys
 
-from attrs import evolve
-
 from experience import projects
 from experience.capture import cursors, findings, ledger
 from experience.capture.cursors import Cursor
@@ -25,7 +23,7 @@ class Scan:
     def __init__(self, path: str, session: Session, *, live: bool, again: bool) -> None:
         self.path, self.again = path, again
         ran_here = live or os.path.isdir(session.folder)
-        self.session = evolve(session, platform=session.platform or (sys.platform if ran_here else None))
+        self.session = session._replace(platform=session.platform or (sys.platform if ran_here else None))
         self.project = projects.locate(session.folder, session.remote)
         self.findings: list[Finding] = []
         self.corrections: list[Heard] = []

@@ -3,8 +3,6 @@
 from collections import deque
 from typing import NamedTuple
 
-from attrs import frozen
-
 from gates.correction.grammar import Stance
 from gates.correction.rules import Rule, objects, rules_in, words
 from gates.digest import digest_of
@@ -18,8 +16,7 @@ LONGEST_DEED = 2000
 _SCENERY = ("", "cd", "export", "source", "set", "echo")
 
 
-@frozen(kw_only=True)
-class Heard:
+class Heard(NamedTuple):
     """A correction as it was said. Nothing in it is redacted yet."""
 
     rule: str

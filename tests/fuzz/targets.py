@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import zstandard
-from attrs import asdict
 
 from experience.transcripts import NotATranscript, open_trace
 from gates import shell
@@ -52,7 +51,7 @@ def transcript(content):
     assert 0 <= trace.offset <= len(content)
     tracker, listener = Tracker(trace.session, trace.session.folder), Listener()
     for entry in [trace.session, *entries]:
-        for value in asdict(entry).values():
+        for value in entry:
             if isinstance(value, str):
                 value.encode()
     for entry in entries:

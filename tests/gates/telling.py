@@ -16,7 +16,7 @@ The last line stands for five reads. `!!` and `$$` are commands that asked the h
 
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from gates.distil import Draft, distil
 from gates.episodes import Tracker
@@ -55,7 +55,7 @@ def entries(text, root=ROOT):
         mark, _, rest = line.partition(" ")
         number = f"call-{len(told)}"
         if not mark:
-            told[-1] = evolve(told[-1], output=f"{told[-1].output}{line[2:]}\n")
+            told[-1] = told[-1]._replace(output=f"{told[-1].output}{line[2:]}\n")
         elif mark == "@":
             folder = root if rest == "." else f"{root}/{rest}"
         elif mark == ">":
@@ -77,7 +77,7 @@ def _command(number, mark, text, folder):
     command, _, purpose = text.partition("  ## ")
     result, code = RESULTS[mark[0]]
     call = Call(id=number, tool=Tool.SHELL, command=command, purpose=purpose, folder=folder)
-    return evolve(call, result=result, exit_code=code, escalation=ESCALATION if mark[1:] else "")
+    return call._replace(result=result, exit_code=code, escalation=ESCALATION if mark[1:] else "")
 
 
 def judged(text, root=ROOT, limits=Limits()):  # noqa: B008

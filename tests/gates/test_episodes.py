@@ -1,4 +1,3 @@
-from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -28,7 +27,7 @@ def test_a_later_run_is_told_where_the_open_episode_began():
     following = tracker()
     failure, *_, success = entries(FIXED)
 
-    following.feed(evolve(failure, place=Place(offset=700)))
+    following.feed(failure._replace(place=Place(offset=700)))
     assert following.oldest_open.offset == 700
     following.feed(success)
     assert following.oldest_open is None
@@ -38,7 +37,7 @@ def test_a_subagents_pass_does_not_end_its_parents_failure():
     following = tracker()
     failure, *_, success = entries(FIXED)
 
-    assert following.feed(failure) + following.feed(evolve(success, agent="helper")) == []
+    assert following.feed(failure) + following.feed(success._replace(agent="helper")) == []
     assert [episode.success for episode in following.finish()] == [None]
 
 

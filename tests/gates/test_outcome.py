@@ -1,5 +1,4 @@
 import pytest
-from attrs import evolve
 
 from gates.fingerprint import Fingerprint, Target
 from gates.outcome import Outcome, judge_outcome, missing_targets
@@ -67,7 +66,7 @@ def test_nearly_every_lesson_would_have_helped_its_own_episode_and_is_not_blamed
         failure = learned.fix.episode.failure
         passing = [call for call in entries(story.text) if isinstance(call, Call) and call.result is Result.OK]
         helped += outcome(learned, [call for call in passing if call != failure]) is Outcome.HELPED
-        blamed += outcome(learned, [evolve(failure, id="again")]) is Outcome.HARMED
+        blamed += outcome(learned, [failure._replace(id="again")]) is Outcome.HARMED
 
     assert helped >= 0.97 * len(told)
     assert blamed <= 0.01 * len(told)

@@ -9,7 +9,6 @@ import sys
 
 import pytest
 import zstandard
-from attrs import evolve
 
 from experience.transcripts import NotATranscript, open_trace
 from experience.transcripts.lines import MAX_LINE_BYTES
@@ -44,7 +43,7 @@ SPELLINGS = {
 def placeless(entries):
     places = {"place": Place(), "result_place": Place()}
     return [
-        evolve(entry, **{name: place for name, place in places.items() if hasattr(entry, name)}) for entry in entries
+        entry._replace(**{name: place for name, place in places.items() if hasattr(entry, name)}) for entry in entries
     ]
 
 
