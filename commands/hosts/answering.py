@@ -81,7 +81,7 @@ def _stop(event: Event, host: Host, home: str) -> Answer:
     actor = Actor(f"{host.title} hook", is_person=False)
     with Library(home, event.folder, actor, patience=_PATIENCE) as library:
         if os.path.isfile(event.transcript):  # A session that is not saved has none.
-            capture.after_turn(library, host.name, event.transcript)
+            capture.after_turn(library, event.transcript)
         return Answer() if event.agent else Answer(notice=_reminder(library, host, event.watched))
 
 

@@ -33,7 +33,7 @@ class Latest(NamedTuple):
     mean_ms: float
 
 
-def after_turn(library: Library, host: str, path: str) -> list[Finding]:
+def after_turn(library: Library, path: str) -> list[Finding]:
     """Capture a turn that has just stopped, its subagents, and in what remains of `captureBudgetMs` earlier work."""
     _take_in_shared_lessons(library)
     if not library.settings.capture:

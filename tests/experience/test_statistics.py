@@ -8,9 +8,7 @@ def test_stats_count_what_was_given_and_how_it_went(library, data, run):
     missing_module("lxml")
     text = given(NO_YAML, session="next")
     steps = (failed("pytest", NO_YAML), ran("uv run pytest", "3 passed"), answered("Green."))
-    capture.after_turn(
-        library, "claude-code", str(story(asked(NO_YAML), injected(text), *steps, session="next").write())
-    )
+    capture.after_turn(library, str(story(asked(NO_YAML), injected(text), *steps, session="next").write()))
 
     stats = data("stats")
 

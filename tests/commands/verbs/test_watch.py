@@ -46,7 +46,7 @@ def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_ho
         try:
             assert eventually(library.lessons)
             under_way.then(*fix("toml")).write()
-            capture.after_turn(library, "claude-code", str(path))
+            capture.after_turn(library, str(path))
             (path.parent / "junk.jsonl").write_text("junk")
             fixing(host="dsh", session="in a folder that did not exist").write()
             assert eventually(lambda: library.get(1).sessions == 2)

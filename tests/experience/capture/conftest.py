@@ -14,7 +14,7 @@ def learn(library):
 @pytest.fixture
 def stop(library):
     """Writes a story down, and its turn stops. Returns the outcomes."""
-    return lambda told: [one.outcome for one in capture.after_turn(library, told.host, str(told.write()))]
+    return lambda told: [one.outcome for one in capture.after_turn(library, str(told.write()))]
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def test_a_stop_before_every_prompt_teaches_what_one_learn_does(library, configu
         prompts = [one.place.offset for one in trace if isinstance(one, Message) and one.speaker is Speaker.PERSON]
         for end in [*prompts, len(content)]:
             copy.write_bytes(content[:end])
-            capture.after_turn(library, trace.session.host, str(copy))
+            capture.after_turn(library, str(copy))
 
     with Library(tmp_path / "later") as later:
         capture.learn(later, map(str, copies))

@@ -35,7 +35,7 @@ def test_stopping_anywhere_and_often_teaches_what_one_learn_does(tmp_path_factor
     with Library(folder / "live") as live, Library(folder / "later") as later:
         for cut in [*sorted(cuts), 1]:
             path.write_bytes(content[: round(cut * len(content))])
-            capture.after_turn(live, host, str(path))
+            capture.after_turn(live, str(path))
         capture.learn(later, [str(path)])
 
         assert knowledge(live) == knowledge(later)
@@ -71,7 +71,7 @@ def test_a_compressed_session_is_followed_frame_by_frame(library, tmp_path):
         for half in (frame[:20], frame[20:]):
             with path.open("ab") as file:
                 file.write(half)
-            outcomes += [one.outcome for one in capture.after_turn(library, "dsh", str(path))]
+            outcomes += [one.outcome for one in capture.after_turn(library, str(path))]
 
     assert outcomes == ["refused", "created"] * 2
 
@@ -79,11 +79,11 @@ def test_a_compressed_session_is_followed_frame_by_frame(library, tmp_path):
 @pytest.mark.parametrize("steps", [fix("toml"), (*fix("toml"), *chores(40))], ids=["shorter", "longer"])
 def test_a_file_that_was_rewritten_is_read_from_its_start(library, stop, steps):
     path = story(*chores(10), *fix()).write()
-    capture.after_turn(library, "claude-code", str(path))
+    capture.after_turn(library, str(path))
 
     path.write_text(story(*steps, session="b").text)
 
-    assert [one.outcome for one in capture.after_turn(library, "claude-code", str(path))] == ["created"]
+    assert [one.outcome for one in capture.after_turn(library, str(path))] == ["created"]
 
 
 def test_a_file_that_was_cut_back_and_grows_again_counts_nothing_twice(library, stop):
@@ -99,7 +99,7 @@ def test_a_transcript_that_is_not_there_yet_is_no_error(library, tmp_path, conte
     if content is not None:
         (tmp_path / "new.jsonl").write_bytes(content)
 
-    assert capture.after_turn(library, "codex", str(tmp_path / "new.jsonl")) == []
+    assert capture.after_turn(library, str(tmp_path / "new.jsonl")) == []
 
 
 def test_with_capture_off_only_learn_learns(library, configure, stop, learn):

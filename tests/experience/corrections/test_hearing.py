@@ -35,9 +35,9 @@ def test_a_correction_in_a_prompt_or_a_refusal_is_a_candidate_with_its_action(li
 
 def test_it_is_heard_live_though_the_action_was_in_the_turn_before(library):
     first_turn = story(asked("set it up"), ran("npm install"), answered("Installed."))
-    capture.after_turn(library, "claude-code", first_turn.write())
+    capture.after_turn(library, first_turn.write())
 
-    capture.after_turn(library, "claude-code", first_turn.then(asked("no, use pnpm here"), answered("OK.")).write())
+    capture.after_turn(library, first_turn.then(asked("no, use pnpm here"), answered("OK.")).write())
     capture.catch_up(library)
 
     assert [lesson.pitfalls for lesson in library.lessons()] == [("npm install",)]

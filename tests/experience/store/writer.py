@@ -32,7 +32,7 @@ CREATE INDEX more_by_time ON more (time);
 def capturing(folder, acknowledge):
     for path in sorted(folder.glob("later/**/*.jsonl")):
         with Library() as library:
-            (finding,) = capture.after_turn(library, "claude-code", str(path))
+            (finding,) = capture.after_turn(library, str(path))
         acknowledge(finding.lesson, "candidate")
 
 
