@@ -31,6 +31,7 @@ NOISE = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
         ("cat <<'EOF' > a\nrm $(b)\nEOF\nls", ["cat", "ls"]),
         ("cat <<EOF\n$(date)\nEOF", ["cat", "date"]),
         ("echo $((1 << 2))\nls", ["echo $((1 << 2))", "ls"]),
+        ("((cd a && make) && ls); ((n = (1 + 2) * 3)); ((n++))", ["cd a", "make", "ls"]),
         ("[[ a < b && -f c ]] && ls", ["[[ a < b && -f c ]]", "ls"]),
         ("echo 'never closed; ls", ["echo never closed; ls"]),
         (r".venv\Scripts\python.exe C:\app\a.py", [r".venv\Scripts\python.exe C:\app\a.py"]),
