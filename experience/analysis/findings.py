@@ -116,9 +116,13 @@ class Tally:
         self._firsts: list[Evidence] = []
         self._repeats: list[Evidence] = []
 
-    def add(self, row: Recorded, value: str, wasted: int = 0, note: str = "", *, at_result: bool = False) -> None:
-        self.occurrences += 1
+    def count(self, wasted: int = 0, times: int = 1) -> None:
+        """More of the same, in sessions that have been added."""
+        self.occurrences += times
         self.wasted += wasted
+
+    def add(self, row: Recorded, value: str, wasted: int = 0, note: str = "", *, at_result: bool = False) -> None:
+        self.count(wasted)
         self.projects.add(row.project)
         kept = self._repeats if row.root in self.sessions else self._firsts
         if kept is self._firsts:

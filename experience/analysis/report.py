@@ -45,8 +45,11 @@ class Report:
     def save(self, root: str = ".", path: str | None = None) -> str:
         """Write to `path`, or else into the project at `root`; never over a file. Returns the path used."""
         name = f"analysis-{clock.now().date()}.md"
-        folder = path if path and os.path.isdir(path) else None if path else os.path.join(root, FOLDER)
-        return textfile.create(os.path.join(folder, name) if folder else str(path), self.markdown)
+        if not path:
+            path = os.path.join(root, FOLDER, name)
+        elif os.path.isdir(path) or not os.path.basename(path):
+            path = os.path.join(path, name)
+        return textfile.create(path, self.markdown)
 
 
 def _document(report: Report) -> Iterator[str]:

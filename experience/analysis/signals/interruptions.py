@@ -81,7 +81,7 @@ def _routine_hooks(engine: Engine, requests: dict[tuple[str, int], str]) -> Iter
     for event in engine.by_row(EventRow, (row for (row,) in engine.rows(_LAST_HOOKS))).values():
         tally.add(event, event.detail, note=_placed(event, requests.get((event.file, event.turn), "")))
     if names:
-        tally.occurrences = names.total()
+        tally.count(times=names.total() - tally.occurrences)
         yield tally.finding(
             "Hooks ran during the work",
             f"The busiest: {ranking(names)}.",

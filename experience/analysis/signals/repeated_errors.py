@@ -137,7 +137,7 @@ def _recurring(engine: Engine) -> list[_Group]:
             (groups.get(key) or groups.setdefault(key, _Group(call.error_class, call.tool))).add(call)
     various = _Group(_VARIOUS_MISSING, "shell")
     for group in groups.values():
-        if group.missing and not group.recurs:
+        if group.missing in group.programs and not group.recurs:  # The agent named it, and not some script.
             various.add(group.samples[0])
     return [group for group in (*groups.values(), various) if group.recurs]
 
@@ -208,8 +208,11 @@ def _wording(group: _Group) -> tuple[str, Remedy, str]:
     cause = causes.cause_of(group.problem)
     if group.tool != "shell":
         return title, Remedy.PROMPT, _BY_TOOL.get(group.tool, _FOR_ANY_TOOL)
-    if cause in _BY_CAUSE:
+    several = len(group.programs) > 1
+    if cause in _BY_CAUSE and not (several and cause is causes.NO_OPTION):
         return title, Remedy.RULES, _BY_CAUSE[cause]
+    if several:
+        return title, Remedy.RULES, "Several commands meet this error. Remove its cause, or write down how to avoid it."
     if len(group.tally.sessions) == 1 or (cause and cause.in_code):
         return title, Remedy.PROMPT, 'Add: "When {doing} fails twice alike, find the cause before you run it again."'
     return title, Remedy.RULES, "Write down what causes this error here, and the way to run {doing} that avoids it."

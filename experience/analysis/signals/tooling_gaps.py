@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from attrs import frozen
 
 from experience.analysis.engine import Engine
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted
+from experience.analysis.findings import MOST_EVIDENCE, Finding, Remedy, Tally, code, counted
 from experience.analysis.habits import LOOKERS
 from experience.analysis.rows import CallRow
 
@@ -27,6 +28,12 @@ class _Routine:
     names: tuple[str, ...]
     starts: list[int]
     sessions: int
+
+
+class _Run(NamedTuple):
+    root: str
+    lines: dict[int, int]
+    """Of its calls, by their rows."""
 
 
 class _Steps:
@@ -63,9 +70,11 @@ class _Steps:
                 found.append(_Routine(tuple(self.names[places[0] : places[0] + length]), places, sessions))
         return sorted(found, key=lambda routine: (-routine.sessions, -len(routine.starts), routine.names))
 
-    def runs(self, routine: _Routine) -> list[dict[int, int]]:
-        """For each time that it ran, the rows of its calls with their lines."""
-        return [{row: line for row, _, line in self.calls[at : at + len(routine.names)]} for at in routine.starts]
+    def runs(self, routine: _Routine) -> list[_Run]:
+        return [
+            _Run(self.calls[at][1], {row: line for row, _, line in self.calls[at : at + len(routine.names)]})
+            for at in routine.starts
+        ]
 
 
 def find(engine: Engine) -> Iterator[Finding]:
@@ -73,7 +82,7 @@ def find(engine: Engine) -> Iterator[Finding]:
     charged: set[int] = set()
     for routine in commands.routines()[:MOST_OF_COMMANDS]:
         runs, chain = commands.runs(routine), code(" → ".join(routine.names), 160)
-        tally, saved = _tally(engine, runs, charged), sum(len(run) - 1 for run in runs)
+        tally, saved = _tally(engine, runs, charged), sum(len(run.lines) - 1 for run in runs)
         saving = f"one script would have saved {counted(saved, 'call')}" if saved else "each time in one call"
         overlap = f" Another routine is charged with {saved - tally.wasted} of them." if saved > tally.wasted else ""
         yield tally.finding(
@@ -93,13 +102,19 @@ def find(engine: Engine) -> Iterator[Finding]:
         )
 
 
-def _tally(engine: Engine, runs: list[dict[int, int]], charged: set[int] | None) -> Tally:
+def _tally(engine: Engine, runs: list[_Run], charged: set[int] | None) -> Tally:
     """Each call after a run's first is waste, unless it is `charged` already. With None, none is."""
-    tally, firsts = Tally(), engine.by_row(CallRow, (next(iter(run)) for run in runs))
+    # There can be a run for every few calls, so only those that may be quoted are fetched.
+    quoted = [*runs[:MOST_EVIDENCE], *{run.root: run for run in reversed(runs)}.values()]
+    tally, firsts = Tally(), engine.by_row(CallRow, (next(iter(run.lines)) for run in quoted))
     for run in runs:
-        first, *later = run
-        note = f"The steps are on lines {', '.join(map(str, run.values()))}." if later else ""
-        tally.add(firsts[first], firsts[first].input, 0 if charged is None else len(set(later) - charged), note)
+        first, *later = run.lines
+        wasted = 0 if charged is None else len(set(later) - charged)
+        if call := firsts.get(first):
+            note = f"The steps are on lines {', '.join(map(str, run.lines.values()))}." if later else ""
+            tally.add(call, call.input, wasted, note)
+        else:
+            tally.count(wasted)
         if charged is not None:
             charged.update(later)
     return tally

@@ -60,6 +60,11 @@ def test_different_missing_programs_are_one_habit():
     assert (finding.title.partition(":")[0], finding.occurrences) == ("Command not found", 3)
 
 
+def test_an_error_of_several_programs_is_not_blamed_on_one():
+    session(*(failed(name, "error: the signing agent refused the key") for name in ("git tag a", "go test", "make")))
+    assert findings("repeated-errors")[0].recommendation.text.startswith("Several commands")
+
+
 def test_a_vague_error_does_not_join_different_commands():
     session(failed("just lint", "ERROR task failed")), session(failed("make docs", "ERROR task failed"), id="b")
     assert findings("repeated-errors") == []

@@ -21,6 +21,12 @@ def test_commands_that_recur_across_sessions_could_be_one_script(host):
     assert (finding.occurrences, finding.calls_wasted) == (3, 6)
 
 
+def test_every_run_of_a_frequent_routine_is_counted():
+    session(*[asked("Ship"), *SHIP] * 15), session(*SHIP, id="b")
+    (finding,) = findings("tooling-gaps")
+    assert (finding.occurrences, finding.calls_wasted, finding.frequency) == (16, 32, 2)
+
+
 def test_a_longer_routine_is_one_finding():
     for id in "ab":
         session(ran("ruff format"), *SHIP, id=id)
@@ -148,9 +154,10 @@ def test_reading_that_served_or_goes_on_is_none(after):
     assert findings("red-herrings") == []
 
 
-def test_a_dead_end_that_recurs_is_named():
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_dead_end_that_recurs_is_named(host):
     for id in "ab":
-        session(asked("Why is login slow?"), *BROWSE, compacted(), id=id)
+        session(asked("Why is login slow?"), *BROWSE, compacted(), id=id, host=host)
     assert (
         titles("red-herrings")[1]
         == "The same dead end in several sessions: `src/cache.py`, `src/queue.py`, `src/pool.py`"

@@ -42,6 +42,16 @@ def test_mere_information_is_not_called_worth_fixing():
     assert "Nothing needs fixing." in report().markdown
 
 
+def test_a_small_fault_is_still_worth_fixing_and_every_failure_has_its_class():
+    session(ran("cat a.py"), refused("rm a.py"))
+    assert "1. **Shell `cat`" in report().markdown
+    assert report().overview.error_classes == {"user refusal": 1}
+
+
+def test_a_report_goes_into_a_folder_that_is_named(project):
+    assert report().save(path="reports/").startswith("reports/analysis-")
+
+
 def test_a_report_never_replaces_a_file(project):
     found = report()
     with freeze_time("2026-03-18"):
