@@ -18,7 +18,7 @@ def draft(source: Source, shelf: Shelf, language: str, now: datetime) -> Article
     root, reading = source.root, source.read()
     found = survey(reading, source.session, root)
     exhibits = Exhibits(root)
-    manuscript = tell(_chosen(found, root), reading, exhibits, language)
+    manuscript = tell(_chosen(found, root), found.opening, reading, exhibits, language)
     return shelf.publish(manuscript, exhibits.dossier, found.later, now)
 
 

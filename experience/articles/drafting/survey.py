@@ -27,6 +27,8 @@ class Survey:
         """The best supported first."""
         self.dismissed: deque[str] = deque(maxlen=_MOST_CASES)
         """Why other failures make no case, the latest first."""
+        self.opening: Located | None = None
+        """What the person asked for first. Later requests are often replies, which say little without it."""
         self._tracker = Tracker(session, root)
         self._outlines: list[Record] = []
         self._recent: deque[Located] = deque()
@@ -43,6 +45,7 @@ class Survey:
             self._fresh += [case] if case else []
         if len(said.encode(errors="replace")) >= _SHORTEST_REQUEST or (said and not self._requests):
             self._requests.append(item)
+            self.opening = self.opening or item
         self._remember(item)
         self._consider(self._tracker.feed(item.entry))
 

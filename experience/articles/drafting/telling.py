@@ -11,6 +11,7 @@ from experience.articles.drafting.exhibits import Exhibits
 from experience.articles.drafting.story import Story
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import Manuscript, Role
+from experience.articles.records import Located
 from experience.articles.sources import Reading
 
 _MOST_REQUESTS = _MOST_HABITS = 2
@@ -18,7 +19,9 @@ _HOSTS = {"claude-code": "Claude Code", "codex": "Codex", "dsh": "DeepSeek Harne
 _PLATFORMS = {"darwin": "macOS", "linux": "Linux", "win32": "Windows"}
 
 
-def tell(cases: Sequence[Case], reading: Reading, exhibits: Exhibits, language: str) -> Manuscript:
+def tell(
+    cases: Sequence[Case], opening: Located | None, reading: Reading, exhibits: Exhibits, language: str
+) -> Manuscript:
     """The best case comes first. Cases that lead up to one success stay together, in the order of the session."""
     words, successes = Wording(language), [case.success for case in cases]
     cases = sorted(cases, key=lambda case: (successes.index(case.success), case.failure.position))
@@ -31,7 +34,7 @@ def tell(cases: Sequence[Case], reading: Reading, exhibits: Exhibits, language: 
         problems=tuple(exhibits.problem(story.case) for story in stories),
         sections={
             "summary": whole.summary(),
-            "background": "\n\n".join(whole.background(reading)),
+            "background": "\n\n".join(whole.background(opening, reading)),
             "symptom": whole.each(Story.symptom, named=True),
             "diagnosis": whole.each(Story.diagnosis),
             "failures": whole.failures(),
@@ -56,7 +59,7 @@ class _Whole:
         numbered = (f"{number}. {story.summary()}" for number, story in enumerate(self.stories, 1))
         return self.words(f"summary.of_{len(self.stories)}") + "\n\n" + "\n".join(numbered)
 
-    def background(self, reading: Reading) -> Iterator[str]:
+    def background(self, opening: Located | None, reading: Reading) -> Iterator[str]:
         words, session, cases = self.words, reading.session, [story.case for story in self.stories]
         host, platform = _HOSTS.get(session.host), _PLATFORMS.get(session.platform or "")
         checks = list(
@@ -69,7 +72,8 @@ class _Whole:
             words("background.sandbox") if any(case.trouble == "sandbox" for case in cases) else "",
             words("background.bad_lines", count=reading.bad_lines) if reading.bad_lines else "",
         )
-        requests = list(dict.fromkeys(case.request for case in cases if case.request))[:_MOST_REQUESTS]
+        asked = [case.request for case in cases if case.request]
+        requests = list(dict.fromkeys([opening, *asked] if opening and asked else asked))[:_MOST_REQUESTS]
         for number, request in enumerate(sorted(requests, key=lambda item: item.position)):
             if quote := excerpts.of_remark(self.exhibits.record(request).text, whole=True):
                 yield words("background.later" if number else "background.request")

@@ -122,6 +122,14 @@ def test_of_many_problems_three_different_ones_are_told_and_nothing_twice(draft)
     assert text.count("uses a name that is not known") == text.count("shows no investigation") == 1
 
 
+def test_the_background_has_the_first_request_as_well_as_the_last(draft):
+    requests = asked("Move the invoices to the new schema."), asked("Yes, go on with the second option.")
+
+    background = section(draft(story(*requests, FAILURE, EDIT, PASS)), "background")
+
+    assert 0 < background.index("new schema") < background.index("second option")
+
+
 def test_a_bare_fix_is_left_out_beside_one_that_is_explained(article):
     explained = [FAILURE, answered("It fails because old orders have no currency."), EDIT, PASS]
     bare = [failed("mypy", "a.py:1: error: Name 'x' is not defined"), edited("a.py"), ran("mypy", "Success")]
