@@ -3,12 +3,13 @@
 import json
 import sqlite3
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from experience.lesson import Lesson, Status
 from experience.recalling import Shelf, search, wording
-from recall import postings
-from recall.describe import profile_of
-from recall.profile import Profile
+
+if TYPE_CHECKING:
+    from recall.profile import Profile
 
 _RECALLABLE = (Status.VERIFIED, Status.AUTO_VERIFIED)
 _CORRECTIONS_FIRST = 2.0
@@ -59,6 +60,8 @@ def _standing(lesson: Lesson) -> dict[str, object]:
 
 
 def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
+    from recall.describe import profile_of  # A stop hook stores only candidates, and need not load the scorer.
+
     profile = profile_of(
         lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
     )
@@ -85,7 +88,9 @@ def _remove(db: sqlite3.Connection, number: int, filed: list[str]) -> None:
     db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(filed))
 
 
-def _postings(profile: Profile, correction: bool) -> dict[str, float]:
+def _postings(profile: "Profile", correction: bool) -> dict[str, float]:
+    from recall import postings
+
     lead = _CORRECTIONS_FIRST if correction else 1
     shelves = {
         Shelf.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},

@@ -2,14 +2,13 @@
 
 import json
 import sqlite3
+from collections.abc import Iterator
 
 from attrs import astuple
 
 from experience.lesson import Lesson
-from recall import scoring, tokens
-from recall.describe import profile_of
+from recall import tokens
 from recall.glossary import plain_words
-from recall.query import Query
 
 _MOST_TERMS = 200
 _CHARACTERS_INDEXED = 20_000
@@ -39,15 +38,20 @@ def search(db: sqlite3.Connection, text: str, limit: int | None = None, *, corre
         " WHERE search MATCH ? AND (correction NOTNULL OR NOT ?) ORDER BY bm25(search, ?), number DESC",
         (" OR ".join(f'"{term}"' for term in wanted), corrections_only, _TITLE_WEIGHT),
     ).fetchall()
+    return list(dict.fromkeys([*_matching(text, rows[:_RESCORED]), *(row[0] for row in rows)]))[:limit]
+
+
+def _matching(text: str, rows: list[tuple[int, str, str, str, str, str, int]]) -> Iterator[int]:
+    # A stop hook only calls `update`, and need not load the scorer.
+    from recall import scoring
+    from recall.describe import profile_of
+    from recall.query import Query
+
     query = Query(text)
-    matching = [row[0] for row in rows[:_RESCORED] if _matches(query, *row[1:])]
-    return list(dict.fromkeys([*matching, *(row[0] for row in rows)]))[:limit]
-
-
-def _matches(query: Query, title: str, symptom: str, steps: str, pitfalls: str, triggers: str, correction: int) -> bool:
-    lists = (json.loads(stored) for stored in (steps, pitfalls, triggers))
-    profile = profile_of(title, symptom, *lists, correction=bool(correction))
-    return scoring.for_prompt(profile, query).score >= scoring.THRESHOLD
+    for number, title, symptom, *lists, correction in rows:
+        profile = profile_of(title, symptom, *map(json.loads, lists), correction=bool(correction))
+        if scoring.for_prompt(profile, query).score >= scoring.THRESHOLD:
+            yield number
 
 
 def _document(text: str) -> str:
