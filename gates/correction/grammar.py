@@ -3,8 +3,12 @@
 The patterns stay strings until they are needed, since every hook is a new process and most turns correct nothing.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
+
+from gates.patterns import holds_any
 
 SYSTEM = (
     r"(?:mac ?os|os ?x|mac(?:book)?|windows|wsl2?|linux|ubuntu|debian|fedora|arch|nixos|centos|alpine|wayland"
@@ -66,7 +70,12 @@ class Grammar(NamedTuple):
     """Makes it no rule however it goes on: a question, a guess, a new task, or words that need their context."""
 
 
-def cued(forms: tuple[Form, ...], text: str) -> list[Form]:
+def cued(forms: tuple[Form, ...], text: str) -> Iterator[Form]:
     """The forms that the text could take."""
     plain = text.lower().replace("'", "").replace("’", "")
-    return [form for form in forms if any(cue in plain for cue in form.cues.split("|"))]
+    return (form for form in forms if holds_any(plain, _alternatives(form.cues)))
+
+
+@cache
+def _alternatives(cues: str) -> list[str]:
+    return cues.split("|")

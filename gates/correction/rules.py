@@ -69,7 +69,7 @@ def objects(message: str) -> bool:
 
 
 def rules_in(message: str, stance: Stance) -> list[Rule]:
-    if not cued(ENGLISH.forms + CHINESE.forms, prose.edges(message)):
+    if not any(cued(ENGLISH.forms + CHINESE.forms, prose.edges(message))):
         return []
     if prose.is_document(message):
         stance = Stance.DOCUMENT

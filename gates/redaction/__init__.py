@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gates.patterns import holds_any
 from gates.redaction.credentials import SECRETS
 from gates.redaction.identifiers import IDENTIFIERS
 from gates.redaction.paths import ABSOLUTE_PATHS, PRIVATE_PATHS, relative_to
@@ -95,7 +96,7 @@ def _new_lines(before: str, after: str) -> str:
 def _pass(text: str, rules: tuple[Rule, ...]) -> str:
     lowered = text.lower()
     for rule in rules:
-        if any(map(lowered.__contains__, rule.cues)) and (rewritten := _apply(rule, text, lowered)) != text:
+        if holds_any(lowered, rule.cues) and (rewritten := _apply(rule, text, lowered)) != text:
             text, lowered = rewritten, rewritten.lower()
     return text
 

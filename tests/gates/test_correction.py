@@ -35,7 +35,7 @@ def rules_in_reply(text):
 
 @pytest.mark.parametrize("form", ENGLISH.forms + CHINESE.forms, ids=lambda form: form.sample)
 def test_each_form_finds_its_sample(form):
-    assert cued((form,), form.sample)
+    assert any(cued((form,), form.sample))
     assert re.search(form.pattern, form.sample, re.IGNORECASE)
     assert rules_in(form.sample, max(form.needs.about_practice, Stance.OPENING))
 
