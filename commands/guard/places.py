@@ -2,7 +2,7 @@
 
 import os
 
-_OUR_FILES = ("store.db", "config.json", "backups")
+OUR_FILES = ("store.db", "config.json", "backups")
 
 
 class Protected:
@@ -15,7 +15,7 @@ class Protected:
         if not is_inside(path, self.home):
             return False
         entry = os.path.relpath(os.path.realpath(path), os.path.realpath(self.home))
-        return entry.startswith(_OUR_FILES) or not is_inside(self._project, self.home)
+        return entry.startswith(OUR_FILES) or not is_inside(self._project, self.home)
 
 
 def resolve(path: str, folder: str) -> str:

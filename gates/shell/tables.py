@@ -73,6 +73,7 @@ _VALUED_FLAGS = {
     "bash, sh, zsh": "-o",
     "uv, uv run, uvx, uv tool run": """--with --with-requirements --with-editable --from -p --python --project
         --directory --package --extra --group --env-file --index --index-url --cache-dir""",
+    "pipx run": "--spec --python",
     "poetry": "-C --directory -P --project",
     "pip": "-r --requirement -c -i --index-url --extra-index-url -t --target",
     "conda run, mamba run, micromamba run, conda, mamba, micromamba": "-n --name -p --prefix",

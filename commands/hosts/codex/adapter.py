@@ -43,11 +43,14 @@ def _before_tool(payload: Payload) -> Event | None:
     if payload.get("tool_name") == SHELL_TOOL:
         return event(Kind.BEFORE_TOOL, payload, command=command)
     if payload.get("tool_name") == EDIT_TOOL:
-        lines = command.splitlines()
-        paths = tuple(line.partition(": ")[2].strip() for line in lines if line.lstrip().startswith(_PATCH_HEADINGS))
-        added = "\n".join(line[1:] for line in lines if line.startswith("+"))
-        return event(Kind.BEFORE_TOOL, payload, paths=paths, text=added)
+        added = "\n".join(line[1:] for line in command.splitlines() if line.startswith("+"))
+        return event(Kind.BEFORE_TOOL, payload, paths=patched_files(command), text=added)
     return None
+
+
+def patched_files(patch: str) -> tuple[str, ...]:
+    headings = (line for line in patch.splitlines() if line.lstrip().startswith(_PATCH_HEADINGS))
+    return tuple(heading.partition(": ")[2].strip() for heading in headings)
 
 
 def _after_tool(payload: Payload) -> Event | None:
