@@ -23,9 +23,12 @@ EVENT_DEADLINE = 2.0
 DEADLINE = 4.0
 PATIENT_DEADLINE = 9.0
 """For a chat command and for capture."""
+_LAST_WORD = 0.5
+"""For a reply that is being written when time runs out."""
 
 
 def main(arguments: list[str]) -> int:
+    """The process must end with this call: it is ended at the deadline otherwise."""
     host = next((HOSTS[word] for word in arguments if word in HOSTS), None)
     if host is None or "--help" in arguments:
         sys.stderr.write(USAGE)
@@ -53,9 +56,8 @@ class _Run:
                 outcome.notice = outcome.notice or complaint.notice
         except BaseException as error:
             outcome = self.failure(error)
-        with self.replying:
-            self.send(outcome)
-            self.started = float("inf")
+        self.replying.acquire()
+        self.send(outcome)
 
     def work(self) -> Answer:
         self.payload = read_payload()
@@ -65,13 +67,16 @@ class _Run:
 
     def watch(self) -> None:
         """End the process when its time is up. Nothing is left half done: the store only changes in transactions."""
-        for deadline in (EVENT_DEADLINE, DEADLINE, PATIENT_DEADLINE):
-            time.sleep(max(0.0, min(deadline, self.started + deadline - time.monotonic())))
-            with self.replying:
-                if time.monotonic() - self.started >= self.deadline():
-                    cause = f"The hook was not done after {deadline:g} s" if self.payload else "No whole event arrived"
-                    self.send(self.failure(ExperienceError(f"{cause}.")))
-                    os._exit(0)
+        while (
+            left := self.started + self.deadline() - time.monotonic()
+        ) > 0:  # It grows as we learn what the event is.
+            time.sleep(left)
+        try:
+            if self.replying.acquire(timeout=_LAST_WORD):
+                late = f"The hook was not done after {self.deadline():g} s."
+                self.send(self.failure(ExperienceError(late if self.payload else "No whole event arrived.")))
+        finally:
+            os._exit(0)
 
     def deadline(self) -> float:
         if not self.payload:
