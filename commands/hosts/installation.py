@@ -10,6 +10,8 @@ from commands.hosts.plan import Plan, Setup
 from commands.hosts.user_files import Rewrite
 from experience.errors import ExperienceError
 
+_MADE_FOLDERS = "made-folders"
+
 
 def found() -> list[Host]:
     """The hosts that this user has: on the PATH, or with a settings folder."""
@@ -34,7 +36,8 @@ def install(setup: Setup, home: str) -> Plan:
             *(Rewrite(path, text.encode()) for path, text in plan.files.items()),
             *(rewrite for patch in plan.patches for rewrite in user_files.applying(patch, _originals(setup))),
         ]
-        for rewrite in rewrites:
+        made = {folder for path in (setup.launcher, *plan.files) for folder in path.parents if not folder.exists()}
+        for rewrite in (*rewrites, _noting_folders(setup, made)):
             rewrite.apply()
         setup.launcher.chmod(0o755)
     return plan
@@ -47,18 +50,32 @@ def uninstall(setup: Setup) -> bool:
         rewrites = [rewrite for patch in plan.patches for rewrite in user_files.undoing(patch, _originals(setup))]
         outside = [path for path in plan.files if setup.ours not in path.parents and user_files.is_ours(path)]
         installed = _folder_is_ours(setup)
+        folders = _made_folders(setup) | {path.parent for path in outside}
         for rewrite in rewrites:
             rewrite.apply()
         for path in outside:
             path.unlink()
-            _remove_empty_folders(path.parent, up_to=setup.folder)
         if installed:
             shutil.rmtree(setup.ours)
+        for folder in sorted(folders, reverse=True):
+            with contextlib.suppress(OSError):  # It holds something of the user's by now.
+                folder.rmdir()
     return bool(installed or rewrites or outside)
 
 
 def _originals(setup: Setup) -> Path:
     return setup.ours / "originals"
+
+
+def _made_folders(setup: Setup) -> set[Path]:
+    """The folders that were not there before us. One left behind would pass for a host that the user has."""
+    return {setup.folder / name for name in user_files.text_of(_originals(setup) / _MADE_FOLDERS).splitlines()}
+
+
+def _noting_folders(setup: Setup, made: set[Path]) -> Rewrite:
+    inside = (folder for folder in made | _made_folders(setup) if folder.is_relative_to(setup.folder))
+    names = sorted(str(folder.relative_to(setup.folder)) for folder in inside)
+    return Rewrite(_originals(setup) / _MADE_FOLDERS, "\n".join(names).encode())
 
 
 def _folder_is_ours(setup: Setup) -> bool:
@@ -77,13 +94,6 @@ def _refuse_to_overwrite(setup: Setup, plan: Plan) -> None:
 
 def _holds_files(folder: Path) -> bool:
     return any(path.is_file() for path in folder.rglob("*"))
-
-
-def _remove_empty_folders(folder: Path, up_to: Path) -> None:
-    with contextlib.suppress(OSError):
-        while up_to in folder.parents:
-            folder.rmdir()
-            folder = folder.parent
 
 
 @contextlib.contextmanager

@@ -86,8 +86,18 @@ def test_on_a_fresh_account_only_the_store_remains(user, lesson, home):
 
     experience("uninstall")
 
-    assert files_in(user) == {}
+    assert not list(user.iterdir())
     assert (home / "store.db").exists()
+
+
+def test_the_users_own_empty_folders_stay(user):
+    (user / ".codex" / "skills").mkdir(parents=True)
+    before = set(user.rglob("*"))
+
+    for verb in ("install", "install", "uninstall"):
+        experience(verb)
+
+    assert set(user.rglob("*")) == before
 
 
 def test_a_linked_settings_file_stays_linked_and_private(user):
