@@ -6,10 +6,8 @@ from attrs import frozen
 
 from experience.errors import ExperienceError
 
-# Each host sets one of these in the shell that it gives its agent.
-AGENT_VARIABLES = (
-    "CLAUDECODE",
-    "CLAUDE_CODE_SESSION_ID",
+# Codex and DeepSeek Harness set these in the shell that they give their agent, and not for hooks.
+SHELL_ONLY_VARIABLES = (
     "CODEX_THREAD_ID",
     "CODEX_SESSION_ID",
     "CODEX_TOOL_CALL_ID",
@@ -19,6 +17,8 @@ AGENT_VARIABLES = (
     "DSH_SHELL",
     "DSH_SESSION_ID",
 )
+# Claude Code sets its own for both.
+AGENT_VARIABLES = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID", *SHELL_ONLY_VARIABLES)
 
 
 @frozen

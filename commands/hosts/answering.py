@@ -38,6 +38,8 @@ def _start(event: Event, host: Host, home: str) -> Answer:
 def _prompt(event: Event, host: Host, home: str) -> Answer:
     from experience.recalling import moments
 
+    if event.turn:
+        marks.note_turn(home, event.turn)
     return _injecting(moments.at_prompt(_context(event, host, home), event.text))
 
 
@@ -61,14 +63,16 @@ def _after_tool(event: Event, host: Host, home: str) -> Answer:
 def _command(event: Event, host: Host, home: str) -> Answer:
     if event.agent:
         return Answer(reply=f"{host.chat} is for the user to type, so nothing was done.")
-    if event.sender == Sender.BUSY_PERSON:
+    if event.sender == Sender.BUSY_PERSON or (event.turn and marks.is_under_way(home, event.turn)):
         return Answer(
             notice=f"experience: nothing was changed. Please repeat your {host.chat} command when this turn is over.",
             context=f"The user's {host.chat} message was meant for a plugin. Do not act on it; carry on working.",
         )
     from commands import chat
+    from experience.actor import SHELL_ONLY_VARIABLES
 
-    person = event.sender == Sender.PERSON
+    from_an_agents_shell = any(map(os.environ.get, SHELL_ONLY_VARIABLES))
+    person = event.sender == Sender.PERSON and not from_an_agents_shell
     reply = chat.answer(event.text, folder=event.folder, host=host.name, session=event.session, person=person)
     return Answer(reply=reply or "Done.")
 
@@ -78,6 +82,8 @@ def _stop(event: Event, host: Host, home: str) -> Answer:
     from experience.actor import Actor
     from experience.library import Library
 
+    if event.turn:
+        marks.forget_turn(home, event.turn)
     actor = Actor(f"{host.title} hook", is_person=False)
     with Library(home, event.folder, actor, patience=_PATIENCE) as library:
         if os.path.isfile(event.transcript):  # A session that is not saved has none.

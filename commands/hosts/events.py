@@ -48,6 +48,7 @@ class Event:
         paths: tuple[str, ...] = (),
         failed: bool | None = None,
         call: str = "",
+        turn: str = "",
         watched: bool = True,
     ) -> None:
         self.kind = kind
@@ -73,6 +74,8 @@ class Event:
         """At AFTER_TOOL: whether the exit code was a failure, or None when the host does not say."""
         self.call = call
         """The host's id for the tool call."""
+        self.turn = turn
+        """The turn's id, on a host where answering a command in mid-turn would end that turn."""
         self.watched = watched
         """False when the host is known to show nobody our notices, as in a scripted run."""
 

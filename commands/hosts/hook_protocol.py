@@ -14,6 +14,7 @@ def event(kind: str, payload: Payload, **details: object) -> Event:
         agent=text_at(payload, "agent_id"),
         transcript=text_at(payload, "agent_transcript_path") or text_at(payload, "transcript_path"),
         call=text_at(payload, "tool_use_id"),
+        turn=text_at(payload, "turn_id"),
         **details,  # type: ignore[arg-type]
     )
 

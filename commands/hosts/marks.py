@@ -7,6 +7,7 @@ from experience.home import prepare, private
 
 FOLDER = "hooks"
 DAY = 24 * 60 * 60
+_TURN = ".turn"
 
 
 def note_run(home: str, host: str) -> None:
@@ -15,6 +16,29 @@ def note_run(home: str, host: str) -> None:
 
 def last_run(home: str, host: str) -> float | None:
     return _time_of(os.path.join(home, FOLDER, f"{host}.ran"))
+
+
+def note_turn(home: str, turn: str) -> None:
+    _touch(_turn_mark(home, turn))
+
+
+def is_under_way(home: str, turn: str) -> bool:
+    return _is_recent(_turn_mark(home, turn))
+
+
+def forget_turn(home: str, turn: str) -> None:
+    """Also old ones, as a turn that fails or is killed never says that it is over."""
+    ended = _turn_mark(home, turn)
+    try:
+        for mark in os.scandir(os.path.dirname(ended)):
+            if mark.path == ended or (mark.name.endswith(_TURN) and not _is_recent(mark.path)):
+                os.remove(mark)
+    except OSError:
+        return
+
+
+def _turn_mark(home: str, turn: str) -> str:
+    return os.path.join(home, FOLDER, "".join(filter(str.isalnum, turn[-64:])) + _TURN)
 
 
 def due(home: str, subject: str, watched: bool) -> bool:

@@ -27,7 +27,7 @@ def _prompt(payload: Payload) -> Event | None:
 
 def _sender(payload: Payload) -> str:
     """Typed, queued and scripted prompts have the same payload; only the rollout tells them apart."""
-    if payload.get("agent_id"):
+    if payload.get("agent_id") or rollout.is_a_subagents(text_at(payload, "transcript_path")):
         return Sender.UNKNOWN
     if rollout.under_way(*_turn(payload)):
         return Sender.BUSY_PERSON

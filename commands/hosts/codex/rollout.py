@@ -1,4 +1,4 @@
-"""What Codex leaves out of its hook payloads, looked up at the end of the session's rollout file.
+"""What Codex leaves out of its hook payloads, looked up in the session's rollout file.
 
 The file is searched backwards for a quoted word and only the line that holds it is parsed, so its size does not matter.
 A word in a message or an output cannot mislead the search, because its quotes are escaped there.
@@ -30,6 +30,15 @@ def trigger(path: str, turn: str) -> str:
         if text_at(record, "type") == "task_started" and text_at(record, "turn_id") == turn:
             return text_at(record, "turn_attribution", "turn_trigger")
     return ""
+
+
+def is_a_subagents(path: str) -> bool:
+    """The subagent of `/review` has no `agent_id` in its payloads, and a subagent inherits its parent's trigger."""
+    try:
+        with open(path, "rb") as file:
+            return value_at(_payload(file.readline(CALL_REACH)), "source", "subagent") is not None
+    except (OSError, ValueError):
+        return False
 
 
 def under_way(path: str, turn: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -72,6 +73,14 @@ def test_a_subagent_cannot_approve(host, candidate):
     host.agent = "helper"
 
     assert host.send(host.command("approve 1")).reply
+    assert status_of(candidate) == "candidate"
+
+
+@pytest.mark.parametrize("variable", ["CODEX_THREAD_ID", "DSH_SHELL"])
+def test_a_hook_that_an_agents_shell_runs_cannot_approve(host, candidate, monkeypatch, variable):
+    monkeypatch.setenv(variable, "1")
+
+    assert "Only a person" in host.send(host.command("approve 1")).reply
     assert status_of(candidate) == "candidate"
 
 
