@@ -2,6 +2,7 @@ import os
 import signal
 import threading
 import time
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -43,7 +44,7 @@ def watch(request: Request, folders: tuple[Path, ...]) -> Reply:
     with Watcher(watched) as watcher:
         request.say([f"Watching {', '.join(watched)}. Ctrl-C stops."])
         while not stop.wait(_TICK_SECONDS):
-            for path in watcher.grown():
+            for path in takewhile(lambda _: not stop.is_set(), watcher.grown()):
                 found += _follow(request, watcher, path)
     new = sum(finding.outcome == "created" for finding in found)
     hint = f" See them with: {request.command('review --all-projects')}" if new else ""

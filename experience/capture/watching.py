@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Sequence
-from types import TracebackType
+from contextlib import suppress
 from typing import Self
 
 from watchdog.events import FileCreatedEvent, FileModifiedEvent, FileMovedEvent, FileSystemEvent, FileSystemEventHandler
@@ -31,18 +31,21 @@ class Debouncer:
 
     def due(self, now: float) -> list[str]:
         with self._lock:
-            return [
+            ready = [
                 path
-                for path, (first, last) in list(self._changes.items())
-                if (now - last >= QUIET_SECONDS or now - first >= PATIENCE_SECONDS) and self._changes.pop(path)
+                for path, (first, last) in self._changes.items()
+                if now - last >= QUIET_SECONDS or now - first >= PATIENCE_SECONDS
             ]
+            for path in ready:
+                del self._changes[path]
+        return ready
 
 
 class Watcher(FileSystemEventHandler):
-    """Watches folders, each from the moment it exists."""
+    """Watches folders, each from the moment it exists, and again if it is deleted and comes back."""
 
     def __init__(self, folders: Sequence[str]) -> None:
-        self._awaited = list(folders)
+        self._folders = folders
         self._observer = Observer()
         self.debouncer = Debouncer()
 
@@ -51,7 +54,7 @@ class Watcher(FileSystemEventHandler):
         self._watch_new_folders()
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self._observer.stop()
         self._observer.join()
 
@@ -65,11 +68,18 @@ class Watcher(FileSystemEventHandler):
             self.debouncer.note(path, time.monotonic())
 
     def _watch_new_folders(self) -> None:
-        for folder in [folder for folder in self._awaited if os.path.isdir(folder)]:
-            self._awaited.remove(folder)
-            # Our own reading must not count as a change, so openings and closings are left out.
-            writes = [FileCreatedEvent, FileModifiedEvent, FileMovedEvent]
-            self._observer.schedule(self, folder, recursive=True, event_filter=writes)
-            for path in transcripts_in([folder]):
-                if os.path.isfile(path) and os.path.getmtime(path) > time.time() - RECENT_SECONDS:
+        for ended in [emitter for emitter in self._observer.emitters if not emitter.is_alive()]:
+            self._observer.unschedule(ended.watch)
+        watched = {emitter.watch.path for emitter in self._observer.emitters}
+        for folder in self._folders:
+            if folder not in watched and os.path.isdir(folder):
+                self._watch(folder)
+
+    def _watch(self, folder: str) -> None:
+        # Our own reading must not count as a change, so openings and closings are left out.
+        writes = [FileCreatedEvent, FileModifiedEvent, FileMovedEvent]
+        self._observer.schedule(self, folder, recursive=True, event_filter=writes)
+        for path in transcripts_in([folder]):
+            with suppress(OSError):
+                if os.path.getmtime(path) > time.time() - RECENT_SECONDS:
                     self.debouncer.note(path, time.monotonic())

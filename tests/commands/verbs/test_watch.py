@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import time
 import pytest
 
 from experience import Library, capture
-from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer
+from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer, Watcher
 from tests.experience.capture.stories import fix, fixing
 
 EXPERIENCE = [sys.executable, "-c", "import sys; from commands.launch import main; sys.exit(main())"]
@@ -35,6 +36,19 @@ def eventually(condition):
             return True
         time.sleep(0.05)
     return False
+
+
+def test_a_folder_that_is_deleted_and_comes_back_is_watched_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("experience.capture.watching.QUIET_SECONDS", 0)
+    folder = tmp_path / "runs"
+    folder.mkdir()
+
+    with Watcher([str(folder)]) as watcher:
+        shutil.rmtree(folder)
+        folder.mkdir()
+        (folder / "new.jsonl").touch()
+
+        assert eventually(lambda: watcher.grown() == [str(folder / "new.jsonl")])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
