@@ -91,6 +91,7 @@ def _summary(learned: Learned, dry_run: bool) -> list[Line]:
     sources = f"{count(len(learned.files), 'transcript')}{_breakdown(hosts)}"
     calls = sum(file.tool_calls for file in learned.files)
     faults = sum((Counter(file.bad_line_causes) for file in learned.files), Counter[str]())
+    faults += Counter({"of an unknown type": sum(file.unknown_lines for file in learned.files)})
     skipped = [dim(f"Skipped {count(faults.total(), 'line')}{_breakdown(faults)}.")] if faults else []
     if not (calls or learned.episodes or learned.corrections):
         return [f"Nothing new in {sources}.", *skipped]

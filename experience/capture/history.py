@@ -29,6 +29,7 @@ class File(NamedTuple):
     tool_calls: int
     bad_lines: int
     bad_line_causes: dict[str, int]
+    unknown_lines: int
 
 
 class Learned:
@@ -92,7 +93,8 @@ def _unread(library: Library, path: str, again: bool) -> int:
 
 def _add(learned: Learned, library: Library, found: Scan) -> None:
     session, bad_lines = found.session, sum(found.faults.values())
-    learned.files.append(File(found.path, session.host, session.id, found.tool_calls, bad_lines, found.faults))
+    counts = (found.tool_calls, bad_lines, found.faults, found.unknown_lines)
+    learned.files.append(File(found.path, session.host, session.id, *counts))
     if found.cursor:
         kept = keep(library, found, limited=False)
         learned.episodes += kept.findings

@@ -10,6 +10,8 @@ from gates.trace import Call, Entry, Place
 USUAL_TURN_CALLS = 50
 USUAL_TURN_LINES = 2000
 """However little time there is, this much of what is new is read: a usual turn whole, and always some progress."""
+CONTEXT_BYTES = 512 << 10
+"""How far back a stop looks for what a correction may be about."""
 _BATCH_LINES = 500
 _BATCH_BYTES = 1 << 20
 
@@ -39,6 +41,7 @@ class Reading:
         while self._trace.offset < self._read and (entries := next(self._lines, None)) is not None:
             yield entries
         self._trace.faults.clear()
+        self._trace.record_types.clear()
 
     def new(self) -> Iterator[list[Entry]]:
         """The rest. With no budget to watch it comes in batches, which is a tenth faster than line by line."""
@@ -66,8 +69,9 @@ class Reading:
     def _has_read_a_turn(self, new_lines: int) -> bool:
         return self.tool_calls >= USUAL_TURN_CALLS or new_lines >= USUAL_TURN_LINES
 
-    def cursor(self, still_open: Iterable[Place | None]) -> Cursor:
-        """Where the next reading should take over."""
+    def cursor(self, still_open: Iterable[Place | None], context: Place | None) -> Cursor:
+        """Where the next reading should take over. `context` is only worth reading again as far as it is near."""
         read = self._trace.offset
-        resume = min((place.offset for place in (*still_open, self._trace.oldest_open) if place), default=read)
-        return Cursor(resume, read, behind=self.cut_short)
+        offsets = [place.offset for place in (*still_open, self._trace.oldest_open) if place]
+        offsets += [max(context.offset, read - CONTEXT_BYTES)] if context else []
+        return Cursor(min(offsets, default=read), read, behind=self.cut_short)

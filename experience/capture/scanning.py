@@ -35,6 +35,7 @@ class Scan:
         self.tool_calls = 0
         self.faults: dict[str, int] = {}
         """The new lines that were skipped, by cause."""
+        self.unknown_lines = 0
 
 
 def scan(
@@ -53,7 +54,7 @@ def scan(
     found = Scan(path, trace.session, live=live, again=again)
     if cursor.behind or cursor.read < trace.size:
         _follow(store, settings, Reading(trace, cursor, budget), found)
-        found.faults = dict(trace.faults)
+        found.faults, found.unknown_lines = dict(trace.faults), trace.unknown_lines
     return found
 
 
@@ -69,7 +70,7 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
             if is_new:
                 _examine(store, settings, [episode for episodes in ended for episode in episodes], found)
                 found.corrections += corrections
-    found.cursor = reading.cursor([tracker.oldest_open, listener.oldest_open, observer.oldest_open])
+    found.cursor = reading.cursor([tracker.oldest_open, observer.oldest_open], context=listener.oldest_open)
     found.tool_calls = reading.tool_calls
     found.observations = observer.judge(at_the_end=not reading.cut_short)
     if not reading.cut_short:

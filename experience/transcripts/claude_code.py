@@ -9,6 +9,7 @@ from experience.transcripts import claude_code_calls as calls
 from experience.transcripts.prompts import injections, typed
 from experience.transcripts.reader import Reader, platform_of
 from experience.transcripts.values import Record, fields, integer, items, moment, text, texts
+from gates.patterns import vocabulary
 from gates.trace import Entry, Event, Happening, Message, Place, Session, Speaker
 
 _INTERRUPTED = "[Request interrupted by user"
@@ -48,6 +49,11 @@ class ClaudeCode(Reader):
         "attachment.type": "hook_additional_context, agent_listing_delta, queued_command, environment, ...",
         "data.type": "of a progress record: hook_progress, ...",
     }
+    TYPES = vocabulary("""
+        user assistant attachment system progress summary file-history-snapshot queue-operation last-prompt mode
+        permission-mode ai-title custom-title atis-latch call-started cost-state tools-used
+        api-request api-request-blob api-request-route api-request-shape
+    """)
 
     def __init__(self, path: str, head: Iterator[Record]) -> None:
         super().__init__(path, head)
@@ -80,9 +86,6 @@ class ClaudeCode(Reader):
     def neighbours(path: str) -> Iterable[str]:
         return [os.path.join(os.path.splitext(path)[0], "subagents")]
 
-    def kind_of(self, record: Record) -> str:
-        return text(record.get("type")) or "unknown"
-
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]:
         agent = self._agent_of(record) if record.get("isSidechain") else ""
         if kind == "assistant":
@@ -90,11 +93,11 @@ class ClaudeCode(Reader):
         if kind == "user":
             return self._user(record, agent, line, offset)
         if kind == "attachment":
-            return self._attachment(record, agent, Place(line=line, offset=offset, path="attachment"))
+            return self._attachment(record, agent, Place(line, offset, "attachment"))
         if kind == "system":
-            return self._system(record, agent, Place(line=line, offset=offset, path="subtype"))
+            return self._system(record, agent, Place(line, offset, "subtype"))
         if kind == "progress" and (data := fields(record.get("data"))).get("type") == "hook_progress":
-            place = Place(line=line, offset=offset, path="data.hookName")
+            place = Place(line, offset, "data.hookName")
             return [_event(Happening.HOOK, text(data.get("hookName")), record, agent, place)]
         return []
 
@@ -117,7 +120,7 @@ class ClaudeCode(Reader):
                 call.update(folder=text(record.get("cwd")), agent=agent, time=time)
                 entries += self.calls.begin(call)
             elif kind == "text" and (words := text(block.get("text")).strip()):
-                place = Place(line=line, offset=offset, path=f"{path}.text")
+                place = Place(line, offset, f"{path}.text")
                 if record.get("isApiErrorMessage"):
                     entries.append(_event(Happening.API_ERROR, words, record, agent, place))
                 elif not agent and message.get("model") != "<synthetic>":
@@ -132,11 +135,11 @@ class ClaudeCode(Reader):
             if block.get("type") == "tool_result":
                 answered = True
                 if call := self.calls.open.get(text(block.get("tool_use_id"))):
-                    place = Place(line=line, offset=offset, path=f"{path}.content")
+                    place = Place(line, offset, f"{path}.content")
                     outcome = calls.outcome(call, block, record, self.path)
                     entries += self.calls.settle(call["id"], result_place=place, **outcome)
         if not answered:
-            place = Place(line=line, offset=offset, path="message.content")
+            place = Place(line, offset, "message.content")
             entries += self._prompt(record, texts(content), agent, place)
         return entries
 

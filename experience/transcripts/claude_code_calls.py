@@ -55,7 +55,7 @@ def request(block: Record, line: int, offset: int, path: str) -> Pending:
             call["edits"] = tuple(
                 _edit(file, fields(change)) for change in items(arguments.get("edits")) or [arguments]
             )
-    call["place"] = Place(line=line, offset=offset, path=f"{path}.input{'.command' if tool is Tool.SHELL else ''}")
+    call["place"] = Place(line, offset, f"{path}.input{'.command' if tool is Tool.SHELL else ''}")
     return call
 
 

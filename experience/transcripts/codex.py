@@ -10,6 +10,7 @@ from experience.transcripts.codex_calls import CallLog
 from experience.transcripts.prompts import injections, typed
 from experience.transcripts.reader import Reader, platform_of
 from experience.transcripts.values import Record, fields, items, moment, text, texts
+from gates.patterns import vocabulary
 from gates.trace import Entry, Event, Happening, Message, Place, Session, Speaker
 
 _REQUESTS = {"function_call", "custom_tool_call", "local_shell_call"}
@@ -60,6 +61,10 @@ class Codex(Reader):
         "payload.item.changes": "the files that a patch changed",
         "payload.turn_attribution.turn_trigger": "what started the turn: user, exec, queue or goal",
     }
+    TYPES = vocabulary("""
+        session_meta turn_context response_item event_msg compacted world_state token_usage_record
+        inter_agent_communication_metadata state message reasoning function_call function_call_output local_shell_call
+    """)
 
     def __init__(self, path: str, head: Iterator[Record]) -> None:
         super().__init__(path, head)
@@ -95,7 +100,8 @@ class Codex(Reader):
         return {day, today} if os.path.basename(day).isdigit() else []
 
     def kind_of(self, record: Record) -> str:
-        kind = text(record.get("type") or record.get("record_type")) or "session_meta"
+        kind = text(record.get("type") or record.get("record_type"))
+        kind = kind or ("session_meta" if "instructions" in record else "unknown")  # The header had no type at first.
         inner = text(fields(record.get("payload")).get("type"))
         return f"{kind}/{inner}" if inner else kind
 
@@ -108,7 +114,7 @@ class Codex(Reader):
         when = moment(record.get("timestamp")) or self.session.started
 
         def at(field: str) -> Place:
-            return Place(line=line, offset=offset, path=path + field)
+            return Place(line, offset, path + field)
 
         if inner in _REQUESTS:
             self._last_said = None

@@ -10,6 +10,7 @@ from experience.transcripts.prompts import injections
 from experience.transcripts.reader import Pending, Reader, platform_of
 from experience.transcripts.stream import NotATranscript, open_trace
 from experience.transcripts.values import Record, embedded, fields, integer, items, moment, text, texts
+from gates.patterns import vocabulary
 from gates.trace import Edit, Entry, Event, Happening, Message, Place, Result, Session, Speaker, Tool
 
 TOOLS = {
@@ -53,6 +54,9 @@ class DeepSeekHarness(Reader):
         "data.meta.cwd": "the folder in which a command ran",
         "data.reason.kind": "how a turn ended: completed, error, aborted",
     }
+    TYPES = vocabulary("""
+        session user assistant system tool turn step request agent job compaction command approval permission sandbox
+    """)
 
     def identify(self, head: Iterator[Record]) -> Session:
         header = next(head)
@@ -85,30 +89,27 @@ class DeepSeekHarness(Reader):
         project = os.path.dirname(os.path.dirname(path))
         return [project] if os.path.basename(project).startswith("--") else []
 
-    def kind_of(self, record: Record) -> str:
-        return text(record.get("type")) or "unknown"
-
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]:
         data, time, agent = fields(record.get("data")), moment(record.get("time")), self.session.agent
         if kind == "tool/call":
-            place = Place(line=line, offset=offset, path="data.arguments")
+            place = Place(line, offset, "data.arguments")
             call = {"folder": self.session.folder, "agent": agent, "time": time, "place": place}
             return self.calls.begin(call | _request(data))
         if kind == "tool/result":
-            return self._result(data, Place(line=line, offset=offset, path="data.message.content"))
+            return self._result(data, Place(line, offset, "data.message.content"))
         if kind == "user/message":
-            words, place = "\n".join(texts(data.get("content"))), Place(line=line, offset=offset, path="data.content")
+            words, place = "\n".join(texts(data.get("content"))), Place(line, offset, "data.content")
             if fields(data.get("source")).get("kind") != "user":
                 return injections(words, agent, time, place)
             return self._said(Speaker.PERSON, words, time, place)
         if kind == "assistant/message":
             blocks = items(fields(data.get("message")).get("content"))
             words = "\n".join(texts([block for block in blocks if fields(block).get("type") == "text"]))
-            return self._said(Speaker.AGENT, words, time, Place(line=line, offset=offset, path="data.message.content"))
+            return self._said(Speaker.AGENT, words, time, Place(line, offset, "data.message.content"))
         if kind == "turn/end":
-            return self.calls.abandon() + self._turn_ended(data, time, Place(line=line, offset=offset, path="data"))
+            return self.calls.abandon() + self._turn_ended(data, time, Place(line, offset, "data"))
         if kind == "compaction/end":
-            return [Event(kind=Happening.COMPACTION, agent=agent, time=time, place=Place(line=line, offset=offset))]
+            return [Event(kind=Happening.COMPACTION, agent=agent, time=time, place=Place(line, offset))]
         return []
 
     def _said(self, speaker: Speaker, words: str, time: float, place: Place) -> list[Entry]:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from experience.transcripts.values import Record
+from experience.transcripts.values import Record, text
 from gates.trace import Call, Entry, Place, Result, Session
 
 MAX_OUTPUT_CHARS = 128 * 1024
@@ -75,6 +75,8 @@ class Calls:
 class Reader(ABC):
     FIELDS: ClassVar[Mapping[str, str]]
     """The raw JSON paths that the reader uses, with their meaning."""
+    TYPES: ClassVar[frozenset[str]]
+    """The types of record that the host is known to write, up to their first `/`, whether or not we use them."""
 
     def __init__(self, path: str, head: Iterator[Record]) -> None:
         self.path = path
@@ -85,8 +87,8 @@ class Reader(ABC):
     def identify(self, head: Iterator[Record]) -> Session:
         """Whose file this is, from as few of its first records as will tell."""
 
-    @abstractmethod
-    def kind_of(self, record: Record) -> str: ...
+    def kind_of(self, record: Record) -> str:
+        return text(record.get("type")) or "unknown"
 
     @abstractmethod
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]: ...

@@ -58,6 +58,12 @@ class Trace:
         return self.faults.total()
 
     @property
+    def unknown_lines(self) -> int:
+        """Sound records of a type that we have not seen the host write. Hosts keep adding some."""
+        known = self._reader.TYPES
+        return sum(lines for kind, lines in self.record_types.items() if kind.partition("/")[0] not in known)
+
+    @property
     def tool_calls(self) -> int:
         return self._reader.calls.count
 

@@ -1,7 +1,9 @@
 import json
 
+import pytest
+
 from experience import Library
-from tests.builders import asked, ran, story
+from tests.builders import HOSTS, asked, ran, story
 from tests.experience.capture.stories import fixing
 
 
@@ -94,3 +96,19 @@ def test_it_is_an_error_when_none_of_the_files_named_can_be_read(run):
 
 def test_a_session_with_nothing_to_teach_is_said_to_have_none(run):
     assert "Found no new lesson." in run("learn", story(ran("ls")).write()).out
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_lines_of_an_unknown_type_are_counted_once_and_apart_from_bad_ones(run, data, host):
+    path = fixing(host=host).write()
+
+    def add(lines):
+        with path.open("a") as file:
+            file.write(lines)
+
+    add('{"type": "hologram"}\n{"shape": "none"}\n{"torn\n')
+    assert "Skipped 3 lines (2 of an unknown type, 1 not a JSON record)." in run("learn").out
+
+    add('{"type": "hologram"}\n')
+    (file,) = data("learn")["files"]
+    assert (file["unknown_lines"], file["bad_lines"]) == (1, 0)

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experience import Library, capture
-from experience.capture.reading import USUAL_TURN_CALLS
+from experience.capture import cursors
+from experience.capture.reading import CONTEXT_BYTES, USUAL_TURN_CALLS
 from experience.sharing import publishing
 from tests.builders import HOSTS, answered, asked, edited, failed, ran, story
 from tests.experience.capture.stories import chores, fix, fixing, knowledge, missing
@@ -118,6 +119,17 @@ def test_a_stop_takes_in_what_the_team_has_shared(library, stop, tmp_path):
     stop(story(asked("hello")))
 
     assert [(one.title, one.status) for one in library.lessons()] == [(lesson.title, "candidate")]
+
+
+def test_a_stop_does_not_read_a_huge_output_again_for_the_sake_of_context(library, stop):
+    told = story(ran("npm install"), ran("cat build.log", "compiled\n" * CONTEXT_BYTES), ran("npm ci"))
+    stop(told)
+
+    cursor = cursors.load(library.store, str(told.write()))
+    stop(told.then(asked("Never use npm here, always use pnpm")))
+
+    assert cursor.read - cursor.resume == CONTEXT_BYTES
+    assert library.lessons()[0].correction.agent_response == "npm ci"
 
 
 def backlog():
