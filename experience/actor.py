@@ -1,8 +1,7 @@
 """Who is acting. This guards against accidents; an agent with an unrestricted shell can get round it."""
 
 import os
-
-from attrs import frozen
+from typing import NamedTuple
 
 from experience.errors import ExperienceError
 
@@ -21,8 +20,7 @@ SHELL_ONLY_VARIABLES = (
 AGENT_VARIABLES = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID", *SHELL_ONLY_VARIABLES)
 
 
-@frozen
-class Actor:
+class Actor(NamedTuple):
     name: str
     """As the audit trail will show it."""
     is_person: bool

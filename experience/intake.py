@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from experience import clock, evidence, lifecycle
 from experience.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
@@ -19,8 +19,7 @@ _CAPTURED_LIVE = "captured"
 _ARRIVALS = {Origin.AUTO: "learned", Origin.AGENT: "proposed"}
 
 
-@frozen
-class Proposal:
+class Proposal(NamedTuple):
     text: Text
     origin: Origin
     project: Project | None = None
@@ -30,8 +29,7 @@ class Proposal:
     correction: Correction | None = None
 
 
-@frozen
-class Admission:
+class Admission(NamedTuple):
     outcome: str
     """`created`, `merged`, `refused` or `deferred`."""
     lesson: Lesson | None
@@ -42,7 +40,7 @@ class Admission:
 
 def admit(library: Library, proposal: Proposal, sighting: Evidence, limited: bool = False) -> Admission:
     """Merge a proposal into the lesson that it repeats, or store it as a candidate. `limited` applies `dailyLimit`."""
-    proposal = evolve(proposal, text=lifecycle.clean(proposal.text))
+    proposal = proposal._replace(text=lifecycle.clean(proposal.text))
     with library.store.writing():
         known = _known_as(library, proposal)
         if known and known.vetoed:

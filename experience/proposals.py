@@ -26,8 +26,8 @@ def propose(library: Library, text: Text) -> Admission:
     with library.store.writing():
         admission = intake.admit(library, proposal, sighting)
         if admission.lesson and admission.outcome == "merged":
-            admission = evolve(admission, lesson=propose_triggers(library, admission.lesson.id, text.triggers))
-        return evolve(admission, verdicts=(*verdicts, *admission.verdicts))
+            admission = admission._replace(lesson=propose_triggers(library, admission.lesson.id, text.triggers))
+        return admission._replace(verdicts=(*verdicts, *admission.verdicts))
 
 
 def propose_triggers(library: Library, lesson_id: Id, phrases: tuple[str, ...]) -> Lesson:

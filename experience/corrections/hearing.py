@@ -90,7 +90,7 @@ def state(library: Library, rule: str, action: str = "", *, everywhere: bool = F
         if lesson and lesson.status is Status.VERIFIED and lesson.steps != text.steps:
             # Approved words are not overwritten on the strength of a likeness.
             same = library.store.where("title = ? AND project IS ? AND correction NOTNULL", text.title, lesson.project)
-            lesson = same[0] if same else _admit(library, evolve(proposal, fingerprint=None), sighting).lesson
+            lesson = same[0] if same else _admit(library, proposal._replace(fingerprint=None), sighting).lesson
         assert lesson, "nothing is deferred without a limit"
         library.edit(lesson.id, evolve(text, pitfalls=tuple(dict.fromkeys(lesson.pitfalls + text.pitfalls))))
         return library.approve(lesson.id, everywhere=everywhere)

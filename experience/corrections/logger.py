@@ -8,8 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, Protocol, runtime_checkable
 
-from attrs import evolve
-
 from experience import clock, settings
 from experience.actor import Actor
 from experience.corrections import health, hearing, mirror, statistics
@@ -138,7 +136,7 @@ class CorrectionLogger:
         # Logging is a program's work: it needs no person's rights, nor the backup that follows a person's decision.
         with (
             coded(),
-            Library(self._home, self._folder, actor if decides else evolve(actor, is_person=False)) as library,
+            Library(self._home, self._folder, actor if decides else actor._replace(is_person=False)) as library,
         ):
             vars(library.settings).update(self._overrides)
             if take_in:
