@@ -20,7 +20,7 @@ WRITE_ONLY_WITH = {
     # The flags that make each program write. A short one may follow others, as in `-ni`.
     "sed": re.compile(r"-[a-zE]*i|--in-place"),
     "awk": re.compile(r"-i"),
-    "sort": re.compile(r"-[a-z]*o|--output"),
+    "sort": re.compile(r"-[a-z]*o|--output$"),
     "find": re.compile(r"-delete|-exec|-ok|-fprint"),
 }
 COPY = frozenset(("cp", "rsync", "scp"))
@@ -36,6 +36,7 @@ _CHANGES_DATA = re.compile(
 def written(call: Invocation, fed: str, handed: tuple[str, ...]) -> list[str]:
     """The words that may name a file that the command changes. `fed` is its input; `handed` is what `xargs` adds."""
     targets = [redirect.target.text for redirect in call.command.redirects if redirect.writes]
+    targets += _values(call, "--output")
     return [*targets, *_by_program(call, fed, handed)]
 
 
@@ -61,10 +62,14 @@ def _by_program(call: Invocation, fed: str, handed: tuple[str, ...]) -> list[str
     if program == EDIT_TOOL:
         return list(patched_files("\n".join((*call.operands, fed))))
     named = [operand.removeprefix("of=") for operand in (*call.operands, *handed)]
-    named += [flag.partition("=")[2] for flag in call.flags if flag.startswith(("--out", "--target", "--dir"))]
+    named += _values(call, "--target", "--directory", "-C")
     if is_inline_code(call):
         named += _paths_in_code("\n".join((*(word.text for word in call.arguments), fed)))
     return [word for word in named if word]
+
+
+def _values(call: Invocation, *flag_starts: str) -> list[str]:
+    return [value for flag in call.flags if flag.startswith(flag_starts) and (value := flag.partition("=")[2])]
 
 
 def _databases(call: Invocation, fed: str) -> list[str]:

@@ -104,6 +104,8 @@ def test_an_agent_may_not_pose_as_the_host(guard):
         "sqlite3 -cmd 'delete from lessons' 'file:HOME_PATH/store.db?mode=rw'",
         "sqlite3 :memory: \"attach 'HOME_PATH/store.db' as s; delete from s.lessons\"",
         'rm -r "${UNSET_FOLDER:-$HOME}/experience"',
+        "git diff --output=HOME_PATH/config.json",
+        "git -C HOME_PATH clean -fdx",
         "cp -t HOME_PATH config.json",
         "sed -Ei s/false/true/ HOME_PATH/config.json",
         "sort --output=HOME_PATH/config.json mine.json",
