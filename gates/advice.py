@@ -14,7 +14,7 @@ from gates.roles import Role
 from gates.runs import Run, mentions, runs_in, runs_of
 from gates.trace import Call
 
-_EDITING_VERBS = ("Add ", "Remove ", "Change ", "Edit ", "Delete ")
+_EDITING_VERBS = ("Add ", "Remove ", "Change ", "Edit ", "Create ", "Delete ")
 _SURROUNDINGS = ("variable", "wrapper", "folder")
 
 

@@ -6,7 +6,7 @@ known kind is learned all the same.
 
 from functools import lru_cache
 
-from gates.patterns import any_of
+from gates.patterns import any_of, holds_any
 
 
 class Cause:
@@ -26,7 +26,8 @@ GLOB = Cause("glob", "no matches found:")
 NO_COMMAND = Cause(
     "no command",
     "not found|not recognized|unknown command:|no version is set|命令|execution error|failed to spawn",
-    r"command not found|^(?:\S+: (?:line )?\d+: )?[^\s:]+: not found$|not recognized as|fish: unknown",
+    r"command not found|not recognized as|fish: unknown",
+    r"^(?!remote:|error:|fatal:|gh:)(?:\S+: (?:line )?\d+: )?[^\s:]+: not found$",
     r"(?:binary|executable)(?: file)? not found|^\w+ was not found;|no version is set",
     r"execution error: no such file|failed to spawn: `",
     r"未找到命令|不是内部或外部命令",
@@ -46,7 +47,7 @@ NO_PACKAGE = Cause(
     "module|package|gem|load such file|dependency|shared librar|not installed|library not loaded",
     r"no module named|module_not_found|cannot load such file|as a \w+ dependency|not installed",
     r"(?:cannot|can't|could not|unable to) (?:find|resolve|locate) (?:module|package|gem)",
-    r"loading shared librar|library not loaded",
+    r"loading shared librar|library not loaded|module provid\w+ package",
 )
 DENIED = Cause(
     "denied", "permission denied|not permitted|access is denied|read-only file system|eacces|eperm|access denied"
@@ -109,7 +110,7 @@ SOURCE = Cause(
 )
 BACKTICKS = Cause("backticks", "")
 """No line shows this alone: it is a command that was not found because it was only meant to be quoted."""
-CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts", in_code=True)
+CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts|not mergeable", in_code=True)
 
 CAUSES = (
     *(GLOB, NO_COMMAND, NETWORK, DENIED, PORT_TAKEN, NO_SERVICE, NO_PACKAGE, SHELL_SYNTAX, UNFORMATTED, SOURCE),
@@ -139,8 +140,7 @@ def missing_program(symptom: str) -> str:
 @lru_cache(maxsize=1024)
 def cause_of(line: str) -> Cause | None:
     line = line[:400].lower()
-    holds = line.__contains__
     for cause in CAUSES:
-        if any(map(holds, cause.cues)) and (cause.pattern is None or cause.pattern().search(line)):
+        if holds_any(line, cause.cues) and (cause.pattern is None or cause.pattern().search(line)):
             return cause
     return None

@@ -70,9 +70,14 @@ def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list
     old, new = failed.texts[old_at], passed.texts[new_at]
     if (old_at, new_at) != (failed.program_at, passed.program_at):
         return []
-    if failed.family != passed.family or (old == new and ("run" in failed.texts) != ("run" in passed.texts)):
+    if failed.family != passed.family or (old == new and _says_run(failed) != _says_run(passed)):
         return [Change(Kind.COMMAND, called(failed), called(passed, in_full=True))]
     return [Change(Kind.COMMAND, old, new)] if old != new else []
+
+
+def _says_run(run: Run) -> bool:
+    """`bun test` and `bun run test` are one family, but not one command."""
+    return "run" in run.texts[run.program_at + 1 : run.program_at + 2]
 
 
 def _wrapper_changes(before: list[str], after: list[str]) -> list[Change]:

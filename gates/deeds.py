@@ -30,7 +30,12 @@ class Deed:
 
     @property
     def prepares(self) -> bool:
-        return self.run is not None and self.run.role is Role.PREPARE
+        """What is left running in the background is there for the commands that follow."""
+        return self.run is not None and (self.run.role is Role.PREPARE or self.run.invocation.command.after == "&")
+
+    @property
+    def kills(self) -> bool:
+        return self.run is not None and "kill" in self.run.program
 
     @property
     def is_routine(self) -> bool:

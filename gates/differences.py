@@ -2,12 +2,13 @@
 
 import re
 
+from gates import causes
 from gates.arguments import flag_name
 from gates.changes import Change, Kind, changes_between
 from gates.goals import Goal
 from gates.patterns import vocabulary
 from gates.pursuit import Attempt
-from gates.runs import called, mentions
+from gates.runs import called_for, mentions
 
 _COSMETIC_FLAGS = vocabulary(
     """-v -vv -vvv --verbose -q -qq --quiet --silent -s -x -ra --tb --color --no-color --colors --nocapture
@@ -15,7 +16,12 @@ _COSMETIC_FLAGS = vocabulary(
     --durations --pretty --short --stat --oneline --message-format --output-format --console --no-ansi --verbosity
     --"""
 )
+_COSMETIC_CLUSTER = r"-[svqxS]{2,4}"
+_NEEDS_NO_QUOTES = r"[\w./:-]+"
+_QUOTED_PLAINLY = r"""['"][^$`!\\'"]*['"]"""
 _COSMETIC_VARIABLES = r"DEBUG|TRACE|VERBOSE|COLOR|_LOG$|LOG_LEVEL|UNBUFFERED|BYTECODE"
+_ANYWHERE = (causes.NETWORK, causes.NO_SERVICE, causes.TRANSIENT, causes.SHELL_SYNTAX)
+"""The folder has no part in these. A shell's folder drifts, so it often differs by chance."""
 _STOPWATCHES = r"(?:g?timeout|time|nice|stdbuf)\b[^a-z]*[a-z]?$"
 
 
@@ -26,12 +32,12 @@ def differences(goal: Goal, first: Attempt, second: Attempt) -> list[Change]:
         changes.append(Change(Kind.ESCALATION, new=second.call.escalation))
     if goal.offender and not mentions(second.call.command, goal.offender):
         changes.append(Change(Kind.SYNTAX, old=goal.offender))
-    if moved := _folder_changes(first, second):
+    if goal.cause not in _ANYWHERE and (moved := _folder_changes(first, second)):
         same_files = first.run.operands == second.run.operands  # only their paths start from elsewhere
         changes = [change for change in changes if not (same_files and change.kind is Kind.WORDS)] + moved
-    if goal.unusable and first.run.family == second.run.family and goal.names(first.run.task) and second.run.task:
-        tasks = (f"{called(run)} {run.task}" for run in (first.run, second.run))
-        changes += [Change(Kind.COMMAND, *tasks)] if first.run.task != second.run.task else []
+    is_other_task = first.run.family == second.run.family and second.run.task not in ("", first.run.task)
+    if is_other_task and goal.unusable and goal.names(first.run.task):
+        changes.append(Change(Kind.COMMAND, called_for(first.run), called_for(second.run)))
     telling = [change for change in changes if not _is_cosmetic(change, goal)]
     return sorted(telling, key=lambda change: list(Kind).index(change.kind))
 
@@ -44,14 +50,27 @@ def _folder_changes(first: Attempt, second: Attempt) -> list[Change]:
     return []
 
 
+def is_cosmetic_setting(setting: str) -> bool:
+    """Such as `RUST_LOG=debug`."""
+    return " " not in setting and bool(re.search(_COSMETIC_VARIABLES, flag_name(setting)))
+
+
 def _is_cosmetic(change: Change, goal: Goal) -> bool:
     """These are no fix, unless the symptom says that they were the trouble."""
     if change.old and goal.names(flag_name(change.old)):
         return False
+    if change.kind is Kind.QUOTING:
+        return goal.cause is not causes.SHELL_SYNTAX and _means_the_same(change)
+    if change.kind is Kind.FLAG and re.fullmatch(_COSMETIC_CLUSTER, change.name):
+        return True
     if change.kind is Kind.FLAG:
         return change.name in _COSMETIC_FLAGS and not (change.name == "--" and goal.outside_code)
     if change.kind is Kind.VARIABLE:
-        return bool(re.search(_COSMETIC_VARIABLES, change.name))
+        return is_cosmetic_setting(change.name)
     if change.kind is Kind.WRAPPER:
         return all(re.match(_STOPWATCHES, side) for side in (change.old, change.new) if side)
     return change.kind is Kind.ORDER and not any(map(goal.names, goal.suspects[0].texts[1:]))
+
+
+def _means_the_same(quoting: Change) -> bool:
+    return all(re.fullmatch(f"{_NEEDS_NO_QUOTES}|{_QUOTED_PLAINLY}", side) for side in (quoting.old, quoting.new))

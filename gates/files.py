@@ -26,6 +26,7 @@ _CODE_ENDINGS = (
 _NOTE_ENDINGS = (".md", ".mdx", ".rst", ".txt", ".log", ".adoc")
 _DATA_FOLDERS = frozenset({"fixtures", "testdata", "__snapshots__", "__fixtures__", "locales", "schemas"})
 _SCAFFOLDING = vocabulary("config dependency dependencies devDependencies groupId version scope end do name import")
+_IS_NOT_THERE = r"(?i)n[o']t (?:find|found|exist)|no such file"
 _MOST_FACTS = 3
 
 
@@ -60,6 +61,13 @@ def is_scratch(path: str, root: str) -> bool:
 def is_source(path: str) -> bool:
     """Whatever is neither configuration nor prose can hold an ordinary bug."""
     return not is_config(path) and not path.lower().endswith(_NOTE_ENDINGS)
+
+
+def was_missing(edit: Edit, symptom: str) -> bool:
+    """Whether the edit wrote the file that the symptom says is not there."""
+    name = name_of(edit.path)
+    is_named = mentions(symptom, name) or ("." in name[1:].rpartition(".")[0] and name.rpartition(".")[0] in symptom)
+    return not edit.removed and is_named and bool(re.search(_IS_NOT_THERE, symptom))
 
 
 def facts(edit: Edit, hint: str) -> tuple[str, tuple[str, ...]]:

@@ -23,6 +23,8 @@ _DELIBERATE = SURROUNDINGS | {Kind.COMMAND, Kind.SYNTAX, Kind.FOLDER, Kind.SLASH
 """Nobody changes these in passing, as they do a flag or an operand."""
 _OF_THE_LINE = (causes.NO_COMMAND, causes.NO_OPTION, causes.GLOB, causes.SHELL_SYNTAX)
 """No permission mends these."""
+_OF_THE_FOLDER = (causes.SETUP, causes.NO_OPTION)
+"""Going to another folder is enough to mend these."""
 _EVERYDAY = vocabulary("run error the not no to in is of for file tmp src test all with and use was")
 
 
@@ -73,6 +75,8 @@ class Fix:
         found = self.differences
         if self.cause in _OF_THE_LINE and len(found) > 1:
             found = [change for change in found if change.kind is not Kind.ESCALATION]
+        if self.cause is causes.NO_PACKAGE and any(deed.installs and self.explains(deed) for deed in self._done):
+            found = [change for change in found if change.kind is not Kind.VARIABLE or self.points_at(change)]
         prepared = any(deed.edit or deed.prepares or self.explains(deed) for deed in self._done)
         if not self.goal.unusable and (prepared or any(change.kind in SURROUNDINGS for change in found)):
             found = [change for change in found if not self._only_respells_the_program(change)]
@@ -85,7 +89,7 @@ class Fix:
         return change.kind is Kind.COMMAND and self.failed.family == self.passed.family
 
     def _rank(self, change: Change) -> tuple[bool, ...]:
-        is_replaced = self.goal.unusable or self.failed.stem != self.passed.stem
+        is_replaced = self.goal.unusable or (self.failed.stem != self.passed.stem and self.cause is not causes.GLOB)
         always_first = change.kind is Kind.ESCALATION or (change.kind is Kind.COMMAND and is_replaced)
         return not always_first, not self.points_at(change)
 
@@ -122,7 +126,10 @@ class Fix:
 
     def _could_be_step(self, deed: Deed) -> bool:
         if deed.run is None:
-            return deed.edit is not None and is_config(deed.edit.path)
+            settles_a_conflict = self.brought_code and self.failed.program == "git"
+            return deed.edit is not None and _changes_config(deed.edit) and not settles_a_conflict
+        if "--continue" in deed.run.texts and self.failed.program == "git":
+            return False
         if deed.is_routine:
             is_asked_for = (
                 deed.run.program != self.failed.program and deed.run.family.split()[-1] in self._symptom_terms
@@ -147,6 +154,8 @@ class Fix:
             # An edited manifest takes effect through whatever installs from it.
             after = self._done[self._done.index(told[0]) :] if len(self._done) > 3 else self._done
             kept = [deed for deed in self._done if deed in told or (deed.prepares and deed in after)]
+        elif self.changes and self.cause in _OF_THE_FOLDER:
+            kept = []
         else:
             built = [deed for deed in self._done if deed in prepared or (deed.run and deed.run.job == "build")]
             kept = built if prepared else [] if self.changes else self._done[-2:]
@@ -160,7 +169,7 @@ class Fix:
             return None
         edits = [deed for deed in self.deeds if deed.edit]
         specific = [deed for deed in self.deeds if deed.run and (deed.run.operands or deed.run.job)]
-        return next(iter(told or edits or specific or self.deeds), None)
+        return min(told or edits or specific or self.deeds, key=lambda deed: deed.kills, default=None)
 
     def explains(self, deed: Deed) -> bool:
         """Whether the failure's own output points at this deed."""
@@ -204,3 +213,8 @@ class Fix:
     @property
     def is_throwaway(self) -> bool:
         return self.failed.role in (Role.SCRIPT, Role.EDIT)
+
+
+def _changes_config(edit: Edit) -> bool:
+    """As against putting a file back as it was."""
+    return is_config(edit.path) and bool(edit.added or edit.removed or edit.deleted)

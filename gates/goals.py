@@ -5,12 +5,14 @@ from functools import cached_property
 
 from gates import causes
 from gates.causes import cause_of
-from gates.roles import ONLOOKERS, Role
+from gates.roles import ONLOOKERS, Role, check_flag
 from gates.runs import Run, mentions, runs_of
 from gates.symptom import normalise
 from gates.trace import Call
 
 _MOST_SUSPECTS = 6
+_INLINE_FRAMES = ('File "<string>"', "[eval]:")
+"""How Python and Node name a script from the command line when it fails."""
 _OFFENDER = r"(?:near|token) [`'\"](\S{1,20})['\"]|variable: (\w+)|(\$\{\S{1,40}\}): bad|^(=+) not found"
 """How shells name the part of a line that they could not accept."""
 
@@ -41,14 +43,24 @@ class Goal:
             return holding[:1]
         if self.cause is causes.BACKTICKS and (holding := [run for run in runs if "`" in run.invocation.command.text]):
             return holding[:1]
+        scripts = [run for run in runs if run.piped and run.role is Role.SCRIPT]
+        if scripts and not self.outside_code and any(frame in self.call.output[-3000:] for frame in _INLINE_FRAMES):
+            return scripts[-1:]
         acting = [run for run in runs if run.role is not Role.PLUMBING and not run.sets_variables] or runs
         if len(acting) > 1 and self.cause in (causes.GLOB, causes.NO_OPTION, causes.NO_PATH):
             blamed = max(acting, key=self._blame)
             if self._blame(blamed) > 2:
                 return [blamed]
+        if self.cause is causes.UNFORMATTED and (checks := [run for run in acting if check_flag(run.invocation)]):
+            return checks[:1]
         leading = [run for run in acting if not run.piped] or acting
         working = [run for run in leading if run.role not in (*ONLOOKERS, Role.EDIT)] or leading
-        return working[::-1][:_MOST_SUSPECTS]
+        return sorted(working, key=self._refuses)[::-1][:_MOST_SUSPECTS]
+
+    def _refuses(self, run: Run) -> bool:
+        """As `git pull` does in "cannot pull"."""
+        verb = run.family.partition(" ")[2]
+        return bool(verb) and any(f"{lead} {verb}" in self.symptom for lead in ("cannot", "failed to", "unable to"))
 
     def _blame(self, run: Run) -> int:
         return max((len(text) + text.startswith("-") for text in run.texts if self.names(text)), default=0)
@@ -62,7 +74,10 @@ class Goal:
         verb = first.task or first.family.partition(" ")[2].rpartition(" ")[2]
         if verb and not self.in_code and any(f"{quote}{verb}{quote}" in self.symptom for quote in "'\"`"):
             return True
-        return self.cause is causes.NO_OPTION or (self.cause is causes.NO_PATH and self.names(first.texts[0]))
+        if self.cause is causes.NO_PATH:
+            paths = [text for text in first.texts[1:] if "." in text.strip("./") and not text.startswith("-")]
+            return self.names(first.texts[0]) and not any(map(self.names, paths))
+        return self.cause is causes.NO_OPTION
 
     @cached_property
     def offender(self) -> str:
@@ -87,7 +102,8 @@ class Goal:
             return len(word) > 1 and mentions(self.symptom, word)
         flag = word.partition("=")[0]
         if flag.startswith("--"):
-            return mentions(self.symptom, flag) or (self.cause is causes.NO_OPTION and mentions(self.symptom, flag[2:]))
+            name = flag[2:].removeprefix("no-")
+            return mentions(self.symptom, flag) or (self.cause is causes.NO_OPTION and mentions(self.symptom, name))
         return (len(flag) > 1 and mentions(self.symptom, flag)) or (self.letter != "" and self.letter in flag)
 
     @cached_property

@@ -101,7 +101,8 @@ def _change_targets(change: Change, fix: Fix) -> list[Target]:
     if change.kind is Kind.COMMAND:
         program = name_of(change.new) if fix.failed.family == fix.passed.family else fix.passed.program
         program = program.partition(" ")[0]
-        return [Target("command", program if fix.cause is causes.NO_COMMAND else change.new)]
+        whole = change.new if fix.failed.family == fix.passed.family else called(fix.passed)
+        return [Target("command", program if fix.cause is causes.NO_COMMAND else whole)]
     if change.kind is Kind.FLAG:
         return [Target("flag", change.name)]
     return [Target("words", change.new if change.kind is Kind.WORDS and change.new else change.kind.value)]
@@ -117,6 +118,8 @@ def _deed_targets(deed: Deed, fix: Fix) -> list[Target]:
     run, operands = deed.run, [word for word in deed.run.invocation.operands if word not in INSTALLING]
     if deed.installs and operands and not operands[0].startswith((".", "/")):
         return [Target("package", re.split(r"(?<=.)[=<>@~\[]", name)[0].lower()) for name in operands[:5]]
+    if run.formats and fix.only_reformats:
+        return [Target("command", run.program)]
     if run.sets_variables:
         return [Target("variable", name) for name in run.variables]
     about = [re.sub(r"\d+", "_", operands[0].split("/")[0])] if run.family == run.program and operands else []

@@ -16,6 +16,7 @@ from gates.trace import Call
 _REHEARSALS = frozenset({"--help", "--version", "--dry-run", "--collect-only", "--list", "--no-run", "--abort"})
 _FILLER = vocabulary("run the to with and for in of check again using via all do you want allow so can")
 _TASK_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "composer", "rake"})
+_KIN = (vocabulary("rg grep egrep ag ack findstr"), vocabulary("wget curl"))
 
 
 class Link(NamedTuple):
@@ -30,7 +31,7 @@ class Link(NamedTuple):
 
     @property
     def closeness(self) -> float:
-        return self.is_firm + likeness(self.failed.terms, self.retry.terms)
+        return self.is_firm + (self.failed.family == self.retry.family) + likeness(self.failed.terms, self.retry.terms)
 
 
 def link(goal: Goal, call: Call, *, near: bool) -> Link | None:
@@ -96,7 +97,7 @@ class _Sequel:
             return False  # `ruff check --fix` prepares for `ruff check`
         if failed.operands == run.operands or self._drops_the_culprit(failed, run):
             return True
-        if failed.task and run.task and failed.task != run.task:
+        if failed.task and (run.role in ONLOOKERS or run.task not in ("", failed.task)):
             return False
         if failed.role is Role.CHECK:
             return self._same_check(failed, run)
@@ -132,7 +133,9 @@ class _Sequel:
             if not (self.goal.unusable and same_source and filters):
                 return None
             return Link(failed, max(filters, key=lambda run: len(run.invocation.command.text)))
-        links = [Link(failed, run) for run in new if not run.piped and self._stands_in(failed, run)]
+        others = {run.family for run in earlier if run.program != failed.program and not self.goal.unusable}
+        leading = [run for run in new if not run.piped and run.family not in others]
+        links = [Link(failed, run) for run in leading if self._stands_in(failed, run)]
         return max(links, key=lambda each: each.closeness, default=None)
 
     def _stands_in(self, failed: Run, run: Run) -> bool:
@@ -144,7 +147,9 @@ class _Sequel:
             return False
         if self.goal.in_code:
             return self._runs_the_same_code(failed, run)
-        shared = bool((failed.terms & (run.terms | terms_of(run.program))) - _FILLER)
+        if self.goal.unusable and _is_the_same_chore(failed, run):
+            return True
+        shared = _takes_over_the_arguments(run, failed)
         if run.role is Role.PREPARE and (failed.role is not Role.PREPARE or failed.program in run.operands):
             return self.goal.unusable and shared and failed.program not in run.terms  # or else it is a step
         if failed.program == run.program and self.escalated:
@@ -158,23 +163,48 @@ class _Sequel:
         by_task = failed.job == "test" and run.program in _TASK_RUNNERS and failed.program not in _TASK_RUNNERS
         return bool(failed.files & run.files) or (by_task and failed.folder(self.goal.call) == run.folder(self.call))
 
-    def _replaces_the_unusable(self, failed: Run, run: Run, shares_a_word: bool) -> bool:
+    def _replaces_the_unusable(self, failed: Run, run: Run, takes_over: bool) -> bool:
         if run.role is Role.LOOK and (failed.role not in ONLOOKERS or failed.program in run.terms):
             return failed.role is not Role.CHECK and self._same_purpose()
         wrong_task = failed.program == run.program and self.goal.names(called(failed).rpartition(" ")[2])
         same_job = failed.role is run.role is Role.CHECK or (failed.job != "" and failed.job == run.job)
-        return shares_a_word or wrong_task or same_job or failed.program in run.terms or self._same_purpose()
+        runs_it = any(text.startswith(failed.program) or text.endswith(failed.program) for text in run.texts[1:])
+        return takes_over or wrong_task or same_job or runs_it or self._same_purpose()
 
     def _is_alike(self, failed: Run, run: Run) -> bool:
         if self.goal.cause is causes.NO_PATH or not _can_do_the_job_of(run, failed):
             return False
+        if failed.role is Role.CHECK and self.goal.cause is causes.UNFORMATTED:
+            return False  # it did its job, and another check does not undo its verdict
         if self._same_purpose() or self._runs_the_same_code(failed, run):
             return True
         if failed.program == run.program and failed.role is Role.PREPARE:
             return False  # `go mod download` is not `go get`
         ours, theirs = failed.terms - _FILLER, run.terms - _FILLER
         same_operands = failed.role not in ONLOOKERS and bool(failed.operands) and failed.operands <= run.operands
-        return same_operands or likeness(ours, theirs) >= 0.6 or (failed.role is Role.CHECK and bool(ours & theirs))
+        only_a_flag = len(ours) == 1 and bool(failed.invocation.flags)
+        both_check = failed.role is run.role is Role.CHECK
+        is_much_the_same = likeness(ours, theirs) >= 0.6 and (failed.program == run.program or not only_a_flag)
+        return same_operands or is_much_the_same or (both_check and bool(ours & theirs))
+
+
+def _is_the_same_chore(failed: Run, run: Run) -> bool:
+    """Formatters, installers, searchers and downloaders stand in for their kin, though they share no word."""
+    if failed.program == run.program:
+        return failed.formats and run.formats
+    both_install = all(each.program in _TASK_RUNNERS and _installs_everything(each) for each in (failed, run))
+    are_kin = any({failed.program, run.program} <= kin for kin in _KIN)
+    return are_kin or both_install or (failed.formats and run.formats and failed.program not in run.terms)
+
+
+def _installs_everything(run: Run) -> bool:
+    return not run.operands and (run.family == "yarn" or run.family.partition(" ")[2] in ("install", "i", "ci"))
+
+
+def _takes_over_the_arguments(run: Run, failed: Run) -> bool:
+    """One whole word of them, or a good part. In one project, any two commands share a piece of some path."""
+    ours, theirs = failed.terms - _FILLER, run.terms | terms_of(run.program)
+    return not failed.operands.isdisjoint(run.operands) or (bool(ours & theirs) and 3 * len(ours & theirs) >= len(ours))
 
 
 def _rehearses(run: Run, failed: Run) -> bool:
@@ -194,7 +224,11 @@ def _same_family(one: Run, other: Run) -> bool:
 def _wraps(outer: Run, inner: Run) -> bool:
     """A wrapper that the parser does not know still has the whole command at its end."""
     core = inner.texts[inner.program_at : inner.program_at + 2]
-    if not core or core[0] not in outer.texts or (outer.role in ONLOOKERS and inner.role not in ONLOOKERS):
+    if not core or core[0] not in outer.texts:
+        return False
+    if core[0] in outer.family.split() and outer.operands != inner.operands:
+        return False  # `git rm` is not any `rm`
+    if outer.role in ONLOOKERS and inner.role not in ONLOOKERS:
         return False
     if len(core) == 1 and outer.role in (Role.PREPARE, Role.EDIT):
         return False  # `brew install jq` does not run `jq`

@@ -4,7 +4,7 @@ Nearly every call passes through here, so each test gives up early, on a plain s
 """
 
 from gates.causes import PASSING, UNFORMATTED, cause_of
-from gates.patterns import any_of
+from gates.patterns import any_of, holds_any
 from gates.symptom import LONGEST, excerpt, is_decisive
 
 _RED = any_of(
@@ -22,6 +22,7 @@ _ALARM = any_of(
     r" {0,2}(?:error|fatal)(?:\[\w+\])?: | ?(?:panic|Error|ERROR|FATAL)(?:\[\w+\])?: ",
     r" ?(?:[\w.]+(?:Error|Exception)(?: \[\w+\])?: |\*\* \()",
     r" ?(?:\S+(?::| -) (?:fatal )?error\b|\S+\.go:\d+:\d+: )",
+    r'\{"level":"fatal"',
 )
 """How an error starts that a green run may have logged on its way."""
 _GREEN = any_of(r"\b0 (?:fail|errors)|\b\d+ pass|^ok\b|^PASS|^OK\b|(?i:\bsuccess|\bsucceeded)|\bFinished\b")
@@ -54,7 +55,7 @@ def reports_failure(command: str, output: str) -> bool:
     if only_shows(command):
         return False
     text = output if len(output) < 4000 else f"{output[:1000]}\n{_last_lines(output, 3000)}"
-    if any(map(text.lower().__contains__, _ALARMING_WORDS)):
+    if holds_any(text.lower(), _ALARMING_WORDS):
         text = excerpt(text)
         lines = text.split("\n")
         if any(map(_RED().match, lines)) or (_ANY_COUNT().search(text) and _RED_COUNT().search(text)):

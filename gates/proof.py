@@ -33,7 +33,8 @@ def why_unchanged(fix: Fix) -> str:
     """G2."""
     if not (fix.changes or fix.deeds or fix.source_edits or fix.heredoc_changed):
         return "only a note was edited" if fix.edits else "nothing changed between the failure and the pass"
-    if fix.source_edits or fix.kinds & SURROUNDINGS or any(map(fix.points_at, fix.changes)):
+    telling = [change for change in fix.changes if change.new or fix.cause or not fix.episode.said]
+    if fix.source_edits or fix.kinds & SURROUNDINGS or any(map(fix.points_at, telling)):
         return ""
     if any(deed.edit or deed.prepares or fix.explains(deed) for deed in fix.deeds) or not _may_pass_by_itself(fix):
         return ""
@@ -48,15 +49,28 @@ def _may_pass_by_itself(fix: Fix) -> bool:
         return True
     if fix.waited and not fix.deeds and fix.cause in (None, causes.NO_SERVICE, causes.TRANSIENT):
         return True
-    is_a_setting = any(each.kind is Kind.FLAG and re.search(_A_SETTING, each.new) for each in fix.changes)
-    return not is_a_setting and (fix.cause is causes.TRANSIENT or (fix.cause is causes.ASSERTION and not fix.deeds))
+    in_vain = {change.name for attempt in fix.episode.attempts for change in fix.differences_in(attempt)}
+    if any(_is_a_setting(change) and change.name not in in_vain for change in fix.changes):
+        return False
+    return fix.cause is causes.TRANSIENT or (fix.cause is causes.ASSERTION and not fix.deeds)
+
+
+def _is_a_setting(change: Change) -> bool:
+    """Less patience than before has mended nothing."""
+    old, new = (re.findall(r"(?i)time\w*[= ](\d{1,9})(\w*)", side) for side in (change.old, change.new))
+    is_hastier = bool(old and new) and old[0][1] == new[0][1] and int(new[0][0]) < int(old[0][0])
+    return change.kind is Kind.FLAG and bool(re.search(_A_SETTING, change.new)) and not is_hastier
 
 
 def why_no_failure(fix: Fix) -> str:
     """G3."""
     failed, failure = fix.failed, fix.episode.failure
-    if failed.role is Role.ASK and (fix.cause not in _UNABLE or failed.program in ("which", "type", "command")):
+    got_a_version = "version" in " ".join(fix.passed.texts)
+    only_asks = (fix.cause is causes.NO_OPTION and not got_a_version) or failed.program in ("which", "type", "command")
+    if failed.role is Role.ASK and (only_asks or fix.cause not in _UNABLE):
         return "the command only asked a question, and no was an answer"
+    if failed.role is Role.LOOK and fix.goal.symptom.strip("()").lower() in ("empty", "none"):
+        return "the command only made a list, and it was empty"
     if fix.deeds or fix.kinds - {Kind.FLAG, Kind.WORDS}:
         return ""
     if re.search(_EXPECTS_FAILURE, failure.purpose) or any(re.search(_NONSENSE, each.old) for each in fix.changes):

@@ -11,8 +11,8 @@ from gates.symptom import shows, telling_line, troubling_lines
 from gates.trace import Call, Edit, Session, Tool
 
 _LOOKING, _ACTING, _BROWSING = 1, 3, 7
-"""How far a shell call takes the agent from a failure. After a failed `ls`, the next is soon about something else."""
-_NEAR = 12
+"""How far a call takes the agent from a failure. After a failed `ls`, the next is soon about something else."""
+_NEAR = 14
 """Within this distance, a command that looks different may still be the fix."""
 _GRACE = 9
 """How long a pass that is not firm waits for a closer one."""
@@ -101,6 +101,8 @@ class Pursuit:
         is_browsing = self.goal.suspects[0].reads_files
         if call.tool is Tool.SHELL:
             self._distance += _BROWSING if is_browsing else _LOOKING if only_shows(call.command) else _ACTING
+        elif call.edits:
+            self._distance += _LOOKING
         if self._pass:
             self.is_over = bool(call.edits) or self._distance > self._pass.distance + _GRACE
         elif is_browsing:
@@ -119,7 +121,7 @@ class Pursuit:
         if found and (not self._pass or found.closeness > self._pass.link.closeness):
             self._pass = _Pass(call, found, len(self.calls), self._distance, injected)
             self.is_over = found.is_firm
-            if self._turn:
+            if self._turn and self.goal.cause is not causes.TAKEN:
                 self._turn.sequel._is_detour = _was_abandoned(self._turn.attempt, self._pass, self.goal.call)
 
     def meet_failure(self, call: Call) -> Link | None:

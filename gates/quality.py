@@ -25,6 +25,8 @@ def _source_bug(fix: Fix) -> bool:
     """The code was edited, and nothing shows that something else was what helped."""
     if not fix.source_edits or fix.goal.in_code:
         return bool(fix.source_edits)
+    if fix.cause is causes.UNFORMATTED:
+        return not any(map(fix.explains, fix.deeds))
     if not fix.goal.outside_code or fix.cause in (causes.NO_PATH, *causes.PASSING):
         accused = any(mentions(fix.output, name_of(edit.path)) for edit in fix.source_edits)
         return accused or not any(change.kind in SURROUNDINGS and fix.points_at(change) for change in fix.changes)
@@ -88,6 +90,7 @@ ORDINARY: dict[str, Callable[[Fix], bool]] = {
     "a typo": slips.is_typo,
     "a flag of an everyday file command was forgotten": slips.is_forgotten_flag,
     "a wrong guess at a path": slips.is_wrong_path,
+    "it passed somewhere else": slips.is_other_place,
     "a slip in a throwaway script": slips.is_in_a_throwaway,
     "only this occasion's value for a flag changed": slips.is_other_value,
     "only this occasion's operands changed": slips.is_other_operands,

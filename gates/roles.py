@@ -44,6 +44,8 @@ _GIT_LOOKS = vocabulary(
     diff-files for-each-ref count-objects fsck verify-pack name-rev"""
 )
 _GIT_EDITS = vocabulary("apply restore revert cherry-pick mv am")
+_OF_FILES = r"^--$|^\.$|\w\.[a-z]{2,4}$"
+"""Marks a `git checkout` that restores files, as against one that goes to a branch."""
 _LOOKING_VERBS = vocabulary(
     "list ls show view describe status info logs ps inspect doc why search version env which tree"
 )
@@ -75,6 +77,11 @@ def job_of(run: Invocation) -> str:
     """`test`, `types`, `lint` or `build`, by whatever program; or ""."""
     named = " ".join([run.family, *(word for word in run.operands[:1] if "/" not in word and "." not in word)]).lower()
     return next((job for job, pattern in _JOBS.items() if re.search(pattern, named)), "")
+
+
+def check_flag(run: Invocation) -> str:
+    """The flag that tells a formatter only to complain, or ""."""
+    return next((flag for flag in run.flags if flag == "--check" or flag.startswith("--check-")), "")
 
 
 def role_of(run: Invocation) -> Role:
@@ -111,7 +118,7 @@ def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Rol
     plain = [word.lower() for word in run.operands[:2] if "/" not in word and (takes_a_task or "." not in word)]
     named = " ".join([program, *subcommands, *plain])
     verbs = named.replace(":", " ").replace(".", " ").split()
-    if "--check" in run.flags or "--dry-run" in run.flags:
+    if check_flag(run) or "--dry-run" in run.flags:
         return Role.CHECK
     if program in _PREPARING or "--fix" in run.flags or "--write" in run.flags:
         return Role.PREPARE
@@ -140,10 +147,15 @@ def _role_in_git(run: Invocation, subcommands: list[str]) -> Role:
     sets = len(run.operands) > 1 or any(flag.startswith("--unset") for flag in run.flags)
     if verb in _GIT_ASKS or (verb == "config" and not sets):
         return Role.ASK
-    lists = subcommands[-1] in _LOOKING_VERBS or (subcommands in (["branch"], ["remote"], ["tag"]) and not run.operands)
-    if verb in _GIT_LOOKS or lists:
+    lists = subcommands in (["branch"], ["remote"], ["tag"]) and not run.operands
+    if (
+        verb in _GIT_LOOKS
+        or lists
+        or subcommands[-1] in _LOOKING_VERBS
+        or subcommands[-1].startswith(_LOOKING_PREFIXES)
+    ):
         return Role.LOOK
-    if verb in _GIT_EDITS or (verb == "checkout" and any(word.text == "--" for word in run.arguments)):
+    if verb in _GIT_EDITS or (verb == "checkout" and any(re.search(_OF_FILES, word.text) for word in run.arguments)):
         return Role.EDIT
     return Role.PREPARE if subcommands[-1] in _PREPARING and subcommands != ["add"] else Role.WORK
 
@@ -159,4 +171,5 @@ def _edits(run: Invocation, program: str) -> bool:
 def _is_inline(run: Invocation, program: str) -> bool:
     if run.family != program or program not in _INTERPRETERS:
         return False
-    return run.command.heredoc is not None or any(word.text in _INLINE_FLAGS for word in run.arguments)
+    flags = (*_INLINE_FLAGS, "-p") if program == "node" else _INLINE_FLAGS
+    return run.command.heredoc is not None or any(word.text in flags for word in run.arguments)

@@ -30,7 +30,8 @@ class Run:
         self.stem = self.family.partition(" ")[0]
         self.role = role_of(invocation)
         self.is_move = self.program.lower() in MOVES
-        self.sets_variables = self.program == "export" or command.text[:5].lower() == "$env:"
+        extends_path = not command.words and "PATH" in invocation.variables  # which is exported already
+        self.sets_variables = self.program == "export" or command.text[:5].lower() == "$env:" or extends_path
         self.variables: dict[str, str] = {
             name: value for run in exports for name, value in run.variables.items()
         } | invocation.variables
@@ -168,6 +169,11 @@ def called(run: Run, *, in_full: bool = False) -> str:
         subcommands = rest[:2]
     wrappers = run.texts[: run.program_at] if in_full else ()
     return " ".join([*wrappers, run.program if program.count("/") > 1 else program, *subcommands])
+
+
+def called_for(run: Run) -> str:
+    """With its task, if it has one: `just lint`, `bd create`."""
+    return f"{called(run)} {run.task}" if run.task and not called(run).endswith(run.task) else called(run)
 
 
 def likeness(one: Set[str], other: Set[str]) -> float:

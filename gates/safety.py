@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from gates.files import is_config, is_test, name_of
+from gates.files import is_config, is_test, name_of, was_missing
 from gates.fix import Fix
 from gates.redaction import findings
 from gates.trace import Edit
@@ -70,9 +70,10 @@ def why_unsafe(fix: Fix) -> str:
         return reason
     if (reason := bypass_in(passing)) and reason != bypass_in(fix.failed.invocation.command.text):
         return reason
-    if any(map(_skips_a_test, fix.edits)):
+    if not fix.goal.missing and any(map(_skips_a_test, fix.edits)):
         return "it skips or deletes a test"
-    if not fix.goal.outside_code and any(map(_silences_a_check, fix.edits)):
+    unasked = [edit for edit in fix.edits if not was_missing(edit, fix.goal.symptom)]  # a first config file
+    if not fix.goal.outside_code and any(map(_silences_a_check, unasked)):
         return "it turns the check off"
     new_secrets = findings(passing) if passing else []
     if (commands and findings(commands)) or (

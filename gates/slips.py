@@ -9,16 +9,18 @@ from gates.fix import Fix
 from gates.patterns import any_of, vocabulary
 from gates.roles import ONLOOKERS, Role
 from gates.runs import mentions
+from gates.steps import folder_name
 
 _FILE_COMMANDS = vocabulary("cp mv rm rmdir mkdir touch chmod")
 _PICK_A_TEST = vocabulary("-k -t -run --test --tests -Dtest --grep --testNamePattern")
-_KEYWORDS_OF_EVERY_SHELL = vocabulary("do done then else fi esac")
+_KEYWORDS_OF_EVERY_SHELL = vocabulary("if do done then else fi esac")
 _ONE_OFF = any_of(
     r"\s|[\[(|*]",  # a sentence, a query or a pattern
     r"/|::|\w\.[A-Za-z]\w{0,4}$",  # a path, an address or a test
     r"^#?[\da-f]*\d[\da-f]*$|-[a-z]*\d[a-z\d]{2,}|[@=]\d",  # a number, a generated name or a version
 )
-_NO_SUCH_NAME = r"(?i)no such|unknown|not (?:found|exist|match)|unable to (?:locate|find)"
+_POWERSHELL_ASSIGNMENT = r"(?:^|[;{\n]) *\$\w+ *= *"
+_NO_SUCH_NAME = r"(?i)no such|unknown|not (?:found|exist|match)|(?:unable to|cannot|can't) (?:locate|find)"
 _ABOUT_THE_MESSAGE = r"(?i)commit[- ]m(?:sg|essage)|commitlint|conventional|subject|title"
 
 
@@ -45,7 +47,9 @@ def _is_mistyped(typed: str, meant: str) -> bool:
 
 
 def is_forgotten_flag(fix: Fix) -> bool:
-    return fix.failed.program in _FILE_COMMANDS and fix.kinds == {Kind.FLAG} and fix.cause is not causes.NO_OPTION
+    """Or `sudo`, which is about that one path."""
+    forgotten = fix.kinds == {Kind.FLAG} or [change.new for change in fix.changes] == ["sudo"]
+    return fix.failed.program in _FILE_COMMANDS and forgotten and fix.cause is not causes.NO_OPTION
 
 
 def is_wrong_path(fix: Fix) -> bool:
@@ -57,6 +61,8 @@ def is_wrong_path(fix: Fix) -> bool:
     if failed.role in ONLOOKERS or fix.is_throwaway:
         return True
     handles_files = failed.program in _FILE_COMMANDS or failed.program == "git"
+    if failed.texts != passed.texts and failed.operands == passed.operands and fix.kinds == {Kind.FOLDER}:
+        handles_files |= fix.goal.symptom.startswith(f"{failed.program}: ")  # the path was mended along with the folder
     if Kind.FOLDER in fix.kinds and (failed.texts == passed.texts or not handles_files):
         return is_scratch(failed.folder(fix.episode.failure) + "/", fix.episode.root)
     return handles_files or _only_the_path_was_mended(fix)
@@ -72,12 +78,28 @@ def _only_the_path_was_mended(fix: Fix) -> bool:
     return any(fix.goal.names(path) or fix.goal.names(name_of(path)) for path in paths)
 
 
+def is_other_place(fix: Fix) -> bool:
+    """It passed in another checkout, or in another part of the project than the one it had been sent to."""
+    move = next((change for change in fix.changes if change.kind is Kind.FOLDER), None)
+    if move is None or not fix.episode.root:
+        return False
+    is_outside = folder_name(move.new, fix.episode.root).startswith(("/", ".."))
+    is_beside = not f"{move.old}/".startswith(f"{move.new}/") and not move.new.startswith(f"{move.old}/")
+    was_sent = bool(fix.failed.moves) and fix.cause not in (causes.NO_OPTION, causes.NO_PATH, causes.SETUP)
+    return is_beside and (is_outside or was_sent)
+
+
 def is_in_a_throwaway(fix: Fix) -> bool:
     """In a script that was written for this once, or in the grammar of the line itself."""
     if fix.words and is_scratch(fix.words.new, fix.episode.root) and "." in fix.words.new:
         return not fix.kinds & SURROUNDINGS and not fix.goal.unusable
     if fix.cause is causes.SHELL_SYNTAX:
         return not _is_the_shells_dialect(fix)
+    if len(re.findall(_POWERSHELL_ASSIGNMENT, fix.episode.failure.command[:2000])) > 1:
+        return True
+    program = fix.failed.program
+    if program in _KEYWORDS_OF_EVERY_SHELL or program in ("sleep", "echo") or program.startswith(tuple("-{}()[],")):
+        return True  # the line fell apart
     if not fix.is_throwaway or not (fix.words or fix.heredoc_changed):
         return False
     if fix.cause is causes.NO_PACKAGE:
@@ -101,7 +123,17 @@ def is_other_value(fix: Fix) -> bool:
     if fix.deeds or not swaps or swaps != fix.changes:
         return False
     is_own_script = "." in fix.failed.family and not fix.goal.outside_code
-    return is_own_script or all(change.name in _PICK_A_TEST or "{" in change.old for change in swaps)
+    elsewhere = fix.goal.in_code and any("/" in change.old + change.new for change in swaps)
+    wrong_name = not fix.goal.outside_code and any(_is_a_generated_name(change, fix) for change in swaps)
+    if is_own_script or elsewhere or wrong_name:
+        return True
+    return all(change.name in _PICK_A_TEST or "{" in change.old for change in swaps)
+
+
+def _is_a_generated_name(change: Change, fix: Fix) -> bool:
+    """Of a session, a pod or the like, which was not found."""
+    value = change.new[len(change.name) + 1 :].strip("'\"")
+    return fix.blames(change) and bool(re.search(_NO_SUCH_NAME, fix.goal.symptom) and re.search(r"\d{3}", value))
 
 
 def is_other_operands(fix: Fix) -> bool:
@@ -115,13 +147,15 @@ def is_other_operands(fix: Fix) -> bool:
     if fix.goal.in_code or fix.failed.reads_files or fix.is_throwaway or fix.failed.role is Role.PLUMBING:
         return True
     if not (fix.words.old and fix.words.new):
-        return fix.failed.role in ONLOOKERS
+        only_added = Kind.FLAG in fix.kinds and not fix.words.old and "/" not in fix.words.new
+        return fix.failed.role in ONLOOKERS and not only_added
     return not _is_a_lasting_name(fix.words, fix)
 
 
 def _were_beside_the_point(words: Change, fix: Fix) -> bool:
     """A folder or a flag changed too, and the symptom does not blame the operands."""
-    of_the_machine = fix.goal.outside_code and fix.cause is not causes.NO_PATH
+    is_a_pattern = fix.cause is causes.NO_OPTION and fix.failed.reads_files and "--" not in fix.passed.texts
+    of_the_machine = fix.goal.outside_code and fix.cause is not causes.NO_PATH and not is_a_pattern
     return not fix.blames(words) and (Kind.FOLDER in fix.kinds or (Kind.FLAG in fix.kinds and of_the_machine))
 
 

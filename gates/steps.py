@@ -6,12 +6,14 @@ import re
 from gates.arguments import MESSAGE_FLAGS, is_flag
 from gates.changes import Change, Kind
 from gates.deeds import UNSEEN, Deed
-from gates.files import facts, is_config, name_of
+from gates.differences import is_cosmetic_setting
+from gates.files import facts, is_config, name_of, was_missing
 from gates.fix import Fix
 from gates.runs import Run
 
 _LONG_WORD = 60
-_LONG_COMMAND = 130
+_LONG_COMMAND = 100
+_LONG_LINE = 130
 _MOST_PITFALLS = 3
 _PREPOSITIONS = {"Add": "to", "Remove": "from", "Change": "in"}
 _GAP = "..."
@@ -28,15 +30,23 @@ def pitfalls_of(fix: Fix) -> list[str]:
     tried = [deed_step(deed, fix) for deed in fix.tried if _was_a_remedy(deed, fix)]
     for attempt in fix.episode.attempts:
         changes = [each for each in fix.differences_in(attempt) if each.kind not in (Kind.WORDS, Kind.MESSAGE)]
-        if changes:
+        if any(_was_a_try(change, attempt.run, fix) for change in changes):
             tried.append(_with_surroundings(command_text(attempt.run, changes, fix), changes, fix))
     steps = steps_of(fix)
     return [pitfall for pitfall in dict.fromkeys(tried) if pitfall not in steps][:_MOST_PITFALLS]
 
 
+def _was_a_try(change: Change, run: Run, fix: Fix) -> bool:
+    """As against flags that were dropped to narrow the trouble down, or a folder that the shell had drifted to."""
+    if change.kind is Kind.FOLDER:
+        return bool(run.moves)
+    return change.kind is not Kind.FLAG or bool(change.new) or fix.blames(change)
+
+
 def _was_a_remedy(deed: Deed, fix: Fix) -> bool:
     if deed.edit:
-        return deed.edit.path != UNSEEN and (is_config(deed.edit.path) or not fix.goal.in_code)
+        is_beside_the_point = deed.edit.path == UNSEEN or (fix.goal.unusable and not is_config(deed.edit.path))
+        return not is_beside_the_point and (is_config(deed.edit.path) or not fix.goal.in_code)
     if deed.run is None or deed.run.piped or deed.is_routine or deed.brings_code:
         return False
     is_other_program = deed.run.program != fix.failed.program
@@ -55,6 +65,8 @@ def deed_step(deed: Deed, fix: Fix) -> str:
     path = deed.edit.path
     if deed.edit.deleted:
         return f"Delete `{path}`"
+    if was_missing(deed.edit, fix.goal.symptom):
+        return f"Create `{path}`"
     verb, names = facts(deed.edit, fix.output) if is_config(path) else ("", ())
     listed = ", ".join(f"`{name}`" for name in names)
     return f"{verb} {listed} {_PREPOSITIONS[verb]} `{path}`" if names else f"Edit `{path}`"
@@ -62,13 +74,19 @@ def deed_step(deed: Deed, fix: Fix) -> str:
 
 def _final_step(fix: Fix) -> str:
     line = fix.success.command.strip()
-    if Kind.SYNTAX in fix.kinds and len(line) <= _LONG_COMMAND and "\n" not in line:
+    if Kind.SYNTAX in fix.kinds and len(line) <= _LONG_LINE and "\n" not in line:
         return line
-    changes = [*fix.changes, *(change for change in fix.differences if change.kind is not Kind.MESSAGE)]
+    changes = [each for each in (*fix.changes, *fix.differences) if _is_worth_its_length(each, fix)]
     # The goal may have been reached in the end by a sibling of the command that the fix was tried on.
     turn = fix.episode.turn
     run = turn.run if turn and fix.changes and turn.run.family != fix.passed.family else fix.passed
     return _with_surroundings(command_text(run, changes, fix), fix.changes, fix)
+
+
+def _is_worth_its_length(change: Change, fix: Fix) -> bool:
+    if change in fix.changes[:1] or (change in fix.changes and fix.points_at(change)):
+        return True
+    return change.kind is not Kind.MESSAGE and len(change.new) <= _LONG_WORD
 
 
 def _with_surroundings(command: str, changes: list[Change], fix: Fix) -> str:
@@ -106,7 +124,8 @@ def command_text(run: Run, changes: list[Change], fix: Fix) -> str:
     """The part of a command that matters: no pipes or redirections, and no long argument that the fix did not touch."""
     touched = "\n".join(change.new for change in changes if change.kind is not Kind.WORDS or len(change.new) < 100)
     words = _within_bounds([_shown(run, at, touched) for at in range(len(run.words))], run, touched, fix.episode.root)
-    text = " ".join([*run.settings, *words]) if words and not run.sets_variables else run.invocation.command.text
+    settings = [each for each in run.settings if each in touched or not is_cosmetic_setting(each)]
+    text = " ".join([*settings, *words]) if words and not run.sets_variables else run.invocation.command.text
     text += "".join(f" <<{each.target.raw} {_GAP}" for each in run.invocation.command.redirects if each.body)
     if run.shell:
         text = f'{run.shell} "{text}"' if "'" in text else f"{run.shell} '{text}'"
@@ -117,6 +136,8 @@ def _shown(run: Run, at: int, touched: str) -> str:
     word = run.words[at]
     if at and run.texts[at - 1] in MESSAGE_FLAGS and " " in word.text and run.program != "pytest":
         return f'"{subject_of(word.text)}"' if word.text in touched else f'"{_GAP}"'
+    if "kill" in run.program and at and word.text.isdigit():
+        return "<pid>"
     is_prose = len(word.raw) > _LONG_WORD and (" " in word.text or "|" in word.text)
     if "\n" in word.raw or (is_prose and (word.raw not in touched or len(word.raw) > 3 * _LONG_WORD)):
         return f"'{_GAP}'" if word.raw.endswith("'") else f'"{_GAP}"'

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from gates.causes import PASSING, SOURCE, cause_of
-from gates.patterns import any_of
+from gates.patterns import any_of, holds_any
 
 LONGEST = 200
 _HEAD, _TAIL = 6000, 6000
@@ -16,7 +16,7 @@ _ASIDE, _SUMMARY, _HEADING, _TROUBLE, _SPECIFIC, _LABELLED, _DECISIVE = range(7)
 _STEMS = (
     *("err", "fail", "fatal", "not ", "n't ", "no ", "unable", "denied", "refused", "invalid", "illegal", "un", "miss"),
     *("exception", "panic", "requir", "must ", "need", "already", "bad ", "timed out", "exceed", "would ", "too m"),
-    *("× ", "✖ ", "diff in", "modified by", "ignored", "inconsistent"),
+    *("× ", "✖ ", "diff in", "modified by", "ignored", "inconsistent", "rejected"),
 )
 """Finding these is far cheaper than weighing every line. Like the patterns below, they read lower-case text."""
 
@@ -28,13 +28,13 @@ _IS_LABELLED = any_of(
 _IS_LOCATED = any_of(r"^\S+\.[a-z]{1,6}:\d+: .{0,200}?\b(?:cannot|fail|unable|err)")
 _IS_TROUBLE = any_of(
     r"\b(?:errors?|fail\w*|cannot|can't|could ?n[o']t|unable|not|no|invalid|missing|requires?|must|needs?)\b",
-    r"\b(?:already|undefined|unexpected|unknown|unsupported|would|exceeded|inconsistent)\b",
+    r"\b(?:already|undefined|unexpected|unknown|unsupported|rejected|would|exceeded|inconsistent)\b",
 )
 _IS_SUMMARY = any_of(
-    r"^\W*(?:fail(?:ed|ures?)?|errors?)\b\W*(?:\S+\s+[\d.]+s)?$|^\W*fail(?:ed)?:? +\S+(?: \w+| [(\[].*)?$|\.{5}failed",
+    r"^\W*(?:fail(?:ed|ures?)?|errors?)\b\W*(?:\S+\s+[\d.]+s)?$|^\W*fail(?:ed)?:?\s+\S+(?: \w+| [(\[].*)?$|\.{5}failed",
     r"\b\d+ (?:fail|error|pass|problem)|^test result:|due to \S+ previous error|errors were emitted|no fixes applied",
     r"exit(?:ed with)?(?: error)? (?:code|status)|error: process completed|\*\*\* \[|could not compile",
-    r"(?:task|build|command|script|validation|recipe \S+) failed|test failed, to rerun",
+    r"(?:task|build|command|script|validation|recipe \S+) failed|test failed, to rerun|failed to push some refs",
     r"^npm (?:err!|error) (?:code|errno|syscall|path|a complete log)",
     r"traceback \(most|:$",
 )
@@ -42,16 +42,20 @@ _IS_SUMMARY = any_of(
 _STARTS_AN_ASIDE = any_of(
     r"\W*(?:npm warn|warn(?:ing)?\b|info\b|debug\b)",
     r"\W*(?:hint:|help:|note:|usage:|to \w+ )",
-    r"\W*(?:at |from \S+:\d|file \"|raise |throw )",
+    r"\W*(?:at |from \S+:\d|file \"|raise |throw |(?:for|if) \(|const \w+ =)",
     r"[+$]|> (?: |task |\S+@|\S+$)|>?[\d ]*\||>? ?\d[\d ]*│",
     r"[✓✔]|--- pass|pass\b|\W*ok\b|\S+ passed(?: +\[[\d ]+%\])?$(?<!\d passed)",
+    r"\S*(?:\.(?:bashrc|zshrc|zshenv|zprofile|profile|bash_profile)|shellenv\.sh):",
 )
-"""In turn: warnings, advice, stack frames, echoed commands and source, and passing tests."""
-_MARKS_OF_AN_ASIDE = ("warning:", "level=warn", "level=info", "deprecat", "... ok", "no test files")
+"""In turn: warnings, advice, stack traces, echoed commands and source, passing tests, and a shell starting up."""
+_MARKS_OF_AN_ASIDE = (
+    *("warning:", "level=warn", "level=info", "[info]", " info [", " log [", '"level":"info"'),
+    *("deprecat", "... ok", "no test files", "(pass) ", " ✓ ", " ✔ "),
+)
 
 _VOLATILE = (
     (any_of(r"^(?:\(eval\)|(?:/\S*/)?(?:ba|z|da)?sh)(?::? ?(?:eval|-c|line \d+|\d+))*: "), ""),
-    (any_of(r"^(?:E {2,}|\[[\w:. -]{1,30}\] |[^\w(\[<'\"`./~=$-]|= )+"), ""),
+    (any_of(r"^(?:E {2,}|\[(?!rejected)[\w:. -]{1,30}\] |[^\w(\[<'\"`./~=$-]|= )+"), ""),
     (any_of(r'^(?:time="[^"]*" )?level=\w+ msg="(.*?)"?$'), r"\1"),
     (any_of(r"\b\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?\s*"), ""),
     (any_of(r" ?\(\d+(?:\.\d+)? ?m?s\)", r" (?:in|after) \d+(?:\.\d+)? ?m?s\b"), ""),
@@ -61,7 +65,8 @@ _VOLATILE = (
     (any_of(r"(?i:\b(line|pid|process) \d+)"), r"\1 <n>"),
 )
 """In turn: the shell's name, a line's decoration, a log's fields, times, durations, ids and line numbers."""
-_COLOUR = any_of(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_JSON_MESSAGE = any_of(r'"(?:msg|message)": ?"((?:[^"\\]|\\.){8,})"')
+_COLOUR = any_of(r"\x1b(?:\[[0-9;?]{0,20}[A-Za-z]|\(B)")
 _PLACEHOLDER = any_of(r"<[\w ]+>|\[REDACTED[^\]]*\]|\.\.\.|…")
 _WORD = any_of(r"[^\W\d]+")
 
@@ -81,6 +86,8 @@ def excerpt(output: str) -> str:
 def normalise(line: str) -> str:
     """The line without what differs from one run to the next."""
     line = _cut(line.strip(), 4 * LONGEST)
+    if line.startswith("{") and (message := _JSON_MESSAGE().search(line)):
+        line = message[1]
     for pattern, replacement in _VOLATILE:
         line = pattern().sub(replacement, line)
     return " ".join(line.split())
@@ -161,7 +168,7 @@ def _lines_with(stem: str, text: str) -> Iterator[int]:
 def _weight(line: str) -> int:
     line = line[: 2 * LONGEST].lower()
     is_aside = _is_aside(line)
-    if is_aside and "warn" not in line:
+    if is_aside and ("warn" not in line or "pass" in line):
         return _ASIDE
     cause = cause_of(line)
     outside = cause is not None and not cause.in_code and cause not in PASSING
@@ -171,7 +178,7 @@ def _weight(line: str) -> int:
     if outside and not (is_summary and line.startswith("npm ")):
         return _DECISIVE
     if is_summary and line.endswith(":") and line.count(" ") > 4:
-        return _HEADING
+        return _SPECIFIC if line.startswith(("error: ", "fatal: ")) else _HEADING
     if is_summary:
         return _SUMMARY if _IS_TROUBLE().search(line) else _ASIDE
     if cause is SOURCE or _IS_LABELLED().search(line):
@@ -182,7 +189,7 @@ def _weight(line: str) -> int:
 
 
 def _is_aside(line: str) -> bool:
-    return bool(_STARTS_AN_ASIDE().match(line)) or any(map(line.__contains__, _MARKS_OF_AN_ASIDE))
+    return bool(_STARTS_AN_ASIDE().match(line)) or holds_any(line, _MARKS_OF_AN_ASIDE)
 
 
 def _last_words(text: str, harmless: str) -> str:

@@ -3,13 +3,15 @@
 import re
 
 from gates import causes
+from gates.arguments import flag_name
 from gates.changes import Change, Kind
 from gates.deeds import Deed
 from gates.files import name_of
 from gates.fix import Fix
 from gates.gist import gist
 from gates.redaction import hide_paths
-from gates.runs import called
+from gates.roles import Role, check_flag
+from gates.runs import called, called_for
 from gates.steps import deed_step, folder_name, project_root, subject_of
 from gates.trace import Result
 
@@ -39,7 +41,7 @@ _BRIEFLY = {
     Kind.WRAPPER: "run it through a wrapper",
 }
 """When what is new is too long to name."""
-_MISSING_NAME = r"['\"`]([\w@./-]{1,50})['\"`]|(?:--|named) ([\w/.-]+)"
+_MISSING_NAME = r"['\"`]([\w@./-]{1,50})['\"`]|(?:--|named|provid\w+ package) ([\w/.-]+)"
 
 
 def title_of(fix: Fix, symptom: str) -> str:
@@ -48,13 +50,13 @@ def title_of(fix: Fix, symptom: str) -> str:
     remedy = _for_deed(deed, fix) if deed else _for_changes(fix)
     problem = _problem(fix, symptom)
     verb, _, named = remedy.partition(" `")
-    if verb in ("leave out", "run it without") and problem.endswith(f"`{named}"):
+    if verb in ("leave out", "run it without") and problem.endswith((f"`{named}", f"`{flag_name(named)}`")):
         remedy = "leave it out"
     return f"{problem}: {remedy}"
 
 
 def _problem(fix: Fix, symptom: str) -> str:
-    command = f"`{called(fix.failed)}`"
+    command = f"`{_failed_command(fix)}`"
     if known := _problem_around(fix, command) or _problem_with_the_line(fix, command):
         return known
     if fix.cause is causes.NO_PACKAGE and (name := re.search(_MISSING_NAME, symptom)):
@@ -66,6 +68,15 @@ def _problem(fix: Fix, symptom: str) -> str:
         return _PROBLEMS[fix.cause].format(command=command)
     said = gist(symptom, fix.failed.program)
     return f'{command} fails with "{said}"' if said else f"{command} fails"
+
+
+def _failed_command(fix: Fix) -> str:
+    """A first operand is taken for a subcommand only if more follows it, and the symptom does not dispute it."""
+    failed = fix.failed
+    if flag := check_flag(failed.invocation):
+        return f"{called_for(failed)} {flag}"
+    has_a_verb = len(failed.invocation.arguments) > 1 and not fix.goal.names(failed.task)
+    return called_for(failed) if has_a_verb and failed.role is not Role.CHECK else called(failed)
 
 
 def _problem_around(fix: Fix, command: str) -> str:
@@ -82,7 +93,7 @@ def _problem_around(fix: Fix, command: str) -> str:
         is_there = (
             program in (fix.passed.program, name_of(fix.passed.texts[0]))
             and not installed
-            and Kind.FOLDER not in fix.kinds
+            and (Kind.FOLDER not in fix.kinds or Kind.COMMAND in fix.kinds)
         )
         return f"`{program}` is not on the PATH" if is_there else f"`{program}` is not installed"
     return ""
@@ -98,7 +109,7 @@ def _problem_with_the_line(fix: Fix, command: str) -> str:
     if fix.cause is not causes.NO_OPTION:
         return ""
     for change in fix.changes:
-        if change.kind is Kind.FLAG and not change.new and fix.goal.names(change.name):
+        if change.kind is Kind.FLAG and not change.new and change.name != "--" and fix.goal.names(change.name):
             return f"{command} does not take `{f'-{fix.goal.letter}' if fix.goal.letter else change.name}`"
     replaced = [each.old for each in fix.changes if each.kind is Kind.COMMAND and " " in each.old]
     return f"There is no {command}" if replaced and fix.goal.names(replaced[0].rpartition(" ")[2]) else ""
@@ -114,7 +125,11 @@ def _for_deed(deed: Deed, fix: Fix) -> str:
         return step[0].lower() + step[1:]
     if deed.run.family == "git add":
         return "stage the files again"
-    return f"run `{step if _is_short(step) else called(deed.run)}` first"
+    if deed.kills and (fix.cause is causes.PORT_TAKEN or "<pid>" in step):
+        return "stop the old process first"
+    bare = hide_paths(" ".join(word.raw for word in deed.run.words), fix.episode.root)
+    briefly = " ".join([called_for(deed.run), *(text for text in deed.run.texts if text in ("--write", "--fix"))])
+    return f"run `{next(filter(_is_short, (step, bare)), briefly)}` first"
 
 
 def _for_changes(fix: Fix) -> str:
@@ -136,6 +151,8 @@ def _for_changes(fix: Fix) -> str:
         and not (fix.passed.operands or fix.passed.files)
     ):
         new = whole if _is_short(whole := " ".join(fix.passed.texts)) else new  # `od -c` says more than `od`
+    if first.kind is Kind.COMMAND and new == called(fix.passed, in_full=True) and fix.failed.stem == fix.passed.stem:
+        new += called_for(fix.passed).removeprefix(called(fix.passed))
     if first.kind is Kind.QUOTING and "/" in new:
         return _BRIEFLY[Kind.QUOTING]
     with_new, without = _REMEDIES[first.kind]
@@ -150,7 +167,11 @@ def _for_flags(fix: Fix) -> str:
     flags = [change for change in fix.differences if change.kind is Kind.FLAG]
     flags = [change for change in flags if change.name != "--"] or flags
     asked = [change for change in fix.changes if change in flags and change.new]
-    added = asked or [change for change in flags if change.new]
+    for change in asked[:1]:
+        lost = [item for item in re.split("[ =,]", change.old)[1:] if item not in re.split("[ =,]", change.new)]
+        if "," in change.new and not _is_short(change.new) and len(lost) == 1:
+            return f"leave `{lost[0]}` out of `{change.name}`"
+    added = asked or [change for change in flags if change.new and not change.old]
     if not added:
         return f"leave out {_listed([change for change in fix.changes if change in flags])}"
     return f"{'use' if any(change.old for change in flags) or fix.heredoc_changed else 'add'} {_listed(added)}"
@@ -162,7 +183,7 @@ def _for_variables(changes: list[Change]) -> str:
 
 
 def _listed(changes: list[Change]) -> str:
-    texts = [change.new for change in changes[:2]]
+    texts = [change.new or (change.old if change.kind is Kind.FLAG else "") for change in changes[:2]]
     shown = [text if text and _is_short(text) else change.name for text, change in zip(texts, changes, strict=False)]
     return " and ".join(f"`{text}`" for text in shown)
 

@@ -14,6 +14,16 @@ TITLES = {
     '`go vet` fails with "the toolchain is too old": set `GOTOOLCHAIN=auto`': (
         "! go vet\n  go: the toolchain is too old. See the manual.\n$ GOTOOLCHAIN=auto go vet -v"
     ),
+    "`tofu fmt --check` rejects unformatted code: run `tofu fmt` first": (
+        "! tofu fmt --check && make test\n  main.tf is not formatted\n$ tofu fmt\n$ tofu fmt --check && make test"
+    ),
+    "`tracker file` does not take `--tag`: leave it out": (
+        "! tracker file crash --tag ui\n  error: unknown flag: --tag\n$ tracker file crash"
+    ),
+    "`npm test` does not take `--serial`: leave it out": (
+        "! npm test -- --serial\n  Unknown option `--serial`\n$ npm test"
+    ),
+    "`zig` is not on the PATH: use `/opt/zig/zig`": "! zig build\n  sh: zig: not found\n$ cd lib && /opt/zig/zig build",
 }
 
 
@@ -55,6 +65,20 @@ def test_a_long_command_keeps_the_part_that_mattered():
     assert step.startswith("pytest tests/unit/test_part_0.py")
     assert step.endswith(" ... --no-cov")
     assert len(step) < 140
+
+
+def test_a_step_holds_neither_a_process_id_nor_a_logging_switch():
+    learned = lesson("! RUST_LOG=debug cargo run\n  Address already in use\n$ kill 4242\n$ RUST_LOG=debug cargo run")
+
+    assert learned.steps == ("kill <pid>", "cargo run")
+    assert learned.title.endswith("stop the old process first")
+
+
+def test_a_retry_with_fewer_flags_is_no_pitfall():
+    failure = "  error: no cache folder\n"
+    learned = lesson(f"! mdbook build --open\n{failure}! mdbook build\n{failure}$ CACHE=/tmp/book mdbook build")
+
+    assert learned.pitfalls == ()
 
 
 def test_only_a_sandbox_lesson_is_bound_to_its_host():
@@ -128,6 +152,9 @@ ONE_PROBLEM = {
     "another line for the same formatter": (
         lint_error("a.ts:1:1 error Delete `;`"),
         lint_error("b.ts:9:2 error Insert"),
+    ),
+    "another launcher for the same stand-in": tuple(
+        f'! pnpm typecheck\n  Missing script: "typecheck"\n$ {launcher} tsc' for launcher in ("npx", "pnpm exec")
     ),
     "another command in the same sandbox": (
         "! git add a\n  fatal: Unable to create '.git/index.lock': Operation not permitted\n$$ git add a",
