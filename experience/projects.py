@@ -4,7 +4,7 @@ import os
 
 from experience.errors import ExperienceError
 
-_AGENT_WORKTREES = "/.claude/worktrees/"
+_WORKTREE_FOLDERS = ("/.claude/worktrees/", "/.worktrees/")
 
 
 class Project:
@@ -44,7 +44,8 @@ def locate(folder: str, remote: str = "") -> Project:
             git = _common_git_folder(root)
             main = os.path.dirname(git) if os.path.basename(git) == ".git" else git
             return Project(root, normalise_remote(_remote(git), main), main)
-    return Project(folder, normalise_remote(remote, folder), folder.partition(_AGENT_WORKTREES)[0])
+    main = min((folder.partition(worktrees)[0] for worktrees in _WORKTREE_FOLDERS), key=len)
+    return Project(folder, normalise_remote(remote, folder), main)
 
 
 def normalise_remote(url: str, base: str = "") -> str:

@@ -45,6 +45,7 @@ def test_a_folder_that_is_gone_is_known_by_its_remote_or_the_repository_above(pr
     assert projects.locate("/gone/app", "https://example.com/team/app.git").key == "example.com/team/app"
     assert projects.locate(str(project / "worktrees" / "gone")).key == str(project)
     assert projects.locate("C:\\work\\app").name == "app"
+    assert projects.locate("/gone/app/.worktrees/2").name == "app"
 
 
 def test_a_folder_whose_name_is_not_utf8_keeps_its_lessons(data, tmp_path, monkeypatch):
