@@ -29,6 +29,10 @@ _NOTICES = (
 )
 # Up to 0.34 any failure of a sandboxed command is worded as a denial.
 _SANDBOXED = re.compile(r"failed in sandbox .{0,100}?exit code: (-?\d{1,10}), stdout: ")
+_FAILED_IN_SANDBOX = "failed in sandbox: "
+# Some later versions print the Rust value of the denial.
+_DENIED = r'exit_code: (-?\d{1,10}),.*?aggregated_output: StreamOutput \{ text: "((?:[^"\\]|\\.)*+)"'
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _STATUS = re.compile(
     r"^(?:(?:Exit code:|Process exited with code) (?P<code>-?\d{1,10})"
     r"|(?:Process running with session|Script running with cell) ID (?P<handle>\w+))",
@@ -90,6 +94,10 @@ def is_cut(output: str) -> bool:
 def _notice(output: str, otherwise: Result) -> Ending:
     if sandboxed := _SANDBOXED.match(output):
         return exited(int(sandboxed[1]), output[sandboxed.end() :].replace(", stderr: ", "\n", 1).lstrip("\n"))
+    if output.startswith(_FAILED_IN_SANDBOX):
+        return Ending(Result.FAILED, output.removeprefix(_FAILED_IN_SANDBOX))
+    if "Denied { output: " in output[:100] and (denied := re.search(_DENIED, output)):
+        return exited(int(denied[1]), re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), denied[2]))
     return Ending(next((result for result, wording in _NOTICES if wording.match(output)), otherwise), output)
 
 

@@ -156,3 +156,17 @@ def test_a_fork_names_the_thread_that_it_came_from(saved):
     session = open_trace(saved([{"type": "session_meta", "payload": meta}])).session
 
     assert (session.id, session.lineage, session.remote) == ("child", "s", "git@example.org:a/b.git")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'failed in sandbox: no "cart"\n',
+        "failed in sandbox X with execution error: Denied { output: ExecToolCallOutput { exit_code: 1, "
+        r'stdout: StreamOutput { text: "" }, aggregated_output: StreamOutput { text: "no \"cart\"\n" } } }',
+    ],
+)
+def test_the_sandbox_s_own_words_are_no_part_of_the_output(read, content):
+    (command,) = read(META, call(cmd="make"), output(content))
+
+    assert (command.result, command.output) == (Result.FAILED, 'no "cart"\n')
