@@ -37,6 +37,9 @@ class Place(NamedTuple):
 
 _NOWHERE = Place()
 
+UNIQUE_ID_LENGTH = 20
+"""A call's id that is shorter may be no more than a count, which some local models start again with each answer."""
+
 
 class Tool(StrEnum):
     SHELL = "shell"

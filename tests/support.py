@@ -1,12 +1,14 @@
 """What tests need from outside the repository."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 REPOSITORY = Path(__file__).parent.parent
 SHARED = REPOSITORY.parent / "shared"
+EXPERIENCE = str(Path(sys.executable).with_name("experience"))
 EVERYTHING_MUST_RUN = os.environ.get("EXPERIENCE_TEST_ALL") == "1"
 
 

@@ -12,9 +12,8 @@ from experience.settings import Settings
 from gates.digest import digest_of
 from gates.episodes import Episode
 from gates.fingerprint import Fingerprint
+from gates.trace import UNIQUE_ID_LENGTH
 from gates.verdict import Verdict
-
-_UNIQUE_ID_LENGTH = 20
 
 
 class Finding(NamedTuple):
@@ -115,7 +114,8 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
 
 
 def key_of(episode: Episode) -> str:
-    """Forks and copies keep a call's id. Some local models just count their calls, so a short id needs its time too."""
+    """Forks and copies keep a call's id. A short one tells little, so the call's circumstances must agree too."""
     call = episode.failure
-    identity = call.id if len(call.id) >= _UNIQUE_ID_LENGTH else f"{call.id} {call.time} {call.command}"
+    circumstances = f"{call.time} {episode.session.folder} {call.command} {call.output[:200]}"
+    identity = call.id if len(call.id) >= UNIQUE_ID_LENGTH else f"{call.id} {circumstances}"
     return digest_of(f"{episode.session.host} {identity}".encode(), digits=24)

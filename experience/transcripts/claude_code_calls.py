@@ -26,13 +26,13 @@ TOOLS = {
 
 _DECLINED = ("The user doesn't want to", "User chose to stay in plan mode", "User rejected")
 _OBJECTION = "the user said:"
-# The host's own words for a call that did not run to its end. All of them are flagged as errors, like a failure.
+# The host's own words for a call that never ran. All of them are flagged as errors, like a failure.
 _NOT_FAILURES = {
     Result.CANCELLED: r"Sibling tool call errored|Cancelled: parallel tool call",
     Result.REFUSED: r"PreToolUse:|Hook PreToolUse:|Permission (?:to use|for this)|Claude requested permissions"
     r"|This (?:Bash )?command (?:requires|contains multiple)|\w+ operation blocked by hook|Blocked: ",
-    Result.UNKNOWN: r"(?:Exit code \d+\n)?(?:Command timed out after|\[Request interrupted|Interrupted by)",
 }
+_STOPPED = ("Command timed out after", "[Request interrupted", "Interrupted by")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\n?")
 _CUT = re.compile(r"\[\d+ (?:characters|lines) truncated\]")
 _IN_BACKGROUND = "Command running in background"
@@ -88,12 +88,14 @@ def _error(output: str, denial: object) -> Pending:
     if denial == "user-rejected" or output.startswith(_DECLINED):
         objection = output.partition(_OBJECTION)[2].partition("\n\nNote: ")[0].strip()
         return {"result": Result.REFUSED, "output": output, "declined": True, "objection": objection}
-    for result, wording in _NOT_FAILURES.items():
+    exited = _EXIT_CODE.match(output)
+    if output.startswith(_STOPPED, exited.end() if exited else 0):
+        return {"result": Result.UNKNOWN, "output": output}
+    for result, wording in () if exited else _NOT_FAILURES.items():
         if re.match(wording, output):
             return {"result": result, "output": output}
     if denial:
         return {"result": Result.REFUSED, "output": output}
-    exited = _EXIT_CODE.match(output)
     output, cuts = _CUT.subn("", output[exited.end() :] if exited else output)
     exit_code = int(exited[1]) if exited else None
     return {"result": Result.FAILED, "exit_code": exit_code, "output": output, "truncated": bool(cuts)}

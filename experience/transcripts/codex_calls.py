@@ -85,6 +85,8 @@ class CallLog:
             self._itemised.add(self._script)
             asked = next((given for _, given in self._inner if given.get("cmd", 0) == call.get("command")), {})
             call.update(escalation=requests.escalation(asked), purpose=text(asked.get("justification")))
+        if id in self._calls.seen:  # Its output came first.
+            return []
         entries = self._calls.begin({**call, "id": id, "agent": self._agent, "time": time, "place": place})
         return entries + self._settle(id, ending_of_item(item), place)
 

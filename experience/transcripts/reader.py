@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from experience.transcripts.values import Record, text
-from gates.trace import Call, Entry, Place, Result, Session
+from gates.trace import UNIQUE_ID_LENGTH, Call, Entry, Place, Result, Session
 
 MAX_OUTPUT_CHARS = 128 * 1024
 MAX_OPEN_CALLS = 256
@@ -29,14 +29,21 @@ class Calls:
         self.open: dict[str, Pending] = {}
         self.count = 0
         self.max_output = MAX_OUTPUT_CHARS
-        self._seen: set[str] = set()
+        self.seen: set[str] = set()
+        self._seen_at: set[tuple[str, float]] = set()
 
     def begin(self, call: Pending) -> list[Entry]:
-        if call["id"] in self._seen:
+        id = call["id"]
+        if len(id) < UNIQUE_ID_LENGTH:
+            is_repeated = id in self.open or (id, call["time"]) in self._seen_at
+            self._seen_at.add((id, call["time"]))
+        else:
+            is_repeated = id in self.seen
+        if is_repeated:
             return []
-        self._seen.add(call["id"])
+        self.seen.add(id)
         self.count += 1
-        self.open[call["id"]] = call
+        self.open[id] = call
         return self.settle(next(iter(self.open))) if len(self.open) > MAX_OPEN_CALLS else []
 
     def settle(self, id: str, **outcome: object) -> list[Entry]:

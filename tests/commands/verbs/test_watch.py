@@ -10,8 +10,7 @@ import pytest
 from experience import Library, capture
 from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer, Watcher
 from tests.experience.capture.stories import fix, fixing
-
-EXPERIENCE = [sys.executable, "-c", "import sys; from commands.launch import main; sys.exit(main())"]
+from tests.support import EXPERIENCE
 
 
 def test_a_file_is_read_once_it_is_quiet():
@@ -56,7 +55,7 @@ def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_ho
     under_way = fixing()
     path = under_way.write()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with Library() as library, subprocess.Popen([*EXPERIENCE, "watch", "--json"], **pipes) as watch:
+    with Library() as library, subprocess.Popen([EXPERIENCE, "watch", "--json"], **pipes) as watch:
         try:
             assert eventually(library.lessons)
             under_way.then(*fix("toml")).write()

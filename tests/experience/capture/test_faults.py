@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import time
 
 import pytest
@@ -11,8 +10,8 @@ from experience import Library, Text
 from experience.recalling import wording
 from tests.builders import HOSTS, answered, asked, edited, failed, injected, ran, refused, story
 from tests.experience.capture.stories import fix, fixing, knowledge, missing
+from tests.support import EXPERIENCE
 
-EXPERIENCE = [sys.executable, "-c", "import sys; from commands.launch import main; sys.exit(main())"]
 CORE = "Zq7Xw3Kp9Lm2" + "Vb8Nc4Rt6Yd1" + "Hs5Jf0Ga7Ue3"
 SECRETS = [
     *(f"sk-{CORE}", f"ghp_{CORE}", f"AKIA{CORE[:16].upper()}", f"Authorization: Bearer {CORE}"),
@@ -49,7 +48,7 @@ def test_a_secret_is_in_no_byte_that_we_write(library, configure, stop, learn, h
     outcomes = {one for number, secret in enumerate(SECRETS) for one in stop(leaking(secret, host, f"s{number}"))}
     written = [path.read_bytes() for path in home.rglob("*") if path.is_file()]  # With the WAL, as the store is open.
     for words in (["learn", "--again", "--json"], ["export"]):
-        written.append(subprocess.run([*EXPERIENCE, *words], capture_output=True, check=True).stdout)
+        written.append(subprocess.run([EXPERIENCE, *words], capture_output=True, check=True).stdout)
     written += [path.read_bytes() for path in [mirror, *home.rglob("*")] if path.is_file()]
 
     assert {"created", "refused"} <= outcomes
@@ -70,7 +69,7 @@ def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds
             "cwd": str(project),
             "transcript_path": str(path),
         }
-        hooks.append((subprocess.Popen([*EXPERIENCE, "hook", "claude-code"], stdin=subprocess.PIPE), json.dumps(event)))
+        hooks.append((subprocess.Popen([EXPERIENCE, "hook", "claude-code"], stdin=subprocess.PIPE), json.dumps(event)))
     for hook, event in hooks:
         with hook.stdin:
             hook.stdin.write(event.encode())

@@ -13,7 +13,7 @@ from experience import Library, capture
 from experience.transcripts import open_trace, transcripts_in
 from gates.trace import Message, Speaker
 from tests.experience.capture.stories import knowledge
-from tests.support import SHARED, need
+from tests.support import EXPERIENCE, SHARED, need
 
 DATA = SHARED / "data" / "transcripts"
 
@@ -36,7 +36,7 @@ def test_calls_and_bad_lines_are_counted_as_the_data_says(library, files):
 
 
 def test_most_reusable_fixes_are_found_with_little_noise():
-    environment = os.environ | {"EXPERIENCE_BIN": str(Path(sys.executable).with_name("experience"))}
+    environment = os.environ | {"EXPERIENCE_BIN": EXPERIENCE}
 
     report = subprocess.check_output(
         [sys.executable, SHARED / "tools" / "score_capture.py"], env=environment, text=True

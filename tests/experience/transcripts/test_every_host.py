@@ -1,5 +1,7 @@
 """One story reads the same whichever host wrote it down."""
 
+import re
+
 import pytest
 
 from experience.transcripts import history, open_trace, raw_fields, subagent_files, trace_of, transcripts_in
@@ -12,6 +14,15 @@ pytestmark = pytest.mark.parametrize("host", HOSTS)
 
 def entries(host, *steps):
     return list(open_trace(story(*steps, host=host).write()))
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_a_model_may_give_every_call_the_same_short_id(host, saved, copies):
+    text = story(failed("just fmt", "not found"), ran("cargo fmt"), host=host).text
+
+    trace = open_trace(saved(re.sub(r"(toolu|call)_[0-9a-f]{24}", "call_0", text).encode() * copies))
+
+    assert [(call.command, call.result) for call in trace] == [("just fmt", Result.FAILED), ("cargo fmt", Result.OK)]
 
 
 def test_the_header_says_whose_session_it_is(host):
