@@ -17,7 +17,8 @@ CALLS_CARRIED_OVER = 8
 """A step may be taken at the end of one turn and show its effect in the next."""
 
 _LATEST_INJECTIONS = """
-SELECT max(id) AS id, lesson, call, outcome FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
+SELECT max(id) AS id, lesson, call, outcome, followed_from
+FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
 """
 
 
@@ -28,23 +29,27 @@ class Observation(NamedTuple):
     """`helped`, `harmed` or `unused`."""
     reason: str
     calls_to_green: int | None
+    followed_from: int | None
+    """The offset of the calls that came after the injection, which a transcript need not record."""
 
 
 class _Watch:
     """A lesson that is in the agent's context and has neither helped nor harmed so far."""
 
-    def __init__(self, injection: int, lesson: Lesson, call: str, judged_before: bool) -> None:
-        self._injection, self._lesson, self._call = injection, lesson, call
-        self.arrived = judged_before
-        """Whether reading is known to have reached the injection."""
+    def __init__(self, injection: int, lesson: Lesson, call: str, followed_from: int | None) -> None:
+        self._injection, self._lesson, self._call, self._followed_from = injection, lesson, call, followed_from
+        self.arrived = False
+        """Whether this reading is known to have reached the injection."""
         self._calls: list[Call] = []
         self._calls_to_green: int | None = None
 
     def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
         if self._arrives_with(entry):
             self.arrived, self._calls, self._calls_to_green = True, [], None
-        elif isinstance(entry, Call) and (is_new or self.arrived) and len(self._calls) < MAX_CALLS_WATCHED:
-            self._calls.append(entry)
+        elif isinstance(entry, Call) and len(self._calls) < MAX_CALLS_WATCHED:
+            self.arrived |= self._followed_from is not None and entry.place.offset >= self._followed_from
+            if is_new or self.arrived:
+                self._calls.append(entry)
         for episode in episodes if self._calls and self._calls_to_green is None else ():
             if episode.success and shows(self._lesson.symptom, episode.failure.output):
                 self._calls_to_green = len(episode.calls) - 1
@@ -64,7 +69,10 @@ class _Watch:
         lesson = self._lesson
         targets = lesson.fingerprint.targets if lesson.fingerprint else ()
         judged = judge_outcome(lesson.steps, lesson.symptom, targets, self._calls)
-        return Observation(self._injection, lesson.number, judged.outcome.value, judged.reason, self._calls_to_green)
+        start = min((call.place.offset for call in self._calls), default=None)
+        return Observation(
+            self._injection, lesson.number, judged.outcome.value, judged.reason, self._calls_to_green, start
+        )
 
 
 class Observer:
@@ -76,7 +84,7 @@ class Observer:
         self.injected = [wording.render(lesson) for _, lesson in given]
         """What the agent was given in this session, perhaps before the place where reading starts."""
         self._watches = [
-            _Watch(row["id"], lesson, row["call"], judged_before=row["outcome"] == "unused")
+            _Watch(row["id"], lesson, row["call"], row["followed_from"])
             for row, lesson in given
             if row["outcome"] in (None, "unused")
         ]
@@ -104,9 +112,9 @@ def record(library: Library, session: Session, seen: Observation) -> None:
         (session.id, session.agent, seen.lesson),
     )
     was_unused = db.execute(
-        "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green) "
-        "WHERE id = ? AND outcome = 'unused'",
-        (seen.outcome, seen.calls_to_green, seen.injection),
+        "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green), "
+        "followed_from = coalesce(?, followed_from) WHERE id = ? AND outcome = 'unused'",
+        (seen.outcome, seen.calls_to_green, seen.followed_from, seen.injection),
     ).rowcount
     if was_unused and seen.outcome != "unused":
         intake.record_outcome(library, seen.lesson, seen.outcome == "helped", f"{seen.reason}, in session {session.id}")

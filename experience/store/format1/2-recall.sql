@@ -52,7 +52,8 @@ CREATE TABLE injections (
     characters     INTEGER NOT NULL,           -- with its share of the frame
     in_context     INTEGER NOT NULL DEFAULT 1, -- 0 after a compaction
     outcome        TEXT,                       -- helped, harmed or unused, once judged
-    calls_to_green INTEGER
+    calls_to_green INTEGER,
+    followed_from  INTEGER                     -- the offset in the transcript of the calls that came after it
 );
 CREATE INDEX injections_by_session ON injections (session);
 

@@ -64,6 +64,18 @@ def test_what_happened_before_the_lesson_arrived_is_not_held_against_it(library,
     assert tallies(library) == [(0, 0)]
 
 
+def test_nor_is_it_at_a_later_stop_when_the_transcript_does_not_record_the_injection(library, given, stop):
+    host = given(packages=()).host
+    earlier = story(ran("uv add yaml"), missing(), host=host, session="b")
+    stop(earlier)
+    given()
+
+    stop(earlier.then(asked("Again")))
+    stop(earlier.then(asked("Again"), asked("Never mind")))
+
+    assert (tallies(library), logged(library)) == ([(0, 0)], [("unused", None)])
+
+
 def test_a_lesson_may_help_in_a_later_turn_and_then_only_once(library, given, stop, learn):
     first = given(answered("Shall I?"))
     second = first.then(asked("Yes"), ran("uv add yaml"), GREEN)
