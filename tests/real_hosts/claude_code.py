@@ -22,6 +22,7 @@ class ClaudeCode(TerminalHost):
             "ANTHROPIC_BASE_URL": model.url,
             "ANTHROPIC_API_KEY": KEY,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS": "20000",  # So that a busy machine fails no test.
             "DISABLE_AUTOUPDATER": "1",
         }
         first_run_answers = {
