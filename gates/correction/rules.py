@@ -1,6 +1,7 @@
 """Which of a person's sentences state a lasting rule, and what each rule is for and against."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from gates.correction import prose, subjects
@@ -85,7 +86,8 @@ def rules_in(message: str, stance: Stance) -> list[Rule]:
 def _lasts(sentence: str, stance: Stance) -> bool:
     grammar = _grammar(sentence)
     bare = re.sub(r'"[^"]{20,}"|“[^”]{8,}”', "quotation", _unfilled(sentence))
-    if not any(_takes(bare, form, stance) for form in cued(grammar.forms, bare)) or _has(grammar.unfit, bare):
+    forms = cued(_forms_at(stance, prose.is_chinese(sentence)), bare)
+    if not any(_takes(bare, form, stance) for form in forms) or _has(grammar.unfit, bare):
         return False
     standing = _has(grammar.standing, bare)
     if subjects.is_product(bare) and not (standing and subjects.is_practice(bare)):
@@ -93,8 +95,14 @@ def _lasts(sentence: str, stance: Stance) -> bool:
     return standing or not _has(grammar.passing, bare)
 
 
+@cache
+def _forms_at(stance: Stance, chinese: bool) -> tuple[Form, ...]:
+    """In a document, which has the most sentences, few forms count."""
+    return tuple(form for form in (CHINESE if chinese else ENGLISH).forms if stance >= form.needs.about_practice)
+
+
 def _takes(sentence: str, form: Form, stance: Stance) -> bool:
-    if stance < form.needs.about_practice or not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
+    if not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
         return False
     reach = _grammar(sentence).reach
     nearby = sentence[max(found.start() - reach, 0) : found.end() + reach]
