@@ -13,6 +13,7 @@ def main() -> int:
     _prefer_our_own_packages()
     if sys.argv[1:2] == ["hook"]:  # Hooks run on every prompt and tool call, and cannot afford the router.
         return _hook(sys.argv[2:])
+    gc.set_threshold(50_000)  # Imports and parsed JSON are many objects and few cycles.
     from commands.terminal import main as run_verb
 
     return run_verb(sys.argv[1:])
