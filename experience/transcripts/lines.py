@@ -85,6 +85,8 @@ def _unpacked(file: BinaryIO, offset: int) -> Iterator[Line]:
             if not splitter.holding:
                 yield offset, b"", after
                 offset = after
+    if offset < file.tell() and not splitter.holding:
+        yield offset, b"(torn frame)", offset
     yield from splitter.rest(offset)
 
 

@@ -25,7 +25,7 @@ def parse(line: bytes) -> Record | str:
     if len(line) > _LONG_LINE and line.count(b"{") + line.count(b"[") > MAX_CONTAINERS:
         return f"over {MAX_CONTAINERS:,} objects"
     try:
-        record = _decode(line.decode(errors="replace"))
+        record = _decode(line.decode(errors="replace").removeprefix("\ufeff"))  # Joined files each bring a BOM.
     except RecursionError:
         return "nested too deeply"
     except MemoryError:

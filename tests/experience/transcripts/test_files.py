@@ -27,6 +27,9 @@ def frames(text):
 SPELLINGS = {
     "plain": str.encode,
     "BOM": lambda text: text.encode("utf-8-sig"),
+    "joined from files with BOMs": lambda text: b"".join(
+        b"\xef\xbb\xbf" + line for line in text.encode().splitlines(True)
+    ),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
@@ -91,6 +94,15 @@ def test_text_that_cannot_be_stored_is_mended(saved):
     content = story(ran("one", "HALF and LATIN")).text.encode().replace(b"HALF", rb"\ud83d").replace(b"LATIN", b"\xe9")
 
     assert [call.output for call in open_trace(saved(content))] == ["? and \ufffd"]
+
+
+def test_a_torn_last_frame_is_counted_and_left_to_be_read_again(saved):
+    *whole, last = frames(story(*STEPS, host="dsh").text)
+    trace = open_trace(saved(b"".join(whole) + last[:-5]))
+
+    list(trace)
+
+    assert (trace.bad_lines, trace.torn, trace.offset) == (1, True, sum(map(len, whole)))
 
 
 def test_a_damaged_frame_costs_only_its_own_lines(saved):
