@@ -8,6 +8,7 @@ from experience.lesson import Lesson
 from experience.library import Library
 from experience.recalling import wording
 from experience.store.lessons import Store
+from gates.causes import cause_of
 from gates.episodes import Episode
 from gates.symptom import shows
 from gates.trace import Call, Entry, Event, Happening, Place, Session
@@ -38,6 +39,8 @@ class _Watch:
 
     def __init__(self, injection: int, lesson: Lesson, call: str, followed_from: int | None) -> None:
         self._injection, self._lesson, self._call, self._followed_from = injection, lesson, call, followed_from
+        self._symptom = lesson.symptom or (lesson.title if cause_of(lesson.title) else "")
+        """A person often gives the error as the title."""
         self.arrived = False
         """Whether this reading is known to have reached the injection."""
         self._calls: list[Call] = []
@@ -51,7 +54,7 @@ class _Watch:
             if is_new or self.arrived:
                 self._calls.append(entry)
         for episode in episodes if self._calls and self._calls_to_green is None else ():
-            if episode.success and shows(self._lesson.symptom, episode.failure.output):
+            if episode.success and shows(self._symptom, episode.failure.output):
                 self._calls_to_green = len(episode.calls) - 1
 
     @property
@@ -68,7 +71,7 @@ class _Watch:
 
         lesson = self._lesson
         targets = lesson.fingerprint.targets if lesson.fingerprint else ()
-        judged = judge_outcome(lesson.steps, lesson.symptom, targets, self._calls)
+        judged = judge_outcome(lesson.steps, self._symptom, targets, self._calls)
         start = min((call.place.offset for call in self._calls), default=None)
         return Observation(
             self._injection, lesson.number, judged.outcome.value, judged.reason, self._calls_to_green, start

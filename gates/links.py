@@ -204,7 +204,7 @@ def _installs_everything(run: Run) -> bool:
 def _takes_over_the_arguments(run: Run, failed: Run) -> bool:
     """One whole word of them, or a good part. In one project, any two commands share a piece of some path."""
     ours, theirs = failed.terms - _FILLER, run.terms | terms_of(run.program)
-    return not failed.operands.isdisjoint(run.operands) or (bool(ours & theirs) and 3 * len(ours & theirs) >= len(ours))
+    return bool(failed.operands & run.operands - {"."}) or (bool(ours & theirs) and 3 * len(ours & theirs) >= len(ours))
 
 
 def _rehearses(run: Run, failed: Run) -> bool:

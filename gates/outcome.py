@@ -9,6 +9,8 @@ from gates.advice import Advice
 from gates.fingerprint import Fingerprint, Target
 from gates.redaction import hide_paths
 from gates.results import real_result
+from gates.roles import Role
+from gates.runs import runs_of
 from gates.symptom import excerpt, shows
 from gates.trace import Call, Result, Tool
 
@@ -42,7 +44,11 @@ def judge_outcome(steps: Sequence[str], symptom: str, targets: Sequence[Target],
         if result is Result.FAILED and _has_symptom(call, symptom):
             return Judgement(Outcome.HARMED, "its step was used and the same symptom came back", count)
         if result is Result.OK and advice.is_fulfilled_by(call):
-            return Judgement(Outcome.HELPED, "its step was used and the command passed", count)
+            if judgement.outcome is Outcome.UNUSED:
+                judgement = Judgement(Outcome.HELPED, "its step was used and the command passed", count)
+            # Any other work is only a guess at the goal, which the symptom coming back would disprove.
+            if advice.names_its_goal or any(run.role is Role.CHECK for run in runs_of(call)):
+                break
     return judgement
 
 

@@ -48,6 +48,14 @@ def test_a_lesson_is_judged_by_what_followed_it(learned_from, later, expected):
         (["uv add pyyaml"], "$ uv add pyyaml", Outcome.UNUSED),
         (["use uv run pytest"], "$ uv run pytest -q", Outcome.HELPED),
         (["use uv run pytest"], f"! pytest\n  {NO_YAML}", Outcome.UNUSED),
+        (["Install it: pip install pyyaml"], "$ pip3 install -q PyYAML\n$ pytest", Outcome.HELPED),
+        (["先运行 pip install pyyaml"], f"$ pip install pyyaml\n! pytest\n  {NO_YAML}", Outcome.HARMED),
+        (["pip install pyyaml, then rerun pytest"], "$ python -m pip install pyyaml\n$ pytest", Outcome.HELPED),
+        (["Run the tests with uv run pytest"], "$ uv run pytest -x", Outcome.HELPED),
+        (["uv add pyyaml"], "$ uv add pyyaml\n$ git commit -m deps", Outcome.UNUSED),
+        (["uv add pyyaml"], f"$ uv add pyyaml\n$ ./seed\n! pytest\n  {NO_YAML}", Outcome.HARMED),
+        (["export PYTHONPATH=lib", "pytest"], "$ PYTHONPATH=lib pytest", Outcome.HELPED),
+        (["Set `PYTHONPATH=lib` for `pytest`"], f"! pytest\n  {NO_YAML}", Outcome.UNUSED),
         (["Think about the imports"], "$ pytest", Outcome.UNUSED),
     ],
 )
@@ -84,3 +92,16 @@ def test_a_step_that_prepares_is_its_own_goal_when_it_is_the_command_that_failed
     step = "python3 manage.py migrate"
 
     assert judge_outcome([step], "python: command not found", (), entries(f"$ {step}")).outcome is Outcome.HELPED
+
+
+@pytest.mark.parametrize(
+    ("step", "symptom", "later"),
+    [
+        ("Use `python3`", "python: command not found", "$ python3 seed.py"),
+        ("cargo fmt", "just: command not found", "$ cargo fmt --all"),
+        ("docker compose up -d", "docker-compose: command not found", "$ docker compose up -d"),
+        ("npm install --legacy-peer-deps", "ERESOLVE unable to resolve", "$ npm install --legacy-peer-deps"),
+    ],
+)
+def test_a_written_step_that_takes_the_place_of_the_failed_command_helps_by_passing(step, symptom, later):
+    assert judge_outcome([step], symptom, (), entries(later)).outcome is Outcome.HELPED

@@ -103,3 +103,13 @@ def test_another_sessions_work_says_nothing_about_it(library, given, stop):
     stop(story(ran("uv add yaml"), GREEN, session="c"))
 
     assert (tallies(library), logged(library)) == ([(0, 0)], [(None, None)])
+
+
+def test_a_taught_lesson_whose_title_is_the_error_can_harm(library, project, stop):
+    error = "ModuleNotFoundError: No module named 'yaml'"
+    library.teach(error, ["uv add yaml"])
+    given = moments.at_prompt(moments.Context(library.home, str(project), "claude-code", "b"), error)
+
+    stop(story(asked(error), injected(given.text), ran("uv add yaml"), missing(), session="b"))
+
+    assert tallies(library) == [(0, 1)]
