@@ -9,7 +9,8 @@ from commands.hosts.plan import Setup
 from commands.reply import Line, Reply, Table, View, bold, count, dim
 from commands.request import Request
 from experience import capture, corrections
-from experience.capture import Finding, Learned, Mistake
+from experience.capture import Finding, Learned
+from experience.capture.mistakes import Mistake, most_repeated
 from experience.errors import ExperienceError
 from experience.transcripts import history, history_folders, transcripts_in
 
@@ -40,7 +41,7 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
         request.warn(f"Skipped {len(learned.skipped) - _NAMED_SKIPS:,} more; --json names them all.")
     if paths and not learned.files and not all(path.is_dir() for path in paths):
         raise ExperienceError("Nothing was learned: no transcript could be read.")
-    mistakes = capture.most_repeated(library)
+    mistakes = most_repeated(library)
     if not (learned.files or learned.episodes):
         return Reply(_data(learned, mistakes), _no_history(request, paths))
     view = [*_summary(learned, dry_run), *_mistakes(mistakes), *_next_steps(request, learned, mistakes, dry_run)]

@@ -5,7 +5,7 @@ in a transcript and judges it, and `keeping.keep` stores the result.
 """
 
 from experience.capture.findings import Finding
-from experience.capture.history import Learned, Mistake, learn, most_repeated
+from experience.capture.history import Learned, learn
 from experience.capture.ledger import refused
 from experience.capture.live import Latest, after_turn, catch_up, follow, latest
 
@@ -13,12 +13,10 @@ __all__ = [
     "Finding",
     "Latest",
     "Learned",
-    "Mistake",
     "after_turn",
     "catch_up",
     "follow",
     "latest",
     "learn",
-    "most_repeated",
     "refused",
 ]

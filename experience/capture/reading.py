@@ -32,7 +32,7 @@ class Reading:
 
     def __init__(self, trace: Trace, cursor: Cursor, budget: Budget | None) -> None:
         self._trace, self._read, self._budget = trace, cursor.read, budget
-        self._lines = trace.by_line()
+        self._lines = trace.by_line(briefly=budget is not None)
         self.cut_short = False
         self.tool_calls = 0
 

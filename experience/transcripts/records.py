@@ -36,7 +36,7 @@ def parse(line: bytes) -> Record | str:
 
 
 def parser_for(size: int) -> Parser:
-    """`parse`, or a quicker way to the same result once this process has enough to read. A stop hook seldom has."""
+    """`parse`, or a quicker way to the same result once this process has enough to read."""
     global _bytes_to_read
     _bytes_to_read += size
     if _bytes_to_read < _WORTH_AN_IMPORT:

@@ -78,9 +78,13 @@ class Trace:
             yield from entries
         yield from self._reader.calls.abandon()
 
-    def by_line(self) -> Iterator[list[Entry]]:
-        """What each line adds, for a file that may still grow: a call without a result stays open."""
-        reader, parse_line, number = self._reader, parser_for(self.size - self.offset), 0
+    def by_line(self, *, briefly: bool = False) -> Iterator[list[Entry]]:
+        """What each line adds, for a file that may still grow: a call without a result stays open.
+
+        `briefly` says that the caller will soon stop, however much is left.
+        """
+        reader, number = self._reader, 0
+        parse_line = parse if briefly else parser_for(self.size - self.offset)
         for start, line, end in self._lines:
             number += bool(line)
             record = parse_line(line)

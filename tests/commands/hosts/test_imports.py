@@ -1,4 +1,4 @@
-"""The modules that the prompt and tool hooks may import. Measure before adding one: `python -m benchmarks`."""
+"""The modules that the hooks may import. Measure before adding one: `python -m benchmarks`."""
 
 import json
 import subprocess
@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.builders import fixed
 from tests.commands.hosts.stand_ins import SYMPTOM
 
 BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
@@ -40,3 +41,12 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
     assert "commands.hook" in imported
     extra = imported - unavoidable - BEYOND_JSON_AND_SQLITE - PACKAGES
     assert {name for name in extra if not name.startswith(OURS)} == set()
+
+
+def test_a_stop_that_teaches_a_lesson_does_without_the_slow_imports(host):
+    host.transcript = fixed("pytest", SYMPTOM, by="uv add pyyaml", host=host.name).write()
+
+    reply, imported = traced(*host.hook, stdin=json.dumps(host.stop()))
+
+    assert "1 lesson waits" in reply
+    assert imported.isdisjoint({"cattrs", "click", "hashlib", "orjson", "recall.scoring", "rich", "subprocess"})

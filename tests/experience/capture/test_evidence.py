@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from experience import capture
+from experience.capture.mistakes import most_repeated
 from tests.builders import HOSTS, asked, ran, story
 from tests.experience.capture.stories import fix, fixing, knowledge, missing
 
@@ -128,7 +129,7 @@ def test_the_most_repeated_mistakes_are_counted_across_projects(library, learn):
     slow = story(missing(), ran("ls"), ran("uv add yaml"), ran("pytest", "3 passed"), folder="/home/ada/shop")
     learn(fixing("toml", session="t"), fixing(session="b").then(*fix()), slow)
 
-    first, second = capture.most_repeated(library)
+    first, second = most_repeated(library)
 
     assert (first.times, first.sessions, first.calls, first.projects) == (3, 2, 7, ("app", "shop"))
     assert (second.times, second.lessons) == (1, ("exp-1",))
