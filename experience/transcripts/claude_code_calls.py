@@ -1,6 +1,5 @@
 """What Claude Code's tools were asked to do, and how that ended."""
 
-import ntpath
 import os
 import re
 
@@ -103,6 +102,8 @@ def _error(output: str, denial: object) -> Pending:
 
 def _saved_output(transcript: str, recorded_path: str) -> str:
     """A long output from `SESSION/tool-results/`. Only the name is taken from the transcript, never the folder."""
+    import ntpath
+
     session = os.path.splitext(transcript)[0].partition(f"{os.sep}subagents{os.sep}")[0]
     path = os.path.join(session, "tool-results", ntpath.basename(recorded_path))
     if not os.path.isfile(path):

@@ -5,7 +5,7 @@ import re
 from gates.shell.model import Command, Redirect, Word
 from gates.shell.words import MAX_DEPTH, WordReader
 
-ASSIGNMENT = re.compile(r"(?:\$env:)?([A-Za-z_]\w*)\+?=", re.IGNORECASE)
+ASSIGNMENT = re.compile(r"(?i:\$env:)?([A-Za-z_]\w*)\+?=")
 
 _BLANKS = re.compile(r"(?:[ \t\r]++|\\\r?\n)*+")
 _TOKEN = re.compile(
