@@ -60,7 +60,8 @@ def _is_cosmetic(change: Change, goal: Goal) -> bool:
     if change.old and goal.names(flag_name(change.old)):
         return False
     if change.kind is Kind.QUOTING:
-        return goal.cause is not causes.SHELL_SYNTAX and _means_the_same(change)
+        is_plain = re.fullmatch(_NEEDS_NO_QUOTES, change.old) is not None
+        return is_plain or (goal.cause is not causes.SHELL_SYNTAX and _means_the_same(change))
     if change.kind is Kind.FLAG and re.fullmatch(_COSMETIC_CLUSTER, change.name):
         return True
     if change.kind is Kind.FLAG:

@@ -58,7 +58,12 @@ class Fix:
         turn = self.episode.turn
         if turn and turn.call is not self.success:
             early = {(change.kind, change.name) for change in self.differences_in(turn)}
-            found = [change for change in found if (change.kind, change.name) in early]
+            is_replaced = turn.run.family == self.passed.family != self.failed.family  # however it was launched
+            found = [
+                change
+                for change in found
+                if (change.kind, change.name) in early or (is_replaced and change.kind is Kind.COMMAND)
+            ]
         return found or self._unrecorded_move()
 
     def _unrecorded_move(self) -> list[Change]:

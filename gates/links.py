@@ -61,7 +61,7 @@ class _Sequel:
 
     def link(self) -> Link | None:
         retries = [found for suspect in self.goal.suspects if (found := self._retry_of(suspect))]
-        changed = [each for each in retries if each.failed.outline != each.retry.outline]
+        changed = [each for each in retries if each.failed.outline != each.retry.outline and self._may_be_why(each)]
         if retries and retries[0].failed is self.goal.suspects[0]:
             return (changed or retries)[0]
         if not self.near:
@@ -72,6 +72,10 @@ class _Sequel:
         if changed or (retries and (self.escalated or self._prepares_anew())):
             return (changed or retries)[0]
         return self._stand_in(self.goal.suspects[0]) or self._rewritten_line()
+
+    def _may_be_why(self, retry: Link) -> bool:
+        """What is staged differs from one commit to the next, so an unknown complaint is put down to the commit."""
+        return retry.failed.family != "git add" or self.goal.cause is not None or "ignored" in self.goal.symptom
 
     def _prepares_anew(self) -> bool:
         known = {run.texts for run in runs_of(self.goal.call)}

@@ -98,7 +98,10 @@ def _why_a_check_proves_nothing(fix: Fix) -> str:
         return "the check was told to accept the new result"
     if _is_another_check(fix):
         return "it was another check that passed"
-    mended = fix.deeds or fix.kinds & {Kind.ESCALATION, Kind.WRAPPER, Kind.FOLDER, Kind.COMMAND}
+    # Going from `bun run test` to `bun test` only gets round the task.
+    kinds = {change.kind for change in fix.changes if change.old.replace(" run ", " ") != change.new}
+    moved = Kind.FOLDER in kinds and fix.goal.outside_code
+    mended = fix.deeds or moved or kinds & {Kind.ESCALATION, Kind.WRAPPER, Kind.COMMAND}
     variables = [change for change in fix.changes if change.kind is Kind.VARIABLE]
     added = any(change.new for change in variables)
     if variables and not (added or mended or any(_is_in_output(change, fix) for change in variables)):

@@ -146,6 +146,8 @@ def is_other_operands(fix: Fix) -> bool:
         return False
     if fix.goal.in_code or fix.failed.reads_files or fix.is_throwaway or fix.failed.role is Role.PLUMBING:
         return True
+    if not fix.words.new and fix.blames(fix.words) and "not exist" in fix.goal.symptom:
+        return True
     if not (fix.words.old and fix.words.new):
         only_added = Kind.FLAG in fix.kinds and not fix.words.old and "/" not in fix.words.new
         return fix.failed.role in ONLOOKERS and not only_added

@@ -84,6 +84,8 @@ def _final_step(fix: Fix) -> str:
 
 
 def _is_worth_its_length(change: Change, fix: Fix) -> bool:
+    if change.kind is Kind.QUOTING:
+        return change == next(each for each in fix.differences if each.kind is Kind.QUOTING)  # one example will do
     if change in fix.changes[:1] or (change in fix.changes and fix.points_at(change)):
         return True
     return change.kind is not Kind.MESSAGE and len(change.new) <= _LONG_WORD

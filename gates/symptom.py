@@ -55,7 +55,12 @@ _MARKS_OF_AN_ASIDE = (
 
 _VOLATILE = (
     (any_of(r"^(?:\(eval\)|(?:/\S*/)?(?:ba|z|da)?sh)(?::? ?(?:eval|-c|line \d+|\d+))*: "), ""),
-    (any_of(r"^(?:E {2,}|\[(?!rejected)[\w:. -]{1,30}\] |[^\w(\[<'\"`./~=$-]|= )+"), ""),
+    (
+        any_of(
+            r"^(?:E {2,}|\[(?!rejected)[\w:. -]{1,30}\] |[\w-]+(?:/[\w-]+[ :]|:)[a-z][\w:-]+: |[^\w(\[<'\"`./~=$-]|= )+"
+        ),
+        "",
+    ),
     (any_of(r'^(?:time="[^"]*" )?level=\w+ msg="(.*?)"?$'), r"\1"),
     (any_of(r"\b\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?\s*"), ""),
     (any_of(r" ?\(\d+(?:\.\d+)? ?m?s\)", r" (?:in|after) \d+(?:\.\d+)? ?m?s\b"), ""),
@@ -64,7 +69,7 @@ _VOLATILE = (
     (any_of(r"(\.[a-zA-Z]{1,6})(?::\d+){1,2}\b", r"(?<=\w)\(\d+,\d+\)"), r"\1"),
     (any_of(r"(?i:\b(line|pid|process) \d+)"), r"\1 <n>"),
 )
-"""In turn: the shell's name, a line's decoration, a log's fields, times, durations, ids and line numbers."""
+"""In turn: the shell's name, decoration or a task's name, a log's fields, times, durations, ids and line numbers."""
 _JSON_MESSAGE = any_of(r'"(?:msg|message)": ?"((?:[^"\\]|\\.){8,})"')
 _COLOUR = any_of(r"\x1b(?:\[[0-9;?]{0,20}[A-Za-z]|\(B)")
 _PLACEHOLDER = any_of(r"<[\w ]+>|\[REDACTED[^\]]*\]|\.\.\.|…")
@@ -174,9 +179,9 @@ def _weight(line: str) -> int:
     outside = cause is not None and not cause.in_code and cause not in PASSING
     if is_aside:
         return _HEADING if outside else _ASIDE
-    is_summary = (len(line) < 100 or line.endswith(":")) and _IS_SUMMARY().search(line)
-    if outside and not (is_summary and line.startswith("npm ")):
+    if outside and not (line.startswith("npm ") and _is_summary(line)):
         return _DECISIVE
+    is_summary = _is_summary(line)
     if is_summary and line.endswith(":") and line.count(" ") > 4:
         return _SPECIFIC if line.startswith(("error: ", "fatal: ")) else _HEADING
     if is_summary:
@@ -186,6 +191,10 @@ def _weight(line: str) -> int:
     if (cause and cause not in PASSING) or _IS_LOCATED().match(line):
         return _SPECIFIC
     return _TROUBLE if cause or _IS_TROUBLE().search(line) else _ASIDE
+
+
+def _is_summary(line: str) -> bool:
+    return (len(line) < 100 or line.endswith(":")) and bool(_IS_SUMMARY().search(line))
 
 
 def _is_aside(line: str) -> bool:

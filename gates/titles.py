@@ -102,6 +102,8 @@ def _problem_around(fix: Fix, command: str) -> str:
 def _problem_with_the_line(fix: Fix, command: str) -> str:
     if Kind.SYNTAX in fix.kinds:
         return f"The shell rejects `{fix.goal.offender}`"
+    if Kind.QUOTING in fix.kinds and fix.goal.offender:
+        return f"The shell rejects a bare `{fix.goal.offender}` in an argument of {command}"
     if Kind.SLASHES in fix.kinds:
         return "The shell drops the backslashes of a Windows path"
     if fix.cause is causes.GLOB:
@@ -153,6 +155,8 @@ def _for_changes(fix: Fix) -> str:
         new = whole if _is_short(whole := " ".join(fix.passed.texts)) else new  # `od -c` says more than `od`
     if first.kind is Kind.COMMAND and new == called(fix.passed, in_full=True) and fix.failed.stem == fix.passed.stem:
         new += called_for(fix.passed).removeprefix(called(fix.passed))
+    if first.kind is Kind.COMMAND and new == fix.goal.missing:
+        new = fix.passed.texts[0]  # the point is where it lives
     if first.kind is Kind.QUOTING and "/" in new:
         return _BRIEFLY[Kind.QUOTING]
     with_new, without = _REMEDIES[first.kind]

@@ -67,6 +67,16 @@ def test_a_long_command_keeps_the_part_that_mattered():
     assert len(step) < 140
 
 
+def test_of_many_arguments_that_needed_quotes_a_few_are_shown():
+    paths = [f"app/(shop)/{name}/page.tsx" for name in "abcdefghij"]
+    failure = f"! git add {' '.join(paths)}\n  bash: syntax error near unexpected token `('\n"
+    learned = lesson(f"{failure}$ git add {' '.join(map(repr, paths))}")
+
+    assert learned.title == "The shell rejects a bare `(` in an argument of `git add`: quote the argument"
+    assert learned.steps[0].startswith("git add 'app/(shop)/a/page.tsx' ")
+    assert len(learned.steps[0]) < 120
+
+
 def test_a_step_holds_neither_a_process_id_nor_a_logging_switch():
     learned = lesson("! RUST_LOG=debug cargo run\n  Address already in use\n$ kill 4242\n$ RUST_LOG=debug cargo run")
 

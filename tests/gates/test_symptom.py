@@ -24,7 +24,7 @@ NOISE = "".join(f"Compiling part {number}\n" for number in range(3000))
         ("2024-05-01T10:00:00Z src/a.ts:14:2 error: too deep (31ms)", "src/a.ts error: too deep"),
         ("FAILURE: Build failed with an exception.\n> Cannot find the SDK", "Cannot find the SDK"),
         ('{"level":"fatal","msg":"the session has expired","pid":7}', "the session has expired"),
-        ("web:test: (pass) cart > refuses an unknown option\nweb:test: error: no DB_URL", "web:test: error: no DB_URL"),
+        ("web:test: (pass) cart > refuses an unknown option\nweb:test: error: no DB_URL", "error: no DB_URL"),
         ("[12] 10:04 LOG [Mail] not configured\nError: the queue is full", "Error: the queue is full"),
         ("/home/ada/.profile: line 4: rbenv: command not found\nfatal: bad revision", "fatal: bad revision"),
         (" ! [rejected] a -> a (fetch first)\nerror: failed to push some refs", "[rejected] a -> a (fetch first)"),
