@@ -1,6 +1,7 @@
 """Faults that similar tools have had, from the transcript to the bytes on disk."""
 
 import json
+import re
 import subprocess
 import time
 
@@ -60,7 +61,7 @@ def test_a_secret_is_in_no_byte_that_we_write(library, configure, stop, learn, h
 def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds(home, project):
     home.mkdir()
     (home / "config.json").write_text('{"dailyLimit": 100}')
-    hooks = []
+    command, hooks = [EXPERIENCE, "hook", "claude-code"], []
     for number in range(16):
         path = story(*fix(), *fix(f"own{number}"), session=f"s{number}").write()
         event = {
@@ -69,7 +70,7 @@ def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds
             "cwd": str(project),
             "transcript_path": str(path),
         }
-        hooks.append((subprocess.Popen([EXPERIENCE, "hook", "claude-code"], stdin=subprocess.PIPE), json.dumps(event)))
+        hooks.append((subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE), json.dumps(event)))
     for hook, event in hooks:
         with hook.stdin:
             hook.stdin.write(event.encode())
@@ -81,6 +82,10 @@ def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds
             time.sleep(0.005)
         approved = library.approve(1)
         assert [hook.wait() for hook, _ in hooks] == [0] * 16
+        for hook, event in hooks:
+            with hook.stdout:  # On a starved machine a hook gives up and says so, and the next stop does its work.
+                if re.search(rb"not done after|No whole event|locked", hook.stdout.read()):
+                    subprocess.run(command, input=event.encode(), check=True)
 
         shared, *own = library.lessons()
         assert (shared.status, shared.sessions, shared.text) == ("verified", 16, approved.text)
