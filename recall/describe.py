@@ -9,15 +9,17 @@ from recall.glossary import error_classes, plain_words
 from recall.profile import Profile
 from recall.prose import versions_in, wish_of
 from recall.query import phrasing
-from recall.rarity import UNUSUAL, rarity
-from recall.subjects import codes, read_symptom
-from recall.tokens import is_filler, terms
+from recall.rarity import UNUSUAL, is_name, rarity
+from recall.subjects import codes, error_in, read_symptom
+from recall.tokens import is_filler, terms, unspaced
 
 _TITLE, _SYMPTOM, _STEPS, _PITFALLS = 1.0, 0.75, 0.5, 0.65
 _PART = 0.8
 """What the `asyncio` of `pytest-asyncio` is worth, next to the same word on its own."""
 _PROPER_NAME = r"(?a)(?<!^)(?<![\w.])\w*[A-Z][a-z][\w.]*|^[A-Z]\w+(?= \d| ?[^\0-\x7f])"
 """A capitalised word. Any title starts with one, so that counts only before a version or before Chinese."""
+_PERVASIVE = ("git", "github", "go", "python", "java", "nod", "rust")
+"""Whoever works with one of these names it all day."""
 _CHARACTERS_READ = 4000
 """Of each field."""
 
@@ -42,25 +44,31 @@ def profile_of(
         for term, weight in _weighed(text).items():
             weights[term] = max(round(weight * share, 2), weights.get(term, 0))
     products = _products(title)
-    weights |= {term: max(weights[term], UNUSUAL) for term in products if term in weights}
-    error = "" if correction else symptom
+    weights |= {term: max(weights[term], UNUSUAL) for term in products if term in weights and term not in _PERVASIVE}
+    error = "" if correction else symptom or error_in(title)
     return Profile(
         weights=weights,
         title={terms(word)[0]: rarity(word) for word in plain_words(title) if rarity(word)},
         products=products,
+        keys=[] if correction else _keys(title, f"{symptom}\n{advice}"),
         wish=wish_of(title),
         versions=sorted(versions_in(plain_words(f"{title}\n{advice}"))),
         buckets=sorted(buckets_of(set(plain_words(f"{title}\n{symptom}\n{advice}")))),
         signs=[*error_classes(f"{title}\n{error}"), *(terms(code)[0] for code in codes(error))],
         triggers=[phrasing(words) for words in map(plain_words, phrases.split("\n")) if words],
         action=action_of(f"{title}\n{symptom}\n{advice}", avoided) if correction else action_of("", ""),
-        symptom=read_symptom(error, f"{title}\n{advice}"),
+        symptom=read_symptom(error, title, advice),
     )
 
 
 def _products(title: str) -> list[str]:
     products = [*plain_words(" ".join(re.findall(_PROPER_NAME, title))), *filter(is_product, plain_words(title))]
     return sorted({terms(word)[0] for word in products})
+
+
+def _keys(title: str, body: str) -> list[str]:
+    names = {terms(word)[0] for word in plain_words(title) if is_name(word) and not unspaced(word)}
+    return sorted(names & _weighed(body).keys())
 
 
 def _weighed(text: str) -> dict[str, float]:

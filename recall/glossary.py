@@ -10,10 +10,12 @@ from recall import tokens
 ERROR_CLASSES = {
     "!module-not-found": "module_not_found|modulenotfounderror|module not found|no module named|find module"
     "|find the module|find a module|find the package|resolve module|missing module|module is missing"
-    "|模块找不到|找不到模块|模块不存在|缺少模块|没有模块|找不到包|找不到…模块|can't find…module|cannot find…module",
-    "!command-not-found": "command not found|find the command|not recognized as"
-    "|找不到命令|命令找不到|未找到命令|命令不存在",
-    "!permission-denied": "permission denied|access denied|eacces|not permitted|no permission|没有权限|没权限|权限不足",
+    "|n't find…module|not find…module|module…not found|module…n't be found|module…not be found|can't import"
+    "|import error|模块找不到|找不到模块|模块不存在|缺少模块|没有模块|找不到包|找不到…模块|模块未找到|未找到模块",
+    "!command-not-found": "command not found|find the command|not recognized as|command…not found"
+    "|n't find…command|找不到…命令|命令找不到|未找到命令|命令未找到|命令不存在",
+    "!permission-denied": "permission denied|access denied|eacces|not permitted|no permission"
+    "|没有权限|没权限|权限不足|权限被拒|拒绝访问",
     "!port-in-use": "eaddrinuse|address already in use|port is already|port already|port is in use|port in use"
     "|port is taken|port is busy|端口被占|端口占用|端口冲突|端口已被占",
     "!out-of-memory": "out of memory|outofmemoryerror|oomkilled|oom|内存不足|内存溢出|内存不够|爆内存",
@@ -35,11 +37,15 @@ ERROR_CLASSES = {
 OF_ONE_CAUSE = frozenset(("!disk-full", "!too-large", "!too-many-connections", "!too-many-files"))
 """Within one field these have one cause, however each tool words them. "Permission denied" has dozens."""
 
+OF_A_NAME = frozenset(("!module-not-found", "!command-not-found"))
+"""In these, all that tells one problem from another is the name of what is missing."""
+
 _SHORT_FORMS = """
     db:database dep:dependency deps:dependency repo:repository repos:repository env:environment dir:directory
     folder:directory configuration:config configure:config cert:certificate certs:certificate auth:authentication
     development:dev deployment:deploy prod:production docs:document documentation:document k8s:kubernetes
     postgresql:postgres mongo:mongodb mvn:maven mac:macos osx:macos virtualenv:venv locally:local -f:--force
+    var:variable vars:variable pkg:package creds:credentials
 """
 _CHINESE = """
     数据库:database 数据:data 文件夹:directory 目录:directory 文件:file 路径:path 代码:code 函数:function 项目:project
@@ -64,6 +70,9 @@ _CHINESE = """
     限制:limit 删掉:delete 重试:retry 序列化:serialize 模型:model 训练:train 显存:gpu+memory 显卡:gpu 角色:role
     支付:payment 回调:callback 幂等:idempotent 压测:load+test 分批:batch 批量:batch 站点:site 网站:site 邮件:email
     模板:template 路由:route 会话:session 钩子:hook 单测:unit+test 变量:variable 解析:parse 渲染:render 终端:terminal
+    克隆:clone 宿主机:host 主机:host 访问:access 分页:pagination 小时:hour 空闲:idle 断开:disconnect 断了:disconnect
+    断连:disconnect 轮换:rotate 重命名:rename 客户端:client 降级:downgrade 卸载:uninstall 泄漏:leak
+    泄露:leak 凭证:credentials 账号:account 图片:image 图标:icon 样式:style 注解:annotation 副本:replica
 """
 
 
@@ -76,6 +85,7 @@ _SPELLED_OUT = _table(_SHORT_FORMS)
 
 def plain_words(text: str) -> list[str]:
     """The words of a text, with short forms spelled out and common Chinese terms in English."""
+    text = text.replace(": not found", ": command not found")  # As dash says it.
     if not text.isascii():
         for chinese, english in _translations():
             text = text.replace(chinese, english)

@@ -15,6 +15,7 @@ class Symptom:
         subjects: list[str],
         essentials: list[str],
         cause: list[str],
+        signatures: list[str],
     ) -> None:
         self.wording = wording
         """The terms of its message, in order."""
@@ -27,6 +28,8 @@ class Symptom:
         """The telling words of a short message. Without its `window`, `window is not defined` is another error."""
         self.cause = cause
         """The terms that are new after the last colon. Tools put the cause there, after a preamble that many share."""
+        self.signatures = signatures
+        """Codes that tell the error however the rest of it is worded."""
 
 
 class Action:
@@ -48,6 +51,7 @@ class Profile:
         weights: dict[str, float],
         title: dict[str, float],
         products: list[str],
+        keys: list[str],
         wish: str,
         versions: list[str],
         buckets: list[str],
@@ -62,6 +66,8 @@ class Profile:
         """The rarity of each term of the title, in order."""
         self.products = products
         """The products that the title names. They say in which field the lesson is, and not what it is about."""
+        self.keys = keys
+        """The names in the title that the symptom or the steps repeat."""
         self.wish = wish
         """What the title would be asking for, if a person had typed it."""
         self.versions = versions

@@ -19,14 +19,20 @@ _MACHINE_MARKS = (
 _MACHINE_OPENINGS = ("Error ", "error ", "Failed ", "Unable ", "Cannot ", "Could not ", "E: ", "[")
 _PERSONAL = frozenset(("i", "i'm", "i've", "me", "my", "we", "we're", "our", "us", "why", "how", "fix", "help"))
 
-_COMPLAINTS = """
-    fail fails failed failing failure error errors broke broken breaks crash crashes crashed crashing die dies died
-    dying hang hangs hanging stuck keep keeps won't can't cannot doesn't isn't wasn't aren't didn't not no never
-    stopped complains complaining refuses rejects rejected denied blocked slow flaky missing lost gone wrong fix bug
-    issue problem says again anymore blows too why
-"""
-_COMPLAINTS_IN_CHINESE = (
-    "不了 不上 不进 不通 不到 不对 不行 不来 不动 没生效 老是 总是 一直 全是 卡 挂 崩 太慢 修一下 有问题 怎么办 为什么"
+_COMPLAINTS = frozenset(
+    """
+    fail fails failed failing failure error errors warning broke broken breaks crash crashes crashed crashing die dies
+    died dying kills killed hang hangs hanging stuck keeps won't can't cannot doesn't isn't wasn't aren't didn't nothing
+    stopped complains complaining chokes refuses rejects rejected denied blocked slow flaky missing lost gone wrong
+    hitting still says again anymore blows too oops accidentally
+    """.split()  # noqa: SIM905
+)
+_DOUBTS = frozenset(("not", "no", "never", "keep", "fix", "bug", "issue", "problem", "why", "but", "whenever"))
+_COMPLAINTS_IN_CHINESE = tuple(
+    """
+    不了 不上 不进 不通 不到 不对 不行 不来 不动 没生效 不生效 老是 总是 一直 全是 空白 卡 挂 崩 慢 断了 丢了 满了
+    不小心 修一下 有问题 怎么办 为什么 怎么回事
+    """.split()  # noqa: SIM905
 )
 
 
@@ -67,6 +73,8 @@ _WISHES_IN_CHINESE = {
         "创建",
     ),
 }
+_ASKING_THE_WAY = ("how to ", "how do i ", "how do we ", " steps ")
+"""Whoever asks how a thing is done is about to do it."""
 _COURTESIES = (
     "now ",
     "also ",
@@ -85,7 +93,14 @@ class Passage:
     """Words that stand close together. A lesson is scored on its best passage, so chatter dilutes nothing."""
 
     def __init__(
-        self, words: list[str], versions: set[str], classes: dict[str, str], pasted: bool, wish: str, sentences: int = 1
+        self,
+        words: list[str],
+        versions: set[str],
+        classes: dict[str, str],
+        pasted: bool,
+        wish: str,
+        complains: bool,
+        sentences: int = 1,
     ) -> None:
         self.words = list(dict.fromkeys(words))
         """Each word once, without fillers."""
@@ -94,6 +109,8 @@ class Passage:
         self.pasted = pasted
         """A tool wrote this, not a person."""
         self.wish = wish
+        self.complains = complains
+        """It says outright that something has gone wrong."""
         self.sentences = sentences
         self.terms = {term for word in self.words for term in terms(word)}.union(classes)
 
@@ -102,10 +119,9 @@ class Prose:
     def __init__(self, lines: dict[str, list[str]], names_errors: bool) -> None:
         words = {word for line in lines.values() for word in line}
         self.buckets = buckets_of(words)
-        in_chinese = _holds("\n".join(lines), tuple(_COMPLAINTS_IN_CHINESE.split()))
-        self.complains = names_errors or in_chinese or not words.isdisjoint(_COMPLAINTS.split())
-        """Whether anything says that something has gone wrong."""
         sentences = _sentences(lines, names_errors)
+        self.complains = any(sentence.complains for sentence in sentences) or not words.isdisjoint(_DOUBTS)
+        """Whether anything so much as hints that something has gone wrong."""
         runs = (_joined(sentences[start : start + _SENTENCES_PER_PASSAGE]) for start in range(len(sentences) - 1))
         self.passages = [*sentences, *runs]
         """Each sentence, and each short run of sentences."""
@@ -121,6 +137,8 @@ def wish_of(sentence: str) -> str:
     opening = sentence[:80].lower().lstrip()
     for courtesy in _COURTESIES:
         opening = opening.removeprefix(courtesy)
+    if _holds(opening, _ASKING_THE_WAY):
+        return Wish.OTHER
     for wish, openings in _OPENINGS.items():
         if opening.startswith(openings) or (not sentence.isascii() and _holds(sentence, _WISHES_IN_CHINESE[wish])):
             return wish
@@ -137,7 +155,9 @@ def _sentences(lines: dict[str, list[str]], names_errors: bool) -> list[Passage]
         for sentence in sentences:
             words = words_of_line if len(sentences) == 1 else plain_words(sentence)
             pasted = bool(by_machine) and _is_pasted(line, sentence, words, output_began)
-            traits = (versions_in(words), error_classes(sentence) if names_errors else {}, pasted, wish_of(sentence))
+            classes = error_classes(sentence) if names_errors else {}
+            complains = bool(classes) or not _COMPLAINTS.isdisjoint(words) or _holds(sentence, _COMPLAINTS_IN_CHINESE)
+            traits = (versions_in(words), classes, pasted, wish_of(sentence), complains)
             content = [word for word in words if not is_filler(word)]
             for start in range(0, len(content), _LONGEST_SENTENCE):
                 passages.append(Passage(content[start : start + _LONGEST_SENTENCE], *traits))
@@ -154,7 +174,8 @@ def _joined(run: list[Passage]) -> Passage:
     words = [word for sentence in run for word in sentence.words][:_WORDS_PER_PASSAGE]
     versions = {version for sentence in run for version in sentence.versions}
     wish = next(filter(None, (sentence.wish for sentence in run)), Wish.OTHER)
-    return Passage(words, versions, {}, any(sentence.pasted for sentence in run), wish, len(run))
+    pasted, complains = any(sentence.pasted for sentence in run), any(sentence.complains for sentence in run)
+    return Passage(words, versions, {}, pasted, wish, complains, len(run))
 
 
 def _holds(text: str, marks: tuple[str, ...]) -> bool:

@@ -6,7 +6,7 @@ rare, and among ten thousand about one tool none is, so counting there would mak
 
 from functools import cache
 
-from recall.buckets import BUCKET_OF
+from recall.buckets import BUCKET_OF, is_tool
 from recall.tokens import is_filler, terms, unspaced
 
 EVERYDAY, FAMILIAR, UNUSUAL, UNIQUE = 0.25, 0.55, 0.8, 1.0
@@ -71,6 +71,11 @@ def rarity(word: str) -> float:
     if len(word.removeprefix("-")) == 1:
         return EVERYDAY
     return UNUSUAL if word.isalpha() and len(word) < 14 else UNIQUE
+
+
+def is_name(word: str) -> bool:
+    """Whether the word by itself could say what a text is about."""
+    return rarity(word) >= (FAMILIAR if unspaced(word) or is_tool(word) else UNUSUAL)
 
 
 def _listed(term: str) -> float:

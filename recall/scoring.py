@@ -3,12 +3,14 @@
 A score depends on that lesson and that query alone, so it is the same in a library of any size.
 """
 
+from itertools import pairwise
+
 from recall import buckets, symptoms, topics
-from recall.glossary import OF_ONE_CAUSE, plain_words
+from recall.glossary import OF_A_NAME, OF_ONE_CAUSE, plain_words
 from recall.profile import Profile
 from recall.prose import Passage
 from recall.query import Query
-from recall.rarity import FAMILIAR, UNUSUAL, rarity
+from recall.rarity import EVERYDAY, FAMILIAR, is_name, rarity
 from recall.tokens import terms, unspaced
 
 THRESHOLD = 0.5
@@ -16,6 +18,8 @@ THRESHOLD = 0.5
 
 _TRIGGERED, _NAMED = 0.8, 0.55
 _MOST_FOREIGN_WORDS = 2
+_LONGEST_LOOKUP = 12
+_BESIDE_A_NAME = ("module", "package", "command", "named", "found", "import")
 _LOOK_ALIKE = "the error looks alike, but is about something else"
 
 
@@ -33,6 +37,8 @@ def for_prompt(lesson: Profile, query: Query) -> Match:
     by_trigger = _decided(triggered, "it has a trigger phrase")
     if by_symptom.reason == _LOOK_ALIKE:
         return max(by_symptom, by_trigger, key=_score)
+    if by_symptom.score == 1:
+        return by_symptom
     by_action = _decided(_corrected(lesson, query), "it names the corrected action")
     return max(_by_topic(lesson, query), _by_sign(lesson, query), by_symptom, by_trigger, by_action, key=_score)
 
@@ -80,33 +86,62 @@ def _by_topic(lesson: Profile, query: Query) -> Match:
 
 
 def _is_lookup(lesson: Profile, query: Query) -> bool:
-    """The whole query is a few telling words of the title, as when a person asks for a lesson by name."""
-    in_title = bool(query.words) and all(terms(word)[0] in lesson.title for word in query.words)
-    return in_title and all(map(_is_name, query.words))
+    """The prompt asks for the lesson by name: it is short, names it, and says nothing telling that the lesson lacks."""
+    if not 0 < len(query.words) <= _LONGEST_LOOKUP:
+        return False
+    if all(terms(word)[0] in lesson.title and is_name(word) for word in query.words):
+        return True
+    says_title = len(lesson.title) > 1 and query.terms.issuperset(lesson.title)
+    if not says_title and query.terms.isdisjoint(lesson.keys):
+        return False
+    passages = query.prose.passages
+    if any(passage.pasted or (passage.wish and not says_title) for passage in passages):
+        return False
+    return all(rarity(word) <= EVERYDAY for passage in passages for word in _foreign(lesson, passage.words))
 
 
-def _is_name(word: str) -> bool:
-    return rarity(word) >= (FAMILIAR if unspaced(word) or buckets.is_tool(word) else UNUSUAL)
+def _foreign(lesson: Profile, words: list[str]) -> list[str]:
+    return [word for word in words if terms(word)[0] not in lesson.weights]
 
 
 def _by_sign(lesson: Profile, query: Query) -> Match:
     """The prompt names the kind of error, and nothing that would make it another problem than the lesson's."""
     signs = [sign for sign in lesson.signs if sign in query.terms]
-    if signs and not buckets.at_odds(set(lesson.buckets), query.prose.buckets):
-        same_field = buckets.same_field(set(lesson.buckets), query.prose.buckets)
-        for passage in query.prose.passages:
-            named = [sign for sign in signs if sign in passage.terms]
-            if same_field and not OF_ONE_CAUSE.isdisjoint(named):
-                return Match(_NAMED, named, "it is the same kind of error")
-            if named and not passage.pasted and not _names_something_else(lesson, passage):
-                return Match(_NAMED, named, "it names the kind of error")
+    if not signs or buckets.at_odds(set(lesson.buckets), query.prose.buckets):
+        return Match(0, [], "")
+    in_title = [sign for sign in signs if sign in lesson.title]
+    if in_title and query.prose.complains and query.terms.issuperset(lesson.symptom.subjects):
+        return Match(_NAMED, in_title, "it has the error that the title names")
+    same_field = buckets.same_field(set(lesson.buckets), query.prose.buckets)
+    for passage in query.prose.passages:
+        named = [sign for sign in signs if sign in passage.terms]
+        if same_field and not OF_ONE_CAUSE.isdisjoint(named):
+            return Match(_NAMED, named, "it is the same kind of error")
+        if not named or passage.pasted:
+            continue
+        if not (_misses_another(lesson, query) if OF_A_NAME.issuperset(named) else _is_elsewhere(lesson, passage)):
+            return Match(_NAMED, named, "it names the kind of error")
     return Match(0, [], "")
 
 
-def _names_something_else(lesson: Profile, passage: Passage) -> bool:
-    if not (passage.classes or lesson.symptom.subjects or lesson.symptom.essentials):
+def _misses_another(lesson: Profile, query: Query) -> bool:
+    """Whether the prompt says which module or command is missing, and it is not the lesson's."""
+    beside = [
+        word
+        for line in query.lines.values()
+        for pair in pairwise(line)
+        for word, neighbour in (pair, pair[::-1])
+        if neighbour in _BESIDE_A_NAME and word not in _BESIDE_A_NAME and not unspaced(word)
+    ]
+    typed = query.text.lower()  # A word that the glossary put there is no name.
+    return any(rarity(word) >= FAMILIAR and word in typed for word in _foreign(lesson, beside))
+
+
+def _is_elsewhere(lesson: Profile, passage: Passage) -> bool:
+    """Whether the passage says where the error comes up, and that is not where the lesson met it."""
+    if not (passage.classes or lesson.symptom.subjects):
         return False  # It gives the error's own code, and the lesson holds wherever that comes up.
-    of_the_class = set(plain_words(" ".join(passage.classes.values())))
-    foreign = [word for word in passage.words if word not in of_the_class and terms(word)[0] not in lesson.weights]
+    of_the_class = plain_words(" ".join(passage.classes.values()))
+    foreign = [word for word in _foreign(lesson, passage.words) if word not in of_the_class]
     telling = [word for word in foreign if rarity(word) >= FAMILIAR]
-    return len(telling) > _MOST_FOREIGN_WORDS or any(_is_name(word) and not unspaced(word) for word in telling)
+    return len(telling) > _MOST_FOREIGN_WORDS or any(is_name(word) and not unspaced(word) for word in telling)

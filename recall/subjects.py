@@ -3,7 +3,7 @@
 import re
 
 from recall.buckets import is_tool
-from recall.glossary import plain_words
+from recall.glossary import error_classes, plain_words
 from recall.profile import Symptom
 from recall.query import phrasing
 from recall.rarity import EVERYDAY, UNUSUAL, rarity
@@ -17,9 +17,10 @@ _SHORTEST_MESSAGE = 3
 _FEW_TERMS = 4
 
 _PLACEHOLDER = r"[\w.-]{0,80}<[\w -]{1,20}>[\w-]*|\[REDACTED[^\]]{0,40}\]"
+_ACCOUNT = r"\b[\w.-]{1,40}@[\w-]{1,60}(?:\.[a-z]{2,20})+\b"
 _HEADING = (
-    r"(?:\W{0,4}(?:(?i:[\w.]{0,120}(?:error|exception|warning)|fatal|panic|remote|npm|err)|[A-Z]{0,4}\d{3,}\w?"
-    r"|E[A-Z]{4,}|ERR_[A-Z_]+|[a-z.]{3,80}\.[A-Z]\w{0,60}(?=: ))\b(?![.-]\w))*"
+    r"(?:\W{0,4}(?:(?:Errno|WinError) \d+|(?i:[\w.]{0,120}(?:error|exception|warning)|fatal|panic|remote|npm|err)"
+    r"|[A-Z]{0,4}\d{3,}\w?|E[A-Z]{4,}|ERR_[A-Z_]+|[a-z.]{3,80}\.[A-Z]\w{0,60}(?=: ))\b(?![.-]\w))*"
 )
 """The labels and codes before the message, as in `ERROR 1366 (HY000):`. Drivers and wrappers word them differently."""
 _SENTENCE_END = r"""(?<=[a-z'"`)])\. (?=[A-Z][a-z]* [a-z])"""
@@ -35,15 +36,36 @@ _INSTANCE = r"\b(?:branch|database|container|pod|worktree at|bucket|user|ref) ([
 """Names that people make up as they go, and seldom meet twice."""
 _ERROR_NUMBER = r"(?i)(?:^|\b(?:error|errno|code|status|signal|http) )(\d{1,5})\b"
 _OPTION_LETTER = r"option -- '?(\w)\b"
-_CODE = r"\b(?:E[A-Z]{4,}|[A-Z]+_[A-Z_]+|[A-Z]+\d{3,}|\w+(?:Error|Exception)|\w+(?:-\w+){2,})\b"
+_CODE = (
+    r"\b(?:E[A-Z]{4,}|[A-Z]+_[A-Z_]+|[A-Z]+\d{3,}|\w+(?:Error|Exception)|[^\W_]+(?:[_-][^\W_]+){2,}"
+    r"|(?:[A-Z][a-z]+){3,})\b"
+)
+_SIGNATURE = r"(?<![\w./-])(?:(?:[A-Z][a-z]+){3,}(?<!Error)(?<!Exception)|[a-z]+(?:-[a-z]+){2,})(?![\w/-]|\.\w)"
+"""A code that spells out its one cause: `BucketAlreadyExists`, `non-fast-forward`. Exception classes have many."""
+_FOLDERS = r"(?<!\w)[/~][^\s'\"`]*/"
+"""Those of an absolute path."""
+_ERROR_IN_TITLE = (
+    r"(?:\S*(?:[a-z]Error|Exception|\b(?:[Ee]rror|ERROR|fatal|ERR!))(?:\[\w+\])?: "
+    r"|[^\s`'\"]+: (?=command not found|[Pp]ermission denied|No such |illegal option|invalid option)"
+    r"|(?=No module named |Cannot find module )|^(?=Cannot |Could not |Unable to |Failed to |No such ))"
+    r".+?(?=$| (?:->|→|—|--?|means) |[:,;] (?:use|run|install|set|add)\b|[，：；])"
+)
+"""A tool's message, up to where the advice begins."""
 _INFLECTIONS = ("ed", "ing", "ings", "ions", "ly")
-_LABELS = ("error", "exception", "fatal", "warning", "panic", "failed", "remote", "err", "sh", "bash", "zsh", "eval")
+_LABELS = ("errno", "fatal", "panic", "failed", "remote", "err", "sh", "bash", "zsh", "eval")
 
 
-def read_symptom(symptom: str, advice: str) -> Symptom:
-    """`advice` is the title and the steps: a name that they repeat is what the lesson is about."""
-    surroundings, message = _split(re.sub(_PLACEHOLDER, " ", symptom))
-    advised = {term for word in plain_words(advice) for term in terms(word)}
+def error_in(title: str) -> str:
+    """People who teach a lesson often give the error as its title, and no symptom."""
+    found = re.search(_ERROR_IN_TITLE, title)
+    return found[0] if found else ""
+
+
+def read_symptom(symptom: str, title: str, steps: str) -> Symptom:
+    """A name that the title or the steps repeat is what the lesson is about. For a folder, only the title counts."""
+    surroundings, message = _split(re.sub(f"{_PLACEHOLDER}|{_ACCOUNT}", " ", symptom))
+    folders = _terms_of(" ".join(re.findall(_FOLDERS, message)))
+    advised = _terms_of(title) | (_terms_of(steps) - folders)
     weights = _weights(message, advised)
     incidental = _incidental(message, advised, weights)
     weights = {term: weight for term, weight in weights.items() if term not in incidental}
@@ -61,12 +83,24 @@ def read_symptom(symptom: str, advice: str) -> Symptom:
         subjects=subjects,
         essentials=telling if is_short and not has_more_to_go_by else [],
         cause=_cause(message, weights),
+        signatures=[] if re.search(_ABSENCE, message) else _signatures(symptom),
     )
 
 
 def codes(symptom: str) -> list[str]:
     """The words by which people refer to an error: `EADDRINUSE`, `TS2307`, `externally-managed-environment`."""
-    return [word for word in words(" ".join(re.findall(_CODE, symptom))) if rarity(word) >= UNUSUAL]
+    shaped = words(" ".join(re.findall(_CODE, symptom)))
+    named = [word for word in words(symptom) if word not in shaped and error_classes(word)]
+    return [word for word in (*shaped, *named) if rarity(word) >= UNUSUAL]
+
+
+def _signatures(symptom: str) -> list[str]:
+    """A quoted one is the name of some thing instead."""
+    return [terms(code.lower())[0] for code in re.findall(_SIGNATURE, re.sub(_QUOTED, " ", symptom))]
+
+
+def _terms_of(text: str) -> set[str]:
+    return {term for word in plain_words(text) for term in terms(word)}
 
 
 def _split(symptom: str) -> tuple[str, str]:
@@ -75,6 +109,9 @@ def _split(symptom: str) -> tuple[str, str]:
     end = heading.end() if heading else 0
     rest = symptom[end:].lstrip(":!)] ")
     sentence, *afterword = re.split(_SENTENCE_END, rest, maxsplit=1)
+    without_code, _, last = sentence.rpartition(" ")
+    if last.isupper() and error_classes(last):  # `MODULE_NOT_FOUND` only says the message again.
+        sentence, afterword = without_code, [last, *afterword]
     if len(words(sentence)) > _SHORTEST_MESSAGE:
         return " ".join((symptom[:end], *afterword)), sentence
     return (symptom[:end], rest) if len(words(rest)) >= _SHORTEST_MESSAGE else ("", symptom)

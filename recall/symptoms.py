@@ -31,6 +31,8 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
     if len(present) < 2 and not symptom.subjects:
         return 0.0, []
     shared = _closest_lines(symptom, query, present)
+    if _is_signed(symptom, shared):
+        return _ENOUGH_COVERAGE, shared
     if _is_look_alike(symptom, query, shared):
         return LOOK_ALIKE, shared
     weight, whole = _weigh(symptom, shared), _weigh(symptom, {*symptom.weights, *shared})
@@ -46,6 +48,12 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
 
 def _weigh(symptom: Symptom, some: list[str] | set[str]) -> float:
     return sum(symptom.weights.get(term) or symptom.extras[term] for term in sorted(some))
+
+
+def _is_signed(symptom: Symptom, shared: list[str]) -> bool:
+    """Its code is there, with its subjects and some more of its words."""
+    others = set(shared).difference(symptom.signatures)
+    return len(others) < len(shared) and set(symptom.subjects) <= set(shared) and _weigh(symptom, others) >= FAMILIAR
 
 
 def _is_vague(symptom: Symptom) -> bool:

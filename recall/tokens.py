@@ -19,15 +19,15 @@ _FIRST_UNSPACED = "\u2e80"
 STOP_WORDS = frozenset(
     """
     a about above actually after again all almost already also although always am an and another any anything anyway
-    are aren't around as at be because been before being below between both but by can can't cannot could couldn't did
-    didn't do does doesn't doing don't done during each either else etc even ever every everything few for from further
-    had has hasn't have haven't having he hello her here hey hi him his how however i i'd i'll i'm i've if in instead
-    into is isn't it its itself just let maybe me might mine more most much must my neither never no nor not nothing
-    now of off ok okay on once only onto or other our ours own per perhaps please pretty quite rather really same shall
-    she should shouldn't since so some somehow someone something still such sure than thank thanks that the their them
-    then there these they they're this those though through thus to too under unless until upon us very via was wasn't
-    we we'll we're we've well were what whatever when whenever where whether which while who whose why will with within
-    without won't would wouldn't yeah yes yet you you're your yours
+    anymore anywhere are aren't around as at be because been before being below between both but by can can't cannot
+    could couldn't did didn't do does doesn't doing don't done during each either else etc even ever every everything
+    few for from further had has hasn't have haven't having he hello her here hey hi him his how however i i'd i'll i'm
+    i've if in instead into is isn't it its itself just let maybe me might mine more most much must my neither never no
+    nor not nothing now of off ok okay on once only onto or other our ours own per perhaps please pretty quite rather
+    really same shall she should shouldn't since so some somehow someone something still such sure than thank thanks
+    that the their them then there these they they're this those though through thus to too under unless until upon us
+    very via was wasn't we we'll we're we've well were what whatever when whenever where whether which while who whose
+    why will with within without won't would wouldn't yeah yes yet you you're your yours
     """.split()  # noqa: SIM905
 )
 _STOP_CHARACTERS = frozenset("的了吗呢吧啊把被和与或是在我你他她它们这那就都也还又很请帮给让着个么里")

@@ -10,19 +10,21 @@ from recall.prose import Passage, Prose
 from recall.rarity import EVERYDAY, UNUSUAL, rarity
 from recall.tokens import terms, unspaced
 
-ENOUGH = 1.15
+ENOUGH = 1.0
 """The evidence that makes a match. It starts as the weight of the shared words, and is scaled by the factors below."""
 
-_MOST_SUPPORT = 1.2
+_MOST_SUPPORT = 1.1
 _BASE, _PER_TITLE, _PER_PASSAGE = 0.6, 0.9, 0.3
 _DISTINCTIVE = 1.25
 """A rare word of the title, other than a product's name, is most likely what the lesson is about."""
 _ACROSS_SENTENCES = 0.8
-_PASTED, _PASTED_AND_DISTINCTIVE = 0.3, 0.5
+_PASTED, _PASTED_AND_DISTINCTIVE = 0.28, 0.46
 """Tools' messages share much vocabulary by chance. An error has to match a symptom rather than a topic."""
-_OTHER_WISH = 0.4
-_NO_COMPLAINT = 0.8
-"""The lesson mends something, and the prompt does not say that anything is wrong."""
+_OTHER_WISH = 0.35
+_NO_COMPLAINT = 0.75
+"""The lesson mends something, and the passage does not say that anything is wrong."""
+_COMPLAINT, _COMPLAINT_BY_NAME = 1.15, 1.4
+"""A sentence says that something is wrong, perhaps with a rare word of the title. One such word is then no mention."""
 _MENTION = 0.9
 """The most, as a share of what is enough, for a single telling word."""
 
@@ -36,20 +38,30 @@ def evidence(lesson: Profile, prose: Prose) -> tuple[float, list[str]]:
 def _of_passage(lesson: Profile, passage: Passage, prose: Prose) -> tuple[float, list[str]]:
     shared = _shared(lesson, passage)
     distinctive = any(lesson.weights.get(term, 0) >= UNUSUAL for term in shared.keys() - lesson.products)
-    weight = _weight(lesson, shared) * _focus(lesson, passage, shared) * _intent(lesson, passage, prose, distinctive)
+    weight = _weight(lesson, shared) * _focus(lesson, passage, shared)
     weight *= buckets.boost(set(lesson.buckets), prose.buckets)
     weight *= (_DISTINCTIVE if distinctive else 1) * (_ACROSS_SENTENCES if passage.sentences > 1 else 1)
-    return min(weight, _MENTION * ENOUGH) if _is_mention(lesson, shared, distinctive) else weight, list(shared)
+    if passage.complains and not passage.pasted and passage.sentences == 1:
+        if any(lesson.title.get(term, 0) >= UNUSUAL for term in shared.keys() - lesson.products):
+            return weight * _COMPLAINT_BY_NAME, list(shared)
+        weight *= _COMPLAINT
+    weight *= _intent(lesson, passage, prose, distinctive)
+    if weight > _MENTION * ENOUGH and _is_mention(lesson, shared, distinctive, passage.complains):
+        weight = _MENTION * ENOUGH
+    return weight, list(shared)
 
 
-def _is_mention(lesson: Profile, shared: dict[str, float], distinctive: bool) -> bool:
-    """It shares a single telling word, or of the title only a product's name and otherwise nothing rare."""
+def _is_mention(lesson: Profile, shared: dict[str, float], distinctive: bool, complains: bool) -> bool:
+    """It shares a single telling word, or of the title only a product's name and nothing rare or symptomatic."""
     in_title = _in_title(lesson, shared)
     if sum(weight > EVERYDAY for weight in shared.values()) < 2 and len(shared) < 3:
         return not (distinctive and len(in_title) > 1)
     telling = [term for term in in_title if shared[term] > EVERYDAY]
     only_the_field = len(telling) < 2 and set(telling) <= set(lesson.products)
-    return only_the_field and all(term.isalpha() and rarity(term) < UNUSUAL for term in shared.keys() - in_title)
+    elsewhere = shared.keys() - in_title
+    if complains and any(lesson.symptom.weights.get(term, 0) > EVERYDAY for term in elsewhere):
+        return False
+    return only_the_field and all(term.isalpha() and rarity(term) < UNUSUAL for term in elsewhere)
 
 
 def _in_title(lesson: Profile, shared: dict[str, float]) -> set[str]:
@@ -93,8 +105,8 @@ def _intent(lesson: Profile, passage: Passage, prose: Prose, distinctive: bool) 
     """Whoever asks for something new, or for an explanation, seldom needs a lesson on repairing the same thing."""
     if passage.pasted:
         return _PASTED_AND_DISTINCTIVE if distinctive else _PASTED
-    if prose.complains:
+    if passage.complains:
         return 1
-    if passage.wish and passage.wish != lesson.wish:
+    if passage.wish and passage.wish != lesson.wish and not prose.complains:
         return _OTHER_WISH
     return _NO_COMPLAINT if lesson.symptom.wording else 1

@@ -27,6 +27,12 @@ def about(symptom, title="Do it the other way"):
     ("symptom", "output"),
     [
         ("python: command not found", "zsh: command not found: python"),
+        ("python: command not found", "/bin/sh: 1: python: not found"),
+        ("! [rejected] main -> main (non-fast-forward)", " ! [rejected] cart -> cart (non-fast-forward)"),
+        ("Error: creating S3 Bucket: BucketAlreadyExists", "Error: creating Amazon S3 Bucket (a): BucketAlreadyExists"),
+        ("OSError: [Errno 24] Too many open files", "accept tcp: accept4: too many open files"),
+        ("git@one.example: Permission denied (publickey).", "git@two.example: Permission denied (publickey)."),
+        ("Error: Cannot find module 'sharp' MODULE_NOT_FOUND", "Error: Cannot find module 'sharp'"),
         ("Error: listen EADDRINUSE: address already in use :::4000", "listen EADDRINUSE: address already in use :9"),
         (
             "ERROR 1213 (40001): Deadlock found when trying to get lock",
@@ -64,6 +70,7 @@ def test_a_symptom_is_known_whatever_is_incidental_to_it(symptom, output):
         ("ModuleNotFoundError: No module named 'google'", "ModuleNotFoundError: No module named 'google.protobuf'"),
         ("python: command not found", "$ python build.py\nsh: cmake: command not found"),
         ("python: command not found", "bash: python3: command not found"),
+        ("Error: Cannot find module left-pad-two", "Error: module left-pad-two crashed"),
         ("cat: illegal option -- A", "cat: illegal option -- T"),
         ("cat: illegal option -- A", "sed: illegal option -- A"),
         ("error: unrecognized arguments: --cov", "error: unrecognized arguments: --lf"),
@@ -83,6 +90,65 @@ def test_a_symptom_is_known_whatever_is_incidental_to_it(symptom, output):
 )
 def test_an_error_that_looks_alike_is_not_the_symptom(symptom, output):
     assert not matches(about(symptom), output)
+
+
+@pytest.mark.parametrize(
+    ("title", "output", "look_alike"),
+    [
+        ("ModuleNotFoundError: No module named 'attr'", "E ModuleNotFoundError: No module named 'attr'", "attr"),
+        ("Fix KeyError: 'APP_MODE': set it in .env", "KeyError: 'APP_MODE'", "APP_MODE"),
+        ("No module named 'attr'", "ModuleNotFoundError: No module named 'attr'", "attr"),
+        ("rg: command not found -> use grep", "bash: rg: command not found", "rg"),
+    ],
+)
+def test_an_error_in_the_title_serves_as_the_symptom(title, output, look_alike):
+    lesson = about("", title)
+
+    assert scoring.for_failure(lesson, Query(output)).score >= scoring.THRESHOLD
+    assert not matches(lesson, output.replace(look_alike, "other"))
+
+
+def test_a_folder_that_only_a_step_mentions_is_incidental():
+    symptom = "browserType.launch: Executable doesn't exist at /ms-playwright/chromium-1117/chrome"
+    lesson = profile_of("Download the Playwright browsers", symptom, ["npx playwright install chromium"])
+
+    assert matches(lesson, "Error: browserType.launch: Executable doesn't exist at /ms-playwright/firefox-14/firefox")
+
+
+def test_an_error_code_in_the_title_is_known_in_any_output():
+    lesson = about("Reason: OOMKilled Exit Code: 137", "Give an OOMKilled pod more room")
+
+    assert matches(lesson, "$ kubectl get pods\nindexer-9xk2p   0/1   OOMKilled   4   6m")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("run the tests with pytest", True),
+        ("why does pytest fail?", True),
+        ("pytest can't import yaml", True),
+        ("parametrize the pytest cases", False),
+        ("write a pytest test", False),
+        ("run the tests", False),
+    ],
+)
+def test_a_short_prompt_about_nothing_but_the_lessons_tool_gets_it(prompt, expected):
+    lesson = profile_of("pytest needs the project's environment", "No module named 'yaml'", ["uv run pytest"])
+
+    assert matches(lesson, prompt) == expected
+
+
+@pytest.mark.parametrize("prompt", ["run the tests", "show me how to run the tests"])
+def test_saying_the_whole_title_is_enough_however_common_its_words(prompt):
+    assert matches(profile_of("Run the tests", "", ["make check"]), prompt)
+
+
+def test_one_rare_word_of_the_title_is_enough_in_a_complaint_about_it():
+    lesson = profile_of("Avoid hydration mismatches in Next.js", "", ["Read the clock in an effect"])
+
+    assert matches(lesson, "the orders screen is stuck with a hydration warning")
+    assert not matches(lesson, "The orders screen is stuck. Later I will read up on hydration")
+    assert not matches(lesson, "the orders screen is stuck in Next.js")
 
 
 def test_space_before_a_pasted_prompt_changes_nothing():
@@ -120,14 +186,20 @@ def test_both_ends_of_a_huge_prompt_are_read():
 
 
 @pytest.mark.parametrize(
-    "prompt", ["模块找不到", "can't find the module", "it says MODULE_NOT_FOUND", "找不到 sharp 模块"]
+    "prompt",
+    [
+        *("模块找不到", "can't find the module", "it says MODULE_NOT_FOUND", "找不到 sharp 模块"),
+        *("the module can't be found", "我运行 node 脚本的时候提示模块找不到，帮我看看"),
+        "the storefront couldn't find the module when I started it this morning",
+    ],
 )
 def test_everyday_and_chinese_words_reach_a_class_of_error(prompt):
     assert matches(SHARP, prompt)
 
 
 @pytest.mark.parametrize(
-    "prompt", ["can't find the module express", "python can't find the module", "node error", "module"]
+    "prompt",
+    ["can't find the module express", "python can't find the module", "找不到 redis 模块", "node error", "module"],
 )
 def test_another_name_another_ecosystem_or_a_broad_bucket_does_not(prompt):
     assert not matches(SHARP, prompt)
