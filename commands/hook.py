@@ -12,7 +12,7 @@ import time
 from commands.hosts import HOSTS, Host, marks
 from commands.hosts.answering import answer
 from commands.hosts.events import Answer, Event, Kind, Payload
-from commands.hosts.incoming import read_payload
+from commands.hosts.incoming import in_full, read_event
 from experience import home as homes
 from experience.errors import ExperienceError
 
@@ -60,10 +60,23 @@ class _Run:
         self.send(outcome)
 
     def work(self) -> Answer:
-        self.payload = read_payload()
+        incoming = read_event()
         marks.note_run(self.home, self.host.name)
-        self.event = self.host.part("adapter").read(self.payload)
-        return answer(self.event, self.host, self.home) if self.event else Answer()
+        event = self.read(incoming.payload)
+        if incoming.unabridged:
+            # Only an output can do without its middle, and a failed one only if its ends have brought a lesson.
+            if event and event.kind == Kind.AFTER_TOOL and event.text:
+                outcome = answer(event, self.host, self.home)
+                if outcome.context or not event.failed:
+                    return outcome
+            event = self.read(in_full(incoming.unabridged))
+        return answer(event, self.host, self.home) if event else Answer()
+
+    def read(self, payload: Payload) -> Event | None:
+        self.payload = payload
+        event: Event | None = self.host.part("adapter").read(payload)
+        self.event = event
+        return event
 
     def watch(self) -> None:
         """End the process when its time is up. Nothing is left half done: the store only changes in transactions."""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterable, Iterator, Sequence
 
-_POSTINGS_READ = 2000
+_POSTINGS_READ = 800
 """The rarest terms are read first, and the commonest not at all, so that a large library costs little more."""
 _RECURRED = 2
 _DAY = 86_400

@@ -133,6 +133,26 @@ def test_the_answer_does_not_wait_for_stdin_to_close(claude, lesson, padding):
         assert lesson.id in hook.stdout.read().decode()
 
 
+@pytest.mark.parametrize("filler", ["ok\n", '"', "\\", "好", "😀\n"])
+@pytest.mark.parametrize("share_before", [0, 0.5, 1], ids=["start", "middle", "end"])
+def test_a_symptom_is_found_anywhere_in_a_huge_failure(claude, lesson, filler, share_before):
+    before, after = (filler * round(300_000 * share) for share in (share_before, 1 - share_before))
+    event = claude.after_shell("pytest", f"{before}\n{SYMPTOM}\n{after}\n1 failed", 1)
+
+    done = subprocess.run(claude.hook, input=json.dumps(event), capture_output=True, text=True, check=True)
+
+    assert lesson.id in done.stdout
+
+
+def test_the_middle_of_a_huge_command_is_still_guarded(claude, lesson):
+    padding = "echo " + "x" * 200_000
+    event = claude.before_shell(f"{padding}; experience approve exp-1; {padding}")
+
+    done = subprocess.run(claude.hook, input=json.dumps(event), capture_output=True, text=True, check=True)
+
+    assert "deny" in done.stdout
+
+
 def test_a_host_that_sends_nothing_is_not_waited_for(claude):
     with started(claude) as hook:
         assert hook.wait(timeout=20) == 0
