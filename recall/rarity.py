@@ -25,7 +25,8 @@ _EVERYDAY = """
     一下 一个 一些 一直 一次 不要 不能 不会 不到 不用 不同 可以 可能 需要 应该 怎么 如何 什么 现在 已经 然后 但是 因为
     所以 如果 没有 时候 之后 之前 以后 问题 使用 进行 出现 显示 导致 无法 解决 支持 功能 实现 方法 内容 情况 结果 其他
     所有 直接 看看 今天 昨天 谢谢 继续 通过 成功 正常 只有 只是 必须 建议 注意 时间 用户 信息 系统 处理 增加 相关 对应
-    自己 开始 提示 总是 老是 每次 刚才 顺便 这里 里面 上面 下面 东西 地方 默认 或者 而且 还是 知道 好像
+    自己 开始 提示 总是 老是 每次 刚才 顺便 这里 里面 上面 下面 东西 地方 默认 或者 而且 还是 知道 好像 多少 告诉
+    当前 目前
 """
 _FAMILIAR = """
     accept access account action address admin api argument array assert attribute auto background backend base bash
@@ -53,6 +54,7 @@ _FAMILIAR = """
     workflow workspace wrap yaml yml toml sql css sh sudo enoent eacces eperm typeerror valueerror keyerror
     runtimeerror importerror attributeerror oserror syntaxerror
 """
+_LISTS = ((f" {' '.join(BUCKET_OF)}", FAMILIAR), (_FAMILIAR, FAMILIAR), (_EVERYDAY, EVERYDAY))
 
 
 def rarity(word: str) -> float:
@@ -84,14 +86,9 @@ def _listed(term: str) -> float:
 
 @cache
 def _starting_with(letters: str) -> dict[str, float]:
-    """Stemming the whole of the lists would cost a hook more than all of its scoring."""
-    return {terms(word)[0]: weight for word, weight in _by_spelling().get(letters, ())}
-
-
-@cache
-def _by_spelling() -> dict[str, list[tuple[str, float]]]:
-    groups: dict[str, list[tuple[str, float]]] = {}
-    for listed, weight in ((BUCKET_OF, FAMILIAR), (_FAMILIAR.split(), FAMILIAR), (_EVERYDAY.split(), EVERYDAY)):
-        for word in listed:
-            groups.setdefault(word[:2], []).append((word, weight))
-    return groups
+    """Stemming the whole of the lists, or even splitting them, would cost a hook more than all of its scoring."""
+    return {
+        terms((letters + rest).partition(" ")[0].rstrip())[0]: weight
+        for listed, weight in _LISTS
+        for rest in listed.split(f" {letters}")[1:]
+    }

@@ -91,8 +91,10 @@ def _is_lookup(lesson: Profile, query: Query) -> bool:
         return False
     if all(terms(word)[0] in lesson.title and is_name(word) for word in query.words):
         return True
-    says_title = len(lesson.title) > 1 and query.terms.issuperset(lesson.title)
-    if not says_title and query.terms.isdisjoint(lesson.keys):
+    said = [weight for term, weight in lesson.title.items() if term in query.terms]
+    says_title = len(said) == len(lesson.title) > 1
+    says_most = len(said) > 1 and max(said) > EVERYDAY and 2 * sum(said) >= sum(lesson.title.values())
+    if not (says_title or says_most) and query.terms.isdisjoint(lesson.keys):
         return False
     passages = query.prose.passages
     if any(passage.pasted or (passage.wish and not says_title) for passage in passages):

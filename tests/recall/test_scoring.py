@@ -143,6 +143,13 @@ def test_saying_the_whole_title_is_enough_however_common_its_words(prompt):
     assert matches(profile_of("Run the tests", "", ["make check"]), prompt)
 
 
+def test_saying_most_of_the_title_and_nothing_else_is_enough():
+    lesson = profile_of("Format code before commit", "", ["ruff format"])
+
+    assert matches(lesson, "format the code")
+    assert not matches(lesson, "format the code column as currency")
+
+
 def test_one_rare_word_of_the_title_is_enough_in_a_complaint_about_it():
     lesson = profile_of("Avoid hydration mismatches in Next.js", "", ["Read the clock in an effect"])
 
