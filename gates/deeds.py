@@ -57,17 +57,17 @@ class Deed:
     def terms(self) -> frozenset[str]:
         """The words of a command, but for the source files that it was pointed at."""
         texts = self.run.texts if self.run else ()
-        return terms_of(" ".join(text for text in texts if "." not in name_of(text)[1:-1] or not is_source(text)))
+        return terms_of(" ".join(text for text in texts if not _names_a_source_file(text)))
 
     def undoes(self, earlier: "Deed") -> bool:
         if self.edit and earlier.edit:
             mine, theirs = self.edit, earlier.edit
             reverts = mine.deleted or (mine.added, mine.removed) == (theirs.removed, theirs.added)
             return name_of(mine.path) == name_of(theirs.path) and (reverts or not (mine.added or mine.removed))
-        return self._takes_away and not earlier._takes_away and bool(self._things & earlier._things)
+        return self.takes_away and not earlier.takes_away and bool(self._things & earlier._things)
 
     @property
-    def _takes_away(self) -> bool:
+    def takes_away(self) -> bool:
         return self.run is not None and not _UNDOING.isdisjoint(self.run.texts[:4])
 
     @property
@@ -75,6 +75,12 @@ class Deed:
         if self.run is None:
             return {name_of(self.edit.path)} if self.edit else set()
         return {re.split(r"[=<>@]", operand)[0] for operand in self.run.operands} - {""}
+
+
+def _names_a_source_file(word: str) -> bool:
+    """The dot in `vitest@3.2` is a version's."""
+    stem, _, ending = name_of(word).rpartition(".")
+    return bool(stem) and ending[:1].isalpha() and is_source(word)
 
 
 def sort_deeds(episode: Episode) -> tuple[list[Deed], list[Deed]]:
@@ -124,7 +130,7 @@ def _deeds_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Deed]:
         yield from (Deed(edit=edit) for edit in call.edits)
     if call.tool is not Tool.SHELL or only_reads(call.command):
         return
-    worked = runs is not None or real_result(call) is not Result.FAILED
+    worked = runs is not None or real_result(call) is not Result.FAILED or stops_at_a_conflict(call)
     line = runs_of(call)
     only_prepares = all(run.role in (Role.PREPARE, Role.PLUMBING) for run in line)
     for run in line if runs is None else runs:
@@ -132,6 +138,11 @@ def _deeds_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Deed]:
             yield from () if call.edits else (Deed(edit=edit) for edit in _edits_by(run))
         elif run.role in (Role.PREPARE, Role.WORK) and (only_prepares or not run.sets_variables):
             yield Deed(run=run, worked=worked)
+
+
+def stops_at_a_conflict(call: Call) -> bool:
+    """A pull or a merge that does has done its part, and leaves the rest to be edited."""
+    return call.tool is Tool.SHELL and "CONFLICT (" in call.output[:3000]
 
 
 def _runs_a_scratch_script(run: Run) -> bool:

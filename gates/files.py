@@ -13,6 +13,7 @@ _CONFIG_ENDINGS = (
     *(".csproj", ".fsproj", ".sln", ".props", ".targets", ".gemspec", ".cabal", ".nix", ".tfvars", ".xcconfig", ".env"),
     *(".config", ".neon", ".dist", ".jsonc", ".plist"),
 )
+_SETTINGS_ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _CONFIG_NAMES = vocabulary(
     """makefile justfile dockerfile gemfile podfile pipfile procfile brewfile rakefile cmakelists.txt pom.xml
     phpunit.xml mix.exs setup.py package.swift build.sbt build.zig package.json composer.json deno.json global.json
@@ -39,7 +40,8 @@ def is_config(path: str) -> bool:
     *folders, name = path.lower().replace("\\", "/").split("/")
     if name in _CONFIG_NAMES:
         return True
-    if (is_test(name) and name.count(".") != 1) or _DATA_FOLDERS.intersection(folders):
+    is_for_tests = name.startswith(".env") or name.endswith(_SETTINGS_ENDINGS)  # as `tsconfig.test.json` is
+    if (is_test(name) and name.count(".") != 1 and not is_for_tests) or _DATA_FOLDERS.intersection(folders):
         return False
     if name.startswith(".") or name.endswith(_CONFIG_ENDINGS) or ".config." in name or folders[-1:] == ["config"]:
         return not name.endswith((".go", ".rs", ".java", ".md")) and not (name.endswith(".ts") and name.count(".") == 1)

@@ -8,17 +8,19 @@ from functools import cached_property
 from gates import causes
 from gates.arguments import flag_name
 from gates.changes import SURROUNDINGS, Change, Kind
-from gates.deeds import Deed, sort_deeds
+from gates.deeds import Deed, sort_deeds, stops_at_a_conflict
 from gates.differences import differences
 from gates.files import facts, is_config, is_source, name_of
 from gates.links import Link
+from gates.outputs import only_reads
 from gates.patterns import vocabulary
 from gates.pursuit import Attempt, Episode
-from gates.roles import Role
+from gates.roles import TASK_RUNNERS, Role
 from gates.runs import mentions, runs_of, terms_of
 from gates.trace import Call, Edit
 
 _MOST_DEEDS = 4
+_SOON = 4
 _DELIBERATE = SURROUNDINGS | {Kind.COMMAND, Kind.SYNTAX, Kind.FOLDER, Kind.SLASHES}
 """Nobody changes these in passing, as they do a flag or an operand."""
 _OF_THE_LINE = (causes.NO_COMMAND, causes.NO_OPTION, causes.GLOB, causes.SHELL_SYNTAX)
@@ -40,6 +42,8 @@ class Fix:
         self.output = episode.failure.output[:3000] + episode.failure.output[3000:][-5000:]
         self.tried, self._latest = sort_deeds(episode)
         """What was done before a retry that failed in the same way, and what was done after the last of those."""
+        if self.failed.family == "git push" and any(map(stops_at_a_conflict, episode.between)):
+            self._latest = [deed for deed in self._latest if deed.run]  # the edits only settled it
         self.edits = [deed.edit for deed in self._latest if deed.edit]
         self.source_edits = [edit for edit in self.edits if is_source(edit.path) or self._is_faulted_prose(edit)]
         self.brought_code = any(deed.brings_code and deed.worked for deed in self._latest)
@@ -85,6 +89,8 @@ class Fix:
         prepared = any(deed.edit or deed.prepares or self.explains(deed) for deed in self._done)
         if not self.goal.unusable and (prepared or any(change.kind in SURROUNDINGS for change in found)):
             found = [change for change in found if not self._only_respells_the_program(change)]
+        if self._only_gets_round_the_task():
+            found = [change for change in found if change.kind not in (Kind.COMMAND, Kind.WRAPPER)]
         if weighty := [change for change in found if change.kind in _DELIBERATE or self.points_at(change)]:
             return sorted(weighty, key=self._rank)
         return [] if prepared or self.source_edits else sorted(found, key=lambda change: not change.new)
@@ -92,6 +98,14 @@ class Fix:
     def _only_respells_the_program(self, change: Change) -> bool:
         """As `pip` for `pip3`."""
         return change.kind is Kind.COMMAND and self.failed.family == self.passed.family
+
+    def _only_gets_round_the_task(self) -> bool:
+        """As `npx vitest` does `npm test`, once what the output complained of has been installed."""
+        is_same_job = self.failed.job != "" and self.failed.job == self.passed.job
+        is_its_tool = is_same_job and self.failed.program in TASK_RUNNERS and self.passed.program not in TASK_RUNNERS
+        return (
+            is_its_tool and not self.goal.unusable and any(each.installs and self.explains(each) for each in self._done)
+        )
 
     def _rank(self, change: Change) -> tuple[bool, ...]:
         is_replaced = self.goal.unusable or (self.failed.stem != self.passed.stem and self.cause is not causes.GLOB)
@@ -139,7 +153,8 @@ class Fix:
             is_asked_for = (
                 deed.run.program != self.failed.program and deed.run.family.split()[-1] in self._symptom_terms
             )
-            return is_asked_for or (deed.run.family == "git add" and self.cause is causes.UNFORMATTED)
+            is_named = self.failed.program != "git" and not self.edits and any(map(self.goal.names, deed.run.operands))
+            return is_asked_for or (deed.run.family == "git add" and (self.cause is causes.UNFORMATTED or is_named))
         return deed.prepares or (deed.run.outline != self.failed.outline and self._is_other_work(deed))
 
     def _is_other_work(self, deed: Deed) -> bool:
@@ -159,12 +174,24 @@ class Fix:
             # An edited manifest takes effect through whatever installs from it.
             after = self._done[self._done.index(told[0]) :] if len(self._done) > 3 else self._done
             kept = [deed for deed in self._done if deed in told or (deed.prepares and deed in after)]
-        elif self.changes and self.cause in _OF_THE_FOLDER:
+        elif (self.changes and self.cause in _OF_THE_FOLDER) or self._was_all_other_work():
             kept = []
         else:
             built = [deed for deed in self._done if deed in prepared or (deed.run and deed.run.job == "build")]
             kept = built if prepared else [] if self.changes else self._done[-2:]
-        return kept[-_MOST_DEEDS:]
+        return ([deed for deed in kept if not self._is_the_same_command(deed)] or kept)[-_MOST_DEEDS:]
+
+    def _is_the_same_command(self, deed: Deed) -> bool:
+        """On something else. If anything more was done, this only went round the trouble."""
+        return deed.run is not None and deed.run.family == self.failed.family and not deed.installs
+
+    def _was_all_other_work(self) -> bool:
+        """Whoever applies a remedy soon tries the command again."""
+        if self.goal.outside_code or not self._done:
+            return False
+        acts = [call for call in self.episode.calls[1:] if call.command and not only_reads(call.command)]
+        recent = {run.texts for call in acts[-_SOON:] for run in runs_of(call)}
+        return all(deed.run and deed.run.texts not in recent for deed in self._done)
 
     @cached_property
     def chief_deed(self) -> Deed | None:
@@ -174,7 +201,9 @@ class Fix:
             return None
         edits = [deed for deed in self.deeds if deed.edit]
         specific = [deed for deed in self.deeds if deed.run and (deed.run.operands or deed.run.job)]
-        return min(told or edits or specific or self.deeds, key=lambda deed: deed.kills, default=None)
+        return min(
+            told or edits or specific or self.deeds, key=lambda deed: deed.kills or deed.takes_away, default=None
+        )
 
     def explains(self, deed: Deed) -> bool:
         """Whether the failure's own output points at this deed."""

@@ -54,6 +54,8 @@ def _essence(fix: Fix, symptom: str) -> str:
         return causes.NETWORK.name if fix.cause is causes.NETWORK else "sandbox"
     if point in (Kind.SLASHES, Kind.MESSAGE):
         return point.value
+    if cured := _cured_whatever_the_symptom(fix):
+        return cured
     if fix.cause is causes.NO_COMMAND:
         return f"command not found: {fix.goal.missing or fix.failed.program}"
     if fix.cause is causes.GLOB:
@@ -65,6 +67,14 @@ def _essence(fix: Fix, symptom: str) -> str:
     if fix.cause and fix.cause in _SAID_IN_MANY_WAYS:
         return fix.cause.name
     return _without_particulars(fix, re.sub(_LOCATION, "", symptom))
+
+
+def _cured_whatever_the_symptom(fix: Fix) -> str:
+    """Some remedies name their problem better than the command that happened to trip over it."""
+    run = fix.chief_deed.run if fix.chief_deed else None
+    if run and run.installs_everything and fix.cause in (causes.NO_COMMAND, causes.NO_PACKAGE):
+        return "dependencies not installed"
+    return "uncommitted changes" if run and run.family.startswith("git stash") else ""
 
 
 def _without_particulars(fix: Fix, symptom: str) -> str:

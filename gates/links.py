@@ -9,13 +9,14 @@ from gates import causes
 from gates.goals import Goal
 from gates.outputs import only_reads
 from gates.patterns import vocabulary
-from gates.roles import ONLOOKERS, ROUTINE, Role
+from gates.roles import ONLOOKERS, ROUTINE, TASK_RUNNERS, Role
 from gates.runs import Run, called, likeness, runs_of, terms_of
 from gates.trace import Call
 
 _REHEARSALS = frozenset({"--help", "--version", "--dry-run", "--collect-only", "--list", "--no-run", "--abort"})
 _FILLER = vocabulary("run the to with and for in of check again using via all do you want allow so can")
-_TASK_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "composer", "rake"})
+_PROSE = 8
+"""An argument of this many words shares some with any command."""
 _KIN = (vocabulary("rg grep egrep ag ack findstr"), vocabulary("wget curl"))
 
 
@@ -114,6 +115,8 @@ class _Sequel:
         return (alike and same_task) or (self.near and (alike or same_task or not failed.operands))
 
     def _drops_the_culprit(self, failed: Run, run: Run) -> bool:
+        if failed.task and run.task not in ("", failed.task) and not self.goal.names(failed.task):
+            return False  # another subcommand never had the flag
         gone = set(failed.texts).difference(run.texts)
         return self.near and not self.goal.in_code and any(map(self.goal.names, gone))
 
@@ -154,6 +157,8 @@ class _Sequel:
         if self.goal.unusable and _is_the_same_chore(failed, run):
             return True
         shared = _takes_over_the_arguments(run, failed)
+        if run.role is Role.PREPARE and failed.job == "test":
+            return False
         if run.role is Role.PREPARE and (failed.role is not Role.PREPARE or failed.program in run.operands):
             return self.goal.unusable and shared and failed.program not in run.terms  # or else it is a step
         if failed.program == run.program and self.escalated:
@@ -164,7 +169,7 @@ class _Sequel:
         """Under another runner, which may set it up as it needs."""
         if failed.role is not run.role or failed.job != run.job or failed.role in ONLOOKERS:
             return False
-        by_task = failed.job == "test" and run.program in _TASK_RUNNERS and failed.program not in _TASK_RUNNERS
+        by_task = failed.job == "test" and run.program in TASK_RUNNERS and failed.program not in TASK_RUNNERS
         return bool(failed.files & run.files) or (by_task and failed.folder(self.goal.call) == run.folder(self.call))
 
     def _replaces_the_unusable(self, failed: Run, run: Run, takes_over: bool) -> bool:
@@ -186,7 +191,7 @@ class _Sequel:
             return False  # `go mod download` is not `go get`
         ours, theirs = failed.terms - _FILLER, run.terms - _FILLER
         same_operands = failed.role not in ONLOOKERS and bool(failed.operands) and failed.operands <= run.operands
-        only_a_flag = len(ours) == 1 and bool(failed.invocation.flags)
+        only_a_flag = ours & theirs <= terms_of(" ".join(failed.invocation.flags))
         both_check = failed.role is run.role is Role.CHECK
         is_much_the_same = likeness(ours, theirs) >= 0.6 and (failed.program == run.program or not only_a_flag)
         return same_operands or is_much_the_same or (both_check and bool(ours & theirs))
@@ -196,18 +201,16 @@ def _is_the_same_chore(failed: Run, run: Run) -> bool:
     """Formatters, installers, searchers and downloaders stand in for their kin, though they share no word."""
     if failed.program == run.program:
         return failed.formats and run.formats
-    both_install = all(each.program in _TASK_RUNNERS and _installs_everything(each) for each in (failed, run))
+    both_install = all(each.program in TASK_RUNNERS and each.installs_everything for each in (failed, run))
     are_kin = any({failed.program, run.program} <= kin for kin in _KIN)
     return are_kin or both_install or (failed.formats and run.formats and failed.program not in run.terms)
 
 
-def _installs_everything(run: Run) -> bool:
-    return not run.operands and (run.family == "yarn" or run.family.partition(" ")[2] in ("install", "i", "ci"))
-
-
 def _takes_over_the_arguments(run: Run, failed: Run) -> bool:
     """One whole word of them, or a good part. In one project, any two commands share a piece of some path."""
-    ours, theirs = failed.terms - _FILLER, run.terms | terms_of(run.program)
+    has_prose = any(" " in text for text in failed.texts)
+    words = [text for text in run.texts[run.program_at + 1 :] if has_prose or text.count(" ") < _PROSE]
+    ours, theirs = failed.terms - _FILLER, terms_of(" ".join([run.program, *words]))
     return bool(failed.operands & run.operands - {"."}) or (bool(ours & theirs) and 3 * len(ours & theirs) >= len(ours))
 
 
@@ -217,7 +220,7 @@ def _rehearses(run: Run, failed: Run) -> bool:
 
 def _can_do_the_job_of(run: Run, failed: Run) -> bool:
     if failed.role is Role.PREPARE:
-        return run.role is Role.PREPARE and bool(failed.terms & run.terms)
+        return run.role is Role.PREPARE and bool(failed.terms & run.terms or failed.files & run.files)
     return failed.role is run.role or {failed.role, run.role}.isdisjoint(ONLOOKERS)
 
 

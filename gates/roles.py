@@ -26,7 +26,7 @@ class Role(Enum):
 ONLOOKERS = (Role.PLUMBING, Role.ASK, Role.LOOK)
 ROUTINE = frozenset({"git add", "git commit", "git push", "git branch"})
 """These follow any piece of work, so that they followed a failure means nothing."""
-
+TASK_RUNNERS = vocabulary("npm pnpm yarn bun make just task mise composer rake")
 
 MOVES = vocabulary("cd pushd popd set-location")
 _PLUMBING = MOVES | vocabulary(
@@ -157,7 +157,8 @@ def _role_in_git(run: Invocation, subcommands: list[str]) -> Role:
         return Role.LOOK
     if verb in _GIT_EDITS or (verb == "checkout" and any(re.search(_OF_FILES, word.text) for word in run.arguments)):
         return Role.EDIT
-    return Role.PREPARE if subcommands[-1] in _PREPARING and subcommands != ["add"] else Role.WORK
+    prepares = subcommands[-1] in _PREPARING or subcommands[-1].startswith("set-")
+    return Role.PREPARE if prepares and subcommands != ["add"] else Role.WORK
 
 
 def _edits(run: Invocation, program: str) -> bool:

@@ -107,6 +107,12 @@ class Run:
         named = " ".join(text for text in self.texts[:6] if "/" not in text or text is self.texts[0])
         return self.role is not Role.CHECK and bool(re.search(_FORMATS, named))
 
+    @property
+    def installs_everything(self) -> bool:
+        """Whatever the project's manifest lists, as against one package."""
+        verb = self.family.rpartition(" ")[2]
+        return not self.operands and verb in ("yarn", "install", "i", "ci", "sync", "tidy")
+
     def folder(self, call: Call) -> str:
         folder = call.folder.replace("\\", "/")
         for move in self.moves:

@@ -83,7 +83,7 @@ def is_other_place(fix: Fix) -> bool:
     move = next((change for change in fix.changes if change.kind is Kind.FOLDER), None)
     if move is None or not fix.episode.root:
         return False
-    is_outside = folder_name(move.new, fix.episode.root).startswith(("/", ".."))
+    is_outside = any(folder_name(folder, fix.episode.root).startswith(("/", "..")) for folder in (move.old, move.new))
     is_beside = not f"{move.old}/".startswith(f"{move.new}/") and not move.new.startswith(f"{move.old}/")
     was_sent = bool(fix.failed.moves) and fix.cause not in (causes.NO_OPTION, causes.NO_PATH, causes.SETUP)
     return is_beside and (is_outside or was_sent)

@@ -166,6 +166,14 @@ ONE_PROBLEM = {
     "another launcher for the same stand-in": tuple(
         f'! pnpm typecheck\n  Missing script: "typecheck"\n$ {launcher} tsc' for launcher in ("npx", "pnpm exec")
     ),
+    "another tool that the same install brings": tuple(
+        f"! npm run {task}\n  sh: {tool}: command not found\n$ npm install\n$ npm run {task}"
+        for task, tool in (("lint", "eslint"), ("build", "vite"))
+    ),
+    "another command that uncommitted changes stop": tuple(
+        f"! git {verb} main\n  error: {complaint}\n$ git stash\n$ git {verb} main"
+        for verb, complaint in (("rebase", "cannot rebase: unstaged changes"), ("switch", "a.py would be overwritten"))
+    ),
     "another command in the same sandbox": (
         "! git add a\n  fatal: Unable to create '.git/index.lock': Operation not permitted\n$$ git add a",
         "! git switch -c b\n  fatal: cannot lock ref 'refs/heads/b'\n$$ git switch -c b",
