@@ -4,7 +4,6 @@ Whatever goes wrong, this exits 0 and does so in time: hosts read exit 2 as "era
 """
 
 import _thread
-import json
 import os
 import sys
 import time
@@ -14,6 +13,7 @@ from commands.hosts.answering import answer
 from commands.hosts.events import Answer, Event, Kind, Payload
 from commands.hosts.incoming import in_full, read_event
 from experience import home as homes
+from experience import quickjson
 from experience.errors import ExperienceError
 
 USAGE = f"Usage: experience hook {'|'.join(HOSTS)}\nA host runs this, with one event as JSON on stdin.\n"
@@ -80,9 +80,8 @@ class _Run:
 
     def watch(self) -> None:
         """End the process when its time is up. Nothing is left half done: the store only changes in transactions."""
-        while (
-            left := self.started + self.deadline() - time.monotonic()
-        ) > 0:  # It grows as we learn what the event is.
+        # The deadline grows as we learn what the event is.
+        while (left := self.started + self.deadline() - time.monotonic()) > 0:
             time.sleep(left)
         try:
             if self.replying.acquire(timeout=_LAST_WORD):
@@ -104,7 +103,9 @@ class _Run:
     def send(self, outcome: Answer) -> None:
         try:
             reply = self.host.part("adapter").write(self.payload, outcome)
-            data = b"" if reply is None else json.dumps(reply).encode() + b"\n"  # ASCII, whatever stdout's encoding.
+            data = (
+                b"" if reply is None else quickjson.dumps(reply).encode() + b"\n"
+            )  # ASCII, whatever stdout's encoding.
             while data:
                 data = data[os.write(1, data) :]
         except Exception as error:

@@ -1,6 +1,10 @@
 """A lesson in the form in which it is scored. It is worked out when the lesson changes, so that hooks need not."""
 
-import json
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class Symptom:
@@ -79,10 +83,8 @@ class Profile:
         self.action = action
         self.symptom = symptom
 
-    def dumps(self) -> str:
-        return json.dumps(vars(self), default=vars, ensure_ascii=False, separators=(",", ":"))
-
     @classmethod
-    def loads(cls, stored: str) -> "Profile":
-        fields = json.loads(stored)
-        return cls(**fields | {"action": Action(**fields["action"]), "symptom": Symptom(**fields["symptom"])})
+    def restored(cls, fields: dict[str, Any]) -> Profile:
+        """From its attributes and those of its parts, as `vars` gives them."""
+        parts: dict[str, Any] = {"action": Action(**fields["action"]), "symptom": Symptom(**fields["symptom"])}
+        return cls(**fields | parts)

@@ -71,7 +71,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
         "title": wording.headline(lesson),
         "line": wording.one_line(lesson),
         "text": wording.render(lesson),
-        "profile": profile.dumps(),
+        "profile": json.dumps(profile, default=vars, ensure_ascii=False, separators=(",", ":")),
         "filed": json.dumps(list(filed), ensure_ascii=False),
     }
     db.execute(f"INSERT INTO recallable ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)

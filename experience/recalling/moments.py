@@ -6,9 +6,9 @@ imports the rest only then.
 
 from __future__ import annotations
 
-import json
 import sys
 
+from experience import quickjson
 from experience.recalling import Shelf
 
 TYPE_CHECKING = False
@@ -128,4 +128,4 @@ def _is_filed(db: sqlite3.Connection, shelf: str, query: Query) -> bool:
     if not (first and first.startswith(shelf)):
         return False
     lookup = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
-    return bool(db.execute(lookup, (json.dumps(list(query.terms)), shelf)).fetchone())
+    return bool(db.execute(lookup, (quickjson.dumps(list(query.terms)), shelf)).fetchone())

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import time
 
 import decay
+from experience import quickjson
+from recall.profile import Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,10 +41,14 @@ class Entry:
 
     def __init__(self, row: _Row) -> None:
         self.number, status, correction, pinned, self.sessions, helped, harmed, refreshed = row[:8]
-        self.headline, self.line, self.text, self.profile = row[8:]
+        self.headline, self.line, self.text, self._profile = row[8:]
         self.id = f"exp-{self.number}"
         self.correction = bool(correction)
         self.rank = decay.rank((time.time() - refreshed) / _DAY, status, helped, harmed, bool(correction or pinned))
+
+    @property
+    def profile(self) -> Profile:
+        return Profile.restored(quickjson.loads(self._profile))
 
 
 class Pool:
@@ -76,14 +81,16 @@ class Pool:
         return [entry for entry in entries if entry.correction or entry.sessions >= _RECURRED]
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
-        return self._entries("json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=json.dumps(numbers))
+        return self._entries(
+            "json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=quickjson.dumps(numbers)
+        )
 
     def shortlist(self, shelf: str, terms: Iterable[str], length: int) -> list[Entry]:
         """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
         sharing = self._db.execute(
             "SELECT lesson FROM json_each(?) CROSS JOIN postings ON term = key"
             " GROUP BY lesson ORDER BY sum(weight * value) DESC, lesson DESC",
-            (json.dumps(self._rarest(shelf, terms), ensure_ascii=False),),
+            (quickjson.dumps(self._rarest(shelf, terms)),),
         )
         entries: list[Entry] = []
         batch = length
@@ -97,7 +104,7 @@ class Pool:
         """Each term with how well it tells lessons apart. That decides which are scored, and never their score."""
         counts = self._db.execute(
             "SELECT lessons, term FROM json_each(?) CROSS JOIN posting_counts ON term = value",
-            (json.dumps([shelf + term for term in terms]),),
+            (quickjson.dumps([shelf + term for term in terms]),),
         ).fetchall()
         room = _POSTINGS_READ + 10 * len(counts)
         rarest: dict[str, float] = {}

@@ -5,7 +5,6 @@ from __future__ import annotations
 from experience.recalling import Shelf, wording
 from experience.recalling.pool import Entry, Pool
 from recall import budget, scoring
-from recall.profile import Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class Considered:
 def consider(pool: Pool, shelf: str, query: Query, seen: Container[int] = ()) -> list[Considered]:
     """What became of each lesson that has anything in common with the text: the matches in order, then the misses."""
     entries = pool.shortlist(shelf, query.terms, _SHORTLIST + min(len(query.terms) // _TERMS_PER_EXTRA_LESSON, 100))
-    scored = [Considered(entry, _SCORERS[shelf](Profile.loads(entry.profile), query)) for entry in entries]
+    scored = [Considered(entry, _SCORERS[shelf](entry.profile, query)) for entry in entries]
     matches = sorted((one for one in scored if one.score >= scoring.THRESHOLD), key=_standing, reverse=True)
     misses = sorted((one for one in scored if one.score < scoring.THRESHOLD and one.terms), key=lambda one: -one.score)
     _choose(matches, seen)

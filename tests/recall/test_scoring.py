@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -295,5 +297,5 @@ def test_any_lesson_and_any_text_give_a_score_that_survives_storage(title, sympt
     ):
         found = score(lesson, query).score
         assert 0 <= found <= 1
-        assert found == score(Profile.loads(lesson.dumps()), query).score
+        assert found == score(Profile.restored(json.loads(json.dumps(lesson, default=vars))), query).score
         assert all(weight >= 0 for weight in filed(lesson).values())

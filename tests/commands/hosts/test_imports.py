@@ -14,7 +14,8 @@ PACKAGES = {"commands", "experience", "experience.store", "gates"}
 OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
-    *("experience.store.database", "experience.recalling", "gates.symptom", "gates.causes", "gates.patterns"),
+    *("experience.quickjson", "experience.store.database", "experience.recalling"),
+    *("gates.symptom", "gates.causes", "gates.patterns"),
 )
 MOMENTS = {
     "prompt": lambda host: host.prompt(f"The tests fail with {SYMPTOM}"),
@@ -39,6 +40,7 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
 
     assert bool(reply) == (moment == "prompt")
     assert "commands.hook" in imported
+    assert "json" not in imported
     extra = imported - unavoidable - BEYOND_JSON_AND_SQLITE - PACKAGES
     assert {name for name in extra if not name.startswith(OURS)} == set()
 
