@@ -4,13 +4,13 @@ When a transcript ends it is learned from, and every lesson is approved unread. 
 inject, so this measures arrival and not benefit. To see each case: `python -m benchmarks.replay [FOLDER]`.
 """
 
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from attrs import frozen
 
+from benchmarks.learn import TRANSCRIPTS
 from benchmarks.table import Row, markdown
 from benchmarks.timing import sandbox
 from experience import capture, projects
@@ -24,9 +24,6 @@ from gates.results import real_result
 from gates.runs import runs_in, runs_of
 from gates.symptom import shows
 from gates.trace import Call, Entry, Event, Happening, Message, Result, Session, Speaker, Tool
-
-TRANSCRIPTS = Path(os.environ.get("EXPERIENCE_TRANSCRIPTS") or Path(__file__).parents[2] / "shared/data/transcripts")
-_MOMENTS = (Moment.BRIEFING, Moment.PROMPT, Moment.ACTION, Moment.FAILURE)
 
 
 @frozen(eq=False)
@@ -140,7 +137,7 @@ class Replay:
 def measure(scale: float) -> list[Row]:
     """The scale is ignored: a part of the sessions would hold hardly any repeats."""
     if not TRANSCRIPTS.is_dir():
-        return [Row("replay", "no transcripts: name a folder of them in EXPERIENCE_TRANSCRIPTS")]
+        return [Row("replay", "no transcripts: name a folder of them in TRANSCRIPTS")]
     return _rows(replayed(TRANSCRIPTS))
 
 

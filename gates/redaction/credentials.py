@@ -191,7 +191,7 @@ SECRETS = (
          pattern=rf"redis-cli[^\n|;&]{{0,160}}? -a ++{_VALUE}",
          sample="redis-cli -a {12} ping"),
     Rule("password option", cues="sqlcmd zip ldap", mask=_flag_value,
-         pattern=rf"(?:(?:sqlcmd|zip) [^\n|;&]{{0,160}}?-P|ldap[a-z]++ [^\n|;&]{{0,160}}?-w) ++{_VALUE}",
+         pattern=rf"(?:(?:sqlcmd|zip) [^\n|;&]{{0,160}}?-P|ldap[a-z]{{1,12}}+ [^\n|;&]{{0,160}}?-w) ++{_VALUE}",
          sample="sqlcmd -U sa -P {12}"),
     Rule("password on stdin", cues="-stdin sudo chpasswd", mask=_literal,
          pattern=rf"(?:echo(?: -n)?|printf) {_VALUE}{_QUOTE}? ?\| ?"

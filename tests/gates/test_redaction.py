@@ -228,3 +228,11 @@ def test_a_long_text_which_is_searched_by_line_is_redacted_like_a_short_one(text
 @given(st.text(), st.text())
 def test_a_token_goes_whatever_surrounds_it(before, after):
     assert made_up(36) not in redact(f"{before}ghp_{made_up(36)}{after}")
+
+
+def test_a_programs_name_is_read_only_so_far():
+    """Were it not, a line of nothing but its start would take quadratic time."""
+    password = made_up(12)
+
+    assert password not in redact(f"ldapsearch -x -w {password}")
+    assert password in redact(f"ldap{'x' * 40} -x -w {password}")
