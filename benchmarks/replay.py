@@ -25,6 +25,8 @@ from gates.runs import runs_in, runs_of
 from gates.symptom import shows
 from gates.trace import Call, Entry, Event, Happening, Message, Result, Session, Speaker, Tool
 
+_MOMENTS = (Moment.BRIEFING, Moment.PROMPT, Moment.ACTION, Moment.FAILURE)
+
 
 @frozen(eq=False)
 class Recording:
