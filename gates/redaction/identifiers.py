@@ -6,10 +6,10 @@ from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, Rule, sh
 
 # Nothing in a URL says that it is private, so only those that look like public documentation stay.
 _PUBLIC_SITES = """
-    python.org pypi.org pythonhosted.org pypa.io readthedocs.io readthedocs.org pytest.org astral.sh numpy.org
-    pydata.org pytorch.org pydantic.dev palletsprojects.com djangoproject.com rust-lang.org docs.rs crates.io go.dev
-    golang.org nodejs.org npmjs.com npmjs.org pnpm.io yarnpkg.com bun.sh deno.com typescriptlang.org eslint.org
-    react.dev nextjs.org vuejs.org vite.dev vitest.dev jestjs.io playwright.dev ruby-lang.org rubygems.org php.net
+    python.org pypa.io readthedocs.io readthedocs.org pytest.org astral.sh numpy.org
+    pydata.org pytorch.org pydantic.dev palletsprojects.com djangoproject.com rust-lang.org docs.rs go.dev
+    golang.org nodejs.org pnpm.io yarnpkg.com bun.sh deno.com typescriptlang.org eslint.org
+    react.dev nextjs.org vuejs.org vite.dev vitest.dev jestjs.io playwright.dev ruby-lang.org php.net
     kotlinlang.org swift.org gradle.org apache.org spring.io cppreference.com llvm.org cmake.org gnu.org kernel.org
     man7.org debian.org archlinux.org brew.sh git-scm.com curl.se nginx.org kubernetes.io postgresql.org sqlite.org
     redis.io mozilla.org w3.org whatwg.org ietf.org rfc-editor.org json-schema.org wikipedia.org stackoverflow.com
