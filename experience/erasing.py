@@ -5,6 +5,7 @@ from experience.errors import ExperienceError
 from experience.lesson import Change
 from experience.library import Id, Library
 from experience.store import erasure
+from gates.redaction.credentials import MASK
 
 SHORTEST = 4
 
@@ -12,7 +13,7 @@ SHORTEST = 4
 def erase(library: Library, lesson_id: Id, secret: str) -> list[str]:
     """Returns the lessons that held it. A secret left in one lesson would still be in the file, so all are searched."""
     library.actor.must_be_person()
-    if len(secret) < SHORTEST or secret in erasure.MASK:
+    if len(secret) < SHORTEST or secret in MASK:
         raise ExperienceError(f"Give the secret itself, at least {SHORTEST} characters of it.")
     store = library.store
     with store.writing():

@@ -10,12 +10,12 @@ from gates.fingerprint import Fingerprint
 from gates.fix import Fix
 from gates.identity import fingerprint_of
 from gates.redaction import hide_paths, redact
+from gates.redaction.credentials import MASK
 from gates.runs import Run
 from gates.steps import pitfalls_of, steps_of
 from gates.symptom import LONGEST, normalise
 from gates.titles import title_of
 
-SECRET = "<secret>"
 _TOOL_IN_HOME = r"(?<![\w/])/(?:home|Users)/(?P<user>[\w.-]+)/(?P<rest>(?:\.\w+|go|Library)/[\w./@-]{1,200})"
 
 
@@ -62,7 +62,7 @@ class _Cleaner:
         if text not in self._cleaned:
             cleaned = redact(text)
             for secret in self._secrets:
-                cleaned = cleaned.replace(secret, SECRET)
+                cleaned = cleaned.replace(secret, MASK)
             cleaned = hide_paths(cleaned, self._root) if "/" in text or "\\" in text else cleaned
             self._cleaned[text] = self._cleaned[cleaned] = cleaned
         return self._cleaned[text]
@@ -72,7 +72,7 @@ class _Cleaner:
 def _secrets_in(run: Run) -> list[str]:
     """The words of a command that redacting the whole of it takes away."""
     text = run.invocation.command.text
-    if SECRET not in (redacted := redact(text)):
+    if MASK not in (redacted := redact(text)):
         return []
     return [word for word in run.texts if len(word) > 3 and word in text and word not in redacted]
 

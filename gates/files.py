@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from gates.patterns import vocabulary
 from gates.redaction import redact
+from gates.redaction.credentials import MASK
 from gates.runs import mentions
 from gates.trace import Edit
 
@@ -96,7 +97,7 @@ def facts(edit: Edit, hint: str) -> tuple[str, tuple[str, ...]]:
 @lru_cache(maxsize=16)
 def _lines(text: str) -> dict[str, None]:
     """A line of a private key looks just like a package's name, so the text is redacted whole."""
-    lines = (line.strip().rstrip(",") for line in redact(text).replace("<secret>", "")[:20_000].splitlines())
+    lines = (line.strip().rstrip(",") for line in redact(text).replace(MASK, "")[:20_000].splitlines())
     return dict.fromkeys(line[:300] for line in lines if line and not line.startswith(("#", "//", "<!--", "; ")))
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from gates.distil import SECRET, Draft
+from gates.distil import Draft
 from gates.episodes import Episode
 from gates.fix import Fix
 from gates.patterns import vocabulary
 from gates.proof import why_no_failure, why_not_green, why_unchanged
 from gates.quality import why_ordinary
 from gates.redaction import findings
+from gates.redaction.credentials import MASK
 from gates.runs import mentions
 from gates.safety import bypass_in, why_unsafe
 from gates.verdict import Verdict
@@ -64,7 +65,7 @@ def judge_proposal(
 ) -> tuple[Verdict, ...]:
     """G5 to G7, for a lesson that an agent wrote. A bypass may be named as a pitfall, but not advised."""
     advice = "\n".join(step[:max_chars] for step in steps[: 2 * MOST_STEPS] if not _forbids(step))
-    is_secret = SECRET in advice or findings(advice)
+    is_secret = MASK in advice or findings(advice)
     return _verdicts(
         G5=bypass_in(advice) or ("the fix is a secret" if is_secret else ""),
         G6=_too_long((title, symptom, *steps, *pitfalls), max_chars),

@@ -10,8 +10,8 @@ from experience.errors import StoreError
 from experience.recalling import index
 from experience.store import backups, rows
 from experience.store.lessons import Store
+from gates.redaction.credentials import MASK
 
-MASK = "<secret>"
 # Only these hold free text. Leaving the rest alone keeps a secret such as "2026" from breaking every date, and
 # a password that is also a folder's name from cutting every lesson off from its project.
 FREE_TEXT = {
