@@ -18,7 +18,6 @@ from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
 from experience.errors import ExperienceError
 from experience.library import Library
-from experience.store import database
 
 Path = str | os.PathLike[str]
 
@@ -44,7 +43,7 @@ class History:
             raise ExperienceError("Choose one project or all of them, not both.")
         self._confined, self._since = confined, _since(since)
         with nullcontext(library) if library else Library() as library:
-            lessons = library.store.where("1") if database.exists(library.home) else []
+            lessons = library.store.where("1") if library.has_store else []
         self.project = None if named or all_projects else library.project
         """None is every project."""
         if project is not None:

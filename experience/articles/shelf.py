@@ -18,7 +18,6 @@ from experience.articles.records import publishable
 from experience.errors import ExperienceError
 from experience.lesson import Lesson
 from experience.library import Library
-from experience.store import database
 from gates.redaction import findings
 from gates.symptom import shows, symptom_of
 from gates.trace import Session
@@ -110,7 +109,7 @@ class Shelf:
 
 def linkable_lessons(library: Library, project: Path, session: Session | None = None) -> list[Lesson]:
     """The standing lessons of the project that gets the article, and of the one that the session worked in."""
-    if not database.exists(library.home):
+    if not library.has_store:
         return []
     homes = [projects.locate(str(project.absolute()))]
     if session:

@@ -13,7 +13,6 @@ from experience.capture.scanning import Scan, scan
 from experience.errors import StoreError
 from experience.library import Library
 from experience.sharing import folder
-from experience.store import database
 from experience.transcripts import NotATranscript, open_trace, subagent_files
 from gates.trace import Message, Speaker
 
@@ -60,7 +59,7 @@ def follow(library: Library, path: str) -> list[Finding]:
 
 def catch_up(library: Library) -> list[Finding]:
     """Finish what stop hooks had no time for, within a few seconds. In a read-only store it goes on waiting."""
-    if library.settings.capture and database.exists(library.home):
+    if library.settings.capture and library.has_store:
         with suppress(StoreError):
             return release(library, limited=True) + left_over(library, Budget(CATCH_UP_MS))
     return []
