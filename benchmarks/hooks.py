@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.libraries import made_up, stock
 from benchmarks.table import Row
 from benchmarks.timing import BARE_START, EXPERIENCE, Job, Sandbox, sandbox
-from experience.lesson import Correction, Text
+from experience.lessons.lesson import Correction, Text
 from experience.library import Library
 
 ROUNDS = 60

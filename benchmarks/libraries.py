@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from experience import clock
-from experience.lesson import Correction, Origin, Status, Text
+from experience.lessons.lesson import Correction, Origin, Status, Text
 from experience.library import Library
 
 _TOOLS = ("pytest", "npm", "cargo", "docker", "gradle", "pip", "git", "make", "terraform", "psql", "bundler", "vite")

@@ -13,9 +13,9 @@ from attrs import frozen
 from benchmarks.libraries import made_up, stock
 from benchmarks.table import Row, markdown
 from benchmarks.timing import sandbox
-from experience.lesson import Text
+from experience.diagnosis.explain import explain
+from experience.lessons.lesson import Text
 from experience.library import Library
-from experience.recalling.explain import explain
 
 SAMPLES = sorted(folder for folder in (Path(__file__).parents[1] / "tests/recall/samples").iterdir() if folder.is_dir())
 LARGE = 10_000

@@ -15,14 +15,14 @@ from benchmarks.table import Row, markdown
 from benchmarks.timing import sandbox
 from experience import capture, projects
 from experience.actor import Actor
-from experience.lesson import Lesson, Status
+from experience.injection import moments
+from experience.injection.log import Moment
+from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
-from experience.recalling import moments
-from experience.recalling.log import Moment
 from experience.transcripts import NotATranscript, open_trace, transcripts_in
-from gates.results import real_result
-from gates.runs import runs_in, runs_of
-from gates.symptom import shows
+from gates.output.results import real_result
+from gates.output.symptom import shows
+from gates.shell.runs import runs_in, runs_of
 from gates.trace import Call, Entry, Event, Happening, Message, Result, Session, Speaker, Tool
 
 _MOMENTS = (Moment.BRIEFING, Moment.PROMPT, Moment.ACTION, Moment.FAILURE)

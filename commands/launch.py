@@ -14,7 +14,7 @@ def main() -> int:
     if sys.argv[1:2] == ["hook"]:  # Hooks run on every prompt and tool call, and cannot afford the router.
         return _hook(sys.argv[2:])
     gc.set_threshold(50_000)  # Imports and parsed JSON are many objects and few cycles.
-    from commands.terminal import main as run_verb
+    from commands.cli.terminal import main as run_verb
 
     return run_verb(sys.argv[1:])
 
@@ -22,7 +22,7 @@ def main() -> int:
 def _hook(arguments: list[str]) -> int:
     """In so short a process, collecting garbage and taking the interpreter down would cost a tenth of the time."""
     gc.disable()
-    from commands.hook import main as run_hook
+    from commands.hook.main import main as run_hook
 
     os._exit(run_hook(arguments))  # The reply is written unbuffered, and the store is closed.
 

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from experience.corrections.logger import MemoryAdapter as MemoryAdapter
     from experience.errors import ExperienceError as ExperienceError
     from experience.errors import StoreError as StoreError
-    from experience.lesson import Lesson as Lesson
-    from experience.lesson import Status as Status
-    from experience.lesson import Text as Text
+    from experience.lessons.lesson import Lesson as Lesson
+    from experience.lessons.lesson import Status as Status
+    from experience.lessons.lesson import Text as Text
     from experience.library import Library as Library
 
 _MODULES = {
@@ -29,13 +29,13 @@ _MODULES = {
     "CorrectionLoggerAdapter": "corrections.logger",
     "ExperienceError": "errors",
     "History": "analysis.history",
-    "Lesson": "lesson",
+    "Lesson": "lessons.lesson",
     "Library": "library",
     "MemoryAdapter": "corrections.logger",
     "ProcessModel": "analysis.mining.model",
-    "Status": "lesson",
+    "Status": "lessons.lesson",
     "StoreError": "errors",
-    "Text": "lesson",
+    "Text": "lessons.lesson",
     "ToolSequence": "analysis.mining.sequence",
     "check_conformance": "analysis.mining.model",
     "cluster_sessions": "analysis.mining.clusters",

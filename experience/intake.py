@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
-from experience import clock, evidence, lifecycle
-from experience.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
+from experience import clock
+from experience.decisions import auto_verify
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
 from experience.projects import Project, name_of
 from gates.fingerprint import Fingerprint
 from gates.verdict import Verdict
@@ -55,7 +57,7 @@ def admit(library: Library, proposal: Proposal, sighting: Evidence, limited: boo
         else:
             outcome, lesson = "created", _create(library, proposal, sighting, limited)
         if proposal.origin is Origin.AUTO:
-            lesson = evidence.promote_if_due(library.store, lesson, library.settings)
+            lesson = auto_verify.promote_if_due(library.store, lesson, library.settings)
         return Admission(outcome, lesson, (no_veto,))
 
 
@@ -86,7 +88,7 @@ def _known_as(library: Library, proposal: Proposal) -> Lesson | None:
     if proposal.correction:  # One that was logged on purpose is a record of its own, however like the last.
         return None
     rivals = _in_scope(library, proposal, library.store.where("correction IS NULL"))
-    alike = evidence.alike(proposal.text, rivals, library.settings.merge_threshold)
+    alike = auto_verify.alike(proposal.text, rivals, library.settings.merge_threshold)
     fix = (proposal.text.symptom, proposal.text.steps)  # A new title does not get a fix past its veto.
     alike += [lesson for lesson in rivals if lesson.vetoed and lesson.symptom and (lesson.symptom, lesson.steps) == fix]
     return min(alike, key=lambda lesson: not lesson.vetoed, default=None)

@@ -10,17 +10,19 @@ from typing import TYPE_CHECKING, Self
 
 from attrs import evolve
 
-from experience import clock, evidence, lifecycle, projects, settings
+from experience import clock, projects, settings
 from experience import home as our_home
 from experience.actor import Actor
+from experience.decisions import auto_verify
 from experience.errors import ExperienceError, suggestion
-from experience.lesson import Change, Evidence, Lesson, Origin, Status, Text
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Change, Evidence, Lesson, Origin, Status, Text
 from experience.store import backups, database, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
 
 if TYPE_CHECKING:
-    from experience.ageing import Ageing
+    from experience.lessons.ageing import Ageing
 
 Id = str | int
 UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored", "promoted")
@@ -96,13 +98,13 @@ class Library:
 
     def recall(self, text: str) -> list[Lesson]:
         """What a prompt would be given, best first. Changes nothing."""
-        from experience.recalling.explain import explain
+        from experience.diagnosis.explain import explain
 
         return [self.get(finding.id) for finding in explain(self, text).chosen]
 
     def approve(self, lesson_id: Id, *, everywhere: bool = False, shown: str | None = None) -> Lesson:
         """`shown` is the digest of the text that the person read. If the text is another by now, nothing happens."""
-        from experience import review
+        from experience.review import inbox
 
         self.actor.must_be_person()
         with self.store.writing():
@@ -110,10 +112,10 @@ class Library:
             if shown not in (None, lesson.as_offered.text.digest):
                 raise ExperienceError(f"{lesson.id} has changed since it was shown. Read it again before approving.")
             # As if it had been on the lesson, so that the audit trail shows that this concern was put to rest.
-            raised = evolve(lesson, concern=review.concern(self, lesson))
+            raised = evolve(lesson, concern=inbox.concern(self, lesson))
             approved = lifecycle.approved(lesson, clock.now(), everywhere)
             lesson = self.store.change(raised, approved, self.actor.name, "approved", raised.concern)
-            return review.absorb_twins(self, lesson) if everywhere else lesson
+            return inbox.absorb_twins(self, lesson) if everywhere else lesson
 
     def reject(self, lesson_id: Id, reason: str = "") -> Lesson:
         return self._decide(lesson_id, "rejected", lifecycle.rejected, reason)
@@ -165,14 +167,15 @@ class Library:
 
     def undo(self, lesson_id: Id) -> Lesson:
         """Take back the latest decision on a lesson that has not been taken back yet."""
-        from experience import promotion, review
+        from experience.decisions import written_rules
+        from experience.review import inbox
 
         with self.store.writing():
             change, earlier = self.before_last_decision(lesson_id)
             if change.action == "promoted":
-                return promotion.withdraw(self, lesson_id)
+                return written_rules.withdraw(self, lesson_id)
             lesson = self._decide(lesson_id, "undone", lambda _: earlier, change.action)
-            return review.release_twins(self, lesson) if "project" in change.before else lesson
+            return inbox.release_twins(self, lesson) if "project" in change.before else lesson
 
     def before_last_decision(self, lesson_id: Id) -> tuple[Change, Lesson]:
         """The decision that `undo` would take back, and the lesson as that would leave it."""
@@ -191,7 +194,7 @@ class Library:
 
     def decay(self, age: float = 0) -> "Ageing":
         """How the library has aged, or will have after `age` more days. Changes nothing."""
-        from experience import ageing
+        from experience.lessons import ageing
 
         return ageing.report(self.store.where("NOT archived"), self.settings.library_limit, clock.now(), age)
 
@@ -206,7 +209,7 @@ class Library:
             settings.save(self.home, key, value)
             self.settings = settings.load(self.home)
             for candidate in self.store.where("status = ? AND ?", Status.CANDIDATE, self.settings.auto_promote):
-                evidence.promote_if_due(self.store, candidate, self.settings)
+                auto_verify.promote_if_due(self.store, candidate, self.settings)
 
     def storable(self, text: Text) -> Text:
         """A person's text as it would be stored: redacted, and within `maxRecordChars`."""

@@ -4,9 +4,9 @@ import os
 import shutil
 import subprocess
 
-from commands import chat
+from commands.cli import chat
 from experience import Library, capture
-from experience.recalling import moments
+from experience.injection import moments
 from tests.builders import fixed
 from tests.support import need
 

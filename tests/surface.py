@@ -9,9 +9,9 @@ import attrs
 import click
 
 import experience
-from commands import router
+from commands.cli import router
+from commands.cli.table import VERBS
 from commands.mcp import server
-from commands.table import VERBS
 
 LIBRARY = (
     *("lessons", "get", "evidence", "history", "recall", "approve", "reject", "supersede", "teach", "edit", "pin"),

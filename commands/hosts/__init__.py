@@ -5,7 +5,7 @@ An adapter runs in every hook, so it imports next to nothing. It has two functio
     read(payload) -> Event | None              None for an event that is none of our business
     write(payload, answer) -> dict | None      the reply, with only the keys that the host knows
 
-An installer describes and touches nothing; `commands.hosts.installation` does the work:
+An installer describes and touches nothing; `commands.hosts.install.installation` does the work:
 
     plan(setup) -> Plan
     check(setup) -> Iterable[Check]            what `doctor` cannot tell from the plan

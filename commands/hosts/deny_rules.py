@@ -4,9 +4,9 @@ import json
 import re
 import shutil
 
-from experience.lesson import Lesson
+from experience.lessons.lesson import Lesson
 from gates.shell import parse
-from recall.buckets import BUCKET_OF, ECOSYSTEMS
+from recall.text.buckets import BUCKET_OF, ECOSYSTEMS
 
 _NEGATION = r"\b(?:not|never|don['’]t|avoid|instead of|rather than)(?: ever)?(?= )|不要|不能|不许|禁止|切勿|别"
 _VERB = r" ?(?:(?P<run>run |running |execute |运行|执行)|use |using |使?用)?\s*"

@@ -13,12 +13,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from commands.mcp.visiting import as_agent
-from experience.analysis import queries
+from commands.mcp.library import as_agent
 from experience.analysis.history import History
 from experience.analysis.mining import clusters, model, patterns
 from experience.analysis.mining.sequence import ToolSequence
-from experience.analysis.schema import describe
+from experience.analysis.tables import queries
+from experience.analysis.tables.schema import describe
 from experience.errors import ExperienceError
 from experience.wire import converter
 

@@ -4,9 +4,9 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import JsonValue
 
-from commands.mcp.visiting import as_agent
-from experience.corrections import hearing
-from experience.lesson import Correction, Status
+from commands.mcp.library import as_agent
+from experience.corrections import ways_in
+from experience.lessons.lesson import Correction, Status
 
 
 def register(server: MCPServer) -> None:
@@ -23,7 +23,7 @@ def experience_correction(
     It is stored as a candidate, and reaches no session until the user approves it.
     """
     with as_agent() as library:
-        admission = hearing.propose(library, Correction(user_input, agent_response, corrected_response, context))
+        admission = ways_in.propose(library, Correction(user_input, agent_response, corrected_response, context))
     if admission.outcome == "refused" or admission.lesson is None:
         return f"Not stored: {admission.verdicts[0].reason}."
     if admission.lesson.status is Status.VERIFIED:

@@ -3,13 +3,14 @@
 from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
-from commands import rendering, views
-from commands.mcp.visiting import as_agent
-from experience import capture, proposals, review
+from commands.cli import rendering, views
+from commands.mcp.library import as_agent
+from experience import capture
 from experience.diagnosis import diagnose
-from experience.lesson import Lesson, Origin, Status, Text
-from experience.recalling import wording
-from experience.recalling.explain import explain
+from experience.diagnosis.explain import explain
+from experience.lessons import wording
+from experience.lessons.lesson import Lesson, Origin, Status, Text
+from experience.review import inbox, proposals
 
 _LISTED = 20
 
@@ -54,7 +55,7 @@ def experience_triggers(lesson: str, phrases: list[str]) -> str:
 def experience_review() -> str:
     """List the lessons that wait for the user's approval in this project, without their steps. You cannot approve."""
     with as_agent() as library:
-        cards = review.inbox(library).waiting
+        cards = inbox.inbox(library).waiting
     lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {_subject(one.lesson)}" for one in cards[:_LISTED]]
     return "\n".join([f"{len(cards)} waiting. Only the user can read and approve them, with `review`.", *lines])
 

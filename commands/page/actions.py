@@ -9,11 +9,11 @@ from flask import jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from commands.page.visitor import Visitor
+from commands.page.reviewer import Visitor
 from experience.errors import ExperienceError, StoreError
-from experience.lesson import Lesson, Status, Text
+from experience.lessons import wording
+from experience.lessons.lesson import Lesson, Status, Text
 from experience.library import UNDOABLE
-from experience.recalling import wording
 from experience.textfile import visible
 
 Form: TypeAlias = "MultiDict[str, str]"

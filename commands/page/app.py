@@ -8,14 +8,14 @@ from jinja2 import StrictUndefined
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from commands import views
+from commands.cli import views
+from commands.cli.reply import count
 from commands.page import actions, pages
 from commands.page.guard import Guard
-from commands.page.visitor import Visitor
-from commands.reply import count
+from commands.page.reviewer import Visitor
 from experience import clock, home, projects
 from experience.errors import ExperienceError, StoreError
-from experience.lesson import Text
+from experience.lessons.lesson import Text
 from experience.textfile import visible
 from gates.rules import GATES
 

@@ -8,16 +8,17 @@ from urllib.parse import urlencode
 from attrs import frozen
 from flask import abort, render_template, request
 
-from commands.page import shelf
+from commands.page import listing
 from commands.page.plot import BEHIND, plot
-from commands.page.visitor import Visitor
-from experience import ageing, clock, review
+from commands.page.reviewer import Visitor
+from experience import clock
 from experience.errors import ExperienceError, StoreError
-from experience.lesson import Lesson
+from experience.lessons import ageing, wording
+from experience.lessons.lesson import Lesson
 from experience.library import Library
-from experience.recalling import wording
-from experience.recalling.search import search
-from experience.statistics import statistics
+from experience.review import inbox
+from experience.review.statistics import statistics
+from experience.store.search import search
 
 Item = TypeVar("Item")
 
@@ -32,23 +33,23 @@ class Page(Generic[Item]):
     total: int
 
 
-def inbox(visitor: Visitor) -> str:
+def inbox_page(visitor: Visitor) -> str:
     with visitor.reading() as library:
-        found = review.inbox(library, _all_projects())
+        found = inbox.inbox(library, _all_projects())
         sections = {"waiting": found.waiting, "raised": found.raised, "vetoed": found.vetoed}
         page = _page([(section, card) for section, cards in sections.items() for card in cards])
         return _render("inbox.html", library, inbox=found, page=page, fresh=not library.store.last_number())
 
 
 def library(visitor: Visitor) -> str:
-    text, status = request.args.get("q", "").strip(), _choice("status", shelf.STATUSES)
-    kind, order = _choice("show", shelf.KINDS), _choice("sort", shelf.ORDERS)
+    text, status = request.args.get("q", "").strip(), _choice("status", listing.STATUSES)
+    kind, order = _choice("show", listing.KINDS), _choice("sort", listing.ORDERS)
     with visitor.reading() as library:
         now, report = clock.now(), library.decay()
         suggested = set(report.suggested)
         lessons = library.lessons(status or None, all_projects=_all_projects(), archived=kind == "archived")
-        entries = [shelf.Entry(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
-        page = _page(shelf.arrange(entries, kind, order, search(library.store.db, text) if text else None))
+        entries = [listing.Entry(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
+        page = _page(listing.arrange(entries, kind, order, search(library.store.db, text) if text else None))
         return _render(
             "library.html",
             library,
@@ -56,7 +57,7 @@ def library(visitor: Visitor) -> str:
             plots=[plot(entry.lesson, library.store.history(entry.lesson), now) for entry in page.items],
             report=report,
             figures=statistics(library, _all_projects()),
-            filters=shelf.FILTERS,
+            filters=listing.FILTERS,
         )
 
 
@@ -70,8 +71,8 @@ def lesson(visitor: Visitor, number: int) -> str:
         return _render(
             "lesson.html",
             library,
-            card=review.card(library, found),
-            concern=review.concern(library, found),
+            card=inbox.card(library, found),
+            concern=inbox.concern(library, found),
             history=history,
             undoable=undoable,
             standing=ageing.standing(found, now),
@@ -85,7 +86,7 @@ def editor(visitor: Visitor, number: int) -> str:
 
 
 ROUTES: dict[str, Callable[..., str]] = {
-    "/": inbox,
+    "/": inbox_page,
     "/library": library,
     "/lessons/exp-<int:number>": lesson,
     "/lessons/exp-<int:number>/edit": editor,

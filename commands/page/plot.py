@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from attrs import frozen
 
 import decay
-from experience import ageing
-from experience.lesson import Change, Lesson
+from experience.lessons import ageing
+from experience.lessons.lesson import Change, Lesson
 from experience.store import rows
 
 AHEAD = timedelta(days=60)

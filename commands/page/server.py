@@ -10,7 +10,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from commands.page.app import create_app
 from commands.page.guard import LOOPBACK
-from commands.page.visitor import Visitor
+from commands.page.reviewer import Visitor
 from experience.errors import ExperienceError
 
 _POLL_SECONDS = 0.1

@@ -3,10 +3,10 @@ from typing import Unpack
 import click
 from attrs import asdict
 
-from commands.arguments import examples
-from commands.reply import Line, Reply, Styled, bold, count, dim
-from commands.request import Request
-from commands.scope import Scope, nothing_found, scoped, studying
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Styled, bold, count, dim
+from commands.cli.request import Request
+from commands.verbs._scope import Scope, nothing_found, scoped, studying
 from experience.analysis.findings import Severity
 from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import click
 
-from commands.reply import Reply, bold, count, dim
-from commands.request import Request
+from commands.cli.reply import Reply, bold, count, dim
+from commands.cli.request import Request
 from experience import clock, textfile
-from experience.articles import gate, locating
+from experience.articles import checks, locating
+from experience.articles.article_folder import Shelf, linkable_lessons
 from experience.articles.manuscript import LANGUAGES
 from experience.articles.protocol import finishing, marking, preparation, tasks
 from experience.articles.protocol.checkpoint import opened, run_folder
-from experience.articles.shelf import Shelf, linkable_lessons
 from experience.errors import ExperienceError, StoreError
 from gates.redaction import findings
 from gates.trace import Session
@@ -80,10 +80,10 @@ def _step(step: Callable[..., Reply]) -> click.Command:
             return step(**arguments)
         except (ExperienceError, OSError) as error:
             click.get_current_context().obj.warn(str(error))
-            answer = {"refused": error.reasons if isinstance(error, gate.RefusalError) else [str(error)]}
+            answer = {"refused": error.reasons if isinstance(error, checks.RefusalError) else [str(error)]}
             if isinstance(error, locating.SeveralSessionsError):
                 answer["matches"] = error.matches
-            return Reply(answer, exit_code=FINDINGS if isinstance(error, gate.PrivacyError) else REFUSED)
+            return Reply(answer, exit_code=FINDINGS if isinstance(error, checks.PrivacyError) else REFUSED)
 
     return article.command()(answering)
 

@@ -2,14 +2,17 @@
 
 import click
 
-from commands import arguments, listing, views
-from commands.arguments import examples
-from commands.reply import Line, Reply, Table, bold, count, dim
-from commands.request import Request
-from experience import ageing, arrivals, clock, projects, review
+from commands.cli import arguments, views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Table, bold, count, dim
+from commands.cli.request import Request
+from commands.verbs import _shown
+from experience import clock, projects
 from experience.exchange.document import Dossier, dossier
-from experience.lesson import Lesson, Status
-from experience.recalling.search import search
+from experience.lessons import ageing
+from experience.lessons.lesson import Lesson, Status
+from experience.review import inbox, pending
+from experience.store.search import search
 
 LATEST = 10
 
@@ -23,7 +26,7 @@ LATEST = 10
 def list_(request: Request, status: str | None, all_projects: bool, archived: bool, text: str | None) -> Reply:
     """List this project's lessons and those for everywhere, a line each."""
     library = request.library
-    for problem in arrivals.gather(library):
+    for problem in pending.gather(library):
         request.warn(problem)
     lessons = library.lessons(status, all_projects=all_projects, archived=archived)
     if text:
@@ -40,14 +43,14 @@ def show(request: Request, lesson_id: str) -> Reply:
     library = request.library
     found = dossier(library.store, library.get(lesson_id))
     lesson = found.lesson
-    listing.note_shown(request, lesson)
+    _shown.note_shown(request, lesson)
     standing = ageing.standing(lesson, clock.now())
     figures = f"rank {standing.rank:.2f} = freshness {standing.freshness:.2f} × utility {standing.utility:.2f}"
     view: list[Line | Table] = [
         views.heading(lesson),
         bold(lesson.title),
         *_text(lesson),
-        *_section("To look at again", list(filter(None, [review.concern(library, lesson)]))),
+        *_section("To look at again", list(filter(None, [inbox.concern(library, lesson)]))),
         *_evidence(found),
         *_section("Decay", [figures, f"helped {lesson.helped}, harmed {lesson.harmed}; {_freshness(lesson)}"]),
         bold("History"),

@@ -4,9 +4,10 @@ import os
 
 import click
 
-from commands.reply import Reply
-from commands.request import Request
-from experience.recalling import explain, wording
+from commands.cli.reply import Reply
+from commands.cli.request import Request
+from experience.diagnosis import explain
+from experience.lessons import wording
 
 _SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "DSH_SESSION_ID")
 

@@ -3,9 +3,9 @@
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from commands import router
-from commands.reply import Reply
-from commands.terminal import COMPLETION_VARIABLE
+from commands.cli import router
+from commands.cli.reply import Reply
+from commands.cli.terminal import COMPLETION_VARIABLE
 
 SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 

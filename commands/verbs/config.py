@@ -4,9 +4,9 @@ import json
 
 import click
 
-from commands.arguments import FREE_TEXT, examples
-from commands.reply import Reply, Span, Table, bold, dim
-from commands.request import Channel, Request
+from commands.cli.arguments import FREE_TEXT, examples
+from commands.cli.reply import Reply, Span, Table, bold, dim
+from commands.cli.request import Channel, Request
 from experience import settings
 from experience.errors import ExperienceError
 

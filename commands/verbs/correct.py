@@ -2,9 +2,9 @@
 
 import click
 
-from commands.reply import Reply, View, bold
-from commands.request import Request
-from experience.corrections import hearing
+from commands.cli.reply import Reply, View, bold
+from commands.cli.request import Request
+from experience.corrections import ways_in
 from experience.errors import ExperienceError
 
 
@@ -24,9 +24,9 @@ def correct(request: Request, text: tuple[str, ...], action: str, everywhere: bo
     library, rule = request.library, " ".join(text)
     if not rule.strip():
         raise ExperienceError(f'Say what the agent should do, as in: {request.command("correct")} "use pnpm, not npm"')
-    wording = hearing.wording(library, rule, action)
+    wording = ways_in.wording(library, rule, action)
     where = "everywhere" if everywhere else f"in {library.project.name}"
     preview: View = [bold(wording.steps[0]), *(f"  It corrects: {pitfall}" for pitfall in wording.pitfalls)]
     request.confirm(f"Give the agent this correction {where}?", preview)
-    lesson = hearing.state(library, rule, action, everywhere=everywhere, session=request.session)
+    lesson = ways_in.state(library, rule, action, everywhere=everywhere, session=request.session)
     return Reply(lesson, [(bold(lesson.id), f" is verified {where}: {lesson.steps[0]}")])

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from commands.reply import Reply, Styled, Table, View, bold, count, dim, mark
-from commands.request import Channel, NotInChatError, Request
+from commands.cli.reply import Reply, Styled, Table, View, bold, count, dim, mark
+from commands.cli.request import Channel, NotInChatError, Request
 from experience import textfile
 from experience.corrections.logger import SORT_KEYS, CorrectionLogger
 from experience.corrections.records import Record
 from experience.corrections.statistics import Recurrence, Statistics
 from experience.errors import ExperienceError
-from experience.lesson import Status
-from experience.recalling.wording import shortened
+from experience.lessons.lesson import Status
+from experience.lessons.wording import shortened
 
 _WIDEST = 80
 _MONTHS_SHOWN = 12

@@ -3,10 +3,10 @@
 import click
 from attrs import asdict
 
-from commands.arguments import examples
-from commands.reply import Line, Reply, Table, bold, count
-from commands.request import Request
-from experience.ageing import Ageing, Standing
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Table, bold, count
+from commands.cli.request import Request
+from experience.lessons.ageing import Ageing, Standing
 
 LOWEST = 5
 NAMED = 20

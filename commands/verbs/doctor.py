@@ -2,13 +2,12 @@
 
 import click
 
-from commands import views
-from commands.arguments import examples
-from commands.hosts import health as hosts
-from commands.reply import Line, Reply
-from commands.request import Request
-from experience import health
-from experience.store import backups
+from commands.cli import views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply
+from commands.cli.request import Request
+from commands.hosts.install import health as hosts
+from experience.store import backups, health
 
 
 @click.command(epilog=examples("doctor", "doctor --repair"))

@@ -5,12 +5,12 @@ import os
 import click
 from attrs import evolve
 
-from commands import views
-from commands.arguments import examples
-from commands.reply import Line, Reply, count
-from commands.request import Request
+from commands.cli import views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, count
+from commands.cli.request import Request
 from experience.exchange import document, merging
-from experience.lesson import Lesson, Status
+from experience.lessons.lesson import Lesson, Status
 
 SHOWN_IN_FULL = 50
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 import click
 
-from commands.hosts import HOSTS, Host, installation
-from commands.hosts.plan import Setup
-from commands.reply import Line, Reply, bold
-from commands.request import Request
+from commands.cli.reply import Line, Reply, bold
+from commands.cli.request import Request
+from commands.hosts import HOSTS, Host
+from commands.hosts.install import installation
+from commands.hosts.install.plan import Setup
 from experience import home
 from experience.errors import ExperienceError, suggestion
 

@@ -3,15 +3,16 @@ from pathlib import Path
 
 import click
 
-from commands.arguments import examples
-from commands.hosts import HOSTS, installation
-from commands.hosts.plan import Setup
-from commands.reply import Line, Reply, Table, View, bold, count, dim
-from commands.request import Request
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Table, View, bold, count, dim
+from commands.cli.request import Request
+from commands.hosts import HOSTS
+from commands.hosts.install import installation
+from commands.hosts.install.plan import Setup
 from experience import capture, corrections
 from experience.capture import Finding, Learned
-from experience.capture.mistakes import Mistake, most_repeated
 from experience.errors import ExperienceError
+from experience.review.mistakes import Mistake, most_repeated
 from experience.transcripts import history, history_folders, transcripts_in
 
 _NAMED_SKIPS = 20

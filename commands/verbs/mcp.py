@@ -2,7 +2,7 @@
 
 import click
 
-from commands.arguments import examples
+from commands.cli.arguments import examples
 
 
 @click.command(epilog=examples("mcp", "mcp --analysis"))

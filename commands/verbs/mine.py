@@ -6,10 +6,10 @@ from typing import Unpack
 import click
 from attrs import asdict
 
-from commands.arguments import Function, examples
-from commands.reply import Line, Reply, Table, bold, count, dim
-from commands.request import Request
-from commands.scope import Scope, nothing_found, scoped, studying
+from commands.cli.arguments import Function, examples
+from commands.cli.reply import Line, Reply, Table, bold, count, dim
+from commands.cli.request import Request
+from commands.verbs._scope import Scope, nothing_found, scoped, studying
 from experience import textfile
 from experience.analysis.mining.clusters import cluster_sessions
 from experience.analysis.mining.model import ProcessModel, check_conformance, discover_process_model

@@ -5,14 +5,15 @@ import os
 
 import click
 
-from commands import arguments
-from commands.arguments import examples
+from commands.cli import arguments
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Styled, dim
+from commands.cli.request import Channel, Request
 from commands.hosts import deny_rules
-from commands.reply import Line, Reply, Styled, dim
-from commands.request import Channel, Request
-from experience import promotion, textfile
+from experience import textfile
+from experience.decisions import written_rules
 from experience.errors import ExperienceError
-from experience.lesson import Lesson
+from experience.lessons.lesson import Lesson
 from gates.shell import parse
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -23,8 +24,8 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.option(
     "--to",
     "name",
-    type=click.Choice(promotion.FILES, case_sensitive=False),
-    metavar="|".join(promotion.FILES),
+    type=click.Choice(written_rules.FILES, case_sensitive=False),
+    metavar="|".join(written_rules.FILES),
     help="By default the first that the project has.",
 )
 @click.option("--deny", multiple=True, metavar="COMMAND", help="Also print the hosts' rules against this command.")
@@ -36,12 +37,12 @@ def promote(request: Request, lesson_id: str, name: str | None, deny: tuple[str,
     lesson = library.get(lesson_id)
     if undo:
         return _undo(request, lesson)
-    rewrite = promotion.writing_in(library, lesson, name or promotion.default_file(library))
+    rewrite = written_rules.writing_in(library, lesson, name or written_rules.default_file(library))
     named = [list(command.argv) for line in deny for command in parse(line) if command.argv]
     rules = {" ".join(words): deny_rules.rules(words) for words in named or deny_rules.forbidden_commands(lesson)}
     diff = _diff(rewrite)
     request.confirm(f"Write this into {rewrite.name}?", diff)
-    lesson = promotion.promote(library, lesson.id, rewrite)
+    lesson = written_rules.promote(library, lesson.id, rewrite)
     view: list[Line] = [
         f"{lesson.id} is now a rule in {rewrite.name}, and no longer injected in {library.project.name}.",
         *([] if request.channel is Channel.TERMINAL else diff),
@@ -56,18 +57,18 @@ def promote(request: Request, lesson_id: str, name: str | None, deny: tuple[str,
 
 def _undo(request: Request, lesson: Lesson) -> Reply:
     library = request.library
-    rewrites = promotion.taking_out(library, lesson)
-    if not (rewrites or promotion.is_rule(library, lesson)):
+    rewrites = written_rules.taking_out(library, lesson)
+    if not (rewrites or written_rules.is_rule(library, lesson)):
         raise ExperienceError(f"{lesson.id} is not a rule in {library.project.name}.")
     request.confirm(f"Take the rule of {lesson.id} out?", [line for one in rewrites for line in _diff(one)])
-    lesson = promotion.withdraw(library, lesson.id)
+    lesson = written_rules.withdraw(library, lesson.id)
     file = rewrites[0].name if rewrites else None
     return Reply(
         {"lesson": lesson, "file": file, "deny": {}}, [f"{lesson.id} is a lesson again, and no longer a rule."]
     )
 
 
-def _diff(rewrite: promotion.Rewrite) -> list[Line]:
+def _diff(rewrite: written_rules.Rewrite) -> list[Line]:
     before, after = (
         (content or b"").decode(textfile.encoding_of(content or b""), "replace").splitlines()
         for content in (rewrite.before, rewrite.after)
@@ -78,7 +79,7 @@ def _diff(rewrite: promotion.Rewrite) -> list[Line]:
 
 def _unread_by(request: Request, name: str) -> list[Line]:
     """A lesson that is no longer injected, in a file that the person's host does not read, would be lost to them."""
-    agents, claude = (os.path.join(request.library.project.root, one) for one in promotion.FILES)
+    agents, claude = (os.path.join(request.library.project.root, one) for one in written_rules.FILES)
     if os.path.realpath(agents) == os.path.realpath(claude):
         return []
     if name == "CLAUDE.md":

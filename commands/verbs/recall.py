@@ -2,12 +2,12 @@
 
 import click
 
-from commands.reply import Line, Reply, bold, count, dim
-from commands.request import Request
+from commands.cli.reply import Line, Reply, bold, count, dim
+from commands.cli.request import Request
+from experience.diagnosis.explain import Explanation, explain
 from experience.errors import ExperienceError
-from experience.recalling import wording
-from experience.recalling.explain import Explanation, explain
-from recall.query import MAX_CHARACTERS
+from experience.lessons import wording
+from recall.query.query import MAX_CHARACTERS
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

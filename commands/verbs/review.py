@@ -3,15 +3,16 @@
 import click
 from attrs import asdict
 
-from commands import arguments, listing, views
-from commands.arguments import examples
-from commands.reply import Line, Reply, Styled, Table, bold, count, dim
-from commands.request import Channel, Request
-from commands.verbs import gate, teach
-from experience import arrivals, capture, projects
+from commands.cli import arguments, views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Styled, Table, bold, count, dim
+from commands.cli.request import Channel, Request
+from commands.verbs import _shown, decide, teach
+from experience import capture, projects
 from experience.errors import ExperienceError
-from experience.recalling import wording
-from experience.review import Card, Inbox, card, inbox
+from experience.lessons import wording
+from experience.review import pending
+from experience.review.inbox import Card, Inbox, card, inbox
 
 BEST = 5
 REFUSALS = 3
@@ -28,7 +29,7 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     """See what waits for approval, best first, each with the text that the agent would be given."""
     if interactive:
         request.need_terminal()
-    for problem in arrivals.gather(request.library):
+    for problem in pending.gather(request.library):
         request.warn(problem)
     found = inbox(request.library, all_projects)
     if interactive:
@@ -36,7 +37,7 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     if approve_all:
         return _approve_all(request, found)
     shown = _with_their_rivals(found.waiting, limit)
-    listing.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
+    _shown.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
     refused = capture.refused(request.library, all_projects, limit=REFUSALS)
     data = asdict(found, recurse=False) | {"refused": [views.judgement(one) for one in refused]}
     return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
@@ -100,7 +101,7 @@ def _card(request: Request, one: Card) -> list[Line]:
 
 
 def _approve_all(request: Request, found: Inbox) -> Reply:
-    cards, listed = found.waiting, listing.last_shown(request)
+    cards, listed = found.waiting, _shown.last_shown(request)
     if not cards:
         return Reply([], _overview(request, found, [], BEST))
     if request.channel is Channel.CHAT:  # Chat cannot ask, so only what the person has read is approved.
@@ -108,7 +109,7 @@ def _approve_all(request: Request, found: Inbox) -> Reply:
         cards = [one for one in everything if listed.get(one.lesson.id) == one.digest]
         if not cards:
             raise ExperienceError(f"Nothing that waits was listed here yet. Read it first: {request.command('review')}")
-    reply = gate.approve_as_shown(request, [one.lesson for one in cards], listed)
+    reply = decide.approve_as_shown(request, [one.lesson for one in cards], listed)
     left = len({one.lesson.id for one in found.waiting} - {one.lesson.id for one in cards})
     more = [f"{left} more to review: {request.command('review')}"] if left else []
     return Reply(reply.data, [*(reply.view or ()), *more])

@@ -1,8 +1,8 @@
 import click
 
-from commands.arguments import examples
-from commands.reply import Line, Reply, Span, Table, bold, dim
-from experience.analysis.schema import describe
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Span, Table, bold, dim
+from experience.analysis.tables.schema import describe
 
 
 @click.command(epilog=examples("schema", "schema --json"))

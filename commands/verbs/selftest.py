@@ -2,10 +2,10 @@
 
 import click
 
-from commands import selftest as loop
-from commands import views
-from commands.arguments import examples
-from commands.reply import Reply, bold
+from commands.cli import views
+from commands.cli.arguments import examples
+from commands.cli.reply import Reply, bold
+from commands.verbs import _selftest_loop as loop
 
 
 @click.command(epilog=examples("selftest"))

@@ -2,10 +2,10 @@
 
 import click
 
-from commands import arguments, views
-from commands.arguments import examples
-from commands.reply import Line, Reply, bold, count
-from commands.request import Channel, Request
+from commands.cli import arguments, views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, bold, count
+from commands.cli.request import Channel, Request
 from experience.sharing import folder, publishing, syncing
 
 

@@ -3,11 +3,11 @@ from typing import Unpack
 
 import click
 
-from commands.arguments import FREE_TEXT, examples
-from commands.reply import Reply, Table, count, dim
-from commands.request import Request
-from commands.scope import Scope, nothing_found, scoped, studying
-from experience.analysis.queries import needs_transcripts
+from commands.cli.arguments import FREE_TEXT, examples
+from commands.cli.reply import Reply, Table, count, dim
+from commands.cli.request import Request
+from commands.verbs._scope import Scope, nothing_found, scoped, studying
+from experience.analysis.tables.queries import needs_transcripts
 
 _WIDEST = 120
 

@@ -2,11 +2,11 @@
 
 import click
 
-from commands import arguments
-from commands.arguments import examples
-from commands.reply import Line, Reply, Span, Table, bold, count, dim
-from commands.request import Request
-from experience.statistics import Sample, Statistics, statistics
+from commands.cli import arguments
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Span, Table, bold, count, dim
+from commands.cli.request import Request
+from experience.review.statistics import Sample, Statistics, statistics
 
 
 @click.command(epilog=examples("stats", "stats --all-projects --json"))

@@ -3,14 +3,16 @@
 import click
 from attrs import evolve
 
-from commands import arguments, listing, views
-from commands.arguments import Function, examples
-from commands.reply import Line, Reply
-from commands.request import Channel, Request
-from commands.verbs.gate import loose_ends
-from experience import clock, notation
+from commands.cli import arguments, views
+from commands.cli.arguments import Function, examples
+from commands.cli.reply import Line, Reply
+from commands.cli.request import Channel, Request
+from commands.verbs import _shown
+from commands.verbs.decide import loose_ends
+from experience import clock
 from experience.errors import ExperienceError
-from experience.lesson import Lesson, Origin, Status, Text
+from experience.lessons import notation
+from experience.lessons.lesson import Lesson, Origin, Status, Text
 
 
 def _details(function: Function) -> Function:
@@ -103,7 +105,7 @@ def edit(
     new = request.library.storable(new)
     request.confirm("Save this text?", views.offer(evolve(lesson, revision=new)))
     lesson = request.library.edit(lesson.id, new)
-    listing.note_shown(request, lesson)
+    _shown.note_shown(request, lesson)
     waits = "" if lesson.status is Status.VERIFIED else f" To use it: {request.command(f'approve {lesson.id}')}"
     return Reply(lesson, [f"Edited {lesson.id}.{waits}", *_echo(request, lesson), *loose_ends(request, lesson)])
 

@@ -9,12 +9,12 @@ from contextlib import suppress
 
 import click
 
-from commands import arguments
-from commands.arguments import examples
-from commands.reply import Reply, bold, dim
-from commands.request import Channel, Request
-from experience import arrivals
+from commands.cli import arguments
+from commands.cli.arguments import examples
+from commands.cli.reply import Reply, bold, dim
+from commands.cli.request import Channel, Request
 from experience.actor import Actor
+from experience.review import pending
 
 _SIGNS_OF_A_BROWSER = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
 
@@ -30,10 +30,10 @@ def ui(request: Request, all_projects: bool, port: int, no_open: bool) -> Reply:
     Whoever has the address can approve lessons, so keep it from your agent. It is new on every run.
     """
     request.need_terminal()
+    from commands.page.reviewer import Visitor
     from commands.page.server import serving
-    from commands.page.visitor import Visitor
 
-    for problem in arrivals.gather(request.library):
+    for problem in pending.gather(request.library):
         request.warn(problem)
     visitor = Visitor(request.home, request.library.project.root, Actor.detect(Channel.PAGE))
     request.close()  # Each request opens the store for itself, so that `doctor --repair` can replace it meanwhile.

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import click
 
-from commands import arguments, views
-from commands.arguments import examples
-from commands.reply import Reply, count
-from commands.request import Request
-from experience import erasing, lifecycle
-from experience.lesson import Lesson, Status
+from commands.cli import arguments, views
+from commands.cli.arguments import examples
+from commands.cli.reply import Reply, count
+from commands.cli.request import Request
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Lesson, Status
+from experience.review.redact import erase
 
 
 @click.command(epilog=examples("pin 12"))
@@ -66,7 +67,7 @@ def redact(request: Request, lesson_id: str, text: str) -> Reply:
 
     This is the only verb that erases, and it cannot be undone.
     """
-    ids = erasing.erase(request.library, lesson_id, text)
+    ids = erase(request.library, lesson_id, text)
     done = f"Erased it from {', '.join(ids)} and from the store's files."
     beyond = "Transcripts, exports, shared files and written rules are not ours to change: revoke it too."
     return Reply({"erased": ids}, [done, beyond])

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from commands.arguments import examples
-from commands.reply import Reply, bold, count, dim
-from commands.request import Request
+from commands.cli.arguments import examples
+from commands.cli.reply import Reply, bold, count, dim
+from commands.cli.request import Request
 from commands.verbs.learn import episode_data
 from experience import capture
 from experience.capture import Finding

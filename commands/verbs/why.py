@@ -2,10 +2,10 @@
 
 import click
 
-from commands import arguments, views
-from commands.arguments import examples
-from commands.reply import Line, Reply, Table, bold, count, dim
-from commands.request import Request
+from commands.cli import arguments, views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, Table, bold, count, dim
+from commands.cli.request import Request
 from commands.verbs.decay import ageing_view
 from experience import capture, clock
 from experience.diagnosis import Diagnosis, diagnose

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from experience.analysis.rows import CallRow, Recorded
+from experience.analysis.tables.rows import CallRow, Recorded
 from experience.projects import name_of
 from experience.textfile import visible
 from gates.redaction import hide_paths, redact

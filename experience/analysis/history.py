@@ -9,13 +9,14 @@ from typing import Self
 from attrs import evolve
 
 from experience import clock, projects, transcripts
-from experience.analysis import loading, queries, sequences
-from experience.analysis.engine import Engine
+from experience.analysis import sequences
 from experience.analysis.mining.sequence import LEVELS, ToolSequence
 from experience.analysis.overview import Overview, overview_of
-from experience.analysis.reading import Advance, size_of
 from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
+from experience.analysis.tables import loading, queries
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.reading import Advance, size_of
 from experience.errors import ExperienceError
 from experience.library import Library
 

@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import groupby
 
-from experience.analysis.engine import Engine
 from experience.analysis.mining.sequence import ToolSequence
+from experience.analysis.tables.engine import Engine
 from gates.redaction import redact
 
 _CALLS = "SELECT file, agent, session, host, name, commands FROM calls WHERE NOT inherited ORDER BY 1, 2, line, step"

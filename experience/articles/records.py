@@ -12,10 +12,10 @@ from itertools import pairwise
 from attrs import evolve, frozen
 
 from experience.articles import remarks
+from gates.output.results import real_result
+from gates.output.symptom import symptom_of
 from gates.redaction import blocks, redact
-from gates.results import real_result
-from gates.runs import runs_of
-from gates.symptom import symptom_of
+from gates.shell.runs import runs_of
 from gates.trace import Call, Edit, Entry, Event, Message, Result, Speaker, Tool
 
 _REMEMBERED_MESSAGES = 50_000

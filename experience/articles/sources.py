@@ -7,8 +7,8 @@ from pathlib import Path
 from attrs import frozen
 
 from experience import projects, textfile
-from experience.articles import documents
-from experience.articles.huge import HugeEvents
+from experience.articles import plain_sources
+from experience.articles.oversized import HugeEvents
 from experience.errors import ExperienceError
 from experience.transcripts import NotATranscript, Trace, open_trace, trace_of, values
 from experience.transcripts.history import SUFFIXES
@@ -69,10 +69,10 @@ class Reading:
                 self._trace = trace_of(saved, str(self._path))
         except NotATranscript:
             if saved is not None:
-                return documents.from_messages(enumerate(saved, 1))
+                return plain_sources.from_messages(enumerate(saved, 1))
             if name.endswith(SUFFIXES):
-                return documents.from_messages(self._json_lines())
-            return documents.from_text(self._lines())
+                return plain_sources.from_messages(self._json_lines())
+            return plain_sources.from_text(self._lines())
         return iter(self._trace)
 
     def _saved_records(self) -> list[object]:

@@ -4,8 +4,8 @@ There is one path, for the stop hook and `watch` (`live`) as for `learn` (`histo
 in a transcript and judges it, and `keeping.keep` stores the result.
 """
 
-from experience.capture.findings import Finding
-from experience.capture.history import Learned, learn
+from experience.capture.judged import Finding
+from experience.capture.learning import Learned, learn
 from experience.capture.ledger import refused
 from experience.capture.live import Latest, after_turn, catch_up, follow, latest
 

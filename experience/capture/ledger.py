@@ -2,7 +2,7 @@
 
 from attrs import asdict
 
-from experience.capture.findings import Finding
+from experience.capture.judged import Finding
 from experience.library import Library
 from experience.store import rows
 from experience.store.lessons import Store

@@ -5,14 +5,15 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from experience.capture import cursors, ledger
-from experience.capture.findings import Finding
-from experience.capture.keeping import keep, release
+from experience.capture import ledger
+from experience.capture.judged import Finding
 from experience.capture.reading import Budget
+from experience.capture.saving import keep, release
 from experience.capture.scanning import Scan, scan
 from experience.errors import StoreError
 from experience.library import Library
 from experience.sharing import folder
+from experience.store import cursors
 from experience.transcripts import NotATranscript, open_trace, subagent_files
 from gates.trace import Message, Speaker
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 
-from experience.capture.cursors import Cursor
+from experience.store.cursors import Cursor
 from experience.transcripts import Trace
 from gates.trace import Call, Entry, Place
 

@@ -4,16 +4,17 @@ import os
 import sys
 
 from experience import projects
-from experience.capture import cursors, findings, ledger
-from experience.capture.cursors import Cursor
-from experience.capture.findings import Finding
+from experience.capture import judged, ledger
+from experience.capture.judged import Finding
+from experience.capture.outcomes import Observation, Observer
 from experience.capture.reading import Budget, Reading
-from experience.outcomes import Observation, Observer
 from experience.settings import Settings
+from experience.store import cursors
+from experience.store.cursors import Cursor
 from experience.store.lessons import Store
 from experience.transcripts import open_trace
 from gates.correction import Heard, Listener
-from gates.episodes import Episode, Tracker
+from gates.episodes.tracker import Episode, Tracker
 from gates.trace import Session
 
 
@@ -79,8 +80,8 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
 
 def _examine(store: Store, settings: Settings, episodes: list[Episode], found: Scan) -> None:
     for episode in episodes:
-        known = ledger.find(store, findings.key_of(episode))
+        known = ledger.find(store, judged.key_of(episode))
         if known:
             found.shares_calls_with = known.session
         if not (known and known.settles(resolved=episode.success is not None, again=found.again)):
-            found.findings.append(findings.examine(episode, found.path, found.project, settings))
+            found.findings.append(judged.examine(episode, found.path, found.project, settings))

@@ -1,5 +1,5 @@
 """Corrections: lessons that a person had to spell out, and the file that other tools share them through."""
 
-from experience.corrections.mirror import scrub, take_in
+from experience.corrections.sync import scrub, take_in
 
 __all__ = ["scrub", "take_in"]

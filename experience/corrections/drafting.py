@@ -4,10 +4,10 @@ import json
 import math
 
 from experience.corrections.errors import CorrectionError
-from experience.lesson import Correction, Text
-from experience.recalling.wording import shortened
+from experience.lessons.lesson import Correction, Text
+from experience.lessons.wording import shortened
 from gates.correction.grammar import Stance
-from gates.correction.rules import Rule, rules_in
+from gates.correction.statements import Rule, rules_in
 from gates.redaction import redact
 from gates.redaction.credentials import MASK
 

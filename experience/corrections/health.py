@@ -6,10 +6,10 @@ from typing import TypedDict
 
 import experience
 from experience import clock
-from experience.corrections import lines, mirror
+from experience.corrections import file_format, sync
 from experience.corrections.errors import Code, CorrectionError, coded
-from experience.corrections.journal import Page
-from experience.corrections.mirror import Problem
+from experience.corrections.markdown_file import Page
+from experience.corrections.sync import Problem
 from experience.library import Library
 
 PLUGIN = "correction-logger"
@@ -37,7 +37,7 @@ class Health(TypedDict):
 
 
 def check(library: Library) -> Health:
-    journal = mirror.journal_of(library)
+    journal = sync.journal_of(library)
     figures = Figures(total_corrections=0, last_correction_time=None, file_size_bytes=0, file_writable=False)
     problems: list[Problem] = []
 
@@ -53,7 +53,7 @@ def check(library: Library) -> Health:
         figures["file_writable"] = True
 
     def store() -> None:
-        problems.extend(set(mirror.take_in(library)).difference(problems))
+        problems.extend(set(sync.take_in(library)).difference(problems))
         query = "SELECT count(*) AS total, max(created) AS last FROM lessons WHERE correction IS NOT NULL"
         (row,) = library.store.select(query)
         figures["total_corrections"], figures["last_correction_time"] = row["total"], row["last"]
@@ -85,8 +85,8 @@ def _failure(trial: Callable[[], None]) -> CorrectionError | None:
 
 
 def _unreadable(path: str, page: Page) -> list[Problem]:
-    found = lines.read(page.text)
-    return [Problem(path, each.number, each.reason) for each in found if isinstance(each, lines.Unreadable)]
+    found = file_format.read(page.text)
+    return [Problem(path, each.number, each.reason) for each in found if isinstance(each, file_format.Unreadable)]
 
 
 def _summary(unreadable: list[str], path: str) -> str:

@@ -10,16 +10,17 @@ from typing import Literal, Protocol, runtime_checkable
 
 from experience import clock, settings
 from experience.actor import Actor
-from experience.corrections import health, hearing, mirror, statistics
+from experience.corrections import health, statistics, sync, ways_in
 from experience.corrections.errors import Code, CorrectionError, coded
 from experience.corrections.health import Health
-from experience.corrections.mirror import Imported, Problem
 from experience.corrections.records import Record, record_of
 from experience.corrections.statistics import Statistics
+from experience.corrections.sync import Imported, Problem
+from experience.diagnosis import explain
 from experience.errors import ExperienceError
-from experience.lesson import Correction, Status
+from experience.lessons.lesson import Correction, Status
 from experience.library import Library
-from experience.recalling import explain, search
+from experience.store import search
 
 SORT_KEYS = ("timestamp", "priority", "effectiveness", "sessions")
 _PLUGINS_KEYS = {
@@ -67,7 +68,7 @@ class CorrectionLogger:
     ) -> str:
         """Store a candidate, append it to the file, and return its id."""
         with self._library(take_in=not self._has_taken_in) as library:
-            return hearing.log(library, Correction(user_input, agent_response, corrected_response, context)).id
+            return ways_in.log(library, Correction(user_input, agent_response, corrected_response, context)).id
 
     def get_recent_corrections(
         self,
@@ -117,7 +118,7 @@ class CorrectionLogger:
         """Take in any file in the format of corrections.md, as candidates. It is left as it is."""
         with self._library(take_in=False) as library:
             try:
-                return mirror.import_file(library, Path(path))
+                return sync.import_file(library, Path(path))
             except OSError as error:
                 raise CorrectionError(f"Cannot read {path}: {error.strerror}.") from None
 
@@ -140,7 +141,7 @@ class CorrectionLogger:
         ):
             vars(library.settings).update(self._overrides)
             if take_in:
-                self.unreadable, self._has_taken_in = mirror.take_in(library), True
+                self.unreadable, self._has_taken_in = sync.take_in(library), True
             yield library
 
 

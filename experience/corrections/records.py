@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import decay
 from experience import clock
-from experience.lesson import Correction, Lesson, Status
+from experience.lessons.lesson import Correction, Lesson, Status
 
 TOP_PRIORITY = 10
 

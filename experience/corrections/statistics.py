@@ -7,9 +7,9 @@ from typing import TypedDict
 import decay
 from experience import clock
 from experience.corrections.records import record_of
-from experience.lesson import Lesson, Status
+from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
-from gates.correction.rules import Rule
+from gates.correction.statements import Rule
 
 
 class Effectiveness(TypedDict):

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
-from experience import ageing, clock, evidence
-from experience.diagnosis import sighting, withheld
-from experience.diagnosis.sighting import Sighting
+from experience import clock
+from experience.decisions import auto_verify
+from experience.diagnosis import explain, transcript_check, unrecallable
+from experience.diagnosis.explain import Explanation, Finding, Turn
+from experience.diagnosis.transcript_check import Sighting
 from experience.errors import StoreError
-from experience.lesson import Lesson, Status
+from experience.lessons import ageing
+from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
-from experience.recalling import explain
-from experience.recalling.explain import Explanation, Finding, Turn
 
 
 @frozen
@@ -59,11 +60,11 @@ def diagnose(library: Library, text: str = "", host: str | None = None) -> Diagn
 
 
 def _case(library: Library, text: str, host: str | None, turn: Turn | None) -> _Case:
-    seen = sighting.of(turn) if turn else None
+    seen = transcript_check.of(turn) if turn else None
     recall = turn.explanation if turn else explain.explain(library, text, host) if text else None
     lessons = [library.get(finding.id) for finding in (recall.chosen or recall.dropped)] if recall else []
     if not lessons and (prompt := seen.prompt if seen else text):
-        lessons = withheld.matching(library, prompt, host)
+        lessons = unrecallable.matching(library, prompt, host)
     return _Case(library, host, recall, seen, lessons)
 
 
@@ -89,7 +90,7 @@ def _evidence(case: _Case) -> _Answer:
             return True, f"was confirmed by {lesson.sessions} sessions"
         if lesson.vetoed:
             return False, "was turned down by a person"
-        lacking = evidence.shortfall(lesson, case.library.store.evidence(lesson), case.library.settings)
+        lacking = auto_verify.shortfall(lesson, case.library.store.evidence(lesson), case.library.settings)
         return False, f"needs approval: {lacking}" if lacking else "needs approval"
 
     return _of_each(case.lessons, of) or (True, "no lesson that matches is held back for want of evidence")

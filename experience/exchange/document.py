@@ -8,9 +8,10 @@ from typing import Any
 import cattrs
 from attrs import evolve, fields_dict, frozen
 
-from experience import clock, lifecycle, textfile
+from experience import clock, textfile
 from experience.errors import ExperienceError
-from experience.lesson import Change, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Change, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
 from experience.store.lessons import Store
 from experience.wire import converter
 from gates.digest import digest_of

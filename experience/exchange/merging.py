@@ -6,7 +6,7 @@ from attrs import evolve, field, frozen
 
 from experience import clock
 from experience.exchange.document import Dossier
-from experience.lesson import Change, Lesson, Origin, Status
+from experience.lessons.lesson import Change, Lesson, Origin, Status
 from experience.library import Library
 from experience.store.lessons import Store
 

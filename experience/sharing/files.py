@@ -4,9 +4,10 @@ import re
 
 from attrs import frozen
 
-from experience import lifecycle, notation, textfile
+from experience import textfile
 from experience.errors import ExperienceError
-from experience.lesson import Lesson, Status, Text, platform_named
+from experience.lessons import lifecycle, notation
+from experience.lessons.lesson import Lesson, Status, Text, platform_named
 from experience.sharing.folder import MAX_FILE_BYTES
 from gates.redaction import redact
 

@@ -4,9 +4,10 @@ import os
 
 from attrs import evolve, frozen
 
-from experience import clock, notation, textfile
+from experience import clock, textfile
 from experience.errors import ExperienceError
-from experience.lesson import Change, Lesson, Status
+from experience.lessons import notation
+from experience.lessons.lesson import Change, Lesson, Status
 from experience.library import Id, Library
 from experience.sharing import files, folder, links, syncing
 from experience.sharing.links import Link

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from experience import clock
 from experience.errors import ExperienceError
-from experience.lesson import Change, Correction, Lesson, Origin, Status, is_uid
+from experience.lessons.lesson import Change, Correction, Lesson, Origin, Status, is_uid
 from experience.library import Library
 from experience.sharing import folder, links
 from experience.sharing.links import Link

@@ -7,8 +7,7 @@ from typing import Any
 from experience import home as our_home
 from experience import textfile
 from experience.errors import StoreError
-from experience.recalling import index
-from experience.store import backups, rows
+from experience.store import backups, recall_index, rows
 from experience.store.lessons import Store
 from gates.redaction.credentials import MASK
 
@@ -45,7 +44,7 @@ def erase_from_rows(store: Store, secret: str) -> set[int]:
                 assignments = ", ".join(f"{column} = :{column}" for column in columns)
                 store.db.execute(f"UPDATE {table} SET {assignments} WHERE rowid = :id", rows.encode(masked))
                 touched.add(row["owner"])
-    index.rebuild(store.db, store.where())
+    recall_index.rebuild(store.db, store.where())
     return touched - {None}
 
 

@@ -9,9 +9,8 @@ from datetime import datetime
 from attrs import evolve
 
 from experience import clock
-from experience.lesson import Change, Evidence, Lesson, Origin, Text
-from experience.recalling import index
-from experience.store import database, rows
+from experience.lessons.lesson import Change, Evidence, Lesson, Origin, Text
+from experience.store import database, recall_index, rows
 
 
 class Store:
@@ -116,5 +115,5 @@ class Store:
 
     def _indexed(self, lesson: Lesson) -> Lesson:
         (stored,) = self.where("number = ?", lesson.number)
-        index.update(self.db, stored)
+        recall_index.update(self.db, stored)
         return stored

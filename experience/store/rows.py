@@ -8,7 +8,7 @@ from typing import Any
 from attrs import asdict
 
 from experience import clock
-from experience.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
 from gates.fingerprint import Fingerprint, Target
 from gates.verdict import Verdict
 

@@ -44,8 +44,8 @@ def _is_dsh(record: Record) -> bool:
 
 
 FORMATS = (
-    Format("claude-code", "claude_code", _is_claude_code, "CLAUDE_CONFIG_DIR", "~/.claude", ("projects",)),
-    Format("codex", "codex", _is_codex, "CODEX_HOME", "~/.codex", ("sessions", "archived_sessions")),
+    Format("claude-code", "claude_code.reader", _is_claude_code, "CLAUDE_CONFIG_DIR", "~/.claude", ("projects",)),
+    Format("codex", "codex.reader", _is_codex, "CODEX_HOME", "~/.codex", ("sessions", "archived_sessions")),
     Format("dsh", "dsh", _is_dsh, "DSH_HOME", "~/.dsh", ("sessions",)),
 )
 

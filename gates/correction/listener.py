@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from gates.correction.grammar import Stance
-from gates.correction.rules import Rule, objects, rules_in, words
+from gates.correction.statements import Rule, objects, rules_in, words
 from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
 from gates.shell import invocations

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from commands import chat
+from commands.cli import chat
 from tests.acts import NO_YAML, given, missing_module, typed
 
 MODULES = ("yaml", "lxml", "numpy", "redis", "httpx", "pandas", "scipy")

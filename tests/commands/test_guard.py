@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commands.guard import objection
+from commands.cli.table import VERBS
+from commands.hook.guard import objection
 from commands.hosts import HOSTS
 from commands.hosts.events import Event, Kind
-from commands.table import VERBS
 
 
 @pytest.fixture

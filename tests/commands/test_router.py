@@ -7,8 +7,8 @@ import sys
 import click
 import pytest
 
-from commands import router
-from commands.table import VERBS
+from commands.cli import router
+from commands.cli.table import VERBS
 from experience import Library
 from tests.acts import NO_YAML, missing_module, typed
 from tests.support import REPOSITORY, need

@@ -13,9 +13,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from experience import ExperienceError, Library, Status, Text, proposals
+from experience import ExperienceError, Library, Status, Text
 from experience.exchange import document, merging
-from experience.recalling import wording
+from experience.lessons import wording
+from experience.review import proposals
 from tests.acts import given, missing_module, typed
 
 MODULES = ("yaml", "lxml", "numpy", "redis")

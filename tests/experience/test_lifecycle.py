@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 
-from experience import ExperienceError, Library, Status, Text, intake, proposals, review
-from experience.lesson import Evidence
+from experience import ExperienceError, Library, Status, Text, intake
+from experience.lessons.lesson import Evidence
+from experience.review import inbox, proposals
 from tests.acts import NO_YAML, given, missing_module, repository
 
 
@@ -42,7 +43,7 @@ def test_new_evidence_leaves_an_edited_lesson_as_it_was_edited(library):
 
 
 def test_approval_binds_the_text_that_was_shown(library):
-    shown = review.card(library, library.get(missing_module().lesson)).digest
+    shown = inbox.card(library, library.get(missing_module().lesson)).digest
     library.edit(1, Text("Something else", ("rm -r build",)))
 
     with pytest.raises(ExperienceError, match="changed since it was shown"):
@@ -165,11 +166,11 @@ def test_two_harms_raise_a_lesson_and_only_a_person_retires_it(library):
     for _ in range(2):
         intake.record_outcome(library, 1, helped=False)
 
-    assert [card.reason for card in review.inbox(library).raised] == ["stale: it has harmed 2 times"]
+    assert [card.reason for card in inbox.inbox(library).raised] == ["stale: it has harmed 2 times"]
     assert given(NO_YAML)
 
     library.approve(1)
-    assert review.inbox(library).raised == []
+    assert inbox.inbox(library).raised == []
 
 
 CHANGES = {

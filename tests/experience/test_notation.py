@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experience import ExperienceError, Text, notation, textfile
+from experience import ExperienceError, Text, textfile
+from experience.lessons import notation
 
 
 @pytest.mark.parametrize(

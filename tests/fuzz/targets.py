@@ -10,8 +10,8 @@ import zstandard
 from experience.transcripts import NotATranscript, open_trace
 from gates import shell
 from gates.correction import Listener
-from gates.distil import distil
-from gates.episodes import Tracker
+from gates.draft.distil import distil
+from gates.episodes.tracker import Tracker
 from gates.redaction import findings, hide_paths, redact
 from gates.redaction.credentials import SECRETS
 from gates.rules import Limits, judge

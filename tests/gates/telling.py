@@ -18,8 +18,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gates.distil import Draft, distil
-from gates.episodes import Tracker
+from gates.draft.distil import Draft, distil
+from gates.episodes.tracker import Tracker
 from gates.rules import Limits, judge
 from gates.trace import Call, Edit, Event, Happening, Message, Result, Session, Speaker, Tool
 

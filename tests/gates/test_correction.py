@@ -8,7 +8,7 @@ from gates.correction import Listener
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
 from gates.correction.grammar import Stance, cued
-from gates.correction.rules import Rule, rules_in
+from gates.correction.statements import Rule, rules_in
 from gates.trace import Call, Event, Happening, Message, Place, Result, Speaker, Tool
 
 

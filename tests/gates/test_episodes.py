@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gates.episodes import Tracker
-from gates.outcome import judge_outcome
+from gates.episodes.tracker import Tracker
+from gates.outcome.judge import judge_outcome
 from gates.trace import Call, Place, Session, Tool
 from tests.gates.telling import ROOT, entries, judged, stories
 

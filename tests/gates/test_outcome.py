@@ -1,7 +1,7 @@
 import pytest
 
 from gates.fingerprint import Fingerprint, Target
-from gates.outcome import Outcome, judge_outcome, missing_targets
+from gates.outcome.judge import Outcome, judge_outcome, missing_targets
 from gates.trace import Call, Result
 from tests.gates.telling import entries, lesson, stories
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gates.outputs import only_reads
-from gates.results import real_result
-from gates.symptom import shows, symptom_of
+from gates.output.result import only_reads
+from gates.output.results import real_result
+from gates.output.symptom import shows, symptom_of
 from gates.trace import Call, Result, Tool
 
 NOISE = "".join(f"Compiling part {number}\n" for number in range(3000))

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.libraries import made_up, stock
 from benchmarks.relevance import SAMPLES, Sample, hits
-from experience.recalling.explain import explain
+from experience.diagnosis.explain import explain
 from tests.support import SHARED, need
 
 

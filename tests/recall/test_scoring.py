@@ -4,10 +4,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from recall import budget, postings, scoring
-from recall.describe import profile_of
-from recall.profile import Profile
-from recall.query import MAX_CHARACTERS, Query, of_action
+from recall import budget
+from recall.lesson import postings
+from recall.lesson.build import profile_of
+from recall.lesson.profile import Profile
+from recall.match import scoring
+from recall.query.query import MAX_CHARACTERS, Query, of_action
 
 CHATTER = (
     "Morning! I was out yesterday, so I am only now catching up on what the others did. Lunch is at noon. "

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall.glossary import error_classes, plain_words
-from recall.rarity import EVERYDAY, FAMILIAR, UNIQUE, UNUSUAL, rarity
-from recall.tokens import terms, words
+from recall.text.glossary import error_classes, plain_words
+from recall.text.rarity import EVERYDAY, FAMILIAR, UNIQUE, UNUSUAL, rarity
+from recall.text.tokens import terms, words
 
 
 def test_flags_and_dotted_names_are_one_word_each():

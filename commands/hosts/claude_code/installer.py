@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from commands.hosts import json_settings
 from commands.hosts.claude_code.adapter import EDIT_TOOLS, MEMORY_COMMAND, PLUGIN_COMMAND, SHELL_TOOLS
-from commands.hosts.hook_definitions import PARTING, PATIENT, QUICK, Hook
-from commands.hosts.json_settings import Document, drop, editing, section
-from commands.hosts.plan import MARK, Patch, Plan, Setup
-from commands.hosts.user_files import is_ours, text_of
+from commands.hosts.install import json_settings
+from commands.hosts.install.hook_definitions import PARTING, PATIENT, QUICK, Hook
+from commands.hosts.install.json_settings import Document, drop, editing, section
+from commands.hosts.install.plan import MARK, Patch, Plan, Setup
+from commands.hosts.install.user_files import is_ours, text_of
 from experience import __version__
-from experience.health import Check
+from experience.store.health import Check
 
 MARKETPLACE = "experience-store"
 PLUGIN = f"experience@{MARKETPLACE}"

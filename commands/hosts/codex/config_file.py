@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import tomlkit
 
 from commands.hosts.events import value_at
-from commands.hosts.json_settings import section
+from commands.hosts.install.json_settings import section
 
 
 def with_entry(text: str, table: str, name: str, entry: Mapping[str, object]) -> str:

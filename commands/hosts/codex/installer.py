@@ -6,15 +6,15 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from commands.hosts import json_settings
 from commands.hosts.codex import config_file
 from commands.hosts.codex.adapter import EDIT_TOOL, SHELL_TOOL
 from commands.hosts.events import text_at, value_at
-from commands.hosts.hook_definitions import PARTING, PATIENT, QUICK, Hook
-from commands.hosts.json_settings import Document, editing, section
-from commands.hosts.plan import Patch, Plan, Setup
-from commands.hosts.user_files import text_of
-from experience.health import Check
+from commands.hosts.install import json_settings
+from commands.hosts.install.hook_definitions import PARTING, PATIENT, QUICK, Hook
+from commands.hosts.install.json_settings import Document, editing, section
+from commands.hosts.install.plan import Patch, Plan, Setup
+from commands.hosts.install.user_files import text_of
+from experience.store.health import Check
 
 # Codex's trust is bound to each definition: change one, even its timeout, and it is skipped until trusted again.
 HOOKS = (

@@ -8,9 +8,9 @@ from pathlib import Path
 from commands.hosts.dsh import patch_file
 from commands.hosts.dsh.adapter import EDIT_TOOLS, SHELL_TOOLS
 from commands.hosts.events import text_at
-from commands.hosts.plan import Patch, Plan, Setup
-from commands.hosts.user_files import text_of
-from experience.health import Check
+from commands.hosts.install.plan import Patch, Plan, Setup
+from commands.hosts.install.user_files import text_of
+from experience.store.health import Check
 
 PLUGIN = "plugin.mjs"
 PLUGIN_ROW, TOOLS_ROW = ROW_IDS = ("experience-store", "experience-store-tools")

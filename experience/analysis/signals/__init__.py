@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
-from experience.analysis.engine import Engine
 from experience.analysis.findings import Finding
 from experience.analysis.signals import (
     delegation,
@@ -16,6 +15,7 @@ from experience.analysis.signals import (
     tool_misuse,
     tooling_gaps,
 )
+from experience.analysis.tables.engine import Engine
 from experience.errors import ExperienceError, suggestion
 
 

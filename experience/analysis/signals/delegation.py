@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from experience.analysis.engine import Engine
-from experience.analysis.equipment import built_in_agents, defined_agents
+from experience.analysis.classify.equipment import built_in_agents, defined_agents
+from experience.analysis.classify.topics import alike, topic_of
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted, ranking
-from experience.analysis.rows import CallRow, EventRow, FileRow
-from experience.analysis.topics import alike, topic_of
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import CallRow, EventRow, FileRow
 
 _GENERAL = frozenset(("general-purpose", "claude", "default", "worker", "subagent", "subagent_fork", ""))
 _EXPLORING = topic_of("explore search find locate map trace scan survey investigate analyze analyse look")

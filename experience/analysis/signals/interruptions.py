@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from experience.analysis.engine import Engine
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted, ranking
-from experience.analysis.rows import EventRow, shortened
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import EventRow, shortened
 
 SOON = 20
 """A read within this many calls of a compaction is put down to it."""

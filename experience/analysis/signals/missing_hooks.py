@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from experience.analysis.engine import Engine
-from experience.analysis.failures import REFUSAL
+from experience.analysis.classify.failures import REFUSAL
+from experience.analysis.classify.topics import alike
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
-from experience.analysis.rows import CallRow, EventRow, LessonRow
-from experience.analysis.topics import alike
-from gates.correction.rules import Rule
-from gates.files import name_of
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import CallRow, EventRow, LessonRow
+from gates.correction.statements import Rule
+from gates.fix.files import name_of
 
 OFTEN = 3
 

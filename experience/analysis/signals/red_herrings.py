@@ -8,12 +8,12 @@ from itertools import zip_longest
 
 from attrs import frozen
 
-from experience.analysis import cues
-from experience.analysis.engine import Engine
+from experience.analysis.classify import cues
+from experience.analysis.classify.topics import only_points, topic_of
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
-from experience.analysis.rows import CallRow, TurnRow
-from experience.analysis.topics import only_points, topic_of
-from gates.files import name_of
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import CallRow, TurnRow
+from gates.fix.files import name_of
 
 SHORTEST_RUN = 3
 _A_RESULT = 200

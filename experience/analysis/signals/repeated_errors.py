@@ -7,15 +7,15 @@ from functools import lru_cache
 
 from attrs import define, field
 
-from experience.analysis import failures
-from experience.analysis.engine import Engine
+from experience.analysis.classify import failures
+from experience.analysis.classify.fixes import what_worked
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted, quotable, ranking
-from experience.analysis.fixes import what_worked
-from experience.analysis.rows import CallRow, LessonRow
-from gates import causes
-from gates.distil import Draft
-from gates.files import name_of
-from gates.symptom import shows
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import CallRow, LessonRow
+from gates.draft.distil import Draft
+from gates.fix.files import name_of
+from gates.output import causes
+from gates.output.symptom import shows
 
 _VARIOUS_MISSING = "various commands not found"
 """Programs that were each missed only once still make a habit together."""

@@ -5,10 +5,10 @@ from itertools import groupby
 from math import ceil
 from statistics import median
 
-from experience.analysis.engine import Engine
+from experience.analysis.classify.topics import alike
 from experience.analysis.findings import Finding, Remedy, Tally, code, counted
-from experience.analysis.rows import TurnRow
-from experience.analysis.topics import alike
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import TurnRow
 
 WIDE_RATIO, WIDE_GAP = 3, 5
 _STEPS_QUOTED = 4

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from experience.analysis.engine import Engine
-from experience.analysis.equipment import BUILT_IN_TOOLS, may_lack_search
+from experience.analysis.classify.equipment import BUILT_IN_TOOLS, may_lack_search
+from experience.analysis.classify.habits import STANDS_IN_FOR
 from experience.analysis.findings import Finding, Remedy, Tally, counted
-from experience.analysis.habits import STANDS_IN_FOR
-from experience.analysis.rows import CallRow, FileRow
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import CallRow, FileRow
 
 
 def find(engine: Engine) -> Iterator[Finding]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from experience.analysis.engine import Engine
+from experience.analysis.classify.habits import LOOKERS
 from experience.analysis.findings import MOST_EVIDENCE, Finding, Remedy, Tally, code, counted
-from experience.analysis.habits import LOOKERS
-from experience.analysis.rows import CallRow
+from experience.analysis.tables.engine import Engine
+from experience.analysis.tables.rows import CallRow
 
 MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 8
 _LONGEST = 8

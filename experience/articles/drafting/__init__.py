@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from experience.articles import gate
+from experience.articles import checks
+from experience.articles.article_folder import Article, Shelf
+from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
-from experience.articles.drafting.exhibits import Exhibits
+from experience.articles.drafting.sections import tell
 from experience.articles.drafting.survey import Survey, survey
-from experience.articles.drafting.telling import tell
-from experience.articles.shelf import Article, Shelf
 from experience.articles.sources import Source
 
 _MOST_REASONS = 4
@@ -28,15 +28,15 @@ def _chosen(found: Survey, root: str) -> list[Case]:
     reasons: list[str] = []
     for case in found.cases:
         is_slight = chosen and case.is_slight_beside(chosen[0])
-        if len(chosen) == gate.MOST_PROBLEMS or is_slight or any(map(case.overlaps, chosen)):
+        if len(chosen) == checks.MOST_PROBLEMS or is_slight or any(map(case.overlaps, chosen)):
             continue
         exhibits = Exhibits(root)
-        if faults := list(gate.unproven(exhibits.problem(case), exhibits.dossier, found.later)):
+        if faults := list(checks.unproven(exhibits.problem(case), exhibits.dossier, found.later)):
             reasons.append(f"The problem at line {exhibits.record(case.failure).line}: {faults[0]}")
         else:
             chosen.append(case)
     if not chosen:
-        raise gate.RefusalError(_why_not([*reasons, *found.dismissed]))
+        raise checks.RefusalError(_why_not([*reasons, *found.dismissed]))
     return chosen
 
 

@@ -7,7 +7,7 @@ from attrs import frozen
 from experience.articles import remarks
 from experience.articles.drafting.excerpts import gist
 from experience.articles.records import Located
-from gates.runs import terms_of
+from gates.shell.runs import terms_of
 from gates.trace import Speaker
 
 _EVERYDAY_WORD = 3

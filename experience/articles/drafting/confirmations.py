@@ -9,12 +9,12 @@ from experience.articles.drafting.case import Attempt, Case, Remedy
 from experience.articles.drafting.excerpts import complaint_in
 from experience.articles.drafting.remedies import remedies_of
 from experience.articles.records import Located
-from gates.causes import cause_of
-from gates.deeds import Deed
-from gates.outputs import only_shows
-from gates.results import real_result
-from gates.runs import runs_of
-from gates.symptom import symptom_of
+from gates.fix.interventions import Deed
+from gates.output.causes import cause_of
+from gates.output.result import only_shows
+from gates.output.results import real_result
+from gates.output.symptom import symptom_of
+from gates.shell.runs import runs_of
 from gates.trace import Call, Result, Speaker, Tool
 
 _MERIT = 5

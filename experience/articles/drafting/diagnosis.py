@@ -6,15 +6,15 @@ from itertools import groupby
 
 from experience.articles import page
 from experience.articles.drafting import excerpts
+from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
-from experience.articles.drafting.exhibits import Exhibits
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import Role
 from experience.articles.records import Located
-from gates import roles
-from gates.results import real_result
-from gates.runs import runs_of
-from gates.symptom import symptom_of
+from gates.output.results import real_result
+from gates.output.symptom import symptom_of
+from gates.shell import roles
+from gates.shell.runs import runs_of
 from gates.trace import Call, Result, Speaker, Tool
 
 _MOST_STEPS = 9

@@ -7,18 +7,19 @@ from experience.articles.drafting.case import Attempt, Case
 from experience.articles.drafting.excerpts import complaint_in, gist, verdict_in
 from experience.articles.drafting.remedies import as_typed, records_of, remedies_of, rewritings
 from experience.articles.records import Located
-from gates import causes, pursuit
-from gates.changes import Change, Kind
-from gates.deeds import UNSEEN, Deed
-from gates.distil import distil
-from gates.episodes import Episode
-from gates.files import is_test, name_of
-from gates.fix import Fix
-from gates.quality import why_ordinary
+from gates.draft.distil import distil
+from gates.episodes import episode
+from gates.episodes.tracker import Episode
+from gates.fix.analysis import Fix
+from gates.fix.command_diff import Change, Kind
+from gates.fix.files import is_test, name_of
+from gates.fix.interventions import UNSEEN, Deed
+from gates.output import causes
 from gates.redaction import redact
-from gates.roles import Role
 from gates.rules import Limits, judge
-from gates.runs import called, mentions, runs_of, terms_of
+from gates.rules.g7_quality import why_ordinary
+from gates.shell.roles import Role
+from gates.shell.runs import called, mentions, runs_of, terms_of
 from gates.trace import Call, Result
 
 _MERITS = {Role.CHECK: 5, Role.WORK: 4, Role.PREPARE: 4}
@@ -107,7 +108,7 @@ def _is_in_code(fix: Fix) -> bool:
 
 def _is_rerun(fix: Fix) -> bool:
     """Flags that only change what is printed make no difference."""
-    return not fix.differences_in(pursuit.Attempt(fix.success, fix.passed)) and Kind.FOLDER not in fix.kinds
+    return not fix.differences_in(episode.Attempt(fix.success, fix.passed)) and Kind.FOLDER not in fix.kinds
 
 
 def _credited(fix: Fix) -> tuple[list[Deed], list[Change]]:

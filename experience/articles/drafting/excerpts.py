@@ -6,8 +6,8 @@ from itertools import accumulate, takewhile
 
 from experience.articles import remarks
 from experience.articles.manuscript import GAP
-from gates.causes import cause_of
-from gates.symptom import normalise, shows, telling_line, troubling_lines
+from gates.output.causes import cause_of
+from gates.output.symptom import normalise, shows, telling_line, troubling_lines
 
 _WHOLE = 12
 """So many lines are quoted as they are."""

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from experience.articles.drafting.case import Remedy
 from experience.articles.records import Located
-from gates.changes import Change, Kind
-from gates.deeds import UNSEEN, Deed
-from gates.files import facts, is_config
+from gates.draft.steps import folder_name, subject_of
+from gates.fix.command_diff import Change, Kind
+from gates.fix.files import facts, is_config
+from gates.fix.interventions import UNSEEN, Deed
 from gates.redaction import redact
 from gates.redaction.credentials import MASK
-from gates.roles import Role
-from gates.runs import Run, mentions, runs_of
-from gates.steps import folder_name, subject_of
+from gates.shell.roles import Role
+from gates.shell.runs import Run, mentions, runs_of
 from gates.trace import Call, Edit, Result
 
 

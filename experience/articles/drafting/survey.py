@@ -11,7 +11,7 @@ from experience.articles import remarks
 from experience.articles.drafting import confirmations, episodes
 from experience.articles.drafting.case import Case
 from experience.articles.records import Located, Record, located
-from gates.episodes import Episode, Tracker
+from gates.episodes.tracker import Episode, Tracker
 from gates.trace import Call, Entry, Session, Speaker
 
 _REMEMBERED_RECORDS = 300

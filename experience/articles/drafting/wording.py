@@ -4,8 +4,8 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
+from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Remedy
-from experience.articles.drafting.exhibits import Exhibits
 
 _MOST_LISTED = 3
 

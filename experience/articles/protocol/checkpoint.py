@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from experience.articles.gate import RefusalError
+from experience.articles.checks import RefusalError
 from experience.articles.manuscript import Card, Role
 from experience.articles.protocol import chunks
 from experience.articles.records import Kind, Record

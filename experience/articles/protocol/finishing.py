@@ -5,11 +5,11 @@ from datetime import datetime
 
 import yaml
 
-from experience.articles import gate
+from experience.articles import checks
+from experience.articles.article_folder import Article, Shelf
 from experience.articles.manuscript import CITATION, LANGUAGES, SECTIONS, Dossier, Manuscript, Problem
 from experience.articles.protocol import reduction, tasks
 from experience.articles.protocol.checkpoint import Checkpoint
-from experience.articles.shelf import Article, Shelf
 from experience.errors import ExperienceError
 from gates.redaction import findings
 
@@ -29,7 +29,7 @@ def finalize(
 ) -> Article:
     _require_every_chunk(checkpoint)
     if found := findings(markdown, publishing=True):
-        raise gate.PrivacyError(found)  # Said here, its line is one that the writer can find.
+        raise checks.PrivacyError(found)  # Said here, its line is one that the writer can find.
     manuscript = parse(markdown, language)
     article = shelf.publish(manuscript, _dossier(checkpoint, manuscript), checkpoint.later, now)
     checkpoint.db.execute("UPDATE run SET article = ?", (article.path.removeprefix(str(shelf.folder))[1:],))
@@ -84,7 +84,7 @@ def _require_every_chunk(checkpoint: Checkpoint) -> None:
     unread = {state: status.tasks[state] for state in ("waiting", "claimed", "failed") if status.tasks[state]}
     if unread:
         counts = ", ".join(f"{count} {state}" for state, count in unread.items())
-        raise gate.RefusalError([f"Chunks are missing ({counts}), and they could hold evidence against the fix."])
+        raise checks.RefusalError([f"Chunks are missing ({counts}), and they could hold evidence against the fix."])
     for task in range(1, checkpoint.next_task):
         checkpoint.chunk(task)
 

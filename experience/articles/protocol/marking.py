@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import astuple
 
 from experience import textfile
-from experience.articles import gate
+from experience.articles import checks
 from experience.articles.manuscript import Card, Role
 from experience.articles.protocol import chunks, reduction, tasks
 from experience.articles.protocol.checkpoint import Checkpoint, opened
@@ -64,7 +64,7 @@ def _add_cards(checkpoint: Checkpoint, chunk: bytes, items: list[object]) -> Non
         card = _card(item, number)
         if card.at not in places:
             raise ExperienceError(f"Card {number}: its `at` names no record of this chunk.")
-        if fault := gate.misquoted(card, chunks.text_at(card.at, [chunk])):
+        if fault := checks.misquoted(card, chunks.text_at(card.at, [chunk])):
             raise ExperienceError(f"Card {number}: {fault}.")
         checkpoint.db.execute("INSERT OR IGNORE INTO cards (role, at, quote, claim) VALUES (?, ?, ?, ?)", astuple(card))
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from experience.articles.article_folder import Shelf
 from experience.articles.protocol import chunks
 from experience.articles.protocol.checkpoint import RESTART, SUFFIX, Checkpoint, opened
 from experience.articles.protocol.tasks import READ, Status, status
 from experience.articles.records import Located, located
-from experience.articles.shelf import Shelf
 from experience.articles.sources import Source
 from experience.errors import ExperienceError
 from gates.trace import Message, Speaker

@@ -10,12 +10,12 @@ from tests.builders import fixed
 from tests.commands.hosts.stand_ins import SYMPTOM
 
 BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
-PACKAGES = {"commands", "experience", "experience.store", "gates"}
+PACKAGES = {"commands", "experience", "experience.lessons", "experience.store", "gates", "gates.output"}
 OURS = (
-    *("experience_store_launch", "commands.hook", "commands.hosts", "commands.guard", "recall", "decay"),
+    *("experience_store_launch", "commands.hook", "commands.hosts", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
-    *("experience.quickjson", "experience.store.database", "experience.recalling"),
-    *("gates.symptom", "gates.causes", "gates.patterns"),
+    *("experience.quickjson", "experience.store.database", "experience.injection", "experience.lessons.wording"),
+    *("gates.output.symptom", "gates.output.causes", "gates.patterns"),
 )
 MOMENTS = {
     "prompt": lambda host: host.prompt(f"The tests fail with {SYMPTOM}"),
@@ -39,7 +39,7 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
     reply, imported = traced(*host.hook, stdin=json.dumps(MOMENTS[moment](host)))
 
     assert bool(reply) == (moment == "prompt")
-    assert "commands.hook" in imported
+    assert "commands.hook.main" in imported
     assert "json" not in imported
     extra = imported - unavoidable - BEYOND_JSON_AND_SQLITE - PACKAGES
     assert {name for name in extra if not name.startswith(OURS)} == set()
@@ -51,4 +51,4 @@ def test_a_stop_that_teaches_a_lesson_does_without_the_slow_imports(host):
     reply, imported = traced(*host.hook, stdin=json.dumps(host.stop()))
 
     assert "1 lesson waits" in reply
-    assert imported.isdisjoint({"cattrs", "click", "hashlib", "orjson", "recall.scoring", "rich", "subprocess"})
+    assert imported.isdisjoint({"cattrs", "click", "hashlib", "orjson", "recall.match.scoring", "rich", "subprocess"})

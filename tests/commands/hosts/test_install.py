@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from commands import router
-from commands.hook import DEADLINE, PATIENT_DEADLINE
-from commands.hosts import HOSTS, health, launcher
+from commands.cli import router
+from commands.cli.request import Channel, Request
+from commands.hook.main import DEADLINE, PATIENT_DEADLINE
+from commands.hosts import HOSTS
 from commands.hosts.codex import installer as codex_installer
-from commands.hosts.hook_definitions import PATIENT, QUICK
-from commands.hosts.plan import Setup
-from commands.request import Channel, Request
+from commands.hosts.install import health, launcher
+from commands.hosts.install.hook_definitions import PATIENT, QUICK
+from commands.hosts.install.plan import Setup
 from experience.actor import Actor
 from experience.errors import ExperienceError
 from tests.commands.hosts.stand_ins import COMMAND, SYMPTOM, run

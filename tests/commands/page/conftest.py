@@ -5,11 +5,11 @@ from attrs import evolve
 from flask.testing import FlaskClient
 
 from commands.page.app import create_app
+from commands.page.reviewer import Visitor
 from commands.page.server import serving
-from commands.page.visitor import Visitor
 from experience import clock
 from experience.actor import Actor
-from experience.lesson import Change, Origin, Text
+from experience.lessons.lesson import Change, Origin, Text
 from experience.library import Library
 from tests.support import need
 

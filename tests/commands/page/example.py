@@ -7,8 +7,8 @@ from freezegun import freeze_time
 
 from experience import capture, clock
 from experience.actor import Actor
+from experience.injection import moments
 from experience.library import Library
-from experience.recalling import moments
 from tests.builders import failed, injected, ran, story
 
 PERSON = Actor("person (terminal)", is_person=True)

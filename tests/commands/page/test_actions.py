@@ -1,9 +1,9 @@
 import pytest
 from attrs import evolve
 
-from commands import router
+from commands.cli import router
 from commands.page.actions import ACTIONS
-from experience.lesson import Status, Text
+from experience.lessons.lesson import Status, Text
 
 
 @pytest.fixture

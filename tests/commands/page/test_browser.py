@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from experience.lesson import Status, Text
+from experience.lessons.lesson import Status, Text
 from tests.commands.hosts.stand_ins import ClaudeCode
 from tests.commands.page import example
 

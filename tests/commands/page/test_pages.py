@@ -6,8 +6,9 @@ import pytest
 
 from commands.page import pages
 from commands.page.actions import ACTIONS
-from experience import clock, review
-from experience.lesson import Correction, Evidence, Origin, Status, Text
+from experience import clock
+from experience.lessons.lesson import Correction, Evidence, Origin, Status, Text
+from experience.review import inbox
 from tests.commands.page import example
 from tests.support import REPOSITORY
 
@@ -29,7 +30,7 @@ def listed(client):
 
 
 def test_a_card_holds_all_that_is_needed_to_decide(read, library):
-    card = review.card(library, library.get(example.candidate(library, "yaml")))
+    card = inbox.card(library, library.get(example.candidate(library, "yaml")))
 
     page = read("/")
 

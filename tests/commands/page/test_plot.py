@@ -5,7 +5,7 @@ from freezegun import freeze_time
 
 from commands.page.plot import plot
 from experience import clock
-from experience.lesson import Change
+from experience.lessons.lesson import Change
 
 
 def ranks(line):

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from commands import chat
+from commands.cli import chat
 from commands.page.server import serving
 from tests.commands.hosts.stand_ins import COMMAND
 

@@ -1,6 +1,6 @@
 import pytest
 
-from experience.corrections import hearing
+from experience.corrections import ways_in
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"
 
@@ -36,7 +36,7 @@ def test_recall_says_why_it_has_nothing(library, run):
 
 
 def test_check_shows_a_correction_each_time_but_once_in_a_named_session(library, run, data):
-    correction = hearing.state(library, "use pnpm here", "npm install")
+    correction = ways_in.state(library, "use pnpm here", "npm install")
 
     def shown(*options):
         return [finding["id"] for finding in data("check", "npm install -D vite", *options)]

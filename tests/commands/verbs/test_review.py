@@ -2,7 +2,8 @@ import click
 import pytest
 from freezegun import freeze_time
 
-from experience import Text, proposals
+from experience import Text
+from experience.review import proposals
 from tests.acts import NO_YAML, given, learned, missing_module, repository
 from tests.builders import edited, fixed
 

@@ -1,7 +1,7 @@
 import os
 from pathlib import Path
 
-from experience import lifecycle
+from experience.lessons import lifecycle
 
 
 def test_it_passes_in_an_agents_shell_and_leaves_the_home_alone(run, monkeypatch):

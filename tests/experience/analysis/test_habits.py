@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experience.analysis.habits import STANDS_IN_FOR, habits_of
+from experience.analysis.classify.habits import STANDS_IN_FOR, habits_of
 
 
 @pytest.mark.parametrize(

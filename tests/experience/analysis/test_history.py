@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from experience import ExperienceError, History, Library, capture, extract_tool_sequences, workers
-from experience.analysis import loading, reading
-from experience.analysis.schema import describe
+from experience.analysis.tables import loading, reading
+from experience.analysis.tables.schema import describe
 from experience.transcripts import transcripts_in
 from tests.builders import HOSTS, answered, asked, failed, ran, story
 from tests.experience.analysis.stories import findings, query, session

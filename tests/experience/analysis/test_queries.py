@@ -1,8 +1,8 @@
 import pytest
 
 from experience import ExperienceError, History, Library, capture
-from experience.analysis import queries
-from experience.analysis.engine import Engine
+from experience.analysis.tables import queries
+from experience.analysis.tables.engine import Engine
 from tests.builders import asked, fixed, ran
 from tests.experience.analysis.stories import query, session
 

@@ -2,7 +2,7 @@ import re
 
 from freezegun import freeze_time
 
-from commands.rendering import as_json
+from commands.cli.rendering import as_json
 from experience import History
 from tests.builders import answered, asked, compacted, failed, ran, refused
 from tests.experience.analysis.stories import delegated, session

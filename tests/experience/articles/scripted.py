@@ -8,7 +8,7 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from commands.terminal import main
+from commands.cli.terminal import main
 from experience.articles.manuscript import SECTIONS
 from tests.builders import answered, asked, edited, failed, ran, story
 

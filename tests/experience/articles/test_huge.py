@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experience.articles import huge, sources
+from experience.articles import oversized, sources
 from experience.transcripts import lines
 from gates import redaction
 from gates.trace import Call, Message, Result
@@ -18,10 +18,10 @@ LOG = "".join(f'{number} "读取" C:\\ 🙂 {KEY}\n' for number in range(6000)) 
 @pytest.fixture(autouse=True, scope="module")
 def _small_limits():
     with pytest.MonkeyPatch.context() as patch:
-        for module in (huge, lines):
+        for module in (oversized, lines):
             patch.setattr(module, "MAX_LINE_BYTES", 100_000)
-        patch.setattr(huge, "LONGEST_WHOLE", 500)
-        patch.setattr(huge, "_PIECE", 300)
+        patch.setattr(oversized, "LONGEST_WHOLE", 500)
+        patch.setattr(oversized, "_PIECE", 300)
         patch.setattr(redaction, "_BLOCK", 20_000)
         yield
 

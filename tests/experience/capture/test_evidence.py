@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from experience import capture
-from experience.capture.mistakes import most_repeated
+from experience.review.mistakes import most_repeated
 from tests.builders import HOSTS, asked, ran, story
 from tests.experience.capture.stories import fix, fixing, knowledge, missing
 

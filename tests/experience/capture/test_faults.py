@@ -8,7 +8,7 @@ import time
 import pytest
 
 from experience import Library, Text
-from experience.recalling import wording
+from experience.lessons import wording
 from tests.builders import HOSTS, answered, asked, edited, failed, injected, ran, refused, story
 from tests.experience.capture.stories import fix, fixing, knowledge, missing
 from tests.support import EXPERIENCE

@@ -2,7 +2,7 @@
 
 import pytest
 
-from experience.recalling import moments
+from experience.injection import moments
 from tests.builders import HOSTS, answered, asked, failed, injected, ran, story
 from tests.experience.capture.stories import fixing, missing
 

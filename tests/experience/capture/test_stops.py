@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experience import Library, capture
-from experience.capture import cursors
 from experience.capture.reading import CONTEXT_BYTES, USUAL_TURN_CALLS
 from experience.sharing import publishing
+from experience.store import cursors
 from tests.builders import HOSTS, answered, asked, edited, failed, ran, story
 from tests.experience.capture.stories import chores, fix, fixing, knowledge, missing
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from experience import Library, capture, workers
-from experience.capture import history
+from experience.capture import learning
 from tests.builders import HOSTS, asked
 from tests.experience.capture.stories import fixing, knowledge
 
@@ -29,8 +29,8 @@ def test_workers_give_the_same_lessons_under_the_same_ids(files, tmp_path, proje
     alone = result(tmp_path / "alone", files)
     for name in ("experience.py", "pickle.py"):
         (project / name).write_text("raise SystemExit('a module of the project was imported')")
-    scan, left_to_the_parent = history.scan, []
-    monkeypatch.setattr(history, "scan", lambda *given, **more: left_to_the_parent.append(given[2]) or scan(*given))
+    scan, left_to_the_parent = learning.scan, []
+    monkeypatch.setattr(learning, "scan", lambda *given, **more: left_to_the_parent.append(given[2]) or scan(*given))
     monkeypatch.setattr(workers, "BYTES_EACH", 1)
 
     assert result(tmp_path / "together", files) == alone

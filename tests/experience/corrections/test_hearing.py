@@ -3,8 +3,8 @@ import os
 import pytest
 
 from experience import capture
-from experience.corrections import hearing
-from experience.recalling import moments
+from experience.corrections import ways_in
+from experience.injection import moments
 from tests.builders import HOSTS, answered, asked, ran, refused, story
 
 
@@ -72,7 +72,7 @@ def test_once_approved_it_leads_the_briefing_and_meets_the_action_once_a_session
 
 
 def test_an_approved_correction_never_decays(library):
-    hearing.state(library, "use pnpm")
+    ways_in.state(library, "use pnpm")
 
     assert [(one.freshness, one.dormant) for one in library.decay(age=10_000).lessons] == [(1, False)]
 
@@ -80,7 +80,7 @@ def test_an_approved_correction_never_decays(library):
 def test_stating_a_rule_approves_the_candidate_that_says_the_same(library):
     (candidate,) = learn(library, corrected())
 
-    stated = hearing.state(library, "use pnpm, not npm")
+    stated = ways_in.state(library, "use pnpm, not npm")
 
     assert (stated.id, stated.title, stated.pitfalls) == (candidate.id, "use pnpm, not npm", ("npm install",))
     assert stated.status == "verified"

@@ -3,11 +3,11 @@ from datetime import datetime
 import pytest
 from filelock import FileLock
 
-from experience.corrections import lines
+from experience.corrections import file_format
 from experience.corrections.errors import CorrectionError
-from experience.corrections.journal import Journal, Page
-from experience.corrections.lines import Line
-from experience.lesson import Correction
+from experience.corrections.file_format import Line
+from experience.corrections.markdown_file import Journal, Page
+from experience.lessons.lesson import Correction
 
 
 def line(answer):
@@ -15,7 +15,7 @@ def line(answer):
 
 
 def answers(path):
-    return [found.correction.corrected_response for found in lines.read(Page.read(path).text)]
+    return [found.correction.corrected_response for found in file_format.read(Page.read(path).text)]
 
 
 @pytest.fixture
@@ -41,24 +41,28 @@ def test_a_full_file_is_archived_and_no_archive_is_overwritten(journal):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk"])
 def test_a_file_keeps_its_encoding_and_line_endings(journal, encoding):
-    before = f"# 纠正\r\n{lines.write(line('a'))}"
+    before = f"# 纠正\r\n{file_format.write(line('a'))}"
     journal.file.write_bytes(before.encode(encoding))
 
     journal.append(line("b"))
 
     assert answers(journal.file) == ["a", "b"]
-    assert journal.file.read_bytes().decode(encoding) == f"{before}\r\n{lines.write(line('b'))}\r\n"
+    assert journal.file.read_bytes().decode(encoding) == f"{before}\r\n{file_format.write(line('b'))}\r\n"
 
 
 def test_a_damaged_file_is_backed_up_and_keeps_every_readable_line(journal):
-    damaged = b"\xff\xfe\x00junk\n" + f"{lines.write(line('a'))}\na note\n".encode() + b"\x00" * 40
+    damaged = b"\xff\xfe\x00junk\n" + f"{file_format.write(line('a'))}\na note\n".encode() + b"\x00" * 40
     journal.file.write_bytes(damaged)
 
     journal.append(line("b"))
 
     (backup,) = journal.file.parent.glob("*.bak")
     assert backup.read_bytes() == damaged
-    assert journal.file.read_text("utf-8").splitlines() == [lines.write(line("a")), "a note", lines.write(line("b"))]
+    assert journal.file.read_text("utf-8").splitlines() == [
+        file_format.write(line("a")),
+        "a note",
+        file_format.write(line("b")),
+    ]
 
 
 def test_a_writer_waits_for_the_lock_and_then_says_why_it_gave_up(journal):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experience.corrections import lines
-from experience.corrections.lines import Line, Unreadable
-from experience.lesson import Correction
+from experience.corrections import file_format
+from experience.corrections.file_format import Line, Unreadable
+from experience.lessons.lesson import Correction
 
 NOON = datetime.fromisoformat("2026-03-18 15:30:00")
 FIELDS = "用户纠正: wrong port | 代理回应: it is 80 | 纠正后: it is 8080"
@@ -36,13 +36,13 @@ contexts = st.recursive(
 
 
 def read(text):
-    return list(lines.read(text))
+    return list(file_format.read(text))
 
 
 def test_a_line_is_written_as_other_tools_expect():
     line = Line(NOON, Correction("端口错了", "a | b", "8080", {"skill": "部署"}))
 
-    assert lines.write(line) == (
+    assert file_format.write(line) == (
         '- 2026-03-18 15:30:00 用户纠正: 端口错了 | 代理回应: a | b | 纠正后: 8080 [上下文: {"skill": "部署"}]'
     )
 
@@ -51,7 +51,7 @@ def test_a_line_is_written_as_other_tools_expect():
 def test_any_correction_is_one_line_and_reads_back_the_same(said, response, corrected, context):
     line = Line(NOON, Correction(said, response, corrected, context))
 
-    written = lines.write(line)
+    written = file_format.write(line)
 
     assert len(written.splitlines()) == 1
     assert read(written + "\n") == [line]
@@ -146,7 +146,7 @@ def test_an_unreadable_line_is_reported_by_number_and_spoils_no_other():
 def test_zeros_and_colours_around_a_line_do_not_spoil_it(frame):
     text = frame.format(f"- 2026-03-18 15:30:00 {FIELDS}")
 
-    assert read(text) == read(lines.salvage(text)) == [CLEAN, CLEAN]
+    assert read(text) == read(file_format.salvage(text)) == [CLEAN, CLEAN]
 
 
 @pytest.mark.parametrize("context", ['{"a": "b"}', "{a: b}"])

@@ -1,7 +1,7 @@
 import pytest
 
 from experience import Library
-from experience.corrections import hearing, scrub, take_in
+from experience.corrections import scrub, take_in, ways_in
 from experience.store import erasure
 
 
@@ -73,12 +73,12 @@ def test_a_scrubbed_secret_leaves_every_file_and_brings_no_twin(library, logger,
 
 
 def test_other_corrections_are_mirrored_only_if_the_file_exists(library, file):
-    hearing.state(library, "use pnpm")
+    ways_in.state(library, "use pnpm")
     assert not file.exists()
 
     file.touch()
-    hearing.state(library, "never edit generated files")
-    hearing.state(library.rehearsal(), "only a dry run")
+    ways_in.state(library, "never edit generated files")
+    ways_in.state(library.rehearsal(), "only a dry run")
     take_in(library)
 
     assert [row.rpartition("纠正后: ")[2] for row in file.read_text("utf-8").splitlines()] == [

@@ -2,8 +2,8 @@ import pytest
 from attrs import evolve
 
 from experience import clock
-from experience.lesson import Origin, Status, Text
-from experience.recalling.moments import Context
+from experience.injection.moments import Context
+from experience.lessons.lesson import Origin, Status, Text
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
-from experience.corrections import hearing
-from experience.lesson import Correction, Status
-from experience.recalling import moments
+from experience.corrections import ways_in
+from experience.injection import moments
+from experience.lessons.lesson import Correction, Status
 
 
 def test_a_correction_meets_its_action_once_in_a_session(library, context):
-    correction = hearing.state(library, "use pnpm here", "npm install")
+    correction = ways_in.state(library, "use pnpm here", "npm install")
 
     first, again = (moments.before_action(context(), "npm install left-pad") for _ in range(2))
 
@@ -14,13 +14,13 @@ def test_a_correction_meets_its_action_once_in_a_session(library, context):
 
 
 def test_an_action_that_obeys_or_has_nothing_to_do_with_it_gets_nothing(library, context):
-    hearing.state(library, "use pnpm here", "npm install")
+    ways_in.state(library, "use pnpm here", "npm install")
 
     assert [moments.before_action(context(), action) for action in ("pnpm install", "git status", "")] == [None] * 3
 
 
 def test_an_edit_is_an_action_too(library, context):
-    correction = hearing.state(library, "don't touch schema.prisma")
+    correction = ways_in.state(library, "don't touch schema.prisma")
 
     assert moments.before_action(context(), "db/schema.prisma\nmodel Cart {}").ids == (correction.id,)
 

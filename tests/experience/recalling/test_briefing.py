@@ -1,6 +1,6 @@
-from experience.corrections import hearing
-from experience.lesson import Status
-from experience.recalling import moments
+from experience.corrections import ways_in
+from experience.injection import moments
+from experience.lessons.lesson import Status
 from recall.budget import MAX_BRIEFING_CHARACTERS
 
 MISSING = "python: command not found"
@@ -60,7 +60,7 @@ def test_briefing_lessons_shortens_it_and_0_turns_it_off(library, known, context
 
 def test_a_correction_leads_without_having_to_recur(library, known, context):
     lesson = known("Made often", sessions=9)
-    correction = hearing.state(library, "use pnpm here")
+    correction = ways_in.state(library, "use pnpm here")
 
     assert briefed(context()) == [correction.id, lesson.id]
 

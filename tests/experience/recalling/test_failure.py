@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.libraries import made_up, stock
 from experience import capture
-from experience.recalling import moments
+from experience.injection import moments
 from tests.builders import HOSTS, fixed
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"

@@ -7,10 +7,11 @@ from freezegun import freeze_time
 
 from benchmarks.libraries import made_up, stock
 from experience import clock
-from experience.corrections import hearing
-from experience.lesson import Status, Text
+from experience.corrections import ways_in
+from experience.diagnosis import explain
+from experience.injection import moments
+from experience.lessons.lesson import Status, Text
 from experience.library import Library
-from experience.recalling import explain, moments
 from recall.budget import MAX_CHARACTERS
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"
@@ -143,7 +144,7 @@ def test_being_injected_does_not_refresh_a_lesson(library, known, context):
 
 def test_a_correction_comes_before_a_better_match(library, known, context):
     lesson = known("Regenerate the protobuf stubs", helped=9)
-    correction = hearing.state(library, "protobuf stubs are generated in CI only")
+    correction = ways_in.state(library, "protobuf stubs are generated in CI only")
 
     assert given(context(), "regenerate the protobuf stubs") == [correction.id, lesson.id]
 
@@ -209,7 +210,7 @@ def test_allow_auto_verified_lets_unapproved_lessons_in(library, known, context)
 
 def test_the_off_switch_silences_every_moment(library, known, context):
     known("yaml comes from PyYAML", ERROR, sessions=3)
-    hearing.state(library, "use pnpm here", "npm install")
+    ways_in.state(library, "use pnpm here", "npm install")
 
     def told(session):
         return [

@@ -1,7 +1,7 @@
 import pytest
 
-from experience.lesson import Correction, Status
-from experience.recalling.search import search
+from experience.lessons.lesson import Correction, Status
+from experience.store.search import search
 
 
 @pytest.mark.parametrize("text", ["用户身份", "身份", "pytest"])

@@ -1,6 +1,7 @@
 import pytest
 
-from experience.recalling import moments, wording
+from experience.injection import moments
+from experience.lessons import wording
 from recall.budget import MAX_CHARACTERS
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"

@@ -1,0 +1,93 @@
+"""Every verb, in one table for the router, the help, the docs and the pre-tool guard. It imports nothing."""
+
+
+class Verb:
+    def __init__(
+        self,
+        name: str,
+        module: str,
+        summary: str,
+        *,
+        person: bool | tuple[str, ...] = False,
+        chat: bool = True,
+        text_after: int | None = None,
+    ) -> None:
+        self.name, self.summary = name, summary
+        self.module = f"commands.verbs.{module}"
+        """Holds a click command called `name`."""
+        self.person = person
+        """Whether only a person may run it: always, never, or with one of these arguments."""
+        self.chat = chat
+        """Whether it runs in chat. One that is slow, interactive or reads files answers with the terminal command."""
+        self.text_after = text_after
+        """In chat, what follows this many arguments is one piece of text, whatever quotes and dashes it holds."""
+
+    def needs_person(self, arguments: list[str] | tuple[str, ...]) -> bool:
+        if "--help" in arguments[:1]:
+            return False
+        return self.person if isinstance(self.person, bool) else any(word in self.person for word in arguments)
+
+
+SECTIONS = {
+    "Learn and review": (
+        Verb("learn", "learn", "Learn from past sessions.", chat=False),
+        Verb("review", "review", "See what waits for approval.", person=("--approve-all", "-i", "--interactive")),
+        Verb("approve", "decide", "Let lessons reach the agent.", person=True),
+        Verb("reject", "decide", "Turn lessons down, for good.", person=True),
+        Verb("supersede", "decide", "Retire a lesson that no longer holds.", person=True, text_after=1),
+        Verb("undo", "decide", "Take back your last change to a lesson.", person=True),
+        Verb("ui", "ui", "Review in the browser.", person=True, chat=False),
+    ),
+    "Your lessons": (
+        Verb("list", "browse", "List or search the lessons."),
+        Verb("show", "browse", "Show a lesson with its evidence and history."),
+        Verb("teach", "teach", "Write a lesson of your own.", person=True, text_after=0),
+        Verb("correct", "correct", "State a rule that the agent should keep.", person=True, text_after=0),
+        Verb("edit", "teach", "Reword a lesson.", person=True, text_after=1),
+        Verb("feedback", "upkeep", "Say that a lesson helped or harmed.", person=True),
+        Verb("pin", "upkeep", "Keep a lesson from ageing.", person=True),
+        Verb("unpin", "upkeep", "Let a lesson age again.", person=True),
+        Verb("decay", "decay", "See how the lessons have aged.", person=("--apply",)),
+        Verb("archive", "upkeep", "Put lessons out of the way.", person=True),
+        Verb("restore", "upkeep", "Bring archived lessons back.", person=True),
+        Verb("redact", "upkeep", "Erase a leaked secret.", person=True, text_after=1),
+        Verb("corrections", "corrections", "Log, search and count corrections."),
+    ),
+    "Recall": (
+        Verb("recall", "recall", "See what a prompt would be given.", text_after=0),
+        Verb("check", "check", "See the corrections that bear on an action.", text_after=0),
+        Verb("why", "why", "Find out why a lesson was or was not recalled.", text_after=0),
+        Verb("debug", "why", "The same, with decay and the latest capture.", text_after=0),
+        Verb("stats", "stats", "See whether the lessons help."),
+    ),
+    "Share": (
+        Verb("share", "share", "Write lessons into the repository for your team.", person=True),
+        Verb("promote", "promote", "Turn a lesson into a written rule.", person=True),
+        Verb("export", "exchange", "Print the whole store as JSON.", chat=False),
+        Verb("import", "exchange", "Take in an export.", person=("--trust",), chat=False),
+    ),
+    "Study your sessions": (
+        Verb("analyze", "analyze", "Find where the agent wastes its time.", chat=False),
+        Verb("sql", "sql", "Query your transcripts.", chat=False),
+        Verb("schema", "schema", "Describe what can be queried."),
+        Verb("mine", "mine", "Find patterns in the agent's tool calls.", chat=False),
+        Verb("article", "article", "Turn a session into an article.", chat=False),
+    ),
+    "Set up": (
+        Verb("install", "install", "Connect your agents.", chat=False),
+        Verb("uninstall", "install", "Disconnect them, and keep the store.", chat=False),
+        Verb("config", "config", "Show or change the settings.", person=("set",)),
+        Verb("doctor", "doctor", "Check the store and the hosts.", person=("--repair",)),
+        Verb("selftest", "selftest", "Run the whole loop in a temporary home."),
+        Verb("watch", "watch", "Learn from transcripts as they grow.", chat=False),
+        Verb("mcp", "mcp", "Serve the agent's tools.", chat=False),
+        Verb("completion", "completion", "Print the script for shell completion.", chat=False),
+    ),
+}
+VERBS = {verb.name: verb for verbs in SECTIONS.values() for verb in verbs}
+
+
+def for_people(words: list[str]) -> bool:
+    """Whether only a person may run `experience WORDS`."""
+    words = [word for word in words if word not in ("--", "--json")]
+    return bool(words) and words[0] in VERBS and VERBS[words[0]].needs_person(words[1:])

@@ -1,0 +1,117 @@
+"""How lessons look, wherever a verb shows one."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from commands.cli.reply import Line, Span, Styled, Table, bold, count, dim, mark
+from experience import clock, projects
+from experience.lessons import ageing, wording
+from experience.lessons.lesson import Lesson, Origin, Status
+from gates.verdict import Verdict
+
+if TYPE_CHECKING:
+    from experience.capture import Finding
+    from experience.diagnosis import Diagnosis
+    from experience.store.health import Check
+
+_COLOURS = {
+    Status.CANDIDATE: "yellow",
+    Status.AUTO_VERIFIED: "cyan",
+    Status.VERIFIED: "green",
+    Status.REJECTED: "red",
+    Status.SUPERSEDED: "red",
+}
+
+
+def status(lesson: Lesson) -> Span:
+    return Styled(lesson.status, _COLOURS[lesson.status])
+
+
+def marks(lesson: Lesson) -> list[str]:
+    holds = {
+        "correction": lesson.correction is not None,
+        "pinned": lesson.pinned,
+        "dormant": ageing.standing(lesson, clock.now()).dormant,
+        "archived": lesson.archived,
+        "rule": bool(lesson.rule_in),
+        "vetoed": lesson.vetoed and lesson.status is Status.CANDIDATE,
+        "review": bool(lesson.concern or lesson.revision),
+    }
+    return [name for name, held in holds.items() if held]
+
+
+def scope(lesson: Lesson) -> str:
+    return ", ".join(filter(None, (projects.name_of(lesson.project), lesson.platform, lesson.host)))
+
+
+def listing(lessons: list[Lesson], with_project: bool = False) -> Table:
+    def row(lesson: Lesson) -> list[Span]:
+        source = [] if lesson.origin in (Origin.AUTO, Origin.MANUAL) else [lesson.origin]
+        title = " ".join([lesson.title, *(f"[{name}]" for name in (*source, *marks(lesson)))])
+        where = [dim(projects.name_of(lesson.project))] if with_project else []
+        return [bold(lesson.id), status(lesson), dim(_making(lesson)), *where, title]
+
+    return Table((), [row(lesson) for lesson in lessons])
+
+
+def _making(lesson: Lesson) -> Origin:
+    """Auto or manual. Of a lesson from elsewhere, only the traces of capture tell."""
+    if lesson.origin in (Origin.IMPORTED, Origin.SHARED):
+        return Origin.AUTO if lesson.fingerprint or lesson.sessions else Origin.MANUAL
+    return Origin.MANUAL if lesson.origin is Origin.MANUAL else Origin.AUTO
+
+
+def heading(lesson: Lesson) -> Line:
+    facts = [scope(lesson), *marks(lesson)]
+    if lesson.origin is not Origin.AUTO:
+        facts.insert(0, lesson.origin)
+    if lesson.sessions:
+        facts.append(count(lesson.sessions, "session"))
+    return bold(lesson.id), " ", status(lesson), dim(f" ({', '.join(facts)})")
+
+
+def offer(lesson: Lesson) -> list[Line]:
+    """A lesson as a person approves it: the exact text that the agent would get, and what would call it up."""
+    return wording_of(lesson.as_offered)
+
+
+def wording_of(lesson: Lesson) -> list[Line]:
+    """The same for the text that it has now, whatever new text waits beside that."""
+    triggers = [dim(f"  Also recalled by: {'; '.join(lesson.triggers)}")] if lesson.triggers else []
+    return [heading(lesson), *quoted(wording.render(lesson)), *triggers]
+
+
+def quoted(text: str) -> list[Line]:
+    return [(dim("  | "), line) for line in text.rstrip("\n").split("\n")]
+
+
+def verdicts(given: tuple[Verdict, ...]) -> list[str]:
+    """Each refusal with its reason, then the gates that passed."""
+    from gates.rules import GATES
+
+    refusals = [f"{one.gate} {GATES[one.gate]} FAIL: {one.reason}" for one in given if not one.ok]
+    return [*refusals, f"{' '.join(one.gate for one in given if one.ok)} PASS"]
+
+
+def judgement(finding: "Finding") -> dict[str, object]:
+    names = ("title", "symptom", "session", "outcome", "lesson", "verdicts", "failed_gates")
+    return {name: getattr(finding, name) for name in names}
+
+
+def layers(found: "Diagnosis") -> list[Line]:
+    lines: list[Line] = [(bold(f"[{one.step} {one.name}] "), mark(one.ok), f": {one.reason}") for one in found.layers]
+    return [*lines, bold(f"The cause is at [{found.cause.step} {found.cause.name}].")] if found.cause else lines
+
+
+def checks(made: Iterable["Check"]) -> list[Line]:
+    lines: list[Line] = []
+    for check in made:
+        lines.append((mark(check.ok), f" {check.what}"))
+        if check.mend:
+            lines.append(dim(f"     Next: {check.mend}") if check.ok else f"     To mend it: {check.mend}")
+    return lines
+
+
+def day(time: datetime) -> str:
+    return time.date().isoformat()

@@ -1,0 +1,42 @@
+"""Stops an agent from doing what is a person's to do. It guards against accidents; it is not a sandbox."""
+
+import os
+
+from commands.hook.guard.places import Protected, is_inside, resolve
+from commands.hosts import Host
+from commands.hosts.events import Event
+
+
+def objection(event: Event, host: Host, home: str) -> str:
+    """Why the agent may not make this call, and what to do instead; empty if it may."""
+    protected = Protected(home, event.folder)
+    if any(resolve(path, event.workdir) in protected for path in event.paths):
+        return _explain("", host)
+    if event.command and _may_concern_us(event, home):
+        from commands.hook.guard.commands import trespass
+
+        if (found := trespass(event.command, event.workdir, protected)) is not None:
+            return _explain(found, host)
+    return ""
+
+
+def _may_concern_us(event: Event, home: str) -> bool:
+    """Rules out nearly every command without loading the shell parser."""
+    command = event.command.lower()
+    signs = ("experience", "/memory", "$memory", os.path.basename(home).lower())
+    return any(sign in command for sign in signs) or is_inside(event.workdir, home)
+
+
+def _explain(verb: str, host: Host) -> str:
+    if verb == "hook":
+        return "`experience hook` is for the host to run, not for an agent. Ask the user for what you need."
+    if verb:
+        return (
+            f"Only the user may run `experience {verb}`, so do not try another way. Ask the user to type "
+            f"`{host.chat} {verb}` here, or to run it in their own terminal. You can propose a lesson with the "
+            "experience_record tool."
+        )
+    return (
+        "That would change the experience store or its settings, which only the user may do. Ask the user. "
+        "To read the lessons, run `experience list`; to propose one, use the experience_record tool."
+    )

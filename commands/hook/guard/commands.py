@@ -1,0 +1,71 @@
+"""Finds the part of a command line that runs a person's verb or writes to our home."""
+
+import os
+import re
+import shlex
+from collections import ChainMap
+
+from commands.hook.guard.places import Protected
+from commands.hook.guard.shell_state import ShellState
+from commands.hook.guard.verbs import is_our_program, persons_verb
+from commands.hook.guard.writes import QUOTED, SHELLS, is_inline_code, written
+from gates.shell import Invocation, invocations
+
+RUN_THEIR_ARGUMENTS = frozenset(("script", "expect", "tmux", "screen", "su", "ssh", "watch", "parallel"))
+"""Most of these give a command a terminal, which is what an agent lacks to confirm a verb."""
+
+_OPTION_OR_SPAWN = re.compile(r"^--command=|\bspawn ")
+_STARTS_A_PROCESS = re.compile(
+    r"\b(?:run|call|check_call|check_output|[Pp]open|system|spawn|spawnSync|exec|execSync|execFile|execFileSync)"
+    r"\((?P<arguments>[^()]*)"
+)
+_MAX_NESTING = 4
+
+
+def trespass(line: str, folder: str, protected: Protected) -> str | None:
+    """The person's verb that the line runs, "" if it writes to the home, or None if it does neither."""
+    shell = ShellState(folder, ChainMap({"EXPERIENCE_HOME": protected.home}, os.environ))
+    return _trespass(line, shell, protected, depth=0)
+
+
+def _trespass(line: str, shell: ShellState, protected: Protected, depth: int) -> str | None:
+    printed = ""
+    listed: tuple[str, ...] = ()
+    for call in invocations(line):
+        is_piped = call.command.before == "|"
+        fed = _own_input(call) or (printed if is_piped else "")
+        if verb := persons_verb(call, fed, shell):
+            return verb
+        handed = listed if is_piped and "xargs" in call.wrappers else ()
+        if any(shell.path(text) in protected for text in written(call, fed, handed)):
+            return ""
+        for script in _scripts(call, fed, shell) if depth < _MAX_NESTING else ():
+            if (found := _trespass(script, shell.subshell(), protected, depth + 1)) is not None:
+                return found
+        shell.follow(call)
+        printed = " ".join(call.operands) if call.program in ("echo", "printf") else fed
+        listed = call.operands if call.program in ("ls", "find", "echo") else ()
+    return None
+
+
+def _own_input(call: Invocation) -> str:
+    here_strings = (redirect.target.text for redirect in call.command.redirects if redirect.operator == "<<<")
+    return call.command.heredoc or next(here_strings, "")
+
+
+def _scripts(call: Invocation, fed: str, shell: ShellState) -> list[str]:
+    """The command lines that a call runs, besides those of `sh -c` and `eval`, which the parser finds."""
+    arguments = [word.text for word in call.arguments]
+    if call.program.startswith("$") and "$" not in (program := shell.expand(call.program)):
+        return [f"{program} {shlex.join(arguments)}"]
+    if call.family in SHELLS:
+        return [fed]
+    if call.program == "find" and "-exec" in arguments:
+        return [shlex.join(arguments[arguments.index("-exec") + 1 :])]
+    if call.program in RUN_THEIR_ARGUMENTS:
+        ours = next((at for at, word in enumerate(arguments) if is_our_program(word)), len(arguments))
+        return [shlex.join(arguments[ours:]), *(_OPTION_OR_SPAWN.sub("", text) for text in (*arguments, fed))]
+    if is_inline_code(call):
+        starts = _STARTS_A_PROCESS.finditer("\n".join((*arguments, fed)))
+        return [" ".join(QUOTED.findall(start["arguments"])) for start in starts]
+    return []

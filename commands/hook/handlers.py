@@ -1,0 +1,121 @@
+"""What we do at each kind of event, whichever host it came from.
+
+Each function imports what it needs when it runs: a hook is a new process, and mostly has nothing to say.
+"""
+
+import os
+
+from commands.hosts import Host, marks
+from commands.hosts.events import Answer, Event, Kind, Sender
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from experience.injection.moments import Context, Injection
+    from experience.library import Library
+
+_PATIENCE = 4.0
+"""Seconds that capture waits for a lock. What it gives up on is read again at the next stop."""
+_WAITING_HERE = (
+    "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed) AND (project IS NULL OR project IN (?, ?))"
+)
+
+
+def answer(event: Event, host: Host, home: str) -> Answer:
+    if not event.folder:
+        event.folder = event.workdir = os.getcwd()
+    return _ANSWERS[event.kind](event, host, home)
+
+
+def _start(event: Event, host: Host, home: str) -> Answer:
+    from experience.injection import moments
+
+    context = _context(event, host, home)
+    if event.forgotten:
+        moments.after_compaction(context)
+    return _injecting(moments.at_session_start(context))
+
+
+def _prompt(event: Event, host: Host, home: str) -> Answer:
+    from experience.injection import moments
+
+    if event.turn:
+        marks.note_turn(home, event.turn)
+    return _injecting(moments.at_prompt(_context(event, host, home), event.text))
+
+
+def _before_tool(event: Event, host: Host, home: str) -> Answer:
+    from commands.hook import guard
+    from experience.injection import moments
+
+    if denial := guard.objection(event, host, home):
+        return Answer(denial=denial)
+    action = event.command or "\n".join((*event.paths, event.text))
+    return _injecting(moments.before_action(_context(event, host, home), action, call=event.call))
+
+
+def _after_tool(event: Event, host: Host, home: str) -> Answer:
+    from experience.injection import moments
+
+    context = _context(event, host, home)
+    return _injecting(moments.at_failure(context, event.command, event.text, event.failed, call=event.call))
+
+
+def _command(event: Event, host: Host, home: str) -> Answer:
+    if event.agent:
+        return Answer(reply=f"{host.chat} is for the user to type, so nothing was done.")
+    if event.sender == Sender.BUSY_PERSON or (event.turn and marks.is_under_way(home, event.turn)):
+        return Answer(
+            notice=f"experience: nothing was changed. Please repeat your {host.chat} command when this turn is over.",
+            context=f"The user's {host.chat} message was meant for a plugin. Do not act on it; carry on working.",
+        )
+    from commands.cli import chat
+    from experience.actor import SHELL_ONLY_VARIABLES
+
+    from_an_agents_shell = any(map(os.environ.get, SHELL_ONLY_VARIABLES))
+    person = event.sender == Sender.PERSON and not from_an_agents_shell
+    reply = chat.answer(event.text, folder=event.folder, host=host.name, session=event.session, person=person)
+    return Answer(reply=reply or "Done.")
+
+
+def _stop(event: Event, host: Host, home: str) -> Answer:
+    from experience import capture
+    from experience.actor import Actor
+    from experience.library import Library
+
+    if event.turn:
+        marks.forget_turn(home, event.turn)
+    actor = Actor(f"{host.title} hook", is_person=False)
+    with Library(home, event.folder, actor, patience=_PATIENCE) as library:
+        if os.path.isfile(event.transcript):  # A session that is not saved has none.
+            capture.after_turn(library, event.transcript)
+        return Answer() if event.agent else Answer(notice=_reminder(library, host, event.watched))
+
+
+def _reminder(library: "Library", host: Host, watched: bool) -> str:
+    if library.settings.problem and marks.due(library.home, "settings", watched):
+        return f"experience: {library.settings.problem} Using the default."
+    waiting = library.store.count(_WAITING_HERE, library.project.key, library.project.keys[-1])
+    if waiting and marks.due(library.home, "waiting", watched):
+        lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"
+        return f"experience: {lessons} for your approval. Type: {host.chat} review"
+    return ""
+
+
+def _context(event: Event, host: Host, home: str) -> "Context":
+    from experience.injection.moments import Context
+
+    return Context(home, event.folder, host.name, event.session, agent=event.agent, transcript=event.transcript)
+
+
+def _injecting(injection: "Injection | None") -> Answer:
+    return Answer(context=injection.text, notice=injection.notice) if injection else Answer()
+
+
+_ANSWERS = {
+    Kind.START: _start,
+    Kind.PROMPT: _prompt,
+    Kind.BEFORE_TOOL: _before_tool,
+    Kind.AFTER_TOOL: _after_tool,
+    Kind.COMMAND: _command,
+    Kind.STOP: _stop,
+}

@@ -1,0 +1,1 @@
+"""What every host's installer is built from, and the code that carries out its plan."""

@@ -1,0 +1,103 @@
+"""The human gate: approve, reject, supersede, and undo."""
+
+import click
+from attrs import evolve
+
+from commands.cli import arguments, views
+from commands.cli.arguments import examples
+from commands.cli.reply import Line, Reply, count
+from commands.cli.request import Channel, Request
+from commands.verbs import _shown
+from experience.lessons.lesson import Lesson, Status
+from experience.sharing import links
+
+
+@click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere"))
+@arguments.lesson_ids
+@click.option("--everywhere", is_flag=True, help="For every project, not only its own.")
+@click.option("--shown", multiple=True, metavar="ID=DIGEST", help="Refuse if the text is not the one in this review.")
+@click.pass_obj
+def approve(request: Request, ids: list[str], everywhere: bool, shown: tuple[str, ...]) -> Reply:
+    """Let lessons reach the agent, whatever their status was. What is approved is the text that is shown."""
+    library = request.library
+    digests = _shown.last_shown(request) | {
+        library.get(lesson_id).id: digest for lesson_id, _, digest in (pair.partition("=") for pair in shown)
+    }
+    return approve_as_shown(request, arguments.named(library, ids), digests, everywhere)
+
+
+def approve_as_shown(
+    request: Request, lessons: list[Lesson], digests: dict[str, str], everywhere: bool = False
+) -> Reply:
+    """Ask once, then approve all or none. `digests` are of the texts that the person read earlier."""
+    library, where = request.library, " for every project" if everywhere else ""
+    offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
+    request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", _wordings(offers))
+    with library.store.writing():
+        approved = [
+            library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.as_offered.text.digest))
+            for one in lessons
+        ]
+    done = f"Approved {', '.join(lesson.id for lesson in approved)}{where}."
+    return Reply(approved, [done] if request.channel is Channel.TERMINAL else [done, *_wordings(approved)])
+
+
+@click.command(epilog=examples("reject 12", "reject 3 4 7"))
+@arguments.lesson_ids
+@click.pass_obj
+def reject(request: Request, ids: list[str]) -> Reply:
+    """Turn lessons down. They are kept, never recalled, and not learned again.
+
+    Where new text waits beside approved text, only the new text is turned down.
+    """
+    with request.library.store.writing():
+        lessons = [request.library.reject(lesson.id) for lesson in arguments.named(request.library, ids)]
+    return Reply(lessons, [line for lesson in lessons for line in _rejection(request, lesson)])
+
+
+@click.command(epilog=examples("supersede 12 we moved from npm to pnpm"), context_settings=arguments.FREE_TEXT)
+@arguments.lesson_id
+@arguments.free_text("[REASON]", required=False)
+@click.pass_obj
+def supersede(request: Request, lesson_id: str, text: str) -> Reply:
+    """Retire a lesson that no longer holds. It is kept as evidence, never recalled, and not learned again."""
+    lesson = request.library.supersede(lesson_id, text)
+    done = f"Superseded {lesson.id}. Bring it back with: {request.command(f'approve {lesson.id}')}"
+    return Reply(lesson, [done, *loose_ends(request, lesson)])
+
+
+@click.command(epilog=examples("undo 12"))
+@arguments.lesson_ids
+@click.pass_obj
+def undo(request: Request, ids: list[str]) -> Reply:
+    """Take back the latest approve, reject, supersede, edit, pin, unpin, archive, restore or promote of each lesson."""
+    library = request.library
+    decisions = {earlier.id: (change, earlier) for change, earlier in map(library.before_last_decision, ids)}
+    what = ", ".join(f"{lesson_id} being {change.action}" for lesson_id, (change, _) in decisions.items())
+    request.confirm(f"Undo {what}?", _wordings([earlier for _, earlier in decisions.values()]))
+    with library.store.writing():
+        lessons = [library.undo(lesson_id) for lesson_id in decisions]
+    return Reply(lessons, [f"Undid {what}.", *([] if request.channel is Channel.TERMINAL else _wordings(lessons))])
+
+
+def loose_ends(request: Request, lesson: Lesson) -> list[str]:
+    """What the repository still says of a lesson that was just reworded or retired."""
+    promote, share = (request.command(f"{verb} {lesson.id}") for verb in ("promote", "share"))
+    ends = []
+    if lesson.rule_in:
+        mend = f"To take it out: {promote} --undo" if lesson.vetoed else f"To renew it: {promote}"
+        ends.append(f"Its written rule still stands as it was. {mend}")
+    shared = any(link.lesson == lesson.number for link in links.of_project(request.library))
+    if shared and lesson.status in (Status.VERIFIED, Status.SUPERSEDED):
+        ends.append(f"It is shared. To tell your team: {share}")
+    return ends
+
+
+def _wordings(lessons: list[Lesson]) -> list[Line]:
+    return [line for lesson in lessons for line in views.wording_of(lesson)]
+
+
+def _rejection(request: Request, lesson: Lesson) -> list[str]:
+    if lesson.status is Status.VERIFIED:
+        return [f"Turned down the new text of {lesson.id}. The approved text stays in use."]
+    return [f"Rejected {lesson.id}: {lesson.title}", *loose_ends(request, lesson)]

@@ -1,0 +1,1 @@
+"""What kind of thing a call, a failure or a message is."""

@@ -1,0 +1,1 @@
+"""Transcripts as tables in DuckDB."""

@@ -1,0 +1,123 @@
+"""Judging each injected lesson by what the agent did after it: it helped, it harmed, or it went unused."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from experience import intake
+from experience.lessons import wording
+from experience.lessons.lesson import Lesson
+from experience.library import Library
+from experience.store.lessons import Store
+from gates.episodes.tracker import Episode
+from gates.output.causes import cause_of
+from gates.output.symptom import shows
+from gates.trace import Call, Entry, Event, Happening, Place, Session
+
+MAX_CALLS_WATCHED = 200
+CALLS_CARRIED_OVER = 8
+"""A step may be taken at the end of one turn and show its effect in the next."""
+
+_LATEST_INJECTIONS = """
+SELECT max(id) AS id, lesson, call, outcome, followed_from
+FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
+"""
+
+
+class Observation(NamedTuple):
+    injection: int
+    lesson: int
+    outcome: str
+    """`helped`, `harmed` or `unused`."""
+    reason: str
+    calls_to_green: int | None
+    followed_from: int | None
+    """The offset of the calls that came after the injection, which a transcript need not record."""
+
+
+class _Watch:
+    """A lesson that is in the agent's context and has neither helped nor harmed so far."""
+
+    def __init__(self, injection: int, lesson: Lesson, call: str, followed_from: int | None) -> None:
+        self._injection, self._lesson, self._call, self._followed_from = injection, lesson, call, followed_from
+        self._symptom = lesson.symptom or (lesson.title if cause_of(lesson.title) else "")
+        """A person often gives the error as the title."""
+        self.arrived = False
+        """Whether this reading is known to have reached the injection."""
+        self._calls: list[Call] = []
+        self._calls_to_green: int | None = None
+
+    def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
+        if self._arrives_with(entry):
+            self.arrived, self._calls, self._calls_to_green = True, [], None
+        elif isinstance(entry, Call) and len(self._calls) < MAX_CALLS_WATCHED:
+            self.arrived |= self._followed_from is not None and entry.place.offset >= self._followed_from
+            if is_new or self.arrived:
+                self._calls.append(entry)
+        for episode in episodes if self._calls and self._calls_to_green is None else ():
+            if episode.success and shows(self._symptom, episode.failure.output):
+                self._calls_to_green = len(episode.calls) - 1
+
+    @property
+    def carried_over(self) -> list[Call]:
+        return self._calls[-CALLS_CARRIED_OVER:] if len(self._calls) < MAX_CALLS_WATCHED else []
+
+    def _arrives_with(self, entry: Entry) -> bool:
+        if isinstance(entry, Event):
+            return entry.kind is Happening.INJECTION and f"[{self._lesson.id}]" in entry.detail
+        return isinstance(entry, Call) and bool(self._call) and entry.id == self._call
+
+    def judge(self) -> Observation:
+        from gates.outcome.judge import judge_outcome
+
+        lesson = self._lesson
+        targets = lesson.fingerprint.targets if lesson.fingerprint else ()
+        judged = judge_outcome(lesson.steps, self._symptom, targets, self._calls)
+        start = min((call.place.offset for call in self._calls), default=None)
+        return Observation(
+            self._injection, lesson.number, judged.outcome.value, judged.reason, self._calls_to_green, start
+        )
+
+
+class Observer:
+    """Feed it a transcript's entries with the episodes that each one ends, and then let it judge."""
+
+    def __init__(self, store: Store, session: Session) -> None:
+        rows = store.select(_LATEST_INJECTIONS, session.id, session.agent)
+        given = [(row, lesson) for row in rows if (lesson := store.get(row["lesson"]))]
+        self.injected = [wording.render(lesson) for _, lesson in given]
+        """What the agent was given in this session, perhaps before the place where reading starts."""
+        self._watches = [
+            _Watch(row["id"], lesson, row["call"], row["followed_from"])
+            for row, lesson in given
+            if row["outcome"] in (None, "unused")
+        ]
+
+    @property
+    def oldest_open(self) -> Place | None:
+        places = (call.place for watch in self._watches for call in watch.carried_over)
+        return min(places, key=lambda place: place.offset, default=None)
+
+    def feed(self, entries: Iterable[tuple[Entry, Sequence[Episode]]], is_new: bool) -> None:
+        for entry, episodes in entries if self._watches else ():
+            for watch in self._watches:
+                watch.feed(entry, episodes, is_new)
+
+    def judge(self, at_the_end: bool) -> list[Observation]:
+        """Short of the file's end, an injection that has not been met may still lie ahead."""
+        return [watch.judge() for watch in self._watches if watch.arrived or at_the_end]
+
+
+def record(library: Library, session: Session, seen: Observation) -> None:
+    """An injection helps or harms once, though it may go unused for some turns first. Call it while writing."""
+    db = library.store.db
+    db.execute(
+        "UPDATE injections SET outcome = 'unused' WHERE session = ? AND agent = ? AND lesson = ? AND outcome IS NULL",
+        (session.id, session.agent, seen.lesson),
+    )
+    was_unused = db.execute(
+        "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green), "
+        "followed_from = coalesce(?, followed_from) WHERE id = ? AND outcome = 'unused'",
+        (seen.outcome, seen.calls_to_green, seen.followed_from, seen.injection),
+    ).rowcount
+    if was_unused and seen.outcome != "unused":
+        intake.record_outcome(library, seen.lesson, seen.outcome == "helped", f"{seen.reason}, in session {session.id}")

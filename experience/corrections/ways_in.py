@@ -1,0 +1,104 @@
+"""The ways in for a correction: overheard in a session, logged by a program, proposed by an agent, or stated."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from experience import clock, intake
+from experience.corrections import drafting, sync
+from experience.intake import Admission, Proposal
+from experience.lessons.lesson import Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.wording import shortened
+from experience.projects import Project
+from gates.correction import Heard
+from gates.correction.grammar import Stance
+from gates.correction.statements import Rule, rules_in
+from gates.redaction import hide_paths, redact
+from gates.trace import Session
+
+if TYPE_CHECKING:
+    from experience.library import Library
+
+_LONGEST_REMARK = 500
+
+
+def keep(library: Library, heard: Heard, session: Session, project: Project | None, limited: bool = False) -> Admission:
+    """A candidate, or more evidence for one. `session.id` must be the id that its forks share."""
+
+    def private(text: str) -> str:
+        return hide_paths(redact(text), project.root if project else "")
+
+    rule, action = private(heard.rule), private(heard.action)
+    said = private(heard.said) if len(heard.said) <= _LONGEST_REMARK else rule
+    response = action or shortened(private(heard.response), _LONGEST_REMARK)
+    correction = drafting.cleaned(
+        Correction(said, response, rule, {"source": "refusal" if heard.refusal else "prompt"})
+    )
+    text = drafting.text_of(evolve(correction, user_input=""), action)  # The rule is already in the person's words.
+    proposal = Proposal(text, Origin.AUTO, project, fingerprint=Rule.of(rule).fingerprint, correction=correction)
+    sighting = Evidence(
+        session=session.id,
+        call=heard.occurrence,
+        time=clock.at(heard.time),
+        host=session.host,
+        project=project.key if project else None,
+        steps=text.steps,
+    )
+    return _admit(library, proposal, sighting, limited)
+
+
+def log(library: Library, correction: Correction) -> Lesson:
+    """A candidate of its own, for everywhere, and always a line in the file."""
+    correction = drafting.cleaned(correction)
+    proposal = Proposal(drafting.text_of(correction, correction.agent_response), Origin.AGENT, correction=correction)
+    with library.store.writing():
+        lesson = intake.admit(library, proposal, Evidence(session="", time=clock.now())).lesson
+        assert lesson, "without a fingerprint or a limit, a correction is always created"
+        sync.write(library, lesson, correction)
+        return lesson
+
+
+def propose(library: Library, correction: Correction) -> Admission:
+    """An agent's report of being corrected. Only a rule that stands on its own can be known again, or vetoed."""
+    correction = drafting.cleaned(correction)
+    text = drafting.text_of(correction, correction.agent_response)
+    fingerprint = Rule.of(text.steps[0]).fingerprint if rules_in(text.steps[0], Stance.OBJECTION) else None
+    proposal = Proposal(text, Origin.AGENT, library.project, fingerprint=fingerprint, correction=correction)
+    return _admit(library, proposal, Evidence(session="", time=clock.now(), project=library.project.key))
+
+
+def wording(library: Library, rule: str, action: str = "") -> Text:
+    """What `state` would store."""
+    rule = library.storable(Text(rule, (rule,))).steps[0]
+    return evolve(drafting.text_of(Correction(rule, "", rule), redact(action)), steps=(rule,))
+
+
+def state(library: Library, rule: str, action: str = "", *, everywhere: bool = False, session: str = "") -> Lesson:
+    """A person's own words, verified at once. They replace the words of a candidate that says the same."""
+    library.actor.must_be_person()
+    text = wording(library, rule, action)
+    correction = drafting.cleaned(Correction(rule, action, rule))
+    project = None if everywhere else library.project
+    proposal = Proposal(
+        text, Origin.MANUAL, project, fingerprint=Rule.of(text.steps[0]).fingerprint, correction=correction
+    )
+    sighting = Evidence(session=session, time=clock.now(), project=library.project.key)
+    with library.store.writing():
+        lesson = _admit(library, proposal, sighting).lesson
+        if lesson and lesson.status is Status.VERIFIED and lesson.steps != text.steps:
+            # Approved words are not overwritten on the strength of a likeness.
+            same = library.store.where("title = ? AND project IS ? AND correction NOTNULL", text.title, lesson.project)
+            lesson = same[0] if same else _admit(library, proposal._replace(fingerprint=None), sighting).lesson
+        assert lesson, "nothing is deferred without a limit"
+        library.edit(lesson.id, evolve(text, pitfalls=tuple(dict.fromkeys(lesson.pitfalls + text.pitfalls))))
+        return library.approve(lesson.id, everywhere=everywhere)
+
+
+def _admit(library: Library, proposal: Proposal, sighting: Evidence, limited: bool = False) -> Admission:
+    with library.store.writing():
+        admission = intake.admit(library, proposal, sighting, limited)
+        if admission.lesson and admission.outcome == "created":
+            sync.reflect(library, admission.lesson)
+        return admission

@@ -1,0 +1,1 @@
+"""What follows from a decision on a lesson, beyond its own status."""

@@ -1,0 +1,160 @@
+"""A lesson is how it went last time; a rule is how it must be. This writes one into the project's instructions."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+
+from experience import textfile
+from experience.errors import ExperienceError
+from experience.lessons.lesson import Lesson, Status
+from gates.redaction import redact
+
+if TYPE_CHECKING:
+    from experience.library import Id, Library
+
+FILES = ("AGENTS.md", "CLAUDE.md")
+MAX_BYTES = 4 << 20
+
+
+@frozen
+class Rewrite:
+    """A change to one file, not yet made. None stands for no file."""
+
+    name: str
+    before: bytes | None
+    after: bytes | None
+
+
+def default_file(library: Library) -> str:
+    return next((name for name in FILES if os.path.exists(os.path.join(library.project.root, name))), FILES[0])
+
+
+def writing_in(library: Library, lesson: Lesson, name: str) -> Rewrite:
+    """The lesson's block goes at the end of the file, or in place of its earlier one."""
+    library.must_apply_here(lesson)
+    if lesson.status is not Status.VERIFIED:
+        raise ExperienceError(f"Only an approved lesson can become a rule, and {lesson.id} is {lesson.status}.")
+    before = _read(library, name)
+    text, codec = _decoded(before or b"", name)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    block = _block(lesson, library.project.root).replace("\n", newline)
+    if span := _span(text, lesson, name):
+        text = text[: span[0]] + block + text[span[1] :]
+    else:  # Always one line break before the block and one after, so that taking it out restores every byte.
+        text += ("" if before is None else newline) + block + newline
+    return Rewrite(name, before, text.encode(codec, "surrogateescape"))
+
+
+def taking_out(library: Library, lesson: Lesson) -> list[Rewrite]:
+    rewrites = {}
+    for name in FILES:
+        before = _read(library, name)
+        text, codec = _decoded(before or b"", name)
+        if span := _span(text, lesson, name):
+            after = _without(text, *span).encode(codec, "surrogateescape")
+            we_made_it = span[0] == 0 and not after
+            path = os.path.realpath(os.path.join(library.project.root, name))  # One is often a link to the other.
+            rewrites[path] = Rewrite(name, before, None if we_made_it else after)
+    return list(rewrites.values())
+
+
+def promote(library: Library, lesson_id: Id, rewrite: Rewrite) -> Lesson:
+    library.actor.must_be_person()
+    with library.store.writing():
+        lesson = library.get(lesson_id)
+        ruled = lesson if is_rule(library, lesson) else evolve(lesson, rule_in=(*lesson.rule_in, library.project.key))
+        lesson = library.store.change(lesson, ruled, library.actor.name, "promoted", f"to {rewrite.name}")
+        _apply(library, rewrite)
+        return lesson
+
+
+def withdraw(library: Library, lesson_id: Id) -> Lesson:
+    """Take the rule out again, and go back to injecting the lesson."""
+    library.actor.must_be_person()
+    with library.store.writing():
+        lesson = library.get(lesson_id)
+        rewrites = taking_out(library, lesson)
+        if not (rewrites or is_rule(library, lesson)):
+            raise ExperienceError(f"{lesson.id} is not a rule in {library.project.name}.")
+        freed = evolve(lesson, rule_in=tuple(key for key in lesson.rule_in if not library.project.holds(key)))
+        lesson = library.store.change(lesson, freed, library.actor.name, "undone", "promoted")
+        for rewrite in rewrites:
+            _apply(library, rewrite)
+        return lesson
+
+
+def is_rule(library: Library, lesson: Lesson) -> bool:
+    return any(map(library.project.holds, lesson.rule_in))
+
+
+def is_written(library: Library, lesson: Lesson) -> bool:
+    try:
+        return bool(taking_out(library, lesson))
+    except ExperienceError:
+        return True
+
+
+def _block(lesson: Lesson, root: str) -> str:
+    def plain(part: str) -> str:
+        part = textfile.visible(redact(part, publishing=True, root=root))
+        return part.replace("<!--", "&lt;!--").replace("\n", "\n    ")
+
+    text = lesson.text.rewritten(plain)
+    where = ", ".join(filter(None, (lesson.platform, lesson.host)))
+    details = [
+        *([f"When you see: {text.symptom}"] if text.symptom and not lesson.correction else []),
+        *(step for step in text.steps if step != text.title),
+        *(f"Not this: {pitfall}" for pitfall in text.pitfalls),
+    ]
+    rule = [f"- {text.title}{f' (on {where})' if where else ''}", *(f"  - {detail}" for detail in details)]
+    return "\n".join((_marker("begin", lesson), *rule, _marker("end", lesson)))
+
+
+def _marker(edge: str, lesson: Lesson) -> str:
+    return f"<!-- experience:{edge} {lesson.uid} -->"
+
+
+def _span(text: str, lesson: Lesson, name: str) -> tuple[int, int] | None:
+    begin, end = _marker("begin", lesson), _marker("end", lesson)
+    if begin not in text and end not in text:
+        return None
+    if (text.count(begin), text.count(end)) != (1, 1) or text.index(end) < text.index(begin):
+        raise ExperienceError(f"{name} was left as it is: it needs `{begin}` and then `{end}`, once each.")
+    return text.index(begin), text.index(end) + len(end)
+
+
+def _without(text: str, start: int, end: int) -> str:
+    head, tail = text[:start], re.sub(r"\A\r?\n", "", text[end:])
+    shorter = head.removesuffix("\n").removesuffix("\r")
+    return (shorter if shorter.endswith("\n") or not tail else head) + tail
+
+
+def _decoded(content: bytes, name: str) -> tuple[str, str]:
+    """The text and a codec that gives the same bytes back, byte order mark and stray bytes included."""
+    codec = textfile.encoding_of(content).removesuffix("-sig")
+    if codec in ("utf-16", "utf-32"):
+        codec += "-le" if content.startswith(b"\xff") else "-be"
+    try:
+        return content.decode(codec, "surrogateescape" if codec == "utf-8" else "strict"), codec
+    except UnicodeDecodeError:
+        raise ExperienceError(f"{name} was left as it is: it is not valid {codec.upper()}.") from None
+
+
+def _read(library: Library, name: str) -> bytes | None:
+    path = os.path.join(library.project.root, name)
+    return textfile.read_bytes(path, MAX_BYTES) if os.path.exists(path) else None
+
+
+def _apply(library: Library, rewrite: Rewrite) -> None:
+    path = os.path.join(library.project.root, rewrite.name)
+    library.project.must_contain(path)
+    if _read(library, rewrite.name) != rewrite.before:
+        raise ExperienceError(f"{rewrite.name} has changed since the diff was shown. Nothing was written.")
+    if rewrite.after is None:
+        os.remove(os.path.realpath(path))
+    else:
+        textfile.replace(path, rewrite.after)

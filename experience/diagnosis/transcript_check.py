@@ -1,0 +1,45 @@
+"""What the host's own transcript shows of a turn: its prompt, and which of our texts reached the model."""
+
+import os
+
+from attrs import frozen
+
+from experience.diagnosis.explain import Turn
+from experience.errors import ExperienceError
+from experience.transcripts import open_trace
+from gates.trace import Call, Event, Happening, Message, Speaker
+
+_TAIL_BYTES = 32 << 20
+_SAME_MOMENT = 60
+"""Seconds between a prompt's record and our hook's run for it."""
+
+
+@frozen
+class Sighting:
+    prompt: str = ""
+    injected: str = ""
+    answered: bool = False
+    """Whether the model has replied since, so that all it was sent for this turn has been written down."""
+    problem: str = ""
+
+
+def of(turn: Turn) -> Sighting:
+    if not os.path.isfile(turn.transcript):
+        return Sighting(problem="the host keeps no transcript of this turn that we can find")
+    try:
+        return _read(turn.transcript, turn.time.timestamp())
+    except (ExperienceError, OSError) as error:
+        return Sighting(problem=f"its transcript cannot be read: {error}")
+
+
+def _read(path: str, time: float) -> Sighting:
+    prompt, distance, injected, answered = "", float(_SAME_MOMENT), [], False
+    for entry in open_trace(path, max(0, os.path.getsize(path) - _TAIL_BYTES)):
+        if isinstance(entry, Event) and entry.kind is Happening.INJECTION:
+            injected.append(entry.detail)
+        elif isinstance(entry, Message) and entry.speaker is Speaker.PERSON:
+            if abs(entry.time - time) <= distance:
+                prompt, distance, answered = entry.text, abs(entry.time - time), False
+        elif isinstance(entry, Message | Call):
+            answered = bool(prompt)
+    return Sighting(prompt, "\n".join(injected), answered)

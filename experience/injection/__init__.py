@@ -1,0 +1,1 @@
+"""Getting approved lessons to the agent. Hooks import this package, so it does without attrs."""

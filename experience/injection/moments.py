@@ -1,0 +1,131 @@
+"""When lessons reach the agent: with a prompt, with a failure, at session start, and before a corrected action.
+
+Hooks call these on every prompt and tool call. Each finds out as early as it can that it has nothing to say, and
+imports the rest only then.
+"""
+
+from __future__ import annotations
+
+import sys
+
+from experience import quickjson
+from recall import Shelf
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Callable, Sequence
+
+    from experience.injection.injector import Visit
+    from recall.query.query import Query
+
+PATIENCE = 0.25
+"""Seconds to wait for a lock."""
+
+
+class Context:
+    """One model's view of a session. A subagent has its own."""
+
+    def __init__(
+        self,
+        home: str,
+        folder: str,
+        host: str,
+        session: str,
+        agent: str = "",
+        transcript: str = "",
+        *,
+        platform: str = sys.platform,
+        remote: str = "",
+    ) -> None:
+        """The last two are for a recorded session, which may have run on another machine."""
+        self.home, self.folder, self.host = home, folder, host
+        self.session, self.agent, self.transcript = session, agent, transcript
+        self.platform, self.remote = platform, remote
+
+
+class Injection:
+    def __init__(self, text: str, notice: str, ids: Sequence[str]) -> None:
+        self.text = text
+        """For the model."""
+        self.notice = notice
+        """One line for the person."""
+        self.ids = tuple(ids)
+
+
+def at_prompt(context: Context, prompt: str) -> Injection | None:
+    return _visit(context, lambda visit: visit.prompt(prompt))
+
+
+def at_failure(context: Context, command: str, output: str, failed: bool | None, call: str = "") -> Injection | None:
+    """Call this after any shell command. `failed` is what the host says, or None if it does not."""
+    if failed is False and not any(mark in command.strip() for mark in "|;\n"):
+        return None
+    from experience.injection import failures
+
+    if not (ends := failures.at_the_ends(output, failed)):
+        return None
+
+    def look_in(lines: str) -> Injection | None:
+        from recall.query.query import Query
+
+        trouble = Query(lines)
+        return _visit(
+            context,
+            lambda visit: visit.failure(command, trouble, failed, call),
+            only_if=lambda db: _is_filed(db, Shelf.FAILURE, trouble),
+        )
+
+    return look_in(ends) or (look_in(middle) if (middle := failures.buried(output)) else None)
+
+
+def at_session_start(context: Context) -> Injection | None:
+    return _visit(context, lambda visit: visit.briefing())
+
+
+def before_action(context: Context, action: str, call: str = "") -> Injection | None:
+    """`action` is a command line, or the paths and the new text of an edit."""
+    from recall.query.query import of_action
+
+    planned = of_action(action)
+    return _visit(
+        context,
+        lambda visit: visit.action(planned, call),
+        only_if=lambda db: _is_filed(db, Shelf.ACTION, planned),
+    )
+
+
+def after_compaction(context: Context) -> None:
+    """The model has lost what we told it, so each lesson may go in once more."""
+    _visit(context, lambda visit: visit.forget())
+
+
+def _visit(
+    context: Context,
+    ask: Callable[[Visit], Injection | None],
+    only_if: Callable[[sqlite3.Connection], bool] = lambda db: True,
+) -> Injection | None:
+    from experience.store import database
+
+    if not database.exists(context.home):
+        return None
+    db = database.connect(context.home, write=False, patience=PATIENCE)
+    try:
+        if not only_if(db):
+            return None
+        from experience import settings
+        from experience.injection.injector import Visit
+
+        chosen = settings.load(context.home)
+        return ask(Visit(db, chosen, context)) if chosen.recall else None
+    finally:
+        db.close()
+
+
+def _is_filed(db: sqlite3.Connection, shelf: str, query: Query) -> bool:
+    """Whether any lesson is filed under a term of the query. An empty shelf spares even reading the query."""
+    first = db.execute("SELECT min(term) FROM posting_counts WHERE term > ?", (shelf,)).fetchone()[0]
+    if not (first and first.startswith(shelf)):
+        return False
+    lookup = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
+    return bool(db.execute(lookup, (quickjson.dumps(list(query.terms)), shelf)).fetchone())

@@ -1,0 +1,84 @@
+"""What each decision does to a lesson. Pure: the library stores the result and writes the audit trail."""
+
+from datetime import datetime
+
+from attrs import evolve
+
+from experience.errors import ExperienceError
+from experience.lessons.lesson import Lesson, Status, Text
+from gates.redaction import redact
+
+HARMS_UNTIL_STALE = 2
+
+
+def clean(text: Text) -> Text:
+    """Text as it may be stored: trimmed, its title on one line, and with no secrets."""
+    text = evolve(text, title=" ".join(text.title.split())).rewritten(lambda part: redact(part.strip()))
+    if not text.title:
+        raise ExperienceError("A lesson needs a title.")
+    if not text.steps:
+        raise ExperienceError("A lesson needs at least one step.")
+    return text
+
+
+def within(text: Text, max_chars: int) -> Text:
+    if (size := sum(map(len, text.parts))) > max_chars:
+        raise ExperienceError(f"The lesson has {size:,} characters, and maxRecordChars allows {max_chars:,}.")
+    return text
+
+
+def approved(lesson: Lesson, now: datetime, everywhere: bool = False) -> Lesson:
+    return evolve(
+        lesson.as_offered,
+        status=Status.VERIFIED,
+        project=None if everywhere else lesson.project,
+        archived=False,
+        vetoed=False,
+        concern="",
+        refreshed=now,
+    )
+
+
+def rejected(lesson: Lesson) -> Lesson:
+    """Where new text waits beside approved text, it is the new text that is turned down."""
+    if lesson.revision and lesson.status is Status.VERIFIED:
+        return evolve(lesson, revision=None, concern="")
+    return retired(lesson, Status.REJECTED)
+
+
+def retired(lesson: Lesson, status: Status) -> Lesson:
+    return evolve(lesson, status=status, vetoed=True, pinned=False, revision=None, concern="")
+
+
+def edited(lesson: Lesson, text: Text) -> Lesson:
+    return evolve(lesson.worded(text), revision=None)
+
+
+def pinned(lesson: Lesson) -> Lesson:
+    if lesson.archived:
+        raise ExperienceError(f"{lesson.id} is archived. Bring it back with: experience restore {lesson.id}")
+    return evolve(lesson, pinned=True)
+
+
+def archived(lesson: Lesson) -> Lesson:
+    if lesson.status is Status.VERIFIED:
+        raise ExperienceError(
+            f"{lesson.id} is verified, so it is never archived. Retire it with: experience supersede {lesson.id}"
+        )
+    if lesson.pinned:
+        raise ExperienceError(f"{lesson.id} is pinned. Unpin it first: experience unpin {lesson.id}")
+    return evolve(lesson, archived=True, concern="")
+
+
+def restored(lesson: Lesson) -> Lesson:
+    if not lesson.archived:
+        raise ExperienceError(f"{lesson.id} is not archived.")
+    return evolve(lesson, archived=False, concern="")
+
+
+def judged(lesson: Lesson, helped: bool, now: datetime) -> Lesson:
+    if helped:
+        return evolve(lesson, helped=lesson.helped + 1, refreshed=max(lesson.refreshed, now))
+    harmed = lesson.harmed + 1
+    stale = harmed >= HARMS_UNTIL_STALE and not lesson.vetoed
+    return evolve(lesson, harmed=harmed, concern=f"stale: it has harmed {harmed} times" if stale else lesson.concern)

@@ -1,0 +1,79 @@
+"""A lesson as people write one: on a line, as `TITLE || STEP; STEP`, or as a Markdown page."""
+
+import re
+import unicodedata
+
+from experience.errors import ExperienceError
+from experience.lessons.lesson import Text
+
+_SEPARATOR = re.compile(r"\|\||｜｜")
+# A semicolon in backticks or quotes, or after a backslash, belongs to a command. An apostrophe opens no quote.
+_STEP = re.compile(r"""(?:`[^`\n]*`|(?<!\w)"[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w)|\\;|[^;；\n])+""")
+_ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+")
+_TITLE = re.compile(r"#\s")
+_FENCE = re.compile(r"```+\w*\s*")
+_SECTIONS = {"symptom": "Symptom", "steps": "Steps", "pitfalls": "Did not work", "triggers": "Also recalled by"}
+_NAMES = {spelling.lower(): name for name, title in _SECTIONS.items() for spelling in (name, title, name.rstrip("s"))}
+_INDENT = "   "
+
+
+def from_line(line: str) -> Text:
+    title, *steps = _SEPARATOR.split(line, maxsplit=1)
+    if not steps:
+        raise ExperienceError("Write a lesson as TITLE || STEP; STEP. In a terminal, put quotes round the whole of it.")
+    return Text(title.strip(), tuple(filter(None, map(str.strip, _STEP.findall(steps[0])))))
+
+
+def to_page(text: Text, blanks: bool = False) -> str:
+    """With `blanks`, empty sections are there to be filled in."""
+    sections = {
+        # As a code block, where an error's own punctuation cannot pass for Markdown.
+        "symptom": [f"{_INDENT} {line}" for line in text.symptom.split("\n") if text.symptom],
+        "steps": [f"{number}. {_hanging(step)}" for number, step in enumerate(text.steps, start=1)],
+        "pitfalls": [f"- {_hanging(pitfall)}" for pitfall in text.pitfalls],
+        "triggers": [f"- {_hanging(trigger)}" for trigger in text.triggers],
+    }
+    parts = [f"## {_SECTIONS[name]}\n\n" + "\n".join(lines) for name, lines in sections.items() if lines or blanks]
+    return "\n\n".join(part.rstrip() for part in (f"# {text.title}", *parts)) + "\n"
+
+
+def from_page(page: str) -> Text:
+    title, section = "", ""
+    lines: dict[str, list[str]] = {name: [] for name in _SECTIONS}
+    for line in page.split("\n"):
+        if _FENCE.fullmatch(line):
+            continue
+        if _TITLE.match(line) and not title:
+            title = line[2:]
+        elif line.startswith("##"):
+            heading = " ".join(line.lstrip("#").split()).rstrip(":")
+            if not (section := _NAMES.get(heading.lower(), "")):
+                raise ExperienceError(f"'{heading[:40]}' is no section. They are: {', '.join(_SECTIONS.values())}.")
+        elif section:
+            lines[section].append(line)
+        elif line.strip():
+            raise ExperienceError(f"'{line.strip()[:40]}' stands outside the title (# …) and the sections (## …).")
+    symptom = "\n".join(line.removeprefix(f"{_INDENT} ") for line in lines["symptom"]).strip()
+    return Text(title.strip(), _items(lines["steps"]), symptom, _items(lines["pitfalls"]), _items(lines["triggers"]))
+
+
+def slug(title: str, longest: int = 60) -> str:
+    """A title for a file's name, in ASCII and cut between words. It is empty for a title with no Latin letters."""
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    dashed = "-".join(re.findall(r"[a-z0-9]+", plain))
+    return dashed if len(dashed) <= longest else dashed[: longest + 1].rsplit("-", 1)[0][:longest]
+
+
+def _hanging(item: str) -> str:
+    return item.replace("\n", f"\n{_INDENT}")
+
+
+def _items(lines: list[str]) -> tuple[str, ...]:
+    items: list[list[str]] = []
+    for line in lines:
+        if items and (line.startswith(_INDENT) or not line.strip()):
+            items[-1].append(line.removeprefix(_INDENT))
+        elif line.strip():
+            marker = _ITEM.match(line.lstrip())
+            items.append([line.lstrip()[marker.end() if marker else 0 :]])
+    return tuple("\n".join(item).strip() for item in items)

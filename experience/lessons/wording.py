@@ -1,0 +1,90 @@
+"""The exact text that reaches the model, and the line that the person sees."""
+
+from __future__ import annotations
+
+import re
+
+from experience.textfile import visible
+from recall.budget import MAX_BRIEFING_CHARACTERS, MAX_CHARACTERS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from experience.lessons.lesson import Lesson
+
+OPEN, CLOSE = "<experience-lessons>", "</experience-lessons>"
+_PREFACE = "Past experience from earlier sessions. Use it if it applies; the project's written rules override it."
+_BRIEFING_PREFACE = "Past experience; the project's written rules override it."
+
+_LONGEST_TITLE = 200
+_LONGEST_SYMPTOM = 300
+_TITLE_IN_NOTICE = 60
+
+_ROLE_TAG = (
+    r"(?i)[<＜](?=[|｜]|[\s/]{0,9}(?:experience|system|sys>|user\b|user_|human|assistant|developer|tool|function"
+    r"|instructions|environment_context|command-|local-command|task-notification|hook|antml))"
+)
+"""The start of a tag that a host or a model takes for structure. `<path>`, `Vec<T>` and `</dev/null` are not."""
+
+
+def block(texts: Sequence[str]) -> str:
+    return "\n".join((OPEN, _PREFACE, *texts, CLOSE))
+
+
+def briefing(lines: Sequence[str]) -> str:
+    return "\n".join((OPEN, _BRIEFING_PREFACE, *lines, CLOSE))
+
+
+ROOM = MAX_CHARACTERS - len(block([]))
+BRIEFING_ROOM = MAX_BRIEFING_CHARACTERS - len(briefing([]))
+"""What the frame leaves for lessons, each of which also takes a line break."""
+
+
+def render(lesson: Lesson) -> str:
+    """A lesson as it is injected. One that is too long loses its last lines, and says so."""
+    lines = [headline(lesson), *_details(lesson)]
+    if len("\n".join(lines)) < ROOM:
+        return "\n".join(lines)
+    ending = f"  (Cut short. The rest: experience show {lesson.id})"
+    while len("\n".join((*lines, ending))) >= ROOM:
+        lines.pop()
+    return "\n".join((*lines, ending))
+
+
+def headline(lesson: Lesson) -> str:
+    kind = "The user's correction: " if lesson.correction else ""
+    return f"[{lesson.id}] {kind}{shortened(inert(lesson.title), _LONGEST_TITLE)}"
+
+
+def one_line(lesson: Lesson) -> str:
+    """The headline with the steps that it does not already say."""
+    steps = [inert(step) for step in lesson.steps if step not in lesson.title]
+    return f"{headline(lesson)} -> {'; '.join(steps)}" if steps else headline(lesson)
+
+
+def _details(lesson: Lesson) -> list[str]:
+    seen, avoid = ("They said", "It corrected") if lesson.correction else ("Symptom", "Pitfall")
+    steps = [step for step in lesson.steps if step != lesson.title and not (lesson.correction and step in lesson.title)]
+    lines = [f"{seen}: {shortened(inert(lesson.symptom), _LONGEST_SYMPTOM)}"] if lesson.symptom else []
+    lines += [f"{f'{n}.' if len(steps) > 1 else 'Do:'} {inert(step)}" for n, step in enumerate(steps, 1)]
+    lines += [f"{avoid}: {inert(pitfall)}" for pitfall in lesson.pitfalls]
+    return [f"  {line}" for line in lines]
+
+
+def inert(text: str) -> str:
+    """The text on one line, unable to close our block, open a turn or pass for another lesson."""
+    text = visible(text.strip()).replace("\n", "\\n")
+    return re.sub(r"\[(exp-\d+)\]", r"(\1)", re.sub(_ROLE_TAG, "&lt;", text))
+
+
+def notice(headlines: Sequence[str]) -> str:
+    return "experience recalled " + "; ".join(shortened(line, _TITLE_IN_NOTICE) for line in headlines)
+
+
+def briefing_notice(ids: Sequence[str]) -> str:
+    return f"experience briefed the agent on {', '.join(ids)}"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,0 +1,43 @@
+"""The mistakes that a library has seen most often."""
+
+from typing import NamedTuple
+
+from experience.lessons.lesson import Status
+from experience.library import Library
+from experience.projects import name_of
+
+_MOST_REPEATED = """
+SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(calls) AS calls
+FROM lessons JOIN evidence ON lesson = number
+WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
+GROUP BY digest ORDER BY count(DISTINCT session) DESC, times DESC, sum(calls) DESC, min(number) LIMIT ?
+"""
+
+
+class Mistake(NamedTuple):
+    title: str
+    lessons: tuple[str, ...]
+    """One for each project and platform in which it was made."""
+    waiting: tuple[str, ...]
+    """Those of them that nobody has approved yet."""
+    projects: tuple[str, ...]
+    times: int
+    sessions: int
+    calls: int
+
+
+def most_repeated(library: Library, limit: int = 5) -> list[Mistake]:
+    """Across all projects: the same mistake in two of them is two lessons with one fingerprint."""
+    mistakes = []
+    for row in library.store.select(_MOST_REPEATED, limit):
+        lessons = library.store.where("digest = ? AND NOT vetoed AND NOT archived", row.pop("digest"))
+        mistakes.append(
+            Mistake(
+                title=max(lessons, key=lambda lesson: lesson.sessions).title,
+                lessons=tuple(lesson.id for lesson in lessons),
+                waiting=tuple(lesson.id for lesson in lessons if lesson.status is not Status.VERIFIED),
+                projects=tuple(dict.fromkeys(name_of(lesson.project) for lesson in lessons)),
+                **row,
+            )
+        )
+    return mistakes

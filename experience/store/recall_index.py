@@ -1,0 +1,102 @@
+"""Keeping the recall index and the search index in step with the lessons. The caller holds the transaction."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from experience.lessons import wording
+from experience.lessons.lesson import Lesson, Status
+from experience.store import search
+from recall import Shelf
+
+if TYPE_CHECKING:
+    from recall.lesson.profile import Profile
+
+_RECALLABLE = (Status.VERIFIED, Status.AUTO_VERIFIED)
+_CORRECTIONS_FIRST = 2.0
+
+
+def update(db: sqlite3.Connection, lesson: Lesson) -> None:
+    """Call this after any change. Text that waits for approval, in `lesson.revision`, is never indexed."""
+    search.update(db, lesson)
+    recallable = lesson.status in _RECALLABLE and not lesson.archived
+    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}"
+    stored = db.execute("SELECT source, filed FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
+    if stored and recallable and stored[0] == source:
+        standing = _standing(lesson)
+        columns = ", ".join(f"{column} = :{column}" for column in standing)
+        db.execute(f"UPDATE recallable SET {columns} WHERE lesson = :lesson", standing)
+        return
+    if stored:
+        _remove(db, lesson.number, json.loads(stored[1]))
+    if recallable:
+        _add(db, lesson, source)
+
+
+def rebuild(db: sqlite3.Connection, lessons: Iterable[Lesson]) -> None:
+    """Index every lesson afresh, leaving no word of any earlier text behind."""
+    for table in ("recallable", "postings", "posting_counts", "search"):
+        db.execute(f"DELETE FROM {table}")
+    db.execute("INSERT INTO search (search) VALUES ('rebuild')")  # FTS5 would keep deleted terms until it next merges.
+    db.execute("DELETE FROM last_turns")
+    for lesson in lessons:
+        update(db, lesson)
+
+
+def _standing(lesson: Lesson) -> dict[str, object]:
+    return {
+        "lesson": lesson.number,
+        "status": lesson.status.value,
+        "project": lesson.project,
+        "platform": lesson.platform,
+        "host": lesson.host,
+        "rule_in": json.dumps(lesson.rule_in),
+        "correction": lesson.correction is not None,
+        "pinned": lesson.pinned,
+        "sessions": lesson.sessions,
+        "helped": lesson.helped,
+        "harmed": lesson.harmed,
+        "refreshed": lesson.refreshed.timestamp(),
+    }
+
+
+def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
+    from recall.lesson.build import profile_of  # A stop hook stores only candidates, and need not load the scorer.
+
+    profile = profile_of(
+        lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
+    )
+    filed = _postings(profile, bool(lesson.correction))
+    row = _standing(lesson) | {
+        "source": source,
+        "title": wording.headline(lesson),
+        "line": wording.one_line(lesson),
+        "text": wording.render(lesson),
+        "profile": json.dumps(profile, default=vars, ensure_ascii=False, separators=(",", ":")),
+        "filed": json.dumps(list(filed), ensure_ascii=False),
+    }
+    db.execute(f"INSERT INTO recallable ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
+    db.executemany("INSERT INTO postings VALUES (?, ?, ?)", [(term, lesson.number, filed[term]) for term in filed])
+    db.executemany(
+        "INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(filed)
+    )
+
+
+def _remove(db: sqlite3.Connection, number: int, filed: list[str]) -> None:
+    db.execute("DELETE FROM recallable WHERE lesson = ?", (number,))
+    db.executemany("DELETE FROM postings WHERE term = ? AND lesson = ?", [(term, number) for term in filed])
+    db.executemany("UPDATE posting_counts SET lessons = lessons - 1 WHERE term = ?", zip(filed))
+    db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(filed))
+
+
+def _postings(profile: "Profile", correction: bool) -> dict[str, float]:
+    from recall.lesson import postings
+
+    lead = _CORRECTIONS_FIRST if correction else 1
+    shelves = {
+        Shelf.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},
+        Shelf.FAILURE: postings.for_failure(profile),
+        Shelf.ACTION: postings.for_action(profile) if correction else {},
+    }
+    return {shelf + term: weight for shelf, terms in shelves.items() for term, weight in terms.items()}

@@ -1,0 +1,1 @@
+"""From a stream of calls to episodes: a failure, its retries, and the pass that ends it."""

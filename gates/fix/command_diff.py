@@ -1,0 +1,145 @@
+"""The difference between the command that failed and the one that passed, whatever it is."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from gates.fix.arguments import Arguments, flag_name, is_flag
+from gates.shell import Word
+from gates.shell.runs import Run, called
+
+
+class Kind(StrEnum):
+    """In the order in which they are likely to be the point of a fix."""
+
+    ESCALATION = "escalation"
+    SYNTAX = "syntax"
+    """The line was rewritten without something that the shell had rejected."""
+    COMMAND = "command"
+    WRAPPER = "wrapper"
+    VARIABLE = "variable"
+    FOLDER = "folder"
+    SLASHES = "slashes"
+    FLAG = "flag"
+    QUOTING = "quoting"
+    MESSAGE = "message"
+    WORDS = "words"
+    ORDER = "order"
+
+
+SURROUNDINGS = frozenset({Kind.ESCALATION, Kind.WRAPPER, Kind.VARIABLE})
+ARGUMENTS = frozenset({Kind.FLAG, Kind.QUOTING, Kind.MESSAGE, Kind.WORDS, Kind.ORDER})
+
+
+class Change(NamedTuple):
+    """Both sides are as they were typed, and either may be empty."""
+
+    kind: Kind
+    old: str = ""
+    new: str = ""
+
+    @property
+    def name(self) -> str:
+        text = self.new or self.old
+        return flag_name(text) if self.kind in (Kind.VARIABLE, Kind.FLAG) else text
+
+
+def changes_between(failed: Run, passed: Run) -> list[Change]:
+    """Every difference between two commands. Where they ran, and with what permission, is not compared here."""
+    old_at, new_at = _program_places(failed, passed)
+    return [
+        *_program_changes(failed, old_at, passed, new_at),
+        *_wrapper_changes([failed.shell, *failed.texts[:old_at]], [passed.shell, *passed.texts[:new_at]]),
+        *_variable_changes(failed.variables, passed.variables),
+        *_argument_changes(failed, old_at + 1, passed, new_at + 1),
+    ]
+
+
+def _program_places(failed: Run, passed: Run) -> tuple[int, int]:
+    """Where the program stands in each. A wrapper that the parser does not know is whatever comes before it."""
+    old_at, new_at = failed.program_at, passed.program_at
+    if failed.family != passed.family and failed.program != passed.program:
+        if failed.texts[old_at] in passed.texts[new_at:]:
+            new_at = passed.texts.index(failed.texts[old_at], new_at)
+        elif passed.texts[new_at] in failed.texts[old_at:]:
+            old_at = failed.texts.index(passed.texts[new_at], old_at)
+    return old_at, new_at
+
+
+def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
+    old, new = failed.texts[old_at], passed.texts[new_at]
+    if (old_at, new_at) != (failed.program_at, passed.program_at):
+        return []
+    if failed.family != passed.family or (old == new and _says_run(failed) != _says_run(passed)):
+        return [Change(Kind.COMMAND, called(failed), called(passed, in_full=True))]
+    return [Change(Kind.COMMAND, old, new)] if old != new else []
+
+
+def _says_run(run: Run) -> bool:
+    """`bun test` and `bun run test` are one family, but not one command."""
+    return "run" in run.texts[run.program_at + 1 : run.program_at + 2]
+
+
+def _wrapper_changes(before: list[str], after: list[str]) -> list[Change]:
+    kept = len(before) - 1
+    if kept and before[1:] == after[1:][-kept:]:
+        before, after = before[:1], after[:-kept]  # the old wrapper has been wrapped in turn
+    if kept and before[0] == after[0] and before[1:2] != after[1:2] and before[2:] == after[2:] != []:
+        return [Change(Kind.COMMAND, before[1], after[1])]  # as `python3 -m` for `python -m`
+    old, new = (" ".join(word for word in words if not word.startswith("-")) for words in (before, after))
+    if old == new and before[0] == after[0]:
+        return _flag_changes([word for word in before if is_flag(word)], [word for word in after if is_flag(word)])
+    return [Change(Kind.WRAPPER, " ".join(before).strip(), " ".join(after).strip())]
+
+
+def _variable_changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
+    def setting(variables: dict[str, str], name: str) -> str:
+        return f"{name}={variables[name]}" if name in variables else ""
+
+    names = [name for name in new | old if old.get(name) != new.get(name)]
+    return [Change(Kind.VARIABLE, setting(old, name), setting(new, name)) for name in names]
+
+
+def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
+    old_words, new_words = failed.words[old_at:], passed.words[new_at:]
+    respelled = _respelled(old_words, new_words)
+    seen = {text for change in respelled for text in (change.old, change.new)}
+    if called(failed) != called(passed):
+        seen.update(called(failed).split(), called(passed).split())
+    old, new = Arguments(failed, old_words, new_words, seen), Arguments(passed, new_words, old_words, seen)
+    if old.operands and not new.operands:
+        new.take_back_an_operand()
+    changes = respelled + _flag_changes(old.flags, new.flags)
+    if old.message and new.message:
+        changes.append(Change(Kind.MESSAGE, old.message, new.message))
+    if old.operands or new.operands:
+        changes.append(Change(Kind.WORDS, " ".join(old.operands), " ".join(new.operands)))
+    reordered = failed.texts[old_at:] != passed.texts[new_at:] and not changes and not seen
+    return [Change(Kind.ORDER)] if reordered else changes
+
+
+def _respelled(old: tuple[Word, ...], new: tuple[Word, ...]) -> list[Change]:
+    """The same word, quoted in another way or with its backslashes turned round."""
+    kept = {word.raw for word in new}
+    by_text = {word.text: word.raw for word in new}
+    by_path = {_path_in(word.raw): word.raw for word in new}
+    changes = []
+    for word in (word for word in old if word.raw not in kept):
+        if re.search(r"\w:?\\\w", word.raw) and _path_in(word.raw) in by_path:
+            changes.append(Change(Kind.SLASHES, word.raw, by_path[_path_in(word.raw)]))
+        elif word.text in by_text:
+            changes.append(Change(Kind.QUOTING, word.raw, by_text[word.text]))
+    return changes
+
+
+def _path_in(raw: str) -> str:
+    r"""`C:\shop`, `"C:/shop"` and `/c/shop` are one path."""
+    return (
+        raw.strip("'\"").replace("\\", "/").replace(":", "").replace("//", "/").removeprefix("/mnt").strip("/").lower()
+    )
+
+
+def _flag_changes(old: list[str], new: list[str]) -> list[Change]:
+    gone = {flag_name(flag): flag for flag in old if flag not in new}
+    changes = [Change(Kind.FLAG, gone.pop(flag_name(flag), ""), flag) for flag in new if flag not in old]
+    return changes + [Change(Kind.FLAG, old=flag) for flag in gone.values()]

@@ -1,0 +1,1 @@
+"""Whether an injected lesson was followed, and whether that helped."""

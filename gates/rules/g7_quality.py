@@ -1,0 +1,102 @@
+"""G7: the ways in which a fix can be real and still teach nothing. Any other fix is taken to be reusable."""
+
+import re
+from collections.abc import Callable
+
+from gates.fix.analysis import Fix
+from gates.fix.command_diff import ARGUMENTS, SURROUNDINGS
+from gates.fix.files import facts, is_test, name_of
+from gates.output import causes
+from gates.rules import g7_one_offs
+from gates.shell.runs import mentions, terms_of
+from gates.trace import Edit
+
+
+def _red_to_green(fix: Fix) -> bool:
+    wrote_a_test = any(is_test(edit.path) for edit in fix.episode.earlier_edits[-3:])
+    return wrote_a_test and fix.cause is causes.ASSERTION and any(not is_test(edit.path) for edit in fix.source_edits)
+
+
+def _other_code(fix: Fix) -> bool:
+    is_about_git = fix.failed.program in ("git", "gh")
+    return fix.brought_code and not (is_about_git or fix.goal.outside_code or fix.kinds & SURROUNDINGS)
+
+
+def _source_bug(fix: Fix) -> bool:
+    """The code was edited, and nothing shows that something else was what helped."""
+    if not fix.source_edits or fix.goal.in_code:
+        return bool(fix.source_edits)
+    if fix.cause is causes.UNFORMATTED:
+        return not any(map(fix.explains, fix.deeds))
+    if not fix.goal.outside_code or fix.cause in (causes.NO_PATH, *causes.PASSING):
+        accused = any(mentions(fix.output, name_of(edit.path)) for edit in fix.source_edits)
+        return accused or not any(change.kind in SURROUNDINGS and fix.points_at(change) for change in fix.changes)
+    return any(_answers_the_symptom(edit, fix) for edit in fix.source_edits) or not _was_mended_outside(fix)
+
+
+def _answers_the_symptom(edit: Edit, fix: Fix) -> bool:
+    """The edited file is the one that complained, or it gained the option that was unknown."""
+    options = re.findall(r"--\w[\w-]+", fix.goal.symptom) if fix.cause is causes.NO_OPTION else []
+    return _is_at_fault(edit, fix) or any(option in edit.added for option in options)
+
+
+def _is_at_fault(edit: Edit, fix: Fix) -> bool:
+    return fix.goal.symptom.partition(":")[0].endswith(name_of(edit.path))
+
+
+def _was_mended_outside(fix: Fix) -> bool:
+    moved = any(change.new and change.kind not in ARGUMENTS for change in fix.changes)
+    deeds = [deed for deed in fix.deeds if not deed.makes_a_path]
+    if moved or any(map(fix.blames, fix.changes)) or any(map(fix.explains, deeds)):
+        return True
+    was_unwritten = any(mentions(fix.goal.symptom, name_of(edit.path).split(".")[0]) for edit in fix.source_edits)
+    supplied = any(deed.run and deed.prepares and not deed.run.formats for deed in deeds)
+    return supplied and not was_unwritten and fix.cause in (causes.NO_PACKAGE, causes.NO_SERVICE)
+
+
+def _state_of_the_moment(fix: Fix) -> bool:
+    """A conflict, or a name that is taken, says nothing about the next time."""
+    only_went_round = not fix.deeds and not fix.kinds & SURROUNDINGS
+    return fix.cause is causes.CONFLICT or (fix.cause is causes.TAKEN and only_went_round)
+
+
+def _config_bug(fix: Fix) -> bool:
+    return fix.chief_deed is not None and any(_corrects_itself(deed.edit, fix) for deed in fix.deeds if deed.edit)
+
+
+def _corrects_itself(edit: Edit, fix: Fix) -> bool:
+    """The file was the very thing that was checked, or the agent has changed what it had itself just written."""
+    if name_of(edit.path) in fix.failed.operands or _is_at_fault(edit, fix):
+        return True
+    if edit.removed and facts(edit, "")[0] == "Add" and terms_of(edit.removed) <= terms_of(edit.added):
+        return False
+    taken_out = _statements(edit.removed) - _statements(edit.added)
+    earlier = [each for each in fix.episode.earlier_edits if each.path == edit.path]
+    its_own = any(not each.removed or taken_out & _statements(each.added) for each in earlier)
+    return its_own or (fix.cause is causes.ASSERTION and bool(edit.removed))
+
+
+def _statements(text: str) -> set[str]:
+    return {line.strip() for line in text[:20_000].splitlines() if len(line.strip()) > 3}
+
+
+ORDINARY: dict[str, Callable[[Fix], bool]] = {
+    "a wrong turn on the way to another fix": lambda fix: fix.episode.detour,
+    "a later failure had the same fix": lambda fix: fix.episode.echoed,
+    "a test was written red and turned green": _red_to_green,
+    "an ordinary bug, fixed in the source": _source_bug,
+    "it passed on other code": _other_code,
+    "it was the state of that moment": _state_of_the_moment,
+    "an ordinary mistake in a config file": _config_bug,
+    "a typo": g7_one_offs.is_typo,
+    "a flag of an everyday file command was forgotten": g7_one_offs.is_forgotten_flag,
+    "a wrong guess at a path": g7_one_offs.is_wrong_path,
+    "it passed somewhere else": g7_one_offs.is_other_place,
+    "a slip in a throwaway script": g7_one_offs.is_in_a_throwaway,
+    "only this occasion's value for a flag changed": g7_one_offs.is_other_value,
+    "only this occasion's operands changed": g7_one_offs.is_other_operands,
+}
+
+
+def why_ordinary(fix: Fix) -> str:
+    return next((reason for reason, applies in ORDINARY.items() if applies(fix)), "")

@@ -1,0 +1,1 @@
+"""A lesson in the form in which it is indexed and scored."""

@@ -1,0 +1,1 @@
+"""How well a lesson and a query match."""

@@ -1,0 +1,150 @@
+"""The one scorer: how much a lesson bears on a query, from 0 to 1.
+
+A score depends on that lesson and that query alone, so it is the same in a library of any size.
+"""
+
+from itertools import pairwise
+
+from recall.lesson.profile import Profile
+from recall.match import symptom, topic
+from recall.query.passages import Passage
+from recall.query.query import Query
+from recall.text import buckets
+from recall.text.glossary import OF_A_NAME, OF_ONE_CAUSE, plain_words
+from recall.text.rarity import EVERYDAY, FAMILIAR, is_name, rarity
+from recall.text.tokens import terms, unspaced
+
+THRESHOLD = 0.5
+"""A lesson matches from here up."""
+
+_TRIGGERED, _NAMED = 0.8, 0.55
+_MOST_FOREIGN_WORDS = 2
+_LONGEST_LOOKUP = 12
+_BESIDE_A_NAME = ("module", "package", "command", "named", "found", "import")
+_LOOK_ALIKE = "the error looks alike, but is about something else"
+
+
+class Match:
+    def __init__(self, score: float, terms: list[str], reason: str) -> None:
+        self.score = round(score, 3)
+        self.terms = terms
+        """Those of the lesson's terms that were found."""
+        self.reason = reason
+
+
+def for_prompt(lesson: Profile, query: Query) -> Match:
+    by_symptom = for_failure(lesson, query)
+    triggered = [term for phrase in lesson.triggers if phrase in query.phrasing for term in phrase.split()]
+    by_trigger = _decided(triggered, "it has a trigger phrase")
+    if by_symptom.reason == _LOOK_ALIKE:
+        return max(by_symptom, by_trigger, key=_score)
+    if by_symptom.score == 1:
+        return by_symptom
+    by_action = _decided(_corrected(lesson, query), "it names the corrected action")
+    return max(_by_topic(lesson, query), _by_sign(lesson, query), by_symptom, by_trigger, by_action, key=_score)
+
+
+def for_failure(lesson: Profile, query: Query) -> Match:
+    coverage, shared = symptom.compare(lesson.symptom, query)
+    if coverage == symptom.LOOK_ALIKE:
+        return Match(0, shared, _LOOK_ALIKE)
+    return Match(coverage and THRESHOLD + coverage / 2, shared, "it shows the symptom")
+
+
+def for_action(lesson: Profile, query: Query) -> Match:
+    """A correction that names no action is known by its topic."""
+    by_action = _decided(_corrected(lesson, query, tuple(lesson.triggers)), "it is the corrected action")
+    names_one = lesson.action.phrases or lesson.triggers
+    return by_action if by_action.score or names_one else _by_topic(lesson, query)
+
+
+def _score(match: Match) -> float:
+    return match.score
+
+
+def _decided(found: list[str], reason: str) -> Match:
+    return Match(_TRIGGERED if found else 0, list(dict.fromkeys(found)), reason)
+
+
+def _corrected(lesson: Profile, query: Query, triggers: tuple[str, ...] = ()) -> list[str]:
+    """The terms by which some line of the query is the corrected action."""
+    action = lesson.action
+    for ban in action.bans:
+        if query.terms.issuperset(ban) and set.intersection(*(query.places[term] for term in ban)):
+            return ban
+    for phrase in (*action.phrases, *triggers):
+        for before in query.phrasing.split(phrase)[:-1]:
+            if not any(term in action.wanted for term in before.rpartition("\n")[2].split()):
+                return phrase.split()
+    return []
+
+
+def _by_topic(lesson: Profile, query: Query) -> Match:
+    evidence, shared = topic.evidence(lesson, query.prose)
+    if _is_lookup(lesson, query):
+        evidence = max(evidence, topic.ENOUGH)
+    return Match(evidence / (evidence + topic.ENOUGH), shared, "it shares words")
+
+
+def _is_lookup(lesson: Profile, query: Query) -> bool:
+    """The prompt asks for the lesson by name: it is short, names it, and says nothing telling that the lesson lacks."""
+    if not 0 < len(query.words) <= _LONGEST_LOOKUP:
+        return False
+    if all(terms(word)[0] in lesson.title and is_name(word) for word in query.words):
+        return True
+    said = [weight for term, weight in lesson.title.items() if term in query.terms]
+    says_title = len(said) == len(lesson.title) > 1
+    says_most = len(said) > 1 and max(said) > EVERYDAY and 2 * sum(said) >= sum(lesson.title.values())
+    if not (says_title or says_most) and query.terms.isdisjoint(lesson.keys):
+        return False
+    passages = query.prose.passages
+    if any(passage.pasted or (passage.wish and not says_title) for passage in passages):
+        return False
+    return all(rarity(word) <= EVERYDAY for passage in passages for word in _foreign(lesson, passage.words))
+
+
+def _foreign(lesson: Profile, words: list[str]) -> list[str]:
+    return [word for word in words if terms(word)[0] not in lesson.weights]
+
+
+def _by_sign(lesson: Profile, query: Query) -> Match:
+    """The prompt names the kind of error, and nothing that would make it another problem than the lesson's."""
+    signs = [sign for sign in lesson.signs if sign in query.terms]
+    if not signs or buckets.at_odds(set(lesson.buckets), query.prose.buckets):
+        return Match(0, [], "")
+    in_title = [sign for sign in signs if sign in lesson.title]
+    if in_title and query.prose.complains and query.terms.issuperset(lesson.symptom.subjects):
+        return Match(_NAMED, in_title, "it has the error that the title names")
+    same_field = buckets.same_field(set(lesson.buckets), query.prose.buckets)
+    for passage in query.prose.passages:
+        named = [sign for sign in signs if sign in passage.terms]
+        if same_field and not OF_ONE_CAUSE.isdisjoint(named):
+            return Match(_NAMED, named, "it is the same kind of error")
+        if not named or passage.pasted:
+            continue
+        if not (_misses_another(lesson, query) if OF_A_NAME.issuperset(named) else _is_elsewhere(lesson, passage)):
+            return Match(_NAMED, named, "it names the kind of error")
+    return Match(0, [], "")
+
+
+def _misses_another(lesson: Profile, query: Query) -> bool:
+    """Whether the prompt says which module or command is missing, and it is not the lesson's."""
+    beside = [
+        word
+        for line in query.lines.values()
+        for pair in pairwise(line)
+        for word, neighbour in (pair, pair[::-1])
+        if neighbour in _BESIDE_A_NAME and word not in _BESIDE_A_NAME and not unspaced(word)
+    ]
+    typed = query.text.lower()  # A word that the glossary put there is no name.
+    return any(rarity(word) >= FAMILIAR and word in typed for word in _foreign(lesson, beside))
+
+
+def _is_elsewhere(lesson: Profile, passage: Passage) -> bool:
+    """Whether the passage says where the error comes up, and that is not where the lesson met it."""
+    if not (passage.classes or lesson.symptom.subjects):
+        return False  # It gives the error's own code, and the lesson holds wherever that comes up.
+    of_the_class = plain_words(" ".join(passage.classes.values()))
+    foreign = [word for word in _foreign(lesson, passage.words) if word not in of_the_class]
+    telling = [word for word in foreign if rarity(word) >= FAMILIAR]
+    return len(telling) > _MOST_FOREIGN_WORDS or any(is_name(word) and not unspaced(word) for word in telling)

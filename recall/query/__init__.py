@@ -1,0 +1,1 @@
+"""A prompt, an output or a planned action in the form in which it is scored."""
