@@ -20,7 +20,7 @@ from experience.injection.log import Moment
 from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
 from experience.transcripts import NotATranscript, open_trace, transcripts_in
-from gates.output.results import real_result
+from gates.output.result import real_result
 from gates.output.symptom import shows
 from gates.shell.runs import runs_in, runs_of
 from gates.trace import Call, Entry, Event, Happening, Message, Result, Session, Speaker, Tool

@@ -9,7 +9,7 @@ from attrs import evolve
 from experience import clock
 from experience.decisions import auto_verify
 from experience.lessons import lifecycle
-from experience.lessons.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Text
 from experience.projects import Project, name_of
 from gates.fingerprint import Fingerprint
 from gates.verdict import Verdict
@@ -83,11 +83,11 @@ def record_outcome(library: Library, lesson_id: str | int, helped: bool, reason:
 
 def _known_as(library: Library, proposal: Proposal) -> Lesson | None:
     if proposal.fingerprint:
-        same = _in_scope(library, proposal, library.store.where("digest = ?", proposal.fingerprint.digest))
+        same = _in_scope(library, proposal, library.store.lessons(digest=proposal.fingerprint.digest))
         return min(same, key=_standing, default=None)
     if proposal.correction:  # One that was logged on purpose is a record of its own, however like the last.
         return None
-    rivals = _in_scope(library, proposal, library.store.where("correction IS NULL"))
+    rivals = _in_scope(library, proposal, library.store.lessons(correction=None))
     alike = auto_verify.alike(proposal.text, rivals, library.settings.merge_threshold)
     fix = (proposal.text.symptom, proposal.text.steps)  # A new title does not get a fix past its veto.
     alike += [lesson for lesson in rivals if lesson.vetoed and lesson.symptom and (lesson.symptom, lesson.steps) == fix]
@@ -114,8 +114,7 @@ def _standing(lesson: Lesson) -> tuple[bool, bool, bool]:
 
 
 def _captured_today(library: Library) -> int:
-    midnight = clock.stamp(clock.now().replace(hour=0, minute=0, second=0))
-    return len(library.store.select("SELECT 1 FROM changes WHERE action = ? AND time >= ?", _CAPTURED_LIVE, midnight))
+    return library.store.count_audited(_CAPTURED_LIVE, since=clock.now().replace(hour=0, minute=0, second=0))
 
 
 def _create(library: Library, proposal: Proposal, sighting: Evidence, live: bool) -> Lesson:
@@ -130,7 +129,7 @@ def _create(library: Library, proposal: Proposal, sighting: Evidence, live: bool
         created=sighting.time if proposal.correction else now,
     )
     action = _CAPTURED_LIVE if live else _ARRIVALS.get(proposal.origin, "logged")
-    arrival = Change(time=now, actor=_actor(library, proposal), action=action, reason=_session(sighting))
+    arrival = AuditEntry(time=now, actor=_actor(library, proposal), action=action, reason=_session(sighting))
     return library.store.add(library.store.attest(lesson, sighting), arrival)
 
 

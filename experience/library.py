@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -13,13 +14,17 @@ from attrs import evolve
 from experience import clock, projects, settings
 from experience import home as our_home
 from experience.actor import Actor
-from experience.decisions import auto_verify
+from experience.decisions import auto_verify, twins, written_rules
+from experience.decisions.concerns import concern
 from experience.errors import ExperienceError, suggestion
+from experience.injection.pool import Pool
 from experience.lessons import lifecycle
-from experience.lessons.lesson import Change, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.ids import id_of, number_of
+from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text
 from experience.store import backups, database, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
+from recall import IndexKind
 
 if TYPE_CHECKING:
     from experience.lessons.ageing import Ageing
@@ -78,44 +83,47 @@ class Library:
 
     def lessons(self, status: str | None = None, *, all_projects: bool = False, archived: bool = False) -> list[Lesson]:
         """This project's lessons and those for everywhere, oldest first; with `archived`, the archive instead."""
-        found = self.store.where("archived = ? AND status = coalesce(?, status)", archived, status)
+        found = self.store.lessons(archived=archived, **({} if status is None else {"status": status}))
         return [lesson for lesson in found if all_projects or self.project.holds(lesson.project)]
 
     def get(self, lesson_id: Id) -> Lesson:
         """`12` works for `exp-12`."""
-        digits = str(lesson_id).strip().lower().removeprefix("#").removeprefix("exp").removeprefix("-")
-        if digits.isdecimal() and len(digits) < 18 and (lesson := self.store.get(int(digits))):
+        number = number_of(lesson_id)
+        if number is not None and (lesson := self.store.get(number)):
             return lesson
-        wrong, known = f"exp-{digits}" if digits.isdecimal() else str(lesson_id), self.store.ids()
+        wrong, known = str(lesson_id) if number is None else id_of(number), self.store.ids()
         hint = "See them all with: experience list" if known else "There are no lessons yet."
         raise ExperienceError(f"There is no lesson {wrong[:40]}.{suggestion(wrong[:40], known)} {hint}")
 
     def evidence(self, lesson_id: Id) -> list[Evidence]:
         return self.store.evidence(self.get(lesson_id))
 
-    def history(self, lesson_id: Id) -> list[Change]:
+    def history(self, lesson_id: Id) -> list[AuditEntry]:
         return self.store.history(self.get(lesson_id))
 
     def recall(self, text: str) -> list[Lesson]:
         """What a prompt would be given, best first. Changes nothing."""
-        from experience.diagnosis.explain import explain
+        from experience.injection.selection import chosen, consider  # A stop hook has no use for the scorer.
+        from recall.query.query import Query
 
-        return [self.get(finding.id) for finding in explain(self, text).chosen]
+        return [self.get(one.entry.number) for one in chosen(consider(self.pool(), IndexKind.PROMPT, Query(text)))]
+
+    def pool(self, host: str | None = None) -> Pool:
+        """The lessons that may be recalled here. With no host, those for any host."""
+        return Pool(self.store.db, self.project.keys, sys.platform, host or None, self.settings.allow_auto_verified)
 
     def approve(self, lesson_id: Id, *, everywhere: bool = False, shown: str | None = None) -> Lesson:
         """`shown` is the digest of the text that the person read. If the text is another by now, nothing happens."""
-        from experience.review import inbox
-
         self.actor.must_be_person()
         with self.store.writing():
             lesson = self.get(lesson_id)
             if shown not in (None, lesson.as_offered.text.digest):
                 raise ExperienceError(f"{lesson.id} has changed since it was shown. Read it again before approving.")
             # As if it had been on the lesson, so that the audit trail shows that this concern was put to rest.
-            raised = evolve(lesson, concern=inbox.concern(self, lesson))
+            raised = evolve(lesson, concern=concern(self.store, self.project, lesson))
             approved = lifecycle.approved(lesson, clock.now(), everywhere)
             lesson = self.store.change(raised, approved, self.actor.name, "approved", raised.concern)
-            return inbox.absorb_twins(self, lesson) if everywhere else lesson
+            return twins.absorb_twins(self.store, self.actor.name, lesson) if everywhere else lesson
 
     def reject(self, lesson_id: Id, reason: str = "") -> Lesson:
         return self._decide(lesson_id, "rejected", lifecycle.rejected, reason)
@@ -138,11 +146,11 @@ class Library:
         text = self.storable(Text(title, _items(steps), symptom, _items(pitfalls), _items(triggers)))
         project, now = None if everywhere else self.project.key, clock.now()
         with self.store.writing():
-            for known in self.store.where("title = ? AND project IS ? AND platform IS NULL", text.title, project):
+            for known in self.store.lessons(title=text.title, project=project, platform=None):
                 if known.as_offered.text == text:
                     return self.pin(self.approve(known.id).id)
             lesson = evolve(self.store.blank(text, Origin.MANUAL, now), status=Status.VERIFIED, pinned=True)
-            taught = Change(time=now, actor=self.actor.name, action="taught")
+            taught = AuditEntry(time=now, actor=self.actor.name, action="taught")
             return self.store.add(evolve(lesson, project=project), taught)
 
     def edit(self, lesson_id: Id, text: Text) -> Lesson:
@@ -167,19 +175,16 @@ class Library:
 
     def undo(self, lesson_id: Id) -> Lesson:
         """Take back the latest decision on a lesson that has not been taken back yet."""
-        from experience.decisions import written_rules
-        from experience.review import inbox
-
         with self.store.writing():
             change, earlier = self.before_last_decision(lesson_id)
             if change.action == "promoted":
-                return written_rules.withdraw(self, lesson_id)
+                return written_rules.withdraw(self.store, self.project, self.actor, self.get(lesson_id))
             lesson = self._decide(lesson_id, "undone", lambda _: earlier, change.action)
-            return inbox.release_twins(self, lesson) if "project" in change.before else lesson
+            return twins.release_twins(self.store, self.actor.name, lesson) if "project" in change.before else lesson
 
-    def before_last_decision(self, lesson_id: Id) -> tuple[Change, Lesson]:
+    def before_last_decision(self, lesson_id: Id) -> tuple[AuditEntry, Lesson]:
         """The decision that `undo` would take back, and the lesson as that would leave it."""
-        lesson, standing = self.get(lesson_id), list[Change]()
+        lesson, standing = self.get(lesson_id), list[AuditEntry]()
         for change in self.store.history(lesson):
             if change.action in UNDOABLE:
                 standing.append(change)
@@ -196,7 +201,7 @@ class Library:
         """How the library has aged, or will have after `age` more days. Changes nothing."""
         from experience.lessons import ageing
 
-        return ageing.report(self.store.where("NOT archived"), self.settings.library_limit, clock.now(), age)
+        return ageing.report(self.store.lessons(archived=False), self.settings.library_limit, clock.now(), age)
 
     def configure(self, key: str, value: object) -> None:
         self.actor.must_be_person()
@@ -204,20 +209,18 @@ class Library:
         before = {setting.key: getattr(self.settings, setting.attribute)}
         reason = f"{setting.key} = {setting.coerce(value)}"
         with self.store.writing():
-            change = Change(time=clock.now(), actor=self.actor.name, action="configured", reason=reason, before=before)
+            change = AuditEntry(
+                time=clock.now(), actor=self.actor.name, action="configured", reason=reason, before=before
+            )
             self.store.record(None, change)
             settings.save(self.home, key, value)
             self.settings = settings.load(self.home)
-            for candidate in self.store.where("status = ? AND ?", Status.CANDIDATE, self.settings.auto_promote):
+            for candidate in self.store.lessons(status=Status.CANDIDATE) if self.settings.auto_promote else ():
                 auto_verify.promote_if_due(self.store, candidate, self.settings)
 
     def storable(self, text: Text) -> Text:
         """A person's text as it would be stored: redacted, and within `maxRecordChars`."""
         return lifecycle.within(lifecycle.clean(text), self.settings.max_record_chars)
-
-    def must_apply_here(self, lesson: Lesson) -> None:
-        if not self.project.holds(lesson.project):
-            raise ExperienceError(f"{lesson.id} belongs to {projects.name_of(lesson.project)}. Run this from there.")
 
     def _decide(self, lesson_id: Id, action: str, decide: Callable[[Lesson], Lesson], reason: str = "") -> Lesson:
         self.actor.must_be_person()

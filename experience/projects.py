@@ -22,6 +22,10 @@ class Project:
         """Whether a lesson filed under `key` applies here. None is everywhere."""
         return key is None or key in self.keys
 
+    def must_hold(self, name: str, key: str | None) -> None:
+        if not self.holds(key):
+            raise ExperienceError(f"{name} belongs to {name_of(key)}. Run this from there.")
+
     def must_contain(self, path: str) -> None:
         """A cloned repository can hold links to anywhere."""
         if not os.path.realpath(path).startswith(os.path.join(self.root, "")):

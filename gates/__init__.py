@@ -12,3 +12,6 @@ A call goes through these modules, in this order:
 
 `trace` is what a transcript's reader gives us, and `shell`, `runs` and `roles` are how we see a command line.
 """
+
+OUR_TAG = "experience-lessons"
+"""The tag round all that we inject. It is how our own text is known again in a transcript."""

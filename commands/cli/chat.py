@@ -6,9 +6,9 @@ import shlex
 from commands.cli import rendering, router
 from commands.cli.request import Channel, NotInChatError, Request
 from commands.cli.table import VERBS
-from commands.hosts import HOSTS
 from experience.actor import Actor
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS
 
 MAX_CHARACTERS = 12_000
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")

@@ -11,7 +11,7 @@ from experience.lessons.lesson import Lesson, Origin, Status
 from gates.verdict import Verdict
 
 if TYPE_CHECKING:
-    from experience.capture import Finding
+    from experience.capture import JudgedEpisode
     from experience.diagnosis import Diagnosis
     from experience.store.health import Check
 
@@ -94,7 +94,7 @@ def verdicts(given: tuple[Verdict, ...]) -> list[str]:
     return [*refusals, f"{' '.join(one.gate for one in given if one.ok)} PASS"]
 
 
-def judgement(finding: "Finding") -> dict[str, object]:
+def judgement(finding: "JudgedEpisode") -> dict[str, object]:
     names = ("title", "symptom", "session", "outcome", "lesson", "verdicts", "failed_gates")
     return {name: getattr(finding, name) for name in names}
 

@@ -5,28 +5,26 @@ Each function imports what it needs when it runs: a hook is a new process, and m
 
 import os
 
-from commands.hosts import Host, marks
-from commands.hosts.events import Answer, Event, Kind, Sender
+from commands.hosts import marks
+from commands.hosts.events import Answer, HookEvent, HookKind, Sender
+from experience.hosts import Host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from experience.injection.moments import Context, Injection
+    from experience.injection.context import Context, Injection
     from experience.library import Library
 
 _PATIENCE = 4.0
 """Seconds that capture waits for a lock. What it gives up on is read again at the next stop."""
-_WAITING_HERE = (
-    "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed) AND (project IS NULL OR project IN (?, ?))"
-)
 
 
-def answer(event: Event, host: Host, home: str) -> Answer:
+def answer(event: HookEvent, host: Host, home: str) -> Answer:
     if not event.folder:
         event.folder = event.workdir = os.getcwd()
     return _ANSWERS[event.kind](event, host, home)
 
 
-def _start(event: Event, host: Host, home: str) -> Answer:
+def _start(event: HookEvent, host: Host, home: str) -> Answer:
     from experience.injection import moments
 
     context = _context(event, host, home)
@@ -35,7 +33,7 @@ def _start(event: Event, host: Host, home: str) -> Answer:
     return _injecting(moments.at_session_start(context))
 
 
-def _prompt(event: Event, host: Host, home: str) -> Answer:
+def _prompt(event: HookEvent, host: Host, home: str) -> Answer:
     from experience.injection import moments
 
     if event.turn:
@@ -43,7 +41,7 @@ def _prompt(event: Event, host: Host, home: str) -> Answer:
     return _injecting(moments.at_prompt(_context(event, host, home), event.text))
 
 
-def _before_tool(event: Event, host: Host, home: str) -> Answer:
+def _before_tool(event: HookEvent, host: Host, home: str) -> Answer:
     from commands.hook import guard
     from experience.injection import moments
 
@@ -53,14 +51,14 @@ def _before_tool(event: Event, host: Host, home: str) -> Answer:
     return _injecting(moments.before_action(_context(event, host, home), action, call=event.call))
 
 
-def _after_tool(event: Event, host: Host, home: str) -> Answer:
+def _after_tool(event: HookEvent, host: Host, home: str) -> Answer:
     from experience.injection import moments
 
     context = _context(event, host, home)
     return _injecting(moments.at_failure(context, event.command, event.text, event.failed, call=event.call))
 
 
-def _command(event: Event, host: Host, home: str) -> Answer:
+def _command(event: HookEvent, host: Host, home: str) -> Answer:
     if event.agent:
         return Answer(reply=f"{host.chat} is for the user to type, so nothing was done.")
     if event.sender == Sender.BUSY_PERSON or (event.turn and marks.is_under_way(home, event.turn)):
@@ -77,7 +75,7 @@ def _command(event: Event, host: Host, home: str) -> Answer:
     return Answer(reply=reply or "Done.")
 
 
-def _stop(event: Event, host: Host, home: str) -> Answer:
+def _stop(event: HookEvent, host: Host, home: str) -> Answer:
     from experience import capture
     from experience.actor import Actor
     from experience.library import Library
@@ -94,15 +92,15 @@ def _stop(event: Event, host: Host, home: str) -> Answer:
 def _reminder(library: "Library", host: Host, watched: bool) -> str:
     if library.settings.problem and marks.due(library.home, "settings", watched):
         return f"experience: {library.settings.problem} Using the default."
-    waiting = library.store.count(_WAITING_HERE, library.project.key, library.project.keys[-1])
+    waiting = library.store.count_waiting(library.project)
     if waiting and marks.due(library.home, "waiting", watched):
         lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"
         return f"experience: {lessons} for your approval. Type: {host.chat} review"
     return ""
 
 
-def _context(event: Event, host: Host, home: str) -> "Context":
-    from experience.injection.moments import Context
+def _context(event: HookEvent, host: Host, home: str) -> "Context":
+    from experience.injection.context import Context
 
     return Context(home, event.folder, host.name, event.session, agent=event.agent, transcript=event.transcript)
 
@@ -112,10 +110,10 @@ def _injecting(injection: "Injection | None") -> Answer:
 
 
 _ANSWERS = {
-    Kind.START: _start,
-    Kind.PROMPT: _prompt,
-    Kind.BEFORE_TOOL: _before_tool,
-    Kind.AFTER_TOOL: _after_tool,
-    Kind.COMMAND: _command,
-    Kind.STOP: _stop,
+    HookKind.START: _start,
+    HookKind.PROMPT: _prompt,
+    HookKind.BEFORE_TOOL: _before_tool,
+    HookKind.AFTER_TOOL: _after_tool,
+    HookKind.COMMAND: _command,
+    HookKind.STOP: _stop,
 }

@@ -10,11 +10,12 @@ import time
 
 from commands.hook.handlers import answer
 from commands.hook.stdin import in_full, read_event
-from commands.hosts import HOSTS, Host, marks
-from commands.hosts.events import Answer, Event, Kind, Payload
+from commands.hosts import marks, part_of
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload
 from experience import home as homes
 from experience import quickjson
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS, Host
 
 USAGE = f"Usage: experience hook {'|'.join(HOSTS)}\nA host runs this, with one event as JSON on stdin.\n"
 
@@ -35,15 +36,15 @@ def main(arguments: list[str]) -> int:
         if "--help" not in arguments:
             homes.log(homes.locate(), f"hook: no known host in {arguments}")
     else:
-        _Run(host, homes.locate()).serve([word for word in arguments if word != host.name])
+        _HookRun(host, homes.locate()).serve([word for word in arguments if word != host.name])
     return 0
 
 
-class _Run:
+class _HookRun:
     def __init__(self, host: Host, home: str) -> None:
         self.host, self.home = host, home
         self.payload: Payload = {}
-        self.event: Event | None = None
+        self.event: HookEvent | None = None
         self.started = time.monotonic()
         self.replying = _thread.allocate_lock()  # Taken by whoever replies: the work or the watch, and never both.
 
@@ -65,16 +66,16 @@ class _Run:
         event = self.read(incoming.payload)
         if incoming.unabridged:
             # Only an output can do without its middle, and a failed one only if its ends have brought a lesson.
-            if event and event.kind == Kind.AFTER_TOOL and event.text:
+            if event and event.kind == HookKind.AFTER_TOOL and event.text:
                 outcome = answer(event, self.host, self.home)
                 if outcome.context or not event.failed:
                     return outcome
             event = self.read(in_full(incoming.unabridged))
         return answer(event, self.host, self.home) if event else Answer()
 
-    def read(self, payload: Payload) -> Event | None:
+    def read(self, payload: Payload) -> HookEvent | None:
         self.payload = payload
-        event: Event | None = self.host.part("adapter").read(payload)
+        event: HookEvent | None = part_of(self.host, "adapter").read(payload)
         self.event = event
         return event
 
@@ -93,7 +94,7 @@ class _Run:
     def deadline(self) -> float:
         if not self.payload:
             return EVENT_DEADLINE
-        return PATIENT_DEADLINE if self.event and self.event.kind in (Kind.COMMAND, Kind.STOP) else DEADLINE
+        return PATIENT_DEADLINE if self.event and self.event.kind in (HookKind.COMMAND, HookKind.STOP) else DEADLINE
 
     def failure(self, error: BaseException) -> Answer:
         from commands.hook.faults import report
@@ -102,7 +103,7 @@ class _Run:
 
     def send(self, outcome: Answer) -> None:
         try:
-            reply = self.host.part("adapter").write(self.payload, outcome)
+            reply = part_of(self.host, "adapter").write(self.payload, outcome)
             data = (
                 b"" if reply is None else quickjson.dumps(reply).encode() + b"\n"
             )  # ASCII, whatever stdout's encoding.

@@ -6,7 +6,7 @@ These are plain classes because every hook imports them, and attrs alone would d
 Payload = dict[str, object]
 
 
-class Kind:
+class HookKind:
     START = "start"
     """A context begins: a session or subagent starts, or the history was compacted."""
     PROMPT = "prompt"
@@ -31,7 +31,7 @@ class Sender:
     """Entered while a turn runs, on a host where answering would end that turn."""
 
 
-class Event:
+class HookEvent:
     def __init__(
         self,
         kind: str,

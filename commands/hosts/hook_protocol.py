@@ -1,13 +1,13 @@
 """The hook messages that Claude Code defined and Codex adopted."""
 
-from commands.hosts.events import Answer, Event, Kind, Payload, text_at
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload, text_at
 
 _ENDINGS = ("Interrupt", "SessionEnd")
 
 
-def event(kind: str, payload: Payload, **details: object) -> Event:
+def event(kind: str, payload: Payload, **details: object) -> HookEvent:
     """The event with the fields that every payload has. A subagent's stop names the subagent's own transcript."""
-    return Event(
+    return HookEvent(
         kind,
         session=text_at(payload, "session_id"),
         folder=text_at(payload, "cwd"),
@@ -19,13 +19,13 @@ def event(kind: str, payload: Payload, **details: object) -> Event:
     )
 
 
-def start(payload: Payload) -> Event:
-    return event(Kind.START, payload, forgotten=payload.get("source") in ("compact", "clear"))
+def start(payload: Payload) -> HookEvent:
+    return event(HookKind.START, payload, forgotten=payload.get("source") in ("compact", "clear"))
 
 
-def ending(payload: Payload) -> Event:
+def ending(payload: Payload) -> HookEvent:
     """A turn that is interrupted or fails has no Stop. It is captured now, when nobody wants to hear from us."""
-    return event(Kind.STOP, payload, watched=False)
+    return event(HookKind.STOP, payload, watched=False)
 
 
 def command_words(prompt: str, *names: str) -> str | None:

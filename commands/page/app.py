@@ -12,7 +12,7 @@ from commands.cli import views
 from commands.cli.reply import count
 from commands.page import actions, pages
 from commands.page.guard import Guard
-from commands.page.reviewer import Visitor
+from commands.page.reviewer import Reviewer
 from experience import clock, home, projects
 from experience.errors import ExperienceError, StoreError
 from experience.lessons.lesson import Text
@@ -33,7 +33,7 @@ HEADERS = {
 _ASSET_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-def create_app(visitor: Visitor, port: int, token: str) -> Flask:
+def create_app(reviewer: Reviewer, port: int, token: str) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
     app.jinja_options = {"finalize": _legible, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
@@ -46,20 +46,20 @@ def create_app(visitor: Visitor, port: int, token: str) -> Flask:
         hides_characters=_hides_characters,
     )
     app.jinja_env.globals.update(gates=GATES, link=pages.link)
-    app.url_value_preprocessor(lambda _, values: None if values is None else _introduce(visitor, values))
+    app.url_value_preprocessor(lambda _, values: None if values is None else _introduce(reviewer, values))
     for rule, page in pages.ROUTES.items():
         app.get(rule)(page)
     app.post("/preview")(actions.preview)
     app.post(f"/<any({', '.join(actions.ACTIONS)}):action>")(actions.act)
-    app.register_error_handler(Exception, lambda error: _answer_error(visitor, error))
+    app.register_error_handler(Exception, lambda error: _answer_error(reviewer, error))
     app.after_request(_with_headers)
     app.wsgi_app = Guard(app.wsgi_app, port, token)  # type: ignore[method-assign]
     return app
 
 
-def _introduce(visitor: Visitor, arguments: dict[str, object]) -> None:
+def _introduce(reviewer: Reviewer, arguments: dict[str, object]) -> None:
     if request.endpoint != "static":
-        arguments["visitor"] = visitor
+        arguments["reviewer"] = reviewer
 
 
 def _legible(value: object) -> object:
@@ -78,14 +78,14 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def _answer_error(visitor: Visitor, error: Exception) -> ResponseReturnValue:
+def _answer_error(reviewer: Reviewer, error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         message, status = str(error.description), error.code or 500
     elif isinstance(error, ExperienceError):
         message, status = str(error), 503 if isinstance(error, StoreError) else 400
     else:
-        home.log(visitor.home, "".join(traceback.format_exception(error)))
-        message, status = f"This is a bug in experience. The details are in {home.LOG} in {visitor.home}.", 500
+        home.log(reviewer.home, "".join(traceback.format_exception(error)))
+        message, status = f"This is a bug in experience. The details are in {home.LOG} in {reviewer.home}.", 500
     if request.method == "POST":
         return jsonify(said=[], undo=[], error=visible(message)), status
     return render_template("error.html", message=message), status

@@ -9,7 +9,7 @@ from experience.lessons.lesson import Lesson, Origin, Status
 
 
 @frozen
-class Entry:
+class ListedLesson:
     lesson: Lesson
     standing: Standing
     suggested: bool
@@ -19,7 +19,7 @@ class Entry:
 @frozen
 class Choice:
     label: str
-    rule: Callable[[Entry], float]
+    rule: Callable[[ListedLesson], float]
 
 
 STATUSES = {"": "Any status", **{status.value: status.capitalize() for status in Status}}
@@ -46,7 +46,7 @@ FILTERS = (
 """Each query parameter, with its label and the labels of its values."""
 
 
-def arrange(entries: list[Entry], kind: str, order: str, matches: list[int] | None) -> list[Entry]:
+def arrange(entries: list[ListedLesson], kind: str, order: str, matches: list[int] | None) -> list[ListedLesson]:
     """`matches` are the numbers that a search found, best first, which is then the default order."""
     if matches is not None:
         by_number = {entry.lesson.number: entry for entry in entries}

@@ -10,8 +10,9 @@ from flask import abort, render_template, request
 
 from commands.page import listing
 from commands.page.plot import BEHIND, plot
-from commands.page.reviewer import Visitor
+from commands.page.reviewer import Reviewer
 from experience import clock
+from experience.decisions.concerns import concern
 from experience.errors import ExperienceError, StoreError
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Lesson
@@ -33,22 +34,22 @@ class Page(Generic[Item]):
     total: int
 
 
-def inbox_page(visitor: Visitor) -> str:
-    with visitor.reading() as library:
+def inbox_page(reviewer: Reviewer) -> str:
+    with reviewer.reading() as library:
         found = inbox.inbox(library, _all_projects())
         sections = {"waiting": found.waiting, "raised": found.raised, "vetoed": found.vetoed}
         page = _page([(section, card) for section, cards in sections.items() for card in cards])
         return _render("inbox.html", library, inbox=found, page=page, fresh=not library.store.last_number())
 
 
-def library(visitor: Visitor) -> str:
+def library(reviewer: Reviewer) -> str:
     text, status = request.args.get("q", "").strip(), _choice("status", listing.STATUSES)
     kind, order = _choice("show", listing.KINDS), _choice("sort", listing.ORDERS)
-    with visitor.reading() as library:
+    with reviewer.reading() as library:
         now, report = clock.now(), library.decay()
         suggested = set(report.suggested)
         lessons = library.lessons(status or None, all_projects=_all_projects(), archived=kind == "archived")
-        entries = [listing.Entry(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
+        entries = [listing.ListedLesson(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
         page = _page(listing.arrange(entries, kind, order, search(library.store.db, text) if text else None))
         return _render(
             "library.html",
@@ -61,8 +62,8 @@ def library(visitor: Visitor) -> str:
         )
 
 
-def lesson(visitor: Visitor, number: int) -> str:
-    with visitor.reading() as library:
+def lesson(reviewer: Reviewer, number: int) -> str:
+    with reviewer.reading() as library:
         found, now = _lesson(library, number), clock.now()
         history = library.store.history(found)
         undoable = None
@@ -72,7 +73,7 @@ def lesson(visitor: Visitor, number: int) -> str:
             "lesson.html",
             library,
             card=inbox.card(library, found),
-            concern=inbox.concern(library, found),
+            concern=concern(library.store, library.project, found),
             history=history,
             undoable=undoable,
             standing=ageing.standing(found, now),
@@ -80,8 +81,8 @@ def lesson(visitor: Visitor, number: int) -> str:
         )
 
 
-def editor(visitor: Visitor, number: int) -> str:
-    with visitor.reading() as library:
+def editor(reviewer: Reviewer, number: int) -> str:
+    with reviewer.reading() as library:
         return _render("editor.html", library, lesson=_lesson(library, number).as_offered)
 
 

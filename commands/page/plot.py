@@ -8,7 +8,7 @@ from attrs import frozen
 
 import decay
 from experience.lessons import ageing
-from experience.lessons.lesson import Change, Lesson
+from experience.lessons.lesson import AuditEntry, Lesson
 from experience.store import rows
 
 AHEAD = timedelta(days=60)
@@ -30,7 +30,7 @@ class Plot:
     dormant_y: float = 100 * (1 - decay.DORMANT_BELOW)
 
 
-def plot(lesson: Lesson, history: Sequence[Change], now: datetime, behind: timedelta = BEHIND) -> Plot:
+def plot(lesson: Lesson, history: Sequence[AuditEntry], now: datetime, behind: timedelta = BEHIND) -> Plot:
     start, end = now - behind, now + AHEAD
     step = (end - start) / _SAMPLES
 
@@ -46,7 +46,7 @@ def plot(lesson: Lesson, history: Sequence[Change], now: datetime, behind: timed
     return Plot(start, end, " ".join(past), " ".join(curve(lesson, now, end)), *place(lesson, now))
 
 
-def _spans(lesson: Lesson, history: Sequence[Change], now: datetime) -> Iterator[tuple[Lesson, datetime, datetime]]:
+def _spans(lesson: Lesson, history: Sequence[AuditEntry], now: datetime) -> Iterator[tuple[Lesson, datetime, datetime]]:
     """The lesson as it was between its changes, latest first."""
     state, until = lesson, now
     for change in reversed(history):
@@ -59,7 +59,7 @@ def _spans(lesson: Lesson, history: Sequence[Change], now: datetime) -> Iterator
     yield state, min(lesson.created, until), until
 
 
-def _before(lesson: Lesson, change: Change) -> Lesson | None:
+def _before(lesson: Lesson, change: AuditEntry) -> Lesson | None:
     with suppress(ArithmeticError, AttributeError, TypeError, ValueError):  # An imported trail can hold anything.
         earlier = rows.lesson(rows.lesson_row(lesson) | change.before)
         if 0 <= ageing.standing(earlier, change.time).rank <= 1:

@@ -15,7 +15,7 @@ from experience.store.lessons import Store
 
 
 @frozen
-class Visitor:
+class Reviewer:
     home: str
     folder: str
     actor: Actor
@@ -24,8 +24,7 @@ class Visitor:
     def reading(self) -> Iterator[Library]:
         """The library as it is now, on a connection that cannot write."""
         library = Library(self.home, self.folder, self.actor)
-        with closing(database.connect(self.home, write=False)) as db:
-            db.execute("PRAGMA query_only = ON")
+        with closing(database.read_only(database.connect(self.home, write=False))) as db:
             library.store = Store(db, self.home)
             yield library
 

@@ -10,7 +10,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from commands.page.app import create_app
 from commands.page.guard import LOOPBACK
-from commands.page.reviewer import Visitor
+from commands.page.reviewer import Reviewer
 from experience.errors import ExperienceError
 
 _POLL_SECONDS = 0.1
@@ -22,13 +22,13 @@ class _Unlogged(WSGIRequestHandler):
 
 
 @contextmanager
-def serving(visitor: Visitor, port: int = 0) -> Iterator[str]:
+def serving(reviewer: Reviewer, port: int = 0) -> Iterator[str]:
     """Serve from other threads until the block ends. Yields the inbox's address. Port 0 takes any that is free."""
     token = secrets.token_hex(16)
     # Bound here: Werkzeug would exit the process on a port in use, and would look our address up in the DNS.
     with _listen(port) as listener:
         port = listener.getsockname()[1]
-        app = create_app(visitor, port, token)
+        app = create_app(reviewer, port, token)
         server = make_server(LOOPBACK, port, app, threaded=True, request_handler=_Unlogged, fd=listener.fileno())
     thread = threading.Thread(target=server.serve_forever, args=(_POLL_SECONDS,), daemon=True)
     thread.start()

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from commands.hook.handlers import answer
-from commands.hosts import HOSTS
-from commands.hosts.events import Event, Kind
+from commands.hosts.events import HookEvent, HookKind
 from experience import capture, clock
 from experience.actor import Actor
+from experience.hosts import HOSTS
 from experience.lessons.lesson import Status
 from experience.library import Library
 from experience.store.health import Check
@@ -80,7 +80,7 @@ _STAGES = (_capture, _evidence, _gate, _approve, _recall, _decay, _supersede)
 
 
 def _prompt(library: Library, session: str, text: str) -> str:
-    event = Event(Kind.PROMPT, session=session, folder=library.project.root, text=text)
+    event = HookEvent(HookKind.PROMPT, session=session, folder=library.project.root, text=text)
     return answer(event, HOSTS["claude-code"], library.home).context
 
 
@@ -92,7 +92,11 @@ def _session(library: Library, session: str) -> None:
         messages = [*_call(f"{session}-1", "pytest", _ERROR, 1), *_call(f"{session}-2", _FIX, "3 passed in 0.02s", 0)]
         records = [common | {"type": message["role"], "message": message} for message in messages]
         path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
-    answer(Event(Kind.STOP, session=session, folder=folder, transcript=str(path)), HOSTS["claude-code"], library.home)
+    answer(
+        HookEvent(HookKind.STOP, session=session, folder=folder, transcript=str(path)),
+        HOSTS["claude-code"],
+        library.home,
+    )
 
 
 def _call(call: str, command: str, output: str, code: int) -> Iterator[dict[str, object]]:

@@ -13,7 +13,7 @@ from commands.cli.reply import Reply, bold, count, dim
 from commands.cli.request import Request
 from experience import clock, textfile
 from experience.articles import checks, locating
-from experience.articles.article_folder import Shelf, linkable_lessons
+from experience.articles.article_folder import ArticleFolder, linkable_lessons
 from experience.articles.manuscript import LANGUAGES
 from experience.articles.protocol import finishing, marking, preparation, tasks
 from experience.articles.protocol.checkpoint import opened, run_folder
@@ -109,7 +109,7 @@ def prepare(
 ) -> Reply:
     """Redact a session and cut it into chunks, or resume doing so."""
     found = locating.locate(source)
-    shelf, resent = Shelf(locating.project_for(found, project)), _text(last_message) if last_message else ""
+    shelf, resent = ArticleFolder(locating.project_for(found, project)), _text(last_message) if last_message else ""
     return Reply(preparation.prepare(found, shelf, context_tokens=context_tokens, last_message=resent, restart=restart))
 
 
@@ -223,13 +223,13 @@ def _text(file: str, most_bytes: int = textfile.MAX_BYTES) -> str:
     return textfile.decode(content)
 
 
-def _shelf(request: Request, project: Path, session: Session | None = None) -> Shelf:
+def _shelf(request: Request, project: Path, session: Session | None = None) -> ArticleFolder:
     """An article does not depend on the store, so one that cannot be read only costs it its links."""
     try:
-        return Shelf(project, linkable_lessons(request.library, project, session))
+        return ArticleFolder(project, linkable_lessons(request.library, project, session))
     except StoreError as error:
         request.warn(f"{error} The article is not linked to lessons.")
-        return Shelf(project)
+        return ArticleFolder(project)
 
 
 def _local_time() -> datetime:

@@ -8,10 +8,11 @@ from commands.cli.reply import Line, Reply, Table, bold, count, dim
 from commands.cli.request import Request
 from commands.verbs import _shown
 from experience import clock, projects
-from experience.exchange.document import Dossier, dossier
+from experience.decisions.concerns import concern
+from experience.exchange.document import ExportedLesson, dossier
 from experience.lessons import ageing
 from experience.lessons.lesson import Lesson, Status
-from experience.review import inbox, pending
+from experience.review import pending
 from experience.store.search import search
 
 LATEST = 10
@@ -50,7 +51,7 @@ def show(request: Request, lesson_id: str) -> Reply:
         views.heading(lesson),
         bold(lesson.title),
         *_text(lesson),
-        *_section("To look at again", list(filter(None, [inbox.concern(library, lesson)]))),
+        *_section("To look at again", list(filter(None, [concern(library.store, library.project, lesson)]))),
         *_evidence(found),
         *_section("Decay", [figures, f"helped {lesson.helped}, harmed {lesson.harmed}; {_freshness(lesson)}"]),
         bold("History"),
@@ -94,7 +95,7 @@ def _text(lesson: Lesson) -> list[Line]:
     ]
 
 
-def _evidence(found: Dossier) -> list[Line | Table]:
+def _evidence(found: ExportedLesson) -> list[Line | Table]:
     if not found.evidence:
         return []
     rows = [

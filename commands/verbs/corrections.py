@@ -9,8 +9,8 @@ from commands.cli.reply import Reply, Styled, Table, View, bold, count, dim, mar
 from commands.cli.request import Channel, NotInChatError, Request
 from experience import textfile
 from experience.corrections.logger import SORT_KEYS, CorrectionLogger
-from experience.corrections.records import Record
-from experience.corrections.statistics import Recurrence, Statistics
+from experience.corrections.records import CorrectionRecord
+from experience.corrections.statistics import CorrectionStatistics, Recurrence
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Status
 from experience.lessons.wording import shortened
@@ -163,7 +163,7 @@ def _nothing_yet(request: Request) -> View:
     return [f'There are no corrections yet. State one with: {request.command("correct")} "use pnpm, not npm"']
 
 
-def _listing(records: list[Record]) -> View:
+def _listing(records: list[CorrectionRecord]) -> View:
     rows = [
         (
             bold(record["id"]),
@@ -176,12 +176,12 @@ def _listing(records: list[Record]) -> View:
     return [Table((), rows)] if rows else []
 
 
-def _exchange(record: Record) -> str:
+def _exchange(record: CorrectionRecord) -> str:
     said, rule = (shortened(" ".join(record[part].split()), _WIDEST) for part in ("user_input", "rule"))
     return rule if not said or record["rule"] in record["user_input"] else f"{said} -> {rule}"
 
 
-def _figures(figures: Statistics) -> View:
+def _figures(figures: CorrectionStatistics) -> View:
     feedback = figures["effectiveness"]
     judged = f"{feedback['score']} (helped {feedback['helped']}, harmed {feedback['harmed']})"
     rows = [

@@ -9,7 +9,7 @@ from commands.cli.reply import Line, Reply, count
 from commands.cli.request import Channel, Request
 from commands.verbs import _shown
 from experience.lessons.lesson import Lesson, Status
-from experience.sharing import links
+from experience.store import shared_files
 
 
 @click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere"))
@@ -87,7 +87,9 @@ def loose_ends(request: Request, lesson: Lesson) -> list[str]:
     if lesson.rule_in:
         mend = f"To take it out: {promote} --undo" if lesson.vetoed else f"To renew it: {promote}"
         ends.append(f"Its written rule still stands as it was. {mend}")
-    shared = any(link.lesson == lesson.number for link in links.of_project(request.library))
+    shared = any(
+        link.lesson == lesson.number for link in shared_files.of_project(request.library.store, request.library.project)
+    )
     if shared and lesson.status in (Status.VERIFIED, Status.SUPERSEDED):
         ends.append(f"It is shared. To tell your team: {share}")
     return ends

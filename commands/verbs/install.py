@@ -6,11 +6,11 @@ import click
 
 from commands.cli.reply import Line, Reply, bold
 from commands.cli.request import Request
-from commands.hosts import HOSTS, Host
 from commands.hosts.install import installation
 from commands.hosts.install.plan import Setup
 from experience import home
 from experience.errors import ExperienceError, suggestion
+from experience.hosts import HOSTS, Host
 
 Report = tuple[Mapping[str, object], list[Line]]
 

@@ -6,12 +6,12 @@ import click
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Table, View, bold, count, dim
 from commands.cli.request import Request
-from commands.hosts import HOSTS
 from commands.hosts.install import installation
 from commands.hosts.install.plan import Setup
 from experience import capture, corrections
-from experience.capture import Finding, Learned
+from experience.capture import JudgedEpisode, Learned
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS
 from experience.review.mistakes import Mistake, most_repeated
 from experience.transcripts import history, history_folders, transcripts_in
 
@@ -59,7 +59,7 @@ def _data(learned: Learned, mistakes: list[Mistake]) -> dict[str, object]:
     }
 
 
-def episode_data(finding: Finding) -> dict[str, object]:
+def episode_data(finding: JudgedEpisode) -> dict[str, object]:
     return {
         "path": finding.path,
         "fail_call_id": finding.fail_call,
@@ -139,7 +139,7 @@ def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry
     waiting = " ".join(id for mistake in mistakes for id in mistake.waiting)
     hosts = dict.fromkeys(file.host for file in learned.files)
     unconnected = " ".join(host for host in hosts if not installation.is_installed(Setup(host=HOSTS[host])))
-    candidates = request.library.store.count("status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed)")
+    candidates = request.library.store.count_waiting()
     steps = [("Approve these:", f"approve {waiting}")] if waiting else []
     steps += [(f"Review all {candidates:,}:" if candidates > 1 else "Review it:", _REVIEW)] if candidates else []
     steps += [("Connect your agent:", f"install {unconnected}")] if unconnected else []

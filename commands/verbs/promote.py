@@ -37,12 +37,12 @@ def promote(request: Request, lesson_id: str, name: str | None, deny: tuple[str,
     lesson = library.get(lesson_id)
     if undo:
         return _undo(request, lesson)
-    rewrite = written_rules.writing_in(library, lesson, name or written_rules.default_file(library))
+    rewrite = written_rules.writing_in(library.project, lesson, name or written_rules.default_file(library.project))
     named = [list(command.argv) for line in deny for command in parse(line) if command.argv]
     rules = {" ".join(words): deny_rules.rules(words) for words in named or deny_rules.forbidden_commands(lesson)}
     diff = _diff(rewrite)
     request.confirm(f"Write this into {rewrite.name}?", diff)
-    lesson = written_rules.promote(library, lesson.id, rewrite)
+    lesson = written_rules.promote(library.store, library.project, library.actor, lesson, rewrite)
     view: list[Line] = [
         f"{lesson.id} is now a rule in {rewrite.name}, and no longer injected in {library.project.name}.",
         *([] if request.channel is Channel.TERMINAL else diff),
@@ -57,18 +57,18 @@ def promote(request: Request, lesson_id: str, name: str | None, deny: tuple[str,
 
 def _undo(request: Request, lesson: Lesson) -> Reply:
     library = request.library
-    rewrites = written_rules.taking_out(library, lesson)
-    if not (rewrites or written_rules.is_rule(library, lesson)):
+    rewrites = written_rules.taking_out(library.project, lesson)
+    if not (rewrites or written_rules.is_rule(library.project, lesson)):
         raise ExperienceError(f"{lesson.id} is not a rule in {library.project.name}.")
     request.confirm(f"Take the rule of {lesson.id} out?", [line for one in rewrites for line in _diff(one)])
-    lesson = written_rules.withdraw(library, lesson.id)
+    lesson = written_rules.withdraw(library.store, library.project, library.actor, lesson)
     file = rewrites[0].name if rewrites else None
     return Reply(
         {"lesson": lesson, "file": file, "deny": {}}, [f"{lesson.id} is a lesson again, and no longer a rule."]
     )
 
 
-def _diff(rewrite: written_rules.Rewrite) -> list[Line]:
+def _diff(rewrite: written_rules.RuleEdit) -> list[Line]:
     before, after = (
         (content or b"").decode(textfile.encoding_of(content or b""), "replace").splitlines()
         for content in (rewrite.before, rewrite.after)

@@ -13,6 +13,7 @@ from experience.errors import ExperienceError
 from experience.lessons import wording
 from experience.review import pending
 from experience.review.inbox import Card, Inbox, card, inbox
+from experience.store import episodes
 
 BEST = 5
 REFUSALS = 3
@@ -38,12 +39,12 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
         return _approve_all(request, found)
     shown = _with_their_rivals(found.waiting, limit)
     _shown.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
-    refused = capture.refused(request.library, all_projects, limit=REFUSALS)
+    refused = episodes.refused(request.library.store, None if all_projects else request.library.project, limit=REFUSALS)
     data = asdict(found, recurse=False) | {"refused": [views.judgement(one) for one in refused]}
     return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
 
 
-def _refusals(refused: list[capture.Finding]) -> list[Line | Table]:
+def _refusals(refused: list[capture.JudgedEpisode]) -> list[Line | Table]:
     view: list[Line | Table] = ["", bold("Lately refused by a rule, and not kept as lessons:")] if refused else []
     for one in refused:
         view += [f"  {wording.shortened(one.symptom or one.title, 100)}", dim(f"    {views.verdicts(one.verdicts)[0]}")]

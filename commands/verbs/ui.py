@@ -30,12 +30,12 @@ def ui(request: Request, all_projects: bool, port: int, no_open: bool) -> Reply:
     Whoever has the address can approve lessons, so keep it from your agent. It is new on every run.
     """
     request.need_terminal()
-    from commands.page.reviewer import Visitor
+    from commands.page.reviewer import Reviewer
     from commands.page.server import serving
 
     for problem in pending.gather(request.library):
         request.warn(problem)
-    visitor = Visitor(request.home, request.library.project.root, Actor.detect(Channel.PAGE))
+    visitor = Reviewer(request.home, request.library.project.root, Actor.detect(Channel.PAGE))
     request.close()  # Each request opens the store for itself, so that `doctor --repair` can replace it meanwhile.
     with serving(visitor, port) as address, suppress(KeyboardInterrupt):
         address += "?projects=all" if all_projects else ""

@@ -12,7 +12,7 @@ from commands.cli.reply import Reply, bold, count, dim
 from commands.cli.request import Request
 from commands.verbs.learn import episode_data
 from experience import capture
-from experience.capture import Finding
+from experience.capture import JudgedEpisode
 from experience.capture.watching import Watcher
 from experience.errors import ExperienceError, StoreError
 from experience.library import Library
@@ -40,7 +40,7 @@ def watch(request: Request, folders: tuple[Path, ...]) -> Reply:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    found: list[Finding] = []
+    found: list[JudgedEpisode] = []
     with Watcher(watched) as watcher:
         request.say([f"Watching {', '.join(watched)}. Ctrl-C stops."])
         while not stop.wait(_TICK_SECONDS):
@@ -51,7 +51,7 @@ def watch(request: Request, folders: tuple[Path, ...]) -> Reply:
     return Reply({"episodes": list(map(episode_data, found))}, [f"Found {count(new, 'new lesson')}.{hint}"])
 
 
-def _follow(request: Request, watcher: Watcher, path: str) -> list[Finding]:
+def _follow(request: Request, watcher: Watcher, path: str) -> list[JudgedEpisode]:
     try:
         # Opened afresh, so that a change of settings is obeyed and no lock is held while we wait.
         with Library(request.library.home, actor=request.actor) as library:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from experience.analysis.tables.rows import CallRow, Recorded
+from experience.analysis.rows import CallRow, Recorded
 from experience.projects import name_of
 from experience.textfile import visible
 from gates.redaction import hide_paths, redact
@@ -24,7 +24,7 @@ class Severity(StrEnum):
         return list(Severity).index(self)
 
 
-class Remedy(StrEnum):
+class Measure(StrEnum):
     HOOK = "hook"
     SKILL = "skill patch"
     PROMPT = "agent prompt fix"
@@ -33,18 +33,18 @@ class Remedy(StrEnum):
 
 @frozen
 class Recommendation:
-    type: Remedy
+    type: Measure
     text: str
 
 
 @frozen
-class Sighting:
+class Occurrence:
     id: str
     date: date | None
 
 
 @frozen
-class Evidence:
+class Excerpt:
     session: str
     file: str
     line: int
@@ -63,9 +63,9 @@ class Finding:
     occurrences: int
     frequency: int
     """In how many sessions. A session's subagents and forks add nothing."""
-    sessions: tuple[Sighting, ...]
+    sessions: tuple[Occurrence, ...]
     projects: tuple[str, ...]
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Excerpt, ...]
     recommendation: Recommendation
     lesson: str | None = None
     is_fault: bool = True
@@ -111,10 +111,10 @@ class Tally:
     def __init__(self) -> None:
         self.occurrences = 0
         self.wasted = 0
-        self.sessions: dict[str, Sighting] = {}
+        self.sessions: dict[str, Occurrence] = {}
         self.projects: set[str] = set()
-        self._firsts: list[Evidence] = []
-        self._repeats: list[Evidence] = []
+        self._firsts: list[Excerpt] = []
+        self._repeats: list[Excerpt] = []
 
     def count(self, wasted: int = 0, times: int = 1) -> None:
         """More of the same, in sessions that have been added."""
@@ -126,15 +126,15 @@ class Tally:
         self.projects.add(row.project)
         kept = self._repeats if row.root in self.sessions else self._firsts
         if kept is self._firsts:
-            self.sessions[row.root] = Sighting(row.session, row.time.date() if row.time else None)
+            self.sessions[row.root] = Occurrence(row.session, row.time.date() if row.time else None)
         if len(kept) < MOST_EVIDENCE:
             line, field = row.line, row.field
             if at_result and isinstance(row, CallRow) and row.result_line:
                 line, field = row.result_line, row.result_field
-            kept.append(Evidence(row.session, row.file, line, field, value, note))
+            kept.append(Excerpt(row.session, row.file, line, field, value, note))
 
     def finding(
-        self, title: str, detail: str, remedy: Remedy, advice: str, *, lesson: str | None = None, mild: bool = False
+        self, title: str, detail: str, remedy: Measure, advice: str, *, lesson: str | None = None, mild: bool = False
     ) -> Finding:
         """A `mild` finding is information, however often it was seen."""
         evidence = (self._firsts + self._repeats)[:MOST_EVIDENCE]
@@ -148,7 +148,7 @@ class Tally:
             sessions=tuple(sorted(self.sessions.values(), key=lambda seen: (seen.date or date.min, seen.id))),
             projects=tuple(sorted(self.projects)),
             evidence=tuple(
-                Evidence(each.session, each.file, each.line, each.field, quotable(each.value), quotable(each.note, 240))
+                Excerpt(each.session, each.file, each.line, each.field, quotable(each.value), quotable(each.note, 240))
                 for each in evidence
             ),
             recommendation=Recommendation(remedy, advice),

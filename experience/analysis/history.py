@@ -88,7 +88,7 @@ class History:
         self.load()
         return overview_of(self._engine, loading.saved_outputs(self._sources))
 
-    def query(self, sql: str, most_rows: int = queries.MOST_ROWS) -> queries.Answer:
+    def query(self, sql: str, most_rows: int = queries.MOST_ROWS) -> queries.QueryResult:
         """Any DuckDB query. `most_rows` applies only when confined."""
         if sql.encode(errors="replace").decode() != sql:
             raise ExperienceError("The query is not valid UTF-8.")

@@ -4,8 +4,8 @@ from datetime import date
 
 from attrs import frozen
 
+from experience.analysis.rows import FileRow, SessionRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import FileRow, SessionRow
 
 
 @frozen

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from experience import projects, textfile
 from experience.articles import checks, page
-from experience.articles.manuscript import Dossier, Manuscript, Problem
+from experience.articles.manuscript import Dossier, Flaw, Manuscript
 from experience.articles.records import publishable
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson
@@ -39,7 +39,7 @@ class Article:
 
 
 @frozen
-class Shelf:
+class ArticleFolder:
     project: Path
     lessons: Sequence[Lesson] = ()
     """Those that an article here may be linked to."""
@@ -118,7 +118,7 @@ def linkable_lessons(library: Library, project: Path, session: Session | None = 
     return [lesson for lesson in standing if any(home.holds(lesson.project) for home in homes)]
 
 
-def _symptoms(problem: Problem, dossier: Dossier) -> list[str]:
+def _symptoms(problem: Flaw, dossier: Dossier) -> list[str]:
     """A lesson has the most telling line of the record, and the writer may have quoted another."""
     texts = (dossier.record(problem.problem).text, dossier.cards[problem.problem].quote)
     outputs = (text.partition("\n")[2] if text.startswith("$ ") else text for text in texts)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from experience.articles import remarks
-from experience.articles.manuscript import CITATION, SECTIONS, Card, Dossier, Manuscript, Problem, Role, quotes
-from experience.articles.records import Kind, Record
+from experience.articles.manuscript import CITATION, SECTIONS, CardRole, Dossier, EvidenceCard, Flaw, Manuscript, quotes
+from experience.articles.records import RecordKind, SourceRecord
 from experience.errors import ExperienceError
-from gates.redaction import Finding
+from gates.redaction import Hit
 from gates.trace import Result
 
 MOST_PROBLEMS = 3
 
-Later = Callable[[int], Iterable[Record]]
+Later = Callable[[int], Iterable[SourceRecord]]
 """The outlines of the records after a position, in order."""
 
 _QUOTATION = re.compile(
@@ -33,7 +33,7 @@ class RefusalError(ExperienceError):
 
 
 class PrivacyError(RefusalError):
-    def __init__(self, found: Iterable[Finding]) -> None:
+    def __init__(self, found: Iterable[Hit]) -> None:
         super().__init__(f"Privacy finding: {finding}. Take it out." for finding in found)
 
 
@@ -48,18 +48,18 @@ def objections(manuscript: Manuscript, dossier: Dossier, later: Later) -> list[s
     return faults
 
 
-def misquoted(card: Card, text: str) -> str:
+def misquoted(card: EvidenceCard, text: str) -> str:
     """`text` is that of the record that the card points to."""
     return "" if quotes(card.quote, text) else f"its quotation is not in the source at {card.at}"
 
 
-def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
+def unproven(problem: Flaw, dossier: Dossier, later: Later) -> Iterator[str]:
     existed, action, success = map(dossier.record, (problem.problem, problem.action, problem.success))
-    if existed.kind is Kind.AGENT:
+    if existed.kind is RecordKind.AGENT:
         yield f"only the agent says that it existed (line {existed.line}). Cite a tool result or the user."
-    if action.kind is Kind.AGENT and success.kind is not Kind.PERSON:
+    if action.kind is RecordKind.AGENT and success.kind is not RecordKind.PERSON:
         yield f"only the agent says what was done (line {action.line}). Cite the edit or the command."
-    is_unapplied = action.kind is Kind.EDIT and action.result is Result.FAILED
+    is_unapplied = action.kind is RecordKind.EDIT and action.result is Result.FAILED
     if is_unapplied or action.result in (Result.REFUSED, Result.CANCELLED):
         yield f"the action at line {action.line} did not take effect."
     if fault := _no_success(success, dossier.cards[problem.success].quote):
@@ -72,7 +72,7 @@ def unproven(problem: Problem, dossier: Dossier, later: Later) -> Iterator[str]:
     if against := _contradiction(existed, action, success, later(success.position)):
         yield f"conflicting evidence: {against}."
     for name, card in dossier.cards.items():
-        is_later = card.role is Role.CONFLICT and dossier.record(name).position >= success.position
+        is_later = card.role is CardRole.CONFLICT and dossier.record(name).position >= success.position
         if is_later and name not in problem.unrelated:
             yield f"conflicting evidence: card {name} ({card.claim}). List it as unrelated only if it is."
 
@@ -116,22 +116,24 @@ def _presented_as_evidence(match: re.Match[str]) -> str:
     return match["block"] or re.sub(r"(?m)^ *> ?", "", match["quoted"] or "")
 
 
-def _no_success(record: Record, quote: str) -> str:
-    if record.kind is Kind.AGENT:
+def _no_success(record: SourceRecord, quote: str) -> str:
+    if record.kind is RecordKind.AGENT:
         return "the agent's own word is not evidence"
-    if record.kind is Kind.PERSON:
+    if record.kind is RecordKind.PERSON:
         confirms = remarks.confirmation(quote) and remarks.confirmation(record.text)
         return "" if confirms else "the user does not confirm that it works"
-    if record.kind is Kind.EDIT:
+    if record.kind is RecordKind.EDIT:
         return "an edit shows what was done, not that it worked"
-    if record.kind is Kind.COMMAND and record.text.startswith("$ ") and not record.check:
+    if record.kind is RecordKind.COMMAND and record.text.startswith("$ ") and not record.check:
         return "the command only prints the agent's own words"
     return "" if record.result is Result.OK else f"the result of the call is {record.result}"
 
 
-def _contradiction(existed: Record, action: Record, success: Record, later: Iterable[Record]) -> str:
+def _contradiction(
+    existed: SourceRecord, action: SourceRecord, success: SourceRecord, later: Iterable[SourceRecord]
+) -> str:
     """A failure after further edits is a new problem, unless it is the old symptom."""
-    checks = {success.check, existed.check if action.kind is Kind.EDIT else ""} - {""}
+    checks = {success.check, existed.check if action.kind is RecordKind.EDIT else ""} - {""}
     edited = moved_on = False
     for record in later:
         if record.result is Result.FAILED and record.check in checks:
@@ -141,6 +143,9 @@ def _contradiction(existed: Record, action: Record, success: Record, later: Iter
             return f"the same error is back at line {record.line}"
         elif record.doubts and not moved_on:
             return f"the user says at line {record.line} that it still does not work"
-        edited |= record.kind is Kind.EDIT
-        moved_on |= record.kind is Kind.PERSON or (record.kind, record.result) == (Kind.COMMAND, Result.FAILED)
+        edited |= record.kind is RecordKind.EDIT
+        moved_on |= record.kind is RecordKind.PERSON or (record.kind, record.result) == (
+            RecordKind.COMMAND,
+            Result.FAILED,
+        )
     return ""

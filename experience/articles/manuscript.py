@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
-from experience.articles.records import Record
+from experience.articles.records import SourceRecord
 
 CITATION = re.compile(r"\[(c\d{1,9})\]")
 GAP = "[…]"
@@ -27,7 +27,7 @@ SECTIONS = {
 }
 
 
-class Role(StrEnum):
+class CardRole(StrEnum):
     PROBLEM = "problem"
     ACTION = "action"
     SUCCESS = "success"
@@ -38,17 +38,17 @@ class Role(StrEnum):
 
 
 @frozen(kw_only=True)
-class Card:
+class EvidenceCard:
     """A quotation, where it stands, and what it is said to show."""
 
-    role: Role
+    role: CardRole
     at: str
     quote: str
     claim: str = ""
 
 
 @frozen(kw_only=True)
-class Problem:
+class Flaw:
     """The ids of the three cards without which a problem may not be written about."""
 
     problem: str
@@ -65,7 +65,7 @@ class Manuscript:
     title: str
     slug: str = ""
     language: str
-    problems: tuple[Problem, ...]
+    problems: tuple[Flaw, ...]
     sections: Mapping[str, str] = field(hash=False)
 
 
@@ -73,11 +73,11 @@ class Manuscript:
 class Dossier:
     """What a manuscript is checked against."""
 
-    cards: Mapping[str, Card]
-    records: Mapping[str, Record]
+    cards: Mapping[str, EvidenceCard]
+    records: Mapping[str, SourceRecord]
     """The records that the cards point to, by `at`."""
 
-    def record(self, card: str) -> Record:
+    def record(self, card: str) -> SourceRecord:
         return self.records[self.cards[card].at]
 
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from experience.articles.manuscript import CITATION, GAP, SECTIONS, Dossier, Manuscript, in_language
-from experience.articles.records import Kind, Record
+from experience.articles.records import RecordKind, SourceRecord
 from experience.textfile import visible
 
 _LINE = ("line {}", "第 {} 行")
 _RESENT = ("sent again by the user", "用户重新提供")
 _BRACKETS = ("({})", "（{}）")
 _SOURCES = {
-    Kind.PERSON: ("The user", "用户"),
-    Kind.AGENT: ("The agent", "智能体"),
+    RecordKind.PERSON: ("The user", "用户"),
+    RecordKind.AGENT: ("The agent", "智能体"),
 }
 _UNSUPPORTED_CAUSE = (
     "Neither a tool result nor the user is cited for this, so the cause is not established.",
@@ -67,7 +67,7 @@ def _with_evidence(manuscript: Manuscript, dossier: Dossier, section: str) -> st
     """The reader always gets to see the three key cards, and is told when a cause rests on none."""
     body = manuscript.sections[section].strip()
     kinds = {dossier.record(card).kind for card in CITATION.findall(body) if card in dossier.cards}
-    if section == "cause" and kinds <= {Kind.AGENT}:
+    if section == "cause" and kinds <= {RecordKind.AGENT}:
         return f"{body}\n\n{in_language(_UNSUPPORTED_CAUSE, manuscript.language)}"
     if section in _KEY_SECTIONS:
         shown = {line.strip() for text in manuscript.sections.values() for line in text.splitlines()}
@@ -99,7 +99,7 @@ def _quoted_card(line: str) -> str:
     return alone[1] if alone else ""
 
 
-def _quotation(quote: str, record: Record, language: str, before: str) -> str:
+def _quotation(quote: str, record: SourceRecord, language: str, before: str) -> str:
     """It says where it stands, unless the sentence `before` it has."""
     if record.kind in _SOURCES:
         source = in_language(_SOURCES[record.kind], language) + in_language((", ", "，"), language)
@@ -108,13 +108,13 @@ def _quotation(quote: str, record: Record, language: str, before: str) -> str:
         ]
         return "\n".join(f"> {line}".rstrip() for line in [*lines, "", f"— {source}{_where(record, language)}"])
     fence = _longer_ticks(quote, 3)
-    block = f"{fence}{'diff' if record.kind is Kind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
+    block = f"{fence}{'diff' if record.kind is RecordKind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
     where = _where(record, language)
     is_placed = re.search(rf"{re.escape(where)}(?!\d)", before.rpartition("\n")[2])
     return block if is_placed else f"{block}\n\n*{in_language(_BRACKETS, language).format(where)}*"
 
 
-def _where(record: Record, language: str) -> str:
+def _where(record: SourceRecord, language: str) -> str:
     return in_language(_LINE, language).format(record.line) if record.line.isdigit() else in_language(_RESENT, language)
 
 

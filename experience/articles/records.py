@@ -12,7 +12,7 @@ from itertools import pairwise
 from attrs import evolve, frozen
 
 from experience.articles import remarks
-from gates.output.results import real_result
+from gates.output.result import real_result
 from gates.output.symptom import symptom_of
 from gates.redaction import blocks, redact
 from gates.shell.runs import runs_of
@@ -28,7 +28,7 @@ _HOSTS_NOTE = re.compile(r"(?m)^<system-reminder>\n(?:(?!</?system-reminder>).*+
 _OUR_OWN = re.compile(r"""experience(?:\.cmd)?["']? article |session-knowledge[/\\]+\.work""")
 
 
-class Kind(StrEnum):
+class RecordKind(StrEnum):
     PERSON = "person"
     AGENT = "agent"
     COMMAND = "command"
@@ -37,11 +37,11 @@ class Kind(StrEnum):
 
 
 @frozen(kw_only=True)
-class Record:
+class SourceRecord:
     at: str
     """Its line in the source, with `.2` and so on for further records on that line."""
     position: int
-    kind: Kind
+    kind: RecordKind
     text: str = ""
     result: Result | None = None
     truncated: bool = False
@@ -68,17 +68,17 @@ class Located:
     def said_by(self, speaker: Speaker) -> str:
         return self.entry.text if isinstance(self.entry, Message) and self.entry.speaker is speaker else ""
 
-    def outline(self) -> Record:
+    def outline(self) -> SourceRecord:
         """The record without its text."""
         entry, at, position = self.entry, self.at, self.position
         if isinstance(entry, Message):
             doubts = entry.speaker is Speaker.PERSON and remarks.doubts(entry.text)
-            return Record(at=at, position=position, kind=Kind(entry.speaker.value), doubts=doubts)
+            return SourceRecord(at=at, position=position, kind=RecordKind(entry.speaker.value), doubts=doubts)
         result = real_result(entry)
-        return Record(
+        return SourceRecord(
             at=at,
             position=position,
-            kind={Tool.SHELL: Kind.COMMAND, Tool.EDIT: Kind.EDIT}.get(entry.tool, Kind.TOOL),
+            kind={Tool.SHELL: RecordKind.COMMAND, Tool.EDIT: RecordKind.EDIT}.get(entry.tool, RecordKind.TOOL),
             result=result,
             truncated=entry.truncated,
             check=_check(entry),
@@ -93,7 +93,7 @@ class Located:
             yield publishable(heading, root) + publishable(block, root)
             heading = ""
 
-    def record(self, root: str) -> Record:
+    def record(self, root: str) -> SourceRecord:
         return evolve(self.outline(), text="".join(self.texts(root)))
 
 

@@ -28,17 +28,17 @@ class Source:
         """The top of the working tree that the session ran in. Paths under it become relative."""
         return projects.locate(self.session.folder).root
 
-    def read(self) -> "Reading":
-        return Reading(self.path)
+    def read(self) -> "SourceReading":
+        return SourceReading(self.path)
 
 
 def source_at(path: Path) -> Source:
     if not path.stat().st_size:
         raise ExperienceError(f"{path} is empty.")
-    return Source(path.absolute(), Reading(path).session)
+    return Source(path.absolute(), SourceReading(path).session)
 
 
-class Reading:
+class SourceReading:
     """One pass over a source. `bad_lines` and `broke_off` are known once it is over."""
 
     def __init__(self, path: Path) -> None:

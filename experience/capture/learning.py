@@ -6,13 +6,13 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from experience.capture.judged import Finding
 from experience.capture.live import left_over
 from experience.capture.saving import keep, release
 from experience.capture.scanning import Scan, scan
 from experience.library import Library
 from experience.settings import Settings
 from experience.store import cursors, database
+from experience.store.episodes import JudgedEpisode
 from experience.store.lessons import Store
 from experience.transcripts import NotATranscript
 
@@ -33,7 +33,7 @@ class Learned:
     def __init__(self) -> None:
         self.files: list[File] = []
         self.skipped: list[NotATranscript] = []
-        self.episodes: list[Finding] = []
+        self.episodes: list[JudgedEpisode] = []
         self.corrections: list[str] = []
 
 

@@ -5,15 +5,14 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from experience.capture import ledger
-from experience.capture.judged import Finding
 from experience.capture.reading import Budget
 from experience.capture.saving import keep, release
 from experience.capture.scanning import Scan, scan
 from experience.errors import StoreError
 from experience.library import Library
 from experience.sharing import folder
-from experience.store import cursors
+from experience.store import cursors, episodes
+from experience.store.episodes import JudgedEpisode
 from experience.transcripts import NotATranscript, open_trace, subagent_files
 from gates.trace import Message, Speaker
 
@@ -27,13 +26,13 @@ _TIMES = "stops and their milliseconds"
 
 
 class Latest(NamedTuple):
-    episodes: tuple[Finding, ...]
+    episodes: tuple[JudgedEpisode, ...]
     """The last few of the transcript in which an episode was last judged."""
     stops: int
     mean_ms: float
 
 
-def after_turn(library: Library, path: str) -> list[Finding]:
+def after_turn(library: Library, path: str) -> list[JudgedEpisode]:
     """Capture a turn that has just stopped, its subagents, and in what remains of `captureBudgetMs` earlier work."""
     _take_in_shared_lessons(library)
     if not library.settings.capture:
@@ -51,14 +50,14 @@ def after_turn(library: Library, path: str) -> list[Finding]:
     return found
 
 
-def follow(library: Library, path: str) -> list[Finding]:
+def follow(library: Library, path: str) -> list[JudgedEpisode]:
     """Capture all that is new in a transcript that no hook tells us about."""
     if not library.settings.capture:
         return []
     return release(library, limited=True) + _keep(library, _scan(library, path, None))
 
 
-def catch_up(library: Library) -> list[Finding]:
+def catch_up(library: Library) -> list[JudgedEpisode]:
     """Finish what stop hooks had no time for, within a few seconds. In a read-only store it goes on waiting."""
     if library.settings.capture and library.has_store:
         with suppress(StoreError):
@@ -66,8 +65,8 @@ def catch_up(library: Library) -> list[Finding]:
     return []
 
 
-def left_over(library: Library, budget: Budget | None, limited: bool = True) -> list[Finding]:
-    found: list[Finding] = []
+def left_over(library: Library, budget: Budget | None, limited: bool = True) -> list[JudgedEpisode]:
+    found: list[JudgedEpisode] = []
     for path in cursors.behind(library.store):
         if budget and budget.spent:
             break
@@ -80,7 +79,7 @@ def left_over(library: Library, budget: Budget | None, limited: bool = True) -> 
 
 def latest(library: Library, limit: int = 5) -> Latest:
     stops, milliseconds = _times(library)
-    return Latest(tuple(ledger.of_latest_transcript(library.store, limit)), stops, milliseconds / max(stops, 1))
+    return Latest(tuple(episodes.of_latest_transcript(library.store, limit)), stops, milliseconds / max(stops, 1))
 
 
 def _take_in_shared_lessons(library: Library) -> None:
@@ -98,7 +97,7 @@ def _scan(library: Library, path: str, budget: Budget | None, start: int | None 
         return None
 
 
-def _keep(library: Library, found: Scan | None) -> list[Finding]:
+def _keep(library: Library, found: Scan | None) -> list[JudgedEpisode]:
     return keep(library, found, limited=True).findings if found and found.cursor else []
 
 

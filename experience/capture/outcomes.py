@@ -1,12 +1,13 @@
 """Judging each injected lesson by what the agent did after it: it helped, it harmed, or it went unused."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from experience import intake
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson
 from experience.library import Library
+from experience.store import injections
+from experience.store.injections import Observation
 from experience.store.lessons import Store
 from gates.episodes.tracker import Episode
 from gates.output.causes import cause_of
@@ -16,22 +17,6 @@ from gates.trace import Call, Entry, Event, Happening, Place, Session
 MAX_CALLS_WATCHED = 200
 CALLS_CARRIED_OVER = 8
 """A step may be taken at the end of one turn and show its effect in the next."""
-
-_LATEST_INJECTIONS = """
-SELECT max(id) AS id, lesson, call, outcome, followed_from
-FROM injections WHERE session = ? AND agent = ? GROUP BY lesson
-"""
-
-
-class Observation(NamedTuple):
-    injection: int
-    lesson: int
-    outcome: str
-    """`helped`, `harmed` or `unused`."""
-    reason: str
-    calls_to_green: int | None
-    followed_from: int | None
-    """The offset of the calls that came after the injection, which a transcript need not record."""
 
 
 class _Watch:
@@ -54,7 +39,7 @@ class _Watch:
             if is_new or self.arrived:
                 self._calls.append(entry)
         for episode in episodes if self._calls and self._calls_to_green is None else ():
-            if episode.success and shows(self._symptom, episode.failure.output):
+            if episode.success and shows(self._symptom, episode.failed_call.output):
                 self._calls_to_green = len(episode.calls) - 1
 
     @property
@@ -82,7 +67,7 @@ class Observer:
     """Feed it a transcript's entries with the episodes that each one ends, and then let it judge."""
 
     def __init__(self, store: Store, session: Session) -> None:
-        rows = store.select(_LATEST_INJECTIONS, session.id, session.agent)
+        rows = injections.latest_in(store, session)
         given = [(row, lesson) for row in rows if (lesson := store.get(row["lesson"]))]
         self.injected = [wording.render(lesson) for _, lesson in given]
         """What the agent was given in this session, perhaps before the place where reading starts."""
@@ -109,15 +94,5 @@ class Observer:
 
 def record(library: Library, session: Session, seen: Observation) -> None:
     """An injection helps or harms once, though it may go unused for some turns first. Call it while writing."""
-    db = library.store.db
-    db.execute(
-        "UPDATE injections SET outcome = 'unused' WHERE session = ? AND agent = ? AND lesson = ? AND outcome IS NULL",
-        (session.id, session.agent, seen.lesson),
-    )
-    was_unused = db.execute(
-        "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green), "
-        "followed_from = coalesce(?, followed_from) WHERE id = ? AND outcome = 'unused'",
-        (seen.outcome, seen.calls_to_green, seen.followed_from, seen.injection),
-    ).rowcount
-    if was_unused and seen.outcome != "unused":
+    if injections.record_outcome(library.store, session, seen) and seen.outcome != "unused":
         intake.record_outcome(library, seen.lesson, seen.outcome == "helped", f"{seen.reason}, in session {session.id}")

@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 from experience import intake
-from experience.capture import ledger, outcomes
-from experience.capture.judged import Finding
+from experience.capture import outcomes
+from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
 from experience.library import Library
-from experience.store import cursors, roots
+from experience.store import cursors, episodes, roots
+from experience.store.episodes import JudgedEpisode
 
 
 class Kept(NamedTuple):
-    findings: list[Finding]
+    findings: list[JudgedEpisode]
     corrections: list[str]
     """The ids of the new ones."""
 
@@ -22,7 +23,7 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     with store.writing():
         root = _root_of(library, scan)
         for finding in scan.findings:
-            known = ledger.find(store, finding.key)  # Another process may have been quicker.
+            known = episodes.find(store, finding.key)  # Another process may have been quicker.
             if not (known and known.settles(resolved=finding.pass_call is not None, again=scan.again)):
                 kept.findings.append(_decide(library, finding._replace(session=root), limited))
         if scan.corrections:
@@ -34,12 +35,12 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     return kept
 
 
-def release(library: Library, limited: bool) -> list[Finding]:
+def release(library: Library, limited: bool) -> list[JudgedEpisode]:
     """Admit the lessons that `dailyLimit` held back, oldest first, as far as it now allows."""
     released = []
-    while ledger.first_deferred(library.store):
+    while episodes.first_deferred(library.store):
         with library.store.writing():
-            waiting = ledger.first_deferred(library.store)
+            waiting = episodes.first_deferred(library.store)
             finding = waiting and _decide(library, waiting.no_longer_deferred(), limited)
         if not finding or finding.outcome == "deferred":
             break
@@ -48,18 +49,18 @@ def release(library: Library, limited: bool) -> list[Finding]:
 
 
 def _root_of(library: Library, scan: Scan) -> str:
-    judged = (known.session for finding in scan.findings if (known := ledger.find(library.store, finding.key)))
+    judged = (known.session for finding in scan.findings if (known := episodes.find(library.store, finding.key)))
     return roots.root_of(library.store, scan.session, scan.shares_calls_with or next(judged, ""))
 
 
-def _decide(library: Library, finding: Finding, limited: bool) -> Finding:
+def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEpisode:
     """Make a lesson of what passed the gates, and keep the verdicts either way."""
     if finding.failed_gates:
-        finding = finding.decided("refused", None, [intake.veto(library, finding.proposal)])
+        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(finding))])
     else:
-        admission = intake.admit(library, finding.proposal, finding.evidence, limited)
+        admission = intake.admit(library, proposal_of(finding), finding.evidence, limited)
         finding = finding.decided(admission.outcome, admission.lesson, admission.verdicts)
-    ledger.record(library.store, finding)
+    episodes.record(library.store, finding)
     return finding
 
 

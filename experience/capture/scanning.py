@@ -4,13 +4,14 @@ import os
 import sys
 
 from experience import projects
-from experience.capture import judged, ledger
-from experience.capture.judged import Finding
-from experience.capture.outcomes import Observation, Observer
+from experience.capture import judging
+from experience.capture.outcomes import Observer
 from experience.capture.reading import Budget, Reading
 from experience.settings import Settings
-from experience.store import cursors
+from experience.store import cursors, episodes
 from experience.store.cursors import Cursor
+from experience.store.episodes import JudgedEpisode
+from experience.store.injections import Observation
 from experience.store.lessons import Store
 from experience.transcripts import open_trace
 from gates.correction import Heard, Listener
@@ -26,7 +27,7 @@ class Scan:
         ran_here = live or os.path.isdir(session.folder)
         self.session = session._replace(platform=session.platform or (sys.platform if ran_here else None))
         self.project = projects.locate(session.folder, session.remote)
-        self.findings: list[Finding] = []
+        self.findings: list[JudgedEpisode] = []
         self.corrections: list[Heard] = []
         self.observations: list[Observation] = []
         self.shares_calls_with = ""
@@ -69,7 +70,7 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
             corrections = [heard for entry in entries for heard in listener.feed(entry)]
             observer.feed(zip(entries, ended, strict=True), is_new)
             if is_new:
-                _examine(store, settings, [episode for episodes in ended for episode in episodes], found)
+                _examine(store, settings, [episode for some in ended for episode in some], found)
                 found.corrections += corrections
     found.cursor = reading.cursor([tracker.oldest_open, observer.oldest_open], context=listener.oldest_open)
     found.tool_calls = reading.tool_calls
@@ -78,10 +79,10 @@ def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> 
         _examine(store, settings, tracker.finish(), found)
 
 
-def _examine(store: Store, settings: Settings, episodes: list[Episode], found: Scan) -> None:
-    for episode in episodes:
-        known = ledger.find(store, judged.key_of(episode))
+def _examine(store: Store, settings: Settings, ended: list[Episode], found: Scan) -> None:
+    for episode in ended:
+        known = episodes.find(store, judging.key_of(episode))
         if known:
             found.shares_calls_with = known.session
         if not (known and known.settles(resolved=episode.success is not None, again=found.again)):
-            found.findings.append(judged.examine(episode, found.path, found.project, settings))
+            found.findings.append(judging.examine(episode, found.path, found.project, settings))

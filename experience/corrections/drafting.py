@@ -7,7 +7,7 @@ from experience.corrections.errors import CorrectionError
 from experience.lessons.lesson import Correction, Text
 from experience.lessons.wording import shortened
 from gates.correction.grammar import Stance
-from gates.correction.statements import Rule, rules_in
+from gates.correction.statements import Statement, rules_in
 from gates.redaction import redact
 from gates.redaction.credentials import MASK
 
@@ -41,7 +41,7 @@ def text_of(correction: Correction, action: str) -> Text:
         steps=(rule,),
         symptom="" if " ".join(said.split()) in title else shortened(said, _LONGEST_QUOTE),
         pitfalls=(shortened(action.strip(), _LONGEST_QUOTE),) if action.strip() else (),
-        triggers=tuple(sorted(Rule.of(title).rivals)),
+        triggers=tuple(sorted(Statement.of(title).rivals)),
     )
 
 

@@ -8,9 +8,10 @@ import experience
 from experience import clock
 from experience.corrections import file_format, sync
 from experience.corrections.errors import Code, CorrectionError, coded
-from experience.corrections.markdown_file import Page
-from experience.corrections.sync import Problem
+from experience.corrections.markdown_file import FileText
+from experience.corrections.sync import LineFault
 from experience.library import Library
+from experience.store import corrections as stored
 
 PLUGIN = "correction-logger"
 _PROBLEMS_NAMED = 5
@@ -37,9 +38,9 @@ class Health(TypedDict):
 
 
 def check(library: Library) -> Health:
-    journal = sync.journal_of(library)
+    journal = sync.file_of(library)
     figures = Figures(total_corrections=0, last_correction_time=None, file_size_bytes=0, file_writable=False)
-    problems: list[Problem] = []
+    problems: list[LineFault] = []
 
     def settings() -> None:
         if library.settings.problem:
@@ -54,11 +55,8 @@ def check(library: Library) -> Health:
 
     def store() -> None:
         problems.extend(set(sync.take_in(library)).difference(problems))
-        query = "SELECT count(*) AS total, max(created) AS last FROM lessons WHERE correction IS NOT NULL"
-        (row,) = library.store.select(query)
-        figures["total_corrections"], figures["last_correction_time"] = row["total"], row["last"]
-        with library.store.writing():
-            library.store.db.execute("DELETE FROM correction_lines WHERE FALSE")  # Fails where a write would.
+        figures["total_corrections"], figures["last_correction_time"] = stored.count_and_latest(library.store)
+        stored.try_writing(library.store)
 
     errors = [error for error in map(_failure, (settings, file, store)) if error]
     unreadable = [str(problem) for problem in sorted(problems, key=lambda one: (one.path, one.line))]
@@ -84,9 +82,9 @@ def _failure(trial: Callable[[], None]) -> CorrectionError | None:
     return None
 
 
-def _unreadable(path: str, page: Page) -> list[Problem]:
+def _unreadable(path: str, page: FileText) -> list[LineFault]:
     found = file_format.read(page.text)
-    return [Problem(path, each.number, each.reason) for each in found if isinstance(each, file_format.Unreadable)]
+    return [LineFault(path, each.number, each.reason) for each in found if isinstance(each, file_format.Unreadable)]
 
 
 def _summary(unreadable: list[str], path: str) -> str:

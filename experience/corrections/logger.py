@@ -13,13 +13,14 @@ from experience.actor import Actor
 from experience.corrections import health, statistics, sync, ways_in
 from experience.corrections.errors import Code, CorrectionError, coded
 from experience.corrections.health import Health
-from experience.corrections.records import Record, record_of
-from experience.corrections.statistics import Statistics
-from experience.corrections.sync import Imported, Problem
+from experience.corrections.records import CorrectionRecord, record_of
+from experience.corrections.statistics import CorrectionStatistics
+from experience.corrections.sync import ImportedLines, LineFault
 from experience.diagnosis import explain
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Correction, Status
 from experience.library import Library
+from experience.store import corrections as stored
 from experience.store import search
 
 SORT_KEYS = ("timestamp", "priority", "effectiveness", "sessions")
@@ -36,9 +37,9 @@ class MemoryAdapter(Protocol):
         self, user_input: str, agent_response: str, corrected_response: str, context: object = None
     ) -> str: ...
 
-    def get_recent_corrections(self, limit: int = 50) -> list[Record]: ...
+    def get_recent_corrections(self, limit: int = 50) -> list[CorrectionRecord]: ...
 
-    def get_stats(self) -> Statistics: ...
+    def get_stats(self) -> CorrectionStatistics: ...
 
     def health_check(self) -> Health: ...
 
@@ -60,7 +61,7 @@ class CorrectionLogger:
         self._overrides = _overrides(config or {})
         self._home, self._folder, self._actor = home, folder, actor
         self._has_taken_in = False
-        self.unreadable: list[Problem] = []
+        self.unreadable: list[LineFault] = []
         """The lines of the file and its archives that could not be read when we last looked."""
 
     def log_correction(
@@ -81,27 +82,23 @@ class CorrectionLogger:
         context: Mapping[str, object] | None = None,
         sort_by: Literal["timestamp", "priority", "effectiveness", "sessions"] = "timestamp",
         descending: bool = True,
-    ) -> list[Record]:
+    ) -> list[CorrectionRecord]:
         """Those of every project, newest first. What a person turned down is listed only by its `status`."""
         _choice("status", status, (None, *Status))
         _choice("sort_by", sort_by, SORT_KEYS)
-        condition = (
-            "correction IS NOT NULL AND coalesce(status = ?, NOT vetoed)"
-            " AND created BETWEEN coalesce(?, created) AND coalesce(?, created)"
-        )
         with self._library() as library:
-            records = map(record_of, library.store.where(condition, status, _stamp(since), _stamp(until)))
+            records = map(record_of, stored.listed(library.store, status, _stamp(since), _stamp(until)))
         wanted = [one for one in records if error_type in (None, one["error_type"]) and _holds(one["context"], context)]
         wanted.sort(key=lambda one: (one[sort_by], one["timestamp"]))
         return (wanted[::-1] if descending else wanted)[: _count(limit)]
 
-    def search_corrections(self, query: str, limit: int = 20) -> list[Record]:
+    def search_corrections(self, query: str, limit: int = 20) -> list[CorrectionRecord]:
         """Best match first, candidates included. No character of the query is syntax."""
         with self._library() as library:
             lessons = map(library.get, search.search(library.store.db, query, corrections_only=True))
             return [record_of(one) for one in islice((one for one in lessons if not one.vetoed), _count(limit))]
 
-    def check_corrections_for_action(self, action: str, session: str = "") -> list[Record]:
+    def check_corrections_for_action(self, action: str, session: str = "") -> list[CorrectionRecord]:
         """The approved corrections that bear on a planned command or edit; once each, if a `session` is named."""
         with self._library(take_in=False) as library:
             records = [record_of(library.get(finding.id)) for finding in explain.check(library, action, session)]
@@ -114,7 +111,7 @@ class CorrectionLogger:
                 raise CorrectionError(f"{correction_id} is a lesson, but not a correction.")
             return record_of(library.feedback(correction_id, helped))["effectiveness"]
 
-    def import_file(self, path: str | os.PathLike[str]) -> Imported:
+    def import_file(self, path: str | os.PathLike[str]) -> ImportedLines:
         """Take in any file in the format of corrections.md, as candidates. It is left as it is."""
         with self._library(take_in=False) as library:
             try:
@@ -122,7 +119,7 @@ class CorrectionLogger:
             except OSError as error:
                 raise CorrectionError(f"Cannot read {path}: {error.strerror}.") from None
 
-    def get_stats(self) -> Statistics:
+    def get_stats(self) -> CorrectionStatistics:
         with self._library() as library:
             return statistics.measure(library)
 

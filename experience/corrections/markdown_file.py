@@ -21,14 +21,14 @@ PATIENCE = 30.0
 
 
 @frozen
-class Page:
+class FileText:
     """One file's text, and the encoding in which to add to it."""
 
     text: str = ""
     encoding: str = "utf-8"
 
     @classmethod
-    def read(cls, path: Path) -> "Page":
+    def read(cls, path: Path) -> "FileText":
         with path.open("rb") as file:
             content = file.read(textfile.MAX_BYTES + 1)
         if len(content) > textfile.MAX_BYTES:
@@ -51,13 +51,13 @@ class Page:
 
 
 @frozen
-class Journal:
+class CorrectionsFile:
     file: Path
     archive: Path
     max_lines: int
 
     @classmethod
-    def of(cls, settings: Settings, home: str) -> "Journal":
+    def of(cls, settings: Settings, home: str) -> "CorrectionsFile":
         """A relative path starts at our home, so that it means one file whichever folder we are run in."""
 
         def place(path: str) -> Path:
@@ -78,7 +78,7 @@ class Journal:
             with open(self.file, "ab", opener=private) as file:
                 file.write(page.encode(ending * page.ends_mid_line + file_format.write(line) + ending))
 
-    def current(self) -> Page:
+    def current(self) -> FileText:
         """The file as it stands between two writes."""
         with self._locked(PATIENCE):
             return self._page()
@@ -97,24 +97,24 @@ class Journal:
         changed = []
         for path in self.files() + backups:
             with self._locked(PATIENCE):
-                page = Page.read(path)
+                page = FileText.read(path)
                 if (text := edit(page.text)) != page.text:
                     textfile.replace(path, page.encode(text))
                     changed.append(path)
         return changed
 
-    def _page(self) -> Page:
-        return Page.read(self.file) if self.file.exists() else Page()
+    def _page(self) -> FileText:
+        return FileText.read(self.file) if self.file.exists() else FileText()
 
-    def _sound(self, now: datetime) -> Page:
+    def _sound(self, now: datetime) -> FileText:
         page = self._page()
         if page.damaged:
             textfile.create(f"{self.file}.damaged-{now:%Y-%m-%d}.bak", self.file.read_bytes(), mode=0o600)
-            page = Page(file_format.salvage(page.text))
+            page = FileText(file_format.salvage(page.text))
             textfile.replace(self.file, page.text)
         return page
 
-    def _with_room(self, page: Page, now: datetime) -> Page:
+    def _with_room(self, page: FileText, now: datetime) -> FileText:
         if page.text.count("\n") + page.ends_mid_line < self.max_lines:
             return page
         # Moved, not copied: what a writer that takes no lock appends meanwhile lands in one file or the other.
@@ -122,7 +122,7 @@ class Journal:
         shutil.move(self.file, reserved)
         os.close(private(str(self.file), os.O_CREAT))
         shutil.copymode(reserved, self.file)
-        return Page()
+        return FileText()
 
     @contextmanager
     def _locked(self, patience: float) -> Iterator[None]:

@@ -21,7 +21,7 @@ ERROR_TYPES = {
 """The first that matches names the type, unless the context has an `error_type`."""
 
 
-class Record(TypedDict):
+class CorrectionRecord(TypedDict):
     id: str
     timestamp: str
     user_input: str
@@ -40,10 +40,10 @@ class Record(TypedDict):
     project: str | None
 
 
-def record_of(lesson: Lesson) -> Record:
+def record_of(lesson: Lesson) -> CorrectionRecord:
     correction = lesson.correction
     assert correction, "only corrections have records"
-    return Record(
+    return CorrectionRecord(
         id=lesson.id,
         timestamp=clock.stamp(lesson.created),
         user_input=correction.user_input,

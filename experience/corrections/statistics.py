@@ -9,7 +9,8 @@ from experience import clock
 from experience.corrections.records import record_of
 from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
-from gates.correction.statements import Rule
+from experience.store import corrections as stored
+from gates.correction.statements import Statement
 
 
 class Effectiveness(TypedDict):
@@ -28,7 +29,7 @@ class Recurrence(TypedDict):
     stopped: bool
 
 
-class Statistics(TypedDict):
+class CorrectionStatistics(TypedDict):
     total_corrections: int
     last_correction_time: str | None
     by_status: dict[str, int]
@@ -40,13 +41,13 @@ class Statistics(TypedDict):
     recurrence: list[Recurrence]
 
 
-def measure(library: Library) -> Statistics:
-    lessons = library.store.where("correction IS NOT NULL")
+def measure(library: Library) -> CorrectionStatistics:
+    lessons = stored.every(library.store)
     records = [record_of(lesson) for lesson in lessons]
     times = [record["timestamp"] for record in records]
     helped, harmed = sum(lesson.helped for lesson in lessons), sum(lesson.harmed for lesson in lessons)
     score = round(decay.utility(helped, harmed), 3) if helped or harmed else None
-    return Statistics(
+    return CorrectionStatistics(
         total_corrections=len(records),
         last_correction_time=max(times, default=None),
         by_status=_tally(record["status"] for record in records),
@@ -69,23 +70,16 @@ def _recurrences(library: Library, lessons: list[Lesson]) -> list[Recurrence]:
         return []
     twins = defaultdict(list)
     for lesson in lessons:
-        twins[Rule.of(" ".join(lesson.steps)).fingerprint.digest].append(lesson)
+        twins[Statement.of(" ".join(lesson.steps)).fingerprint.digest].append(lesson)
     approved = [(one, group) for group in twins.values() for one in group if one.status is Status.VERIFIED]
     return [_recurrence(library, *pair) for pair in sorted(approved, key=lambda pair: pair[0].number)]
 
 
 def _recurrence(library: Library, lesson: Lesson, twins: list[Lesson]) -> Recurrence:
-    query = "SELECT time, rowid FROM changes WHERE lesson = ? AND action = 'approved' ORDER BY rowid LIMIT 1"
-    approvals = [(row["time"], row["rowid"]) for row in library.store.select(query, lesson.number)]
-    approval = approvals[0] if approvals else (clock.stamp(lesson.created), float("inf"))
+    approval = stored.first_approval(library.store, lesson) or (clock.stamp(lesson.created), float("inf"))
     applying = [twin.number for twin in twins if lesson.project is None or twin.project in (None, lesson.project)]
-    # Within the second of the approval, the order of the audit trail tells what came first.
-    sightings = library.store.select(
-        "SELECT time, (SELECT min(rowid) FROM changes WHERE changes.lesson = evidence.lesson) AS arrival"
-        " FROM evidence WHERE lesson IN (SELECT value FROM json_each(?))",
-        str(applying),
-    )
-    after = sum((row["time"], row["arrival"] or 0) > approval for row in sightings)
+    sightings = stored.sightings(library.store, applying)
+    after = sum(sighting > approval for sighting in sightings)
     return Recurrence(
         id=lesson.id,
         rule=lesson.title,

@@ -14,7 +14,7 @@ from experience.lessons.wording import shortened
 from experience.projects import Project
 from gates.correction import Heard
 from gates.correction.grammar import Stance
-from gates.correction.statements import Rule, rules_in
+from gates.correction.statements import Statement, rules_in
 from gates.redaction import hide_paths, redact
 from gates.trace import Session
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _LONGEST_REMARK = 500
 
 
-def keep(library: Library, heard: Heard, session: Session, project: Project | None, limited: bool = False) -> Admission:
+def keep(library: Library, heard: Heard, session: Session, project: Project | None) -> Admission:
     """A candidate, or more evidence for one. `session.id` must be the id that its forks share."""
 
     def private(text: str) -> str:
@@ -37,7 +37,7 @@ def keep(library: Library, heard: Heard, session: Session, project: Project | No
         Correction(said, response, rule, {"source": "refusal" if heard.refusal else "prompt"})
     )
     text = drafting.text_of(evolve(correction, user_input=""), action)  # The rule is already in the person's words.
-    proposal = Proposal(text, Origin.AUTO, project, fingerprint=Rule.of(rule).fingerprint, correction=correction)
+    proposal = Proposal(text, Origin.AUTO, project, fingerprint=Statement.of(rule).fingerprint, correction=correction)
     sighting = Evidence(
         session=session.id,
         call=heard.occurrence,
@@ -46,7 +46,7 @@ def keep(library: Library, heard: Heard, session: Session, project: Project | No
         project=project.key if project else None,
         steps=text.steps,
     )
-    return _admit(library, proposal, sighting, limited)
+    return _admit(library, proposal, sighting)
 
 
 def log(library: Library, correction: Correction) -> Lesson:
@@ -64,7 +64,7 @@ def propose(library: Library, correction: Correction) -> Admission:
     """An agent's report of being corrected. Only a rule that stands on its own can be known again, or vetoed."""
     correction = drafting.cleaned(correction)
     text = drafting.text_of(correction, correction.agent_response)
-    fingerprint = Rule.of(text.steps[0]).fingerprint if rules_in(text.steps[0], Stance.OBJECTION) else None
+    fingerprint = Statement.of(text.steps[0]).fingerprint if rules_in(text.steps[0], Stance.OBJECTION) else None
     proposal = Proposal(text, Origin.AGENT, library.project, fingerprint=fingerprint, correction=correction)
     return _admit(library, proposal, Evidence(session="", time=clock.now(), project=library.project.key))
 
@@ -82,23 +82,23 @@ def state(library: Library, rule: str, action: str = "", *, everywhere: bool = F
     correction = drafting.cleaned(Correction(rule, action, rule))
     project = None if everywhere else library.project
     proposal = Proposal(
-        text, Origin.MANUAL, project, fingerprint=Rule.of(text.steps[0]).fingerprint, correction=correction
+        text, Origin.MANUAL, project, fingerprint=Statement.of(text.steps[0]).fingerprint, correction=correction
     )
     sighting = Evidence(session=session, time=clock.now(), project=library.project.key)
     with library.store.writing():
         lesson = _admit(library, proposal, sighting).lesson
         if lesson and lesson.status is Status.VERIFIED and lesson.steps != text.steps:
             # Approved words are not overwritten on the strength of a likeness.
-            same = library.store.where("title = ? AND project IS ? AND correction NOTNULL", text.title, lesson.project)
+            same = [one for one in library.store.lessons(title=text.title, project=lesson.project) if one.correction]
             lesson = same[0] if same else _admit(library, proposal._replace(fingerprint=None), sighting).lesson
         assert lesson, "nothing is deferred without a limit"
         library.edit(lesson.id, evolve(text, pitfalls=tuple(dict.fromkeys(lesson.pitfalls + text.pitfalls))))
         return library.approve(lesson.id, everywhere=everywhere)
 
 
-def _admit(library: Library, proposal: Proposal, sighting: Evidence, limited: bool = False) -> Admission:
+def _admit(library: Library, proposal: Proposal, sighting: Evidence) -> Admission:
     with library.store.writing():
-        admission = intake.admit(library, proposal, sighting, limited)
+        admission = intake.admit(library, proposal, sighting)
         if admission.lesson and admission.outcome == "created":
             sync.reflect(library, admission.lesson)
         return admission

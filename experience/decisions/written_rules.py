@@ -1,27 +1,24 @@
 """A lesson is how it went last time; a rule is how it must be. This writes one into the project's instructions."""
 
-from __future__ import annotations
-
 import os
 import re
-from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
 from experience import textfile
+from experience.actor import Actor
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson, Status
+from experience.projects import Project
+from experience.store.lessons import Store
 from gates.redaction import redact
-
-if TYPE_CHECKING:
-    from experience.library import Id, Library
 
 FILES = ("AGENTS.md", "CLAUDE.md")
 MAX_BYTES = 4 << 20
 
 
 @frozen
-class Rewrite:
+class RuleEdit:
     """A change to one file, not yet made. None stands for no file."""
 
     name: str
@@ -29,71 +26,71 @@ class Rewrite:
     after: bytes | None
 
 
-def default_file(library: Library) -> str:
-    return next((name for name in FILES if os.path.exists(os.path.join(library.project.root, name))), FILES[0])
+def default_file(project: Project) -> str:
+    return next((name for name in FILES if os.path.exists(os.path.join(project.root, name))), FILES[0])
 
 
-def writing_in(library: Library, lesson: Lesson, name: str) -> Rewrite:
+def writing_in(project: Project, lesson: Lesson, name: str) -> RuleEdit:
     """The lesson's block goes at the end of the file, or in place of its earlier one."""
-    library.must_apply_here(lesson)
+    project.must_hold(lesson.id, lesson.project)
     if lesson.status is not Status.VERIFIED:
         raise ExperienceError(f"Only an approved lesson can become a rule, and {lesson.id} is {lesson.status}.")
-    before = _read(library, name)
+    before = _read(project, name)
     text, codec = _decoded(before or b"", name)
     newline = "\r\n" if "\r\n" in text else "\n"
-    block = _block(lesson, library.project.root).replace("\n", newline)
+    block = _block(lesson, project.root).replace("\n", newline)
     if span := _span(text, lesson, name):
         text = text[: span[0]] + block + text[span[1] :]
     else:  # Always one line break before the block and one after, so that taking it out restores every byte.
         text += ("" if before is None else newline) + block + newline
-    return Rewrite(name, before, text.encode(codec, "surrogateescape"))
+    return RuleEdit(name, before, text.encode(codec, "surrogateescape"))
 
 
-def taking_out(library: Library, lesson: Lesson) -> list[Rewrite]:
+def taking_out(project: Project, lesson: Lesson) -> list[RuleEdit]:
     rewrites = {}
     for name in FILES:
-        before = _read(library, name)
+        before = _read(project, name)
         text, codec = _decoded(before or b"", name)
         if span := _span(text, lesson, name):
             after = _without(text, *span).encode(codec, "surrogateescape")
             we_made_it = span[0] == 0 and not after
-            path = os.path.realpath(os.path.join(library.project.root, name))  # One is often a link to the other.
-            rewrites[path] = Rewrite(name, before, None if we_made_it else after)
+            path = os.path.realpath(os.path.join(project.root, name))  # One is often a link to the other.
+            rewrites[path] = RuleEdit(name, before, None if we_made_it else after)
     return list(rewrites.values())
 
 
-def promote(library: Library, lesson_id: Id, rewrite: Rewrite) -> Lesson:
-    library.actor.must_be_person()
-    with library.store.writing():
-        lesson = library.get(lesson_id)
-        ruled = lesson if is_rule(library, lesson) else evolve(lesson, rule_in=(*lesson.rule_in, library.project.key))
-        lesson = library.store.change(lesson, ruled, library.actor.name, "promoted", f"to {rewrite.name}")
-        _apply(library, rewrite)
+def promote(store: Store, project: Project, actor: Actor, lesson: Lesson, rewrite: RuleEdit) -> Lesson:
+    actor.must_be_person()
+    with store.writing():
+        lesson = store.current(lesson)
+        ruled = lesson if is_rule(project, lesson) else evolve(lesson, rule_in=(*lesson.rule_in, project.key))
+        lesson = store.change(lesson, ruled, actor.name, "promoted", f"to {rewrite.name}")
+        _apply(project, rewrite)
         return lesson
 
 
-def withdraw(library: Library, lesson_id: Id) -> Lesson:
+def withdraw(store: Store, project: Project, actor: Actor, lesson: Lesson) -> Lesson:
     """Take the rule out again, and go back to injecting the lesson."""
-    library.actor.must_be_person()
-    with library.store.writing():
-        lesson = library.get(lesson_id)
-        rewrites = taking_out(library, lesson)
-        if not (rewrites or is_rule(library, lesson)):
-            raise ExperienceError(f"{lesson.id} is not a rule in {library.project.name}.")
-        freed = evolve(lesson, rule_in=tuple(key for key in lesson.rule_in if not library.project.holds(key)))
-        lesson = library.store.change(lesson, freed, library.actor.name, "undone", "promoted")
+    actor.must_be_person()
+    with store.writing():
+        lesson = store.current(lesson)
+        rewrites = taking_out(project, lesson)
+        if not (rewrites or is_rule(project, lesson)):
+            raise ExperienceError(f"{lesson.id} is not a rule in {project.name}.")
+        freed = evolve(lesson, rule_in=tuple(key for key in lesson.rule_in if not project.holds(key)))
+        lesson = store.change(lesson, freed, actor.name, "undone", "promoted")
         for rewrite in rewrites:
-            _apply(library, rewrite)
+            _apply(project, rewrite)
         return lesson
 
 
-def is_rule(library: Library, lesson: Lesson) -> bool:
-    return any(map(library.project.holds, lesson.rule_in))
+def is_rule(project: Project, lesson: Lesson) -> bool:
+    return any(map(project.holds, lesson.rule_in))
 
 
-def is_written(library: Library, lesson: Lesson) -> bool:
+def is_written(project: Project, lesson: Lesson) -> bool:
     try:
-        return bool(taking_out(library, lesson))
+        return bool(taking_out(project, lesson))
     except ExperienceError:
         return True
 
@@ -144,15 +141,15 @@ def _decoded(content: bytes, name: str) -> tuple[str, str]:
         raise ExperienceError(f"{name} was left as it is: it is not valid {codec.upper()}.") from None
 
 
-def _read(library: Library, name: str) -> bytes | None:
-    path = os.path.join(library.project.root, name)
+def _read(project: Project, name: str) -> bytes | None:
+    path = os.path.join(project.root, name)
     return textfile.read_bytes(path, MAX_BYTES) if os.path.exists(path) else None
 
 
-def _apply(library: Library, rewrite: Rewrite) -> None:
-    path = os.path.join(library.project.root, rewrite.name)
-    library.project.must_contain(path)
-    if _read(library, rewrite.name) != rewrite.before:
+def _apply(project: Project, rewrite: RuleEdit) -> None:
+    path = os.path.join(project.root, rewrite.name)
+    project.must_contain(path)
+    if _read(project, rewrite.name) != rewrite.before:
         raise ExperienceError(f"{rewrite.name} has changed since the diff was shown. Nothing was written.")
     if rewrite.after is None:
         os.remove(os.path.realpath(path))

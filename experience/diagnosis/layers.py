@@ -7,8 +7,8 @@ from attrs import frozen
 from experience import clock
 from experience.decisions import auto_verify
 from experience.diagnosis import explain, transcript_check, unrecallable
-from experience.diagnosis.explain import Explanation, Finding, Turn
-from experience.diagnosis.transcript_check import Sighting
+from experience.diagnosis.explain import Explanation, ScoredLesson, Turn
+from experience.diagnosis.transcript_check import RecordedTurn
 from experience.errors import StoreError
 from experience.lessons import ageing
 from experience.lessons.lesson import Lesson, Status
@@ -40,7 +40,7 @@ class _Case:
     host: str | None
     recall: Explanation | None
     """None when there is neither a text nor a turn to ask about."""
-    seen: Sighting | None
+    seen: RecordedTurn | None
     lessons: list[Lesson]
     """Those that the question is about: the ones that matched, or else the ones that would have."""
 
@@ -148,15 +148,15 @@ def _of_each(lessons: list[Lesson], check: Callable[[Lesson], _Answer]) -> _Answ
     return (any(ok for ok, _ in answers.values()), reasons) if answers else None
 
 
-def _scored(findings: Iterable[Finding], why: bool = False) -> str:
-    def one(finding: Finding) -> str:
+def _scored(findings: Iterable[ScoredLesson], why: bool = False) -> str:
+    def one(finding: ScoredLesson) -> str:
         reason = f"; {finding.reason}" if why and finding.reason else ""
         return f"{finding.id} {finding.score:.2f} ({', '.join(finding.words[:8])}{reason})"
 
     return ", ".join(map(one, findings))
 
 
-def _ids(findings: Iterable[Finding]) -> str:
+def _ids(findings: Iterable[ScoredLesson]) -> str:
     return ", ".join(finding.id for finding in findings)
 
 

@@ -15,7 +15,7 @@ _SAME_MOMENT = 60
 
 
 @frozen
-class Sighting:
+class RecordedTurn:
     prompt: str = ""
     injected: str = ""
     answered: bool = False
@@ -23,16 +23,16 @@ class Sighting:
     problem: str = ""
 
 
-def of(turn: Turn) -> Sighting:
+def of(turn: Turn) -> RecordedTurn:
     if not os.path.isfile(turn.transcript):
-        return Sighting(problem="the host keeps no transcript of this turn that we can find")
+        return RecordedTurn(problem="the host keeps no transcript of this turn that we can find")
     try:
         return _read(turn.transcript, turn.time.timestamp())
     except (ExperienceError, OSError) as error:
-        return Sighting(problem=f"its transcript cannot be read: {error}")
+        return RecordedTurn(problem=f"its transcript cannot be read: {error}")
 
 
-def _read(path: str, time: float) -> Sighting:
+def _read(path: str, time: float) -> RecordedTurn:
     prompt, distance, injected, answered = "", float(_SAME_MOMENT), [], False
     for entry in open_trace(path, max(0, os.path.getsize(path) - _TAIL_BYTES)):
         if isinstance(entry, Event) and entry.kind is Happening.INJECTION:
@@ -42,4 +42,4 @@ def _read(path: str, time: float) -> Sighting:
                 prompt, distance, answered = entry.text, abs(entry.time - time), False
         elif isinstance(entry, Message | Call):
             answered = bool(prompt)
-    return Sighting(prompt, "\n".join(injected), answered)
+    return RecordedTurn(prompt, "\n".join(injected), answered)

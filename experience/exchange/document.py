@@ -11,7 +11,7 @@ from attrs import evolve, fields_dict, frozen
 from experience import clock, textfile
 from experience.errors import ExperienceError
 from experience.lessons import lifecycle
-from experience.lessons.lesson import Change, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
+from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
 from experience.store.lessons import Store
 from experience.wire import converter
 from gates.digest import digest_of
@@ -25,33 +25,32 @@ MAX_COUNT = 10**9
 
 
 @frozen
-class Dossier:
+class ExportedLesson:
     """A lesson with all that is known about it."""
 
     lesson: Lesson
     evidence: tuple[Evidence, ...] = ()
-    history: tuple[Change, ...] = ()
+    history: tuple[AuditEntry, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         parts = converter.unstructure(self)
         return {**parts.pop("lesson"), **parts}
 
 
-def dossier(store: Store, lesson: Lesson) -> Dossier:
-    return Dossier(lesson, tuple(store.evidence(lesson)), tuple(store.history(lesson)))
+def dossier(store: Store, lesson: Lesson) -> ExportedLesson:
+    return ExportedLesson(lesson, tuple(store.evidence(lesson)), tuple(store.history(lesson)))
 
 
 def export(store: Store) -> dict[str, Any]:
-    store.db.execute("BEGIN")  # One snapshot, whatever is being captured meanwhile.
-    with store.db:
-        lessons = [dossier(store, lesson).as_json() for lesson in store.where()]
+    with store.snapshot():
+        lessons = [dossier(store, lesson).as_json() for lesson in store.lessons()]
     return {"format": FORMAT, "version": VERSION, "lessons": lessons}
 
 
-def read(path: str) -> list[Dossier]:
+def read(path: str) -> list[ExportedLesson]:
     """Every lesson in the file, redacted, or an error that names the first one that is wrong."""
     entries = _entries(textfile.parse_json(textfile.read(path, MAX_BYTES), path), path)
-    dossiers: dict[str, Dossier] = {}
+    dossiers: dict[str, ExportedLesson] = {}
     for position, entry in enumerate(entries, start=1):
         try:
             found = _dossier(entry)
@@ -86,7 +85,7 @@ def _fields(entry: dict[str, Any]) -> dict[str, Any]:
     return {name.strip().lower(): value for name, value in entry.items() if value is not None}
 
 
-def _dossier(entry: object) -> Dossier:
+def _dossier(entry: object) -> ExportedLesson:
     if not isinstance(entry, dict):
         raise ExperienceError("expected an object with a title and steps.")
     given, now = _fields(entry), clock.stamp(clock.now())
@@ -95,7 +94,7 @@ def _dossier(entry: object) -> Dossier:
     if isinstance(given.get("id"), int):
         given["id"] = f"exp-{given['id']}"
     defaults = {"id": "", "uid": "", "origin": Origin.IMPORTED, "created": now, "refreshed": given.get("created", now)}
-    found = _strict.structure(given | {"lesson": defaults | given}, Dossier)
+    found = _strict.structure(given | {"lesson": defaults | given}, ExportedLesson)
     lesson = found.lesson.worded(lifecycle.clean(found.lesson.text))
     lesson = evolve(
         lesson,

@@ -5,8 +5,9 @@ from collections import defaultdict
 from attrs import evolve, field, frozen
 
 from experience import clock
-from experience.exchange.document import Dossier
-from experience.lessons.lesson import Change, Lesson, Origin, Status
+from experience.exchange.document import ExportedLesson
+from experience.lessons.ids import PREFIX, id_of
+from experience.lessons.lesson import AuditEntry, Lesson, Origin, Status
 from experience.library import Library
 from experience.store.lessons import Store
 
@@ -20,15 +21,15 @@ class Imported:
     unchanged: list[str] = field(factory=list)
 
 
-def take_in(library: Library, dossiers: list[Dossier], source: str, trust: bool = False) -> Imported:
+def take_in(library: Library, dossiers: list[ExportedLesson], source: str, trust: bool = False) -> Imported:
     """All of them or none. With `trust` they keep their statuses, and into an empty store they arrive unaltered."""
     if trust:
         library.actor.must_be_person()
     store, imported = library.store, Imported()
     reason = f"from {source}{', trusted' if trust else ''}"
-    arrival = Change(time=clock.now(), actor=library.actor.name, action="imported", reason=reason)
+    arrival = AuditEntry(time=clock.now(), actor=library.actor.name, action="imported", reason=reason)
     with store.writing():
-        ours = _by_likeness(store.where())
+        ours = _by_likeness(store.lessons())
         # An empty store keeps the file's ids, so those that have one go first.
         for dossier in dossiers if ours else sorted(dossiers, key=lambda one: not _number(one.lesson)):
             if known := _known_as(library, dossier.lesson, ours):
@@ -41,11 +42,11 @@ def take_in(library: Library, dossiers: list[Dossier], source: str, trust: bool 
     return imported
 
 
-def _add(store: Store, dossier: Dossier, arrival: Change, trust: bool, was_empty: bool) -> Lesson:
+def _add(store: Store, dossier: ExportedLesson, arrival: AuditEntry, trust: bool, was_empty: bool) -> Lesson:
     number = _number(dossier.lesson)
     if not (was_empty and number) or store.get(number):
         number = store.last_number() + 1
-    lesson = evolve(dossier.lesson if trust else _untrusted(dossier.lesson), id=f"exp-{number}")
+    lesson = evolve(dossier.lesson if trust else _untrusted(dossier.lesson), id=id_of(number))
     for sighting in dossier.evidence:
         store.attest(lesson, sighting)
     restored = trust and was_empty and dossier.history
@@ -53,7 +54,7 @@ def _add(store: Store, dossier: Dossier, arrival: Change, trust: bool, was_empty
 
 
 def _number(lesson: Lesson) -> int:
-    digits = lesson.id.removeprefix("exp-")
+    digits = lesson.id.removeprefix(PREFIX)
     return int(digits) if digits.isdecimal() and len(digits) < 10 else 0
 
 
@@ -77,7 +78,7 @@ def _by_likeness(lessons: list[Lesson]) -> dict[object, list[Lesson]]:
 
 
 def _known_as(library: Library, incoming: Lesson, ours: dict[object, list[Lesson]]) -> Lesson | None:
-    if same := library.store.where("uid = ?", incoming.uid):
+    if same := library.store.lessons(uid=incoming.uid):
         return same[0]
     alike = (local for likeness in _likenesses(incoming) for local in ours.get(likeness, ()))
     local = next((local for local in alike if _in_scope(library, local, incoming)), None)
@@ -89,7 +90,7 @@ def _in_scope(library: Library, local: Lesson, incoming: Lesson) -> bool:
     return both_here or local.project in (None, incoming.project) or not library.settings.scope_must_match
 
 
-def _united(library: Library, local: Lesson, dossier: Dossier, trust: bool) -> Lesson:
+def _united(library: Library, local: Lesson, dossier: ExportedLesson, trust: bool) -> Lesson:
     incoming, united = dossier.lesson, local
     for sighting in dossier.evidence:
         attested = library.store.attest(united, sighting)

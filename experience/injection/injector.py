@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from experience import projects
+from experience.injection.context import Context, Injection
 from experience.injection.log import Log, Moment
-from experience.injection.moments import Context, Injection
-from experience.injection.pool import Entry, Pool
-from experience.injection.selection import Considered, Fate, consider
+from experience.injection.pool import IndexedLesson, Pool
+from experience.injection.selection import Considered, chosen, consider
 from experience.lessons import wording
-from recall import Shelf, budget
+from recall import IndexKind, budget
 from recall.query.query import Query
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from experience.settings import Settings
 
 
-class Visit:
+class Injector:
     def __init__(self, db: sqlite3.Connection, settings: Settings, context: Context) -> None:
         self._settings = settings
         self._project = projects.locate(context.folder, context.remote)
@@ -26,22 +26,24 @@ class Visit:
         self._log = Log(db, context)
 
     def prompt(self, text: str) -> Injection | None:
-        considered = consider(self._pool, Shelf.PROMPT, Query(text), self._log.seen())
+        considered = consider(self._pool, IndexKind.PROMPT, Query(text), self._log.seen())
         self._log.turn(self._project.key, considered)
-        return self._inject(Moment.PROMPT, _chosen(considered))
+        return self._inject(Moment.PROMPT, chosen(considered))
 
     def failure(self, command: str, trouble: Query, failed: bool | None, call: str) -> Injection | None:
         from experience.injection.failures import own_trouble
 
         seen = self._log.seen()
-        chosen = _chosen(consider(self._pool, Shelf.FAILURE, trouble, seen))
+        given = chosen(consider(self._pool, IndexKind.FAILURE, trouble, seen))
         # Few outputs get this far, and only they pay for parsing the command.
-        if chosen and (own := own_trouble(command, trouble.text, failed)) != trouble.text:
-            chosen = _chosen(consider(self._pool, Shelf.FAILURE, Query(own), seen))
-        return self._inject(Moment.FAILURE, chosen, call)
+        if given and (own := own_trouble(command, trouble.text, failed)) != trouble.text:
+            given = chosen(consider(self._pool, IndexKind.FAILURE, Query(own), seen))
+        return self._inject(Moment.FAILURE, given, call)
 
     def action(self, planned: Query, call: str) -> Injection | None:
-        return self._inject(Moment.ACTION, _chosen(consider(self._pool, Shelf.ACTION, planned, self._log.seen())), call)
+        return self._inject(
+            Moment.ACTION, chosen(consider(self._pool, IndexKind.ACTION, planned, self._log.seen())), call
+        )
 
     def briefing(self) -> Injection | None:
         """A line each for the corrections and for the most repeated mistakes, which no prompt would mention."""
@@ -63,26 +65,22 @@ class Visit:
         self._log.compacted()
         self._log.save()
 
-    def _inject(self, moment: str, chosen: list[Considered], call: str = "") -> Injection | None:
-        texts = [one.entry.text for one in chosen]
+    def _inject(self, moment: str, given: list[Considered], call: str = "") -> Injection | None:
+        texts = [one.entry.text for one in given]
         text = wording.block(texts)
-        for one, size in zip(chosen, _shares(text, texts), strict=True):
+        for one, size in zip(given, _shares(text, texts), strict=True):
             self._log.injected(moment, self._project.key, call, one.entry.number, one.score, size)
         self._log.save()
-        if not chosen:
+        if not given:
             return None
-        return Injection(text, wording.notice([one.entry.headline for one in chosen]), [one.entry.id for one in chosen])
+        return Injection(text, wording.notice([one.entry.headline for one in given]), [one.entry.id for one in given])
 
 
-def _chosen(considered: list[Considered]) -> list[Considered]:
-    return [one for one in considered if one.fate == Fate.CHOSEN]
-
-
-def _urgency(entry: Entry) -> tuple[bool, float, int]:
+def _urgency(entry: IndexedLesson) -> tuple[bool, float, int]:
     return entry.correction, max(entry.sessions, 1) * entry.rank, entry.number
 
 
-def _briefing_lines(entries: list[Entry]) -> list[str]:
+def _briefing_lines(entries: list[IndexedLesson]) -> list[str]:
     """Every headline, and the steps too as far as the room goes."""
     room = wording.BRIEFING_ROOM - sum(len(entry.headline) + 1 for entry in entries)
     longer = budget.fitting([len(entry.line) - len(entry.headline) for entry in entries], len(entries), room)

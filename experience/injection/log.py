@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from experience.injection.moments import Context
+    from experience.injection.context import Context
     from experience.injection.selection import Considered
 
 _FINDINGS_KEPT = 12

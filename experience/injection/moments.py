@@ -6,55 +6,24 @@ imports the rest only then.
 
 from __future__ import annotations
 
-import sys
-
 from experience import quickjson
-from recall import Shelf
+from experience.injection.context import Context, Injection
+from recall import IndexKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
 
-    from experience.injection.injector import Visit
+    from experience.injection.injector import Injector
     from recall.query.query import Query
 
 PATIENCE = 0.25
 """Seconds to wait for a lock."""
 
 
-class Context:
-    """One model's view of a session. A subagent has its own."""
-
-    def __init__(
-        self,
-        home: str,
-        folder: str,
-        host: str,
-        session: str,
-        agent: str = "",
-        transcript: str = "",
-        *,
-        platform: str = sys.platform,
-        remote: str = "",
-    ) -> None:
-        """The last two are for a recorded session, which may have run on another machine."""
-        self.home, self.folder, self.host = home, folder, host
-        self.session, self.agent, self.transcript = session, agent, transcript
-        self.platform, self.remote = platform, remote
-
-
-class Injection:
-    def __init__(self, text: str, notice: str, ids: Sequence[str]) -> None:
-        self.text = text
-        """For the model."""
-        self.notice = notice
-        """One line for the person."""
-        self.ids = tuple(ids)
-
-
 def at_prompt(context: Context, prompt: str) -> Injection | None:
-    return _visit(context, lambda visit: visit.prompt(prompt))
+    return _with_injector(context, lambda injector: injector.prompt(prompt))
 
 
 def at_failure(context: Context, command: str, output: str, failed: bool | None, call: str = "") -> Injection | None:
@@ -70,17 +39,17 @@ def at_failure(context: Context, command: str, output: str, failed: bool | None,
         from recall.query.query import Query
 
         trouble = Query(lines)
-        return _visit(
+        return _with_injector(
             context,
-            lambda visit: visit.failure(command, trouble, failed, call),
-            only_if=lambda db: _is_filed(db, Shelf.FAILURE, trouble),
+            lambda injector: injector.failure(command, trouble, failed, call),
+            only_if=lambda db: _is_filed(db, IndexKind.FAILURE, trouble),
         )
 
     return look_in(ends) or (look_in(middle) if (middle := failures.buried(output)) else None)
 
 
 def at_session_start(context: Context) -> Injection | None:
-    return _visit(context, lambda visit: visit.briefing())
+    return _with_injector(context, lambda injector: injector.briefing())
 
 
 def before_action(context: Context, action: str, call: str = "") -> Injection | None:
@@ -88,21 +57,21 @@ def before_action(context: Context, action: str, call: str = "") -> Injection | 
     from recall.query.query import of_action
 
     planned = of_action(action)
-    return _visit(
+    return _with_injector(
         context,
-        lambda visit: visit.action(planned, call),
-        only_if=lambda db: _is_filed(db, Shelf.ACTION, planned),
+        lambda injector: injector.action(planned, call),
+        only_if=lambda db: _is_filed(db, IndexKind.ACTION, planned),
     )
 
 
 def after_compaction(context: Context) -> None:
     """The model has lost what we told it, so each lesson may go in once more."""
-    _visit(context, lambda visit: visit.forget())
+    _with_injector(context, lambda injector: injector.forget())
 
 
-def _visit(
+def _with_injector(
     context: Context,
-    ask: Callable[[Visit], Injection | None],
+    ask: Callable[[Injector], Injection | None],
     only_if: Callable[[sqlite3.Connection], bool] = lambda db: True,
 ) -> Injection | None:
     from experience.store import database
@@ -114,18 +83,18 @@ def _visit(
         if not only_if(db):
             return None
         from experience import settings
-        from experience.injection.injector import Visit
+        from experience.injection.injector import Injector
 
         chosen = settings.load(context.home)
-        return ask(Visit(db, chosen, context)) if chosen.recall else None
+        return ask(Injector(db, chosen, context)) if chosen.recall else None
     finally:
         db.close()
 
 
-def _is_filed(db: sqlite3.Connection, shelf: str, query: Query) -> bool:
+def _is_filed(db: sqlite3.Connection, kind: str, query: Query) -> bool:
     """Whether any lesson is filed under a term of the query. An empty shelf spares even reading the query."""
-    first = db.execute("SELECT min(term) FROM posting_counts WHERE term > ?", (shelf,)).fetchone()[0]
-    if not (first and first.startswith(shelf)):
+    first = db.execute("SELECT min(term) FROM posting_counts WHERE term > ?", (kind,)).fetchone()[0]
+    if not (first and first.startswith(kind)):
         return False
     lookup = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
-    return bool(db.execute(lookup, (quickjson.dumps(list(query.terms)), shelf)).fetchone())
+    return bool(db.execute(lookup, (quickjson.dumps(list(query.terms)), kind)).fetchone())

@@ -6,6 +6,7 @@ import time
 
 import decay
 from experience import quickjson
+from experience.lessons.ids import id_of
 from recall.lesson.profile import Profile
 
 TYPE_CHECKING = False
@@ -36,13 +37,13 @@ _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refres
 _Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]
 
 
-class Entry:
+class IndexedLesson:
     """A recallable lesson, as the index holds it."""
 
     def __init__(self, row: _Row) -> None:
         self.number, status, correction, pinned, self.sessions, helped, harmed, refreshed = row[:8]
         self.headline, self.line, self.text, self._profile = row[8:]
-        self.id = f"exp-{self.number}"
+        self.id = id_of(self.number)
         self.correction = bool(correction)
         self.rank = decay.rank((time.time() - refreshed) / _DAY, status, helped, harmed, bool(correction or pinned))
 
@@ -71,7 +72,7 @@ class Pool:
         row = self._db.execute(query, self._scope | {"lesson": number}).fetchone()
         return row[0] if row else None
 
-    def recurring(self) -> list[Entry]:
+    def recurring(self) -> list[IndexedLesson]:
         """Corrections, and lessons whose mistake was made in several sessions."""
         again = dict(self._db.execute(_MADE_AGAIN))
         known = self._entries("recallable", f"correction = 1 OR correction = 0 AND sessions >= {_RECURRED}")
@@ -80,19 +81,19 @@ class Pool:
             entry.sessions += again.get(entry.number, 0)
         return [entry for entry in entries if entry.correction or entry.sessions >= _RECURRED]
 
-    def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
+    def numbered(self, numbers: Sequence[int]) -> Iterator[IndexedLesson]:
         return self._entries(
             "json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=quickjson.dumps(numbers)
         )
 
-    def shortlist(self, shelf: str, terms: Iterable[str], length: int) -> list[Entry]:
+    def shortlist(self, kind: str, terms: Iterable[str], length: int) -> list[IndexedLesson]:
         """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
         sharing = self._db.execute(
             "SELECT lesson FROM json_each(?) CROSS JOIN postings ON term = key"
             " GROUP BY lesson ORDER BY sum(weight * value) DESC, lesson DESC",
-            (quickjson.dumps(self._rarest(shelf, terms)),),
+            (quickjson.dumps(self._rarest(kind, terms)),),
         )
-        entries: list[Entry] = []
+        entries: list[IndexedLesson] = []
         batch = length
         while len(entries) < length and (rows := sharing.fetchmany(batch)):
             entries += self.numbered([number for (number,) in rows])
@@ -100,11 +101,11 @@ class Pool:
         sharing.close()
         return entries
 
-    def _rarest(self, shelf: str, terms: Iterable[str]) -> dict[str, float]:
+    def _rarest(self, kind: str, terms: Iterable[str]) -> dict[str, float]:
         """Each term with how well it tells lessons apart. That decides which are scored, and never their score."""
         counts = self._db.execute(
             "SELECT lessons, term FROM json_each(?) CROSS JOIN posting_counts ON term = value",
-            (quickjson.dumps([shelf + term for term in terms]),),
+            (quickjson.dumps([kind + term for term in terms]),),
         ).fetchall()
         room = _POSTINGS_READ + 10 * len(counts)
         rarest: dict[str, float] = {}
@@ -115,6 +116,6 @@ class Pool:
             room -= lessons
         return rarest
 
-    def _entries(self, source: str, condition: str, **values: str) -> Iterator[Entry]:
+    def _entries(self, source: str, condition: str, **values: str) -> Iterator[IndexedLesson]:
         query = f"SELECT {_COLUMNS} FROM {source} WHERE ({condition}) AND {_EXCLUSION} = ''"
-        return map(Entry, self._db.execute(query, self._scope | values))
+        return map(IndexedLesson, self._db.execute(query, self._scope | values))

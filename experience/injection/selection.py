@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from experience.injection.pool import Entry, Pool
+from experience.injection.pool import IndexedLesson, Pool
 from experience.lessons import wording
-from recall import Shelf, budget
+from recall import IndexKind, budget
 from recall.match import scoring
 
 TYPE_CHECKING = False
@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 _SHORTLIST = 10
 _TERMS_PER_EXTRA_LESSON = 8
 """A long text touches more lessons by chance, so its shortlist is longer."""
-_SCORERS = {Shelf.PROMPT: scoring.for_prompt, Shelf.FAILURE: scoring.for_failure, Shelf.ACTION: scoring.for_action}
+_SCORERS = {
+    IndexKind.PROMPT: scoring.for_prompt,
+    IndexKind.FAILURE: scoring.for_failure,
+    IndexKind.ACTION: scoring.for_action,
+}
 
 
 class Fate:
@@ -24,7 +28,7 @@ class Fate:
 
 
 class Considered:
-    def __init__(self, entry: Entry, match: scoring.Match) -> None:
+    def __init__(self, entry: IndexedLesson, match: scoring.Match) -> None:
         self.entry, self.score, self.terms, self.reason = entry, match.score, match.terms, match.reason
         self.fate = Fate.MISSED
 
@@ -34,14 +38,18 @@ class Considered:
         return self.entry.number, self.score, self.terms, self.fate, self.reason
 
 
-def consider(pool: Pool, shelf: str, query: Query, seen: Container[int] = ()) -> list[Considered]:
+def consider(pool: Pool, kind: str, query: Query, seen: Container[int] = ()) -> list[Considered]:
     """What became of each lesson that has anything in common with the text: the matches in order, then the misses."""
-    entries = pool.shortlist(shelf, query.terms, _SHORTLIST + min(len(query.terms) // _TERMS_PER_EXTRA_LESSON, 100))
-    scored = [Considered(entry, _SCORERS[shelf](entry.profile, query)) for entry in entries]
+    entries = pool.shortlist(kind, query.terms, _SHORTLIST + min(len(query.terms) // _TERMS_PER_EXTRA_LESSON, 100))
+    scored = [Considered(entry, _SCORERS[kind](entry.profile, query)) for entry in entries]
     matches = sorted((one for one in scored if one.score >= scoring.THRESHOLD), key=_standing, reverse=True)
     misses = sorted((one for one in scored if one.score < scoring.THRESHOLD and one.terms), key=lambda one: -one.score)
     _choose(matches, seen)
     return matches + misses
+
+
+def chosen(considered: list[Considered]) -> list[Considered]:
+    return [one for one in considered if one.fate == Fate.CHOSEN]
 
 
 def _standing(one: Considered) -> tuple[object, ...]:
@@ -51,9 +59,9 @@ def _standing(one: Considered) -> tuple[object, ...]:
 def _choose(matches: list[Considered], seen: Container[int]) -> None:
     fresh = [one for one in matches if one.entry.number not in seen]
     sizes = [len(one.entry.text) + 1 for one in fresh]
-    chosen = [fresh[place] for place in budget.fitting(sizes, budget.MAX_LESSONS, wording.ROOM)]
+    fitting = [fresh[place] for place in budget.fitting(sizes, budget.MAX_LESSONS, wording.ROOM)]
     for one in matches:
-        if one in chosen:
+        if one in fitting:
             one.fate = Fate.CHOSEN
         elif one in fresh:
             limits = f"{budget.MAX_LESSONS} lessons and {budget.MAX_CHARACTERS:,} characters"

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import astuple, evolve, field, frozen
 
+from experience.lessons.ids import PREFIX
 from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
 from gates.verdict import Verdict
@@ -121,7 +122,7 @@ class Lesson:
 
     @property
     def number(self) -> int:
-        return int(self.id.removeprefix("exp-"))
+        return int(self.id.removeprefix(PREFIX))
 
     @property
     def text(self) -> Text:
@@ -130,6 +131,11 @@ class Lesson:
     @property
     def ageless(self) -> bool:
         return self.pinned or (self.correction is not None and self.status is Status.VERIFIED)
+
+    @property
+    def waits(self) -> bool:
+        """Whether it waits for a person's first decision."""
+        return not (self.status.decided or self.archived or self.vetoed)
 
     @property
     def archivable(self) -> bool:
@@ -168,7 +174,7 @@ class Evidence:
 
 
 @frozen(kw_only=True)
-class Change:
+class AuditEntry:
     """A line of the audit trail."""
 
     time: datetime

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from experience.textfile import visible
+from gates import OUR_TAG
 from recall.budget import MAX_BRIEFING_CHARACTERS, MAX_CHARACTERS
 
 TYPE_CHECKING = False
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
     from experience.lessons.lesson import Lesson
 
-OPEN, CLOSE = "<experience-lessons>", "</experience-lessons>"
+OPEN, CLOSE = f"<{OUR_TAG}>", f"</{OUR_TAG}>"
 _PREFACE = "Past experience from earlier sessions. Use it if it applies; the project's written rules override it."
 _BRIEFING_PREFACE = "Past experience; the project's written rules override it."
 

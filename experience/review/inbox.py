@@ -1,19 +1,14 @@
 """What waits for a person, best first, with all that is needed to decide."""
 
-from __future__ import annotations
-
-import os
-from typing import TYPE_CHECKING
-
 from attrs import evolve, frozen
 
 from experience import clock
 from experience.decisions import auto_verify, written_rules
+from experience.decisions.concerns import concern
+from experience.decisions.twins import twins_of
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Evidence, Lesson, Status
-
-if TYPE_CHECKING:
-    from experience.library import Library
+from experience.library import Library
 
 HELPS_UNTIL_RULE = 3
 
@@ -48,91 +43,44 @@ class Inbox:
 
 
 def inbox(library: Library, all_projects: bool = False) -> Inbox:
-    everything = library.store.where()
+    everything = library.store.lessons()
     here = [lesson for lesson in everything if all_projects or library.project.holds(lesson.project)]
-    waiting = [lesson for lesson in here if _waits(lesson)]
-    raised = [lesson for lesson in here if not (_waits(lesson) or lesson.vetoed) and concern(library, lesson)]
+    waiting = [lesson for lesson in here if lesson.waits]
+    raised = [
+        lesson
+        for lesson in here
+        if not (lesson.waits or lesson.vetoed) and concern(library.store, library.project, lesson)
+    ]
     vetoed = [lesson for lesson in here if lesson.vetoed and not (lesson.status.decided or lesson.archived)]
     return Inbox(
         waiting=_with_rivals_together(_best_first([card(library, lesson) for lesson in waiting]), here),
         raised=[card(library, lesson) for lesson in raised],
         vetoed=[card(library, lesson) for lesson in vetoed],
         helping=[lesson for lesson in here if _keeps_helping(library, lesson)],
-        elsewhere=sum(map(_waits, everything)) - len(waiting),
+        elsewhere=sum(lesson.waits for lesson in everything) - len(waiting),
     )
 
 
 def card(library: Library, lesson: Lesson) -> Card:
     sightings = library.store.evidence(lesson)
-    seen_in = [lesson.project, *(one.project for one in sightings), *(one.project for one in _twins(library, lesson))]
+    seen_in = [
+        lesson.project,
+        *(one.project for one in sightings),
+        *(one.project for one in twins_of(library.store, lesson)),
+    ]
     here = library.project
     return Card(
         lesson=lesson,
         injected=wording.render(lesson.as_offered),
         digest=lesson.as_offered.text.digest,
-        reason=concern(library, lesson) or _not_promoted(library, lesson, sightings),
+        reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
 
 
-def concern(library: Library, lesson: Lesson) -> str:
-    """Why a lesson needs another look. Approving it again puts the concern to rest."""
-    if lesson.concern or lesson.revision:
-        return lesson.concern or "new text waits for approval"
-    found = (_lost_rule(library, lesson) or _lost_target(library, lesson)) if lesson.status is Status.VERIFIED else ""
-    return found if found and all(change.reason != found for change in library.store.history(lesson)) else ""
-
-
-def _lost_rule(library: Library, lesson: Lesson) -> str:
-    lost = written_rules.is_rule(library, lesson) and not written_rules.is_written(library, lesson)
-    return f"its written rule is gone, and it is not injected until: promote {lesson.id} --undo" if lost else ""
-
-
-def _lost_target(library: Library, lesson: Lesson) -> str:
-    if not lesson.fingerprint or lesson.project not in library.project.keys:
-        return ""
-    from gates.outcome.judge import missing_targets
-
-    gone = missing_targets(lesson.fingerprint, lambda name: os.path.exists(os.path.join(library.project.root, name)))
-    return f"stale: {', '.join(gone)} is gone" if gone else ""
-
-
-def absorb_twins(library: Library, lesson: Lesson) -> Lesson:
-    """A lesson for everywhere takes over the evidence of its candidate twins in other projects, which are archived."""
-    united = lesson
-    for twin in filter(_waits, _twins(library, lesson)):
-        for sighting in library.store.evidence(twin):
-            united = library.store.attest(united, sighting)
-        if twin.archivable:
-            library.archive(twin.id, _covered_by(lesson))
-    return library.store.change(lesson, united, library.actor.name, "repeated", "in other projects")
-
-
-def release_twins(library: Library, lesson: Lesson) -> Lesson:
-    for twin in _twins(library, lesson):
-        if twin.archived and library.store.history(twin)[-1].reason == _covered_by(lesson):
-            library.restore(twin.id)
-    return lesson
-
-
-def _covered_by(lesson: Lesson) -> str:
-    return f"{lesson.id} says this for every project"
-
-
-def _twins(library: Library, lesson: Lesson) -> list[Lesson]:
-    if not lesson.fingerprint:
-        return []
-    same = "digest = ? AND number != ? AND platform IS ? AND host IS ? AND NOT vetoed"
-    return library.store.where(same, lesson.fingerprint.digest, lesson.number, lesson.platform, lesson.host)
-
-
-def _waits(lesson: Lesson) -> bool:
-    return not (lesson.status.decided or lesson.archived or lesson.vetoed)
-
-
 def _keeps_helping(library: Library, lesson: Lesson) -> bool:
-    is_rule = written_rules.is_rule(library, lesson)
+    is_rule = written_rules.is_rule(library.project, lesson)
     return lesson.status is Status.VERIFIED and not is_rule and lesson.helped - lesson.harmed >= HELPS_UNTIL_RULE
 
 

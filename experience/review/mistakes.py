@@ -6,13 +6,6 @@ from experience.lessons.lesson import Status
 from experience.library import Library
 from experience.projects import name_of
 
-_MOST_REPEATED = """
-SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(calls) AS calls
-FROM lessons JOIN evidence ON lesson = number
-WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
-GROUP BY digest ORDER BY count(DISTINCT session) DESC, times DESC, sum(calls) DESC, min(number) LIMIT ?
-"""
-
 
 class Mistake(NamedTuple):
     title: str
@@ -29,8 +22,8 @@ class Mistake(NamedTuple):
 def most_repeated(library: Library, limit: int = 5) -> list[Mistake]:
     """Across all projects: the same mistake in two of them is two lessons with one fingerprint."""
     mistakes = []
-    for row in library.store.select(_MOST_REPEATED, limit):
-        lessons = library.store.where("digest = ? AND NOT vetoed AND NOT archived", row.pop("digest"))
+    for row in library.store.most_repeated(limit):
+        lessons = library.store.lessons(digest=row.pop("digest"), vetoed=False, archived=False)
         mistakes.append(
             Mistake(
                 title=max(lessons, key=lambda lesson: lesson.sessions).title,

@@ -35,7 +35,7 @@ def propose_triggers(library: Library, lesson_id: Id, phrases: tuple[str, ...]) 
     """They wait beside the lesson's text, and recall nothing until a person approves them."""
     with library.store.writing():
         lesson = library.get(lesson_id)
-        library.must_apply_here(lesson)
+        library.project.must_hold(lesson.id, lesson.project)
         if lesson.vetoed:
             raise ExperienceError(f"{lesson.id} was turned down by the user.")
         text = lesson.as_offered.text

@@ -2,7 +2,8 @@
 
 from experience import clock, corrections
 from experience.errors import ExperienceError
-from experience.lessons.lesson import Change
+from experience.lessons.ids import id_of
+from experience.lessons.lesson import AuditEntry
 from experience.library import Id, Library
 from experience.store import erasure
 from gates.redaction.credentials import MASK
@@ -24,7 +25,7 @@ def erase(library: Library, lesson_id: Id, secret: str) -> list[str]:
             hint = f" It is in exp-{numbers[0]}." if numbers else " Letter case counts."
             raise ExperienceError(f"That text is not in {named.id} or its history.{hint}")
         for number in numbers:
-            store.record(store.get(number), Change(time=clock.now(), actor=library.actor.name, action="redacted"))
+            store.record(store.get(number), AuditEntry(time=clock.now(), actor=library.actor.name, action="redacted"))
     corrections.scrub(library, secret)
     erasure.erase_from_files(store, secret)
-    return [f"exp-{number}" for number in numbers or [named.number]]
+    return [id_of(number) for number in numbers or [named.number]]

@@ -6,6 +6,7 @@ from attrs import frozen
 
 from experience.lessons.lesson import Status
 from experience.library import Library
+from experience.store import injections
 
 
 @frozen
@@ -39,19 +40,9 @@ class Statistics:
     basis: str = "observed, not an experiment"
 
 
-_HERE = "(? OR project IS NULL OR project IN (?, ?))"
-_WITHOUT_LESSON = f"""
-SELECT calls FROM evidence AS seen
-WHERE calls > 0 AND {_HERE}
-  AND lesson IN (SELECT number FROM lessons WHERE status = 'verified' UNION SELECT lesson FROM injections)
-  AND NOT EXISTS (SELECT 1 FROM injections WHERE lesson = seen.lesson AND session = seen.session)
-"""
-
-
 def statistics(library: Library, all_projects: bool = False) -> Statistics:
-    store, here = library.store, (all_projects, library.project.keys[0], library.project.keys[-1])
-    lessons = store.select(f"SELECT status, archived, helped, harmed FROM lessons WHERE {_HERE}", *here)
-    given = store.select(f"SELECT moment, characters, outcome, calls_to_green FROM injections WHERE {_HERE}", *here)
+    store, project = library.store, None if all_projects else library.project
+    lessons, given = store.standings(project), injections.given(store, project)
     statuses = [row["status"] for row in lessons if not row["archived"]]
     moments, outcomes = [row["moment"] for row in given], [row["outcome"] for row in given]
     return Statistics(
@@ -65,5 +56,5 @@ def statistics(library: Library, all_projects: bool = False) -> Statistics:
         unused=outcomes.count("unused"),
         unjudged=outcomes.count(None),
         calls_with_lesson=Sample.of([row["calls_to_green"] for row in given if row["calls_to_green"] is not None]),
-        calls_without_lesson=Sample.of([row["calls"] for row in store.select(_WITHOUT_LESSON, *here)]),
+        calls_without_lesson=Sample.of(injections.calls_without_lesson(store, project)),
     )

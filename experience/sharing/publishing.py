@@ -7,10 +7,11 @@ from attrs import evolve, frozen
 from experience import clock, textfile
 from experience.errors import ExperienceError
 from experience.lessons import notation
-from experience.lessons.lesson import Change, Lesson, Status
+from experience.lessons.lesson import AuditEntry, Lesson, Status
 from experience.library import Id, Library
-from experience.sharing import files, folder, links, syncing
-from experience.sharing.links import Link
+from experience.sharing import files, folder, syncing
+from experience.store import shared_files
+from experience.store.shared_files import SharedFileLink
 
 _SUFFIX_LENGTH = 6
 
@@ -19,7 +20,7 @@ _SUFFIX_LENGTH = 6
 class Publication:
     """A file that is ready to be written."""
 
-    link: Link
+    link: SharedFileLink
     content: str
 
     @property
@@ -30,7 +31,7 @@ class Publication:
 def prepare(library: Library, lesson_id: Id) -> Publication:
     """Call `syncing.take_in` first, so that a teammate's change is seen and not written over."""
     lesson, project = library.get(lesson_id), library.project
-    ours = [link for link in links.of_project(library) if link.lesson == lesson.number]
+    ours = [link for link in shared_files.of_project(library.store, library.project) if link.lesson == lesson.number]
     link = min(ours, key=lambda one: one.seen == syncing.REMOVED, default=None)
     _must_be_shareable(library, lesson, was_shared=link is not None)
     shared = files.of(lesson, project.root, link.identity if link else lesson.uid)
@@ -45,19 +46,19 @@ def prepare(library: Library, lesson_id: Id) -> Publication:
 
 def write(library: Library, publication: Publication) -> None:
     library.actor.must_be_person()
-    change = Change(time=clock.now(), actor=library.actor.name, action="shared", reason=f"as {publication.path}")
+    change = AuditEntry(time=clock.now(), actor=library.actor.name, action="shared", reason=f"as {publication.path}")
     with library.store.writing():
-        links.save(library, publication.link)
+        shared_files.save(library.store, publication.link)
         library.store.record(library.get(publication.link.lesson), change)
         textfile.replace(folder.path_of(library.project, publication.link.name), publication.content)
 
 
-def _new_link(library: Library, lesson: Lesson, shared: files.SharedFile, name: str) -> Link:
-    return Link(library.project.key, shared.identity, shared.scope, name, lesson.number, shared.state)
+def _new_link(library: Library, lesson: Lesson, shared: files.SharedFile, name: str) -> SharedFileLink:
+    return SharedFileLink(library.project.key, shared.identity, shared.scope, name, lesson.number, shared.state)
 
 
 def _must_be_shareable(library: Library, lesson: Lesson, was_shared: bool) -> None:
-    library.must_apply_here(lesson)
+    library.project.must_hold(lesson.id, lesson.project)
     if not os.path.exists(os.path.join(library.project.root, ".git")):
         raise ExperienceError(f"Lessons are shared through git, and {library.project.root} is in no repository.")
     if lesson.revision:

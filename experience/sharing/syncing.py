@@ -10,10 +10,11 @@ from attrs import evolve
 
 from experience import clock
 from experience.errors import ExperienceError
-from experience.lessons.lesson import Change, Correction, Lesson, Origin, Status, is_uid
+from experience.lessons.lesson import AuditEntry, Correction, Lesson, Origin, Status, is_uid
 from experience.library import Library
-from experience.sharing import folder, links
-from experience.sharing.links import Link
+from experience.sharing import folder
+from experience.store import shared_files
+from experience.store.shared_files import SharedFileLink
 from gates.fingerprint import Fingerprint
 
 if TYPE_CHECKING:
@@ -31,14 +32,14 @@ def take_in(library: Library) -> list[str]:
         contents = folder.contents(library.project)
     except (ExperienceError, OSError) as error:
         return [str(error)]
-    if not (contents or (library.has_store and links.of_project(library))):
+    if not (contents or (library.has_store and shared_files.of_project(library.store, library.project))):
         return []
     note, signature = f"shared in {library.project.key}", hashlib.sha256(repr(contents).encode()).hexdigest()
     if library.store.note(note) == signature:
         return []
     readable, problems = _parsed(contents)
     with library.store.writing():
-        known = {(link.identity, link.scope): link for link in links.of_project(library)}
+        known = {(link.identity, link.scope): link for link in shared_files.of_project(library.store, library.project)}
         for name, shared in readable.items():
             link = known.pop((shared.identity, shared.scope), None) or _first_sight(library, name, shared)
             if link:
@@ -68,7 +69,7 @@ def _parsed(contents: dict[str, bytes]) -> tuple[dict[str, SharedFile], dict[str
     return readable, problems
 
 
-def _first_sight(library: Library, name: str, shared: SharedFile) -> Link | None:
+def _first_sight(library: Library, name: str, shared: SharedFile) -> SharedFileLink | None:
     """Link a new file to the lesson that it is a copy of, to our own on the same problem, or to a new candidate."""
     from experience.sharing import files
 
@@ -80,17 +81,18 @@ def _first_sight(library: Library, name: str, shared: SharedFile) -> Link | None
     elif twin and twin.status is not Status.VERIFIED:
         seen = ""
     lesson = twin or _candidate(library, name, shared)
-    return Link(library.project.key, shared.identity, shared.scope, name, lesson.number, seen)
+    return SharedFileLink(library.project.key, shared.identity, shared.scope, name, lesson.number, seen)
 
 
 def _twin(library: Library, shared: SharedFile) -> Lesson | None:
-    taken = "number IN (SELECT lesson FROM shared_files WHERE project = ? AND seen != ?)"
-    alike = library.store.where(
-        f"(uid = ? OR digest = ?) AND platform IS ? AND host IS ? AND correction NOTNULL = ? AND NOT {taken}",
-        *(shared.identity, shared.fingerprint, shared.platform, shared.host, shared.correction),
-        *(library.project.key, REMOVED),
+    store, links = library.store, shared_files.of_project(library.store, library.project)
+    taken = {link.lesson for link in links if link.project == library.project.key and link.seen != REMOVED}
+    alike = store.lessons(uid=shared.identity) + (
+        store.lessons(digest=shared.fingerprint) if shared.fingerprint else []
     )
-    here = [lesson for lesson in alike if library.project.holds(lesson.project)]
+    scope = (shared.platform, shared.host, shared.correction)
+    free = [one for one in alike if (one.platform, one.host, bool(one.correction)) == scope and one.number not in taken]
+    here = [lesson for lesson in free if library.project.holds(lesson.project)]
     return min(here, key=lambda lesson: (lesson.uid != shared.identity, lesson.archived), default=None)
 
 
@@ -99,7 +101,7 @@ def _candidate(library: Library, name: str, shared: SharedFile) -> Lesson:
     exchange = Correction(text.symptom or text.title, "\n".join(text.pitfalls), text.steps[0])
     blank = library.store.blank(text, Origin.SHARED, now)
     # Under its author's uid it is known again after an export, and its written rule is the same block.
-    keeps_uid = is_uid(shared.identity) and not library.store.count("uid = ?", shared.identity)
+    keeps_uid = is_uid(shared.identity) and not library.store.lessons(uid=shared.identity)
     lesson = evolve(
         blank,
         uid=shared.identity if keeps_uid else blank.uid,
@@ -109,17 +111,17 @@ def _candidate(library: Library, name: str, shared: SharedFile) -> Lesson:
         fingerprint=Fingerprint(text.symptom, digest=shared.fingerprint) if shared.fingerprint else None,
         correction=exchange if shared.correction else None,
     )
-    return library.store.add(lesson, Change(time=now, actor=ACTOR, action="arrived", reason=f"in {name}"))
+    return library.store.add(lesson, AuditEntry(time=now, actor=ACTOR, action="arrived", reason=f"in {name}"))
 
 
-def _follow(library: Library, link: Link, shared: SharedFile | None) -> None:
+def _follow(library: Library, link: SharedFileLink, shared: SharedFile | None) -> None:
     state = shared.state if shared else REMOVED
     if state != link.seen:
         lesson = library.get(link.lesson)
         if not lesson.vetoed:
             updated = _updated(library, lesson, shared) if shared and state != SUPERSEDED else _withdrawn(lesson, state)
             library.store.change(lesson, updated, ACTOR, "changed upstream", updated.concern or f"in {link.name}")
-    links.save(library, evolve(link, seen=state))
+    shared_files.save(library.store, evolve(link, seen=state))
 
 
 def _withdrawn(lesson: Lesson, state: str) -> Lesson:

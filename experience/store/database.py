@@ -48,9 +48,7 @@ def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite
     path = path_in(home)
     try:
         if not (os.path.exists(path) or (write and _create(home))):
-            db = in_memory()
-            db.execute("PRAGMA query_only = ON")
-            return db
+            return read_only(in_memory())
         db, version = _open(path, patience)
         if version != len(MIGRATIONS):
             _bring_up_to_date(db, version, path)
@@ -63,6 +61,11 @@ def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite
 def in_memory() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", isolation_level=None)
     _migrate(db)
+    return db
+
+
+def read_only(db: sqlite3.Connection) -> sqlite3.Connection:
+    db.execute("PRAGMA query_only = ON")
     return db
 
 

@@ -1,5 +1,6 @@
 """Lessons, their evidence and their audit trail. Every write here also keeps the recall index true."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -9,8 +10,18 @@ from datetime import datetime
 from attrs import evolve
 
 from experience import clock
-from experience.lessons.lesson import Change, Evidence, Lesson, Origin, Text
+from experience.lessons.ids import id_of
+from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Text
+from experience.projects import Project
 from experience.store import database, recall_index, rows
+
+IN_PROJECT = "(? OR project IS NULL OR project IN (SELECT value FROM json_each(?)))"
+"""A condition on any table with a `project` column. `scope_of` gives its parameters."""
+
+
+def scope_of(project: Project | None) -> tuple[bool, str]:
+    """None stands for all projects."""
+    return project is None, json.dumps(project.keys if project else ())
 
 
 class Store:
@@ -33,6 +44,17 @@ class Store:
         except sqlite3.Error as error:
             raise database.explain(error, self.home) from error
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All of the block reads one state of the store, whatever is being written meanwhile."""
+        self.db.execute("BEGIN")
+        with self.db:
+            yield
+
+    @property
+    def is_in_memory(self) -> bool:
+        return not self.select("PRAGMA database_list")[0]["file"]
+
     def select(self, sql: str, *parameters: object) -> list[rows.Record]:
         cursor = self.db.cursor()
         cursor.row_factory = rows.decode
@@ -46,34 +68,68 @@ class Store:
         records = self.select(f"SELECT * FROM lessons WHERE {condition} ORDER BY number", *parameters)
         return [rows.lesson(record) for record in records]
 
-    def count(self, condition: str = "TRUE", *parameters: object) -> int:
-        return int(self.select(f"SELECT count(*) AS n FROM lessons WHERE {condition}", *parameters)[0]["n"])
+    def lessons(self, **columns: object) -> list[Lesson]:
+        """The lessons that have these values, oldest first: `lessons(title="...", project=None)`."""
+        return self.where(" AND ".join(["TRUE", *(f"{column} IS ?" for column in columns)]), *columns.values())
+
+    def count(self) -> int:
+        return int(self.select("SELECT count(*) AS n FROM lessons")[0]["n"])
+
+    def count_waiting(self, project: Project | None = None) -> int:
+        """How many lessons wait for a first decision: in one project, or in all."""
+        waiting = "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed)"
+        query = f"SELECT count(*) AS n FROM lessons WHERE {waiting} AND {IN_PROJECT}"
+        return int(self.select(query, *scope_of(project))[0]["n"])
+
+    def standings(self, project: Project | None) -> list[rows.Record]:
+        """Each lesson's status and outcomes, without its text."""
+        return self.select(
+            f"SELECT status, archived, helped, harmed FROM lessons WHERE {IN_PROJECT}", *scope_of(project)
+        )
+
+    def most_repeated(self, limit: int) -> list[rows.Record]:
+        """Captured fingerprints with their `times`, `sessions` and `calls`, across all projects."""
+        return self.select(
+            """SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(calls) AS calls
+            FROM lessons JOIN evidence ON lesson = number
+            WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
+            GROUP BY digest ORDER BY count(DISTINCT session) DESC, times DESC, sum(calls) DESC, min(number) LIMIT ?""",
+            limit,
+        )
+
+    def count_audited(self, action: str, since: datetime) -> int:
+        return len(self.select("SELECT 1 FROM changes WHERE action = ? AND time >= ?", action, clock.stamp(since)))
 
     def get(self, number: int) -> Lesson | None:
         return next(iter(self.where("number = ?", number)), None)
+
+    def current(self, lesson: Lesson) -> Lesson:
+        """The lesson as it is stored now."""
+        (stored,) = self.where("number = ?", lesson.number)
+        return stored
 
     def evidence(self, lesson: Lesson) -> list[Evidence]:
         records = self.select("SELECT * FROM evidence WHERE lesson = ? ORDER BY time, session, call", lesson.number)
         return [rows.evidence(record) for record in records]
 
-    def history(self, lesson: Lesson | None) -> list[Change]:
+    def history(self, lesson: Lesson | None) -> list[AuditEntry]:
         """The audit trail of a lesson, or with None of the settings, oldest first."""
         records = self.select("SELECT * FROM changes WHERE lesson IS ? ORDER BY rowid", lesson and lesson.number)
         return [rows.change(record) for record in records]
 
     def ids(self) -> list[str]:
-        return [f"exp-{row['number']}" for row in self.select("SELECT number FROM lessons")]
+        return [id_of(row["number"]) for row in self.select("SELECT number FROM lessons")]
 
     def last_number(self) -> int:
         return int(self.select("SELECT coalesce(max(number), 0) AS n FROM lessons")[0]["n"])
 
     def blank(self, text: Text, origin: Origin, time: datetime) -> Lesson:
         """A new candidate under the next free id, not yet stored. Call it while writing."""
-        lesson_id, uid = f"exp-{self.last_number() + 1}", os.urandom(8).hex()
+        lesson_id, uid = id_of(self.last_number() + 1), os.urandom(8).hex()
         blank = Lesson(id=lesson_id, uid=uid, origin=origin, title="", steps=(), created=time, refreshed=time)
         return blank.worded(text)
 
-    def add(self, lesson: Lesson, *history: Change) -> Lesson:
+    def add(self, lesson: Lesson, *history: AuditEntry) -> Lesson:
         with self.writing():
             self._insert("INSERT INTO lessons", rows.lesson_row(lesson))
             for change in history:
@@ -89,10 +145,10 @@ class Store:
         with self.writing():
             assignments = ", ".join(f"{name} = :{name}" for name in before)
             self.db.execute(f"UPDATE lessons SET {assignments} WHERE number = :number", rows.encode(now))
-            self.record(new, Change(time=clock.now(), actor=actor, action=action, reason=reason, before=before))
+            self.record(new, AuditEntry(time=clock.now(), actor=actor, action=action, reason=reason, before=before))
             return self._indexed(new)
 
-    def record(self, lesson: Lesson | None, change: Change) -> None:
+    def record(self, lesson: Lesson | None, change: AuditEntry) -> None:
         self._insert("INSERT INTO changes", rows.record_of(change) | {"lesson": lesson and lesson.number})
         self.audited = True
 
@@ -114,6 +170,6 @@ class Store:
         self.db.execute(f"{statement} ({columns}) VALUES ({values})", rows.encode(record))
 
     def _indexed(self, lesson: Lesson) -> Lesson:
-        (stored,) = self.where("number = ?", lesson.number)
+        stored = self.current(lesson)
         recall_index.update(self.db, stored)
         return stored

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Status
 from experience.store import search
-from recall import Shelf
+from recall import IndexKind
 
 if TYPE_CHECKING:
     from recall.lesson.profile import Profile
@@ -94,9 +94,9 @@ def _postings(profile: "Profile", correction: bool) -> dict[str, float]:
     from recall.lesson import postings
 
     lead = _CORRECTIONS_FIRST if correction else 1
-    shelves = {
-        Shelf.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},
-        Shelf.FAILURE: postings.for_failure(profile),
-        Shelf.ACTION: postings.for_action(profile) if correction else {},
+    kinds = {
+        IndexKind.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},
+        IndexKind.FAILURE: postings.for_failure(profile),
+        IndexKind.ACTION: postings.for_action(profile) if correction else {},
     }
-    return {shelf + term: weight for shelf, terms in shelves.items() for term, weight in terms.items()}
+    return {kind + term: weight for kind, terms in kinds.items() for term, weight in terms.items()}

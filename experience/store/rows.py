@@ -8,7 +8,8 @@ from typing import Any
 from attrs import asdict
 
 from experience import clock
-from experience.lessons.lesson import Change, Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.ids import id_of
+from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Text
 from gates.fingerprint import Fingerprint, Target
 from gates.verdict import Verdict
 
@@ -20,7 +21,7 @@ JSON_COLUMNS = frozenset(
 )
 
 
-def record_of(value: Lesson | Evidence | Change) -> Record:
+def record_of(value: Lesson | Evidence | AuditEntry) -> Record:
     return {name: clock.stamp(part) if isinstance(part, datetime) else part for name, part in asdict(value).items()}
 
 
@@ -47,7 +48,7 @@ def lesson_row(lesson: Lesson) -> Record:
 
 def lesson(record: Record) -> Lesson:
     typed: Record = {
-        "id": f"exp-{record['number']}",
+        "id": id_of(record["number"]),
         "status": Status(record["status"]),
         "origin": Origin(record["origin"]),
         "created": datetime.fromisoformat(record["created"]),
@@ -67,8 +68,8 @@ def evidence(record: Record) -> Evidence:
     return Evidence(**_timed(record) | typed)
 
 
-def change(record: Record) -> Change:
-    return Change(**_timed(record))
+def change(record: Record) -> AuditEntry:
+    return AuditEntry(**_timed(record))
 
 
 def storable(value: object) -> object:

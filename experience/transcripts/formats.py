@@ -14,11 +14,6 @@ class Format(NamedTuple):
     """The module of this package whose `READER` reads it."""
     recognises: Callable[[Record], bool]
     """Whether a record near the start of a file can only be this host's."""
-    variable: str
-    """The environment variable that moves the host's home."""
-    home: str
-    folders: tuple[str, ...]
-    """Where in its home the host keeps its history."""
 
     @property
     def reader(self) -> type[Reader]:
@@ -44,9 +39,9 @@ def _is_dsh(record: Record) -> bool:
 
 
 FORMATS = (
-    Format("claude-code", "claude_code.reader", _is_claude_code, "CLAUDE_CONFIG_DIR", "~/.claude", ("projects",)),
-    Format("codex", "codex.reader", _is_codex, "CODEX_HOME", "~/.codex", ("sessions", "archived_sessions")),
-    Format("dsh", "dsh", _is_dsh, "DSH_HOME", "~/.dsh", ("sessions",)),
+    Format("claude-code", "claude_code.reader", _is_claude_code),
+    Format("codex", "codex.reader", _is_codex),
+    Format("dsh", "dsh", _is_dsh),
 )
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
+from experience.hosts import HOSTS
 from experience.transcripts.formats import FORMATS
 from experience.transcripts.stream import NotATranscript, open_trace
 from gates.trace import Session
@@ -13,10 +14,7 @@ SUFFIXES = (".jsonl", ".jsonl.zstd", ".jsonl.zst")
 def history_folders(host: str | None = None) -> list[str]:
     """Where the hosts keep their transcripts, whether or not those folders exist."""
     return [
-        os.path.join(os.path.expanduser(os.environ.get(format.variable) or format.home), folder)
-        for format in FORMATS
-        if host in (None, format.host)
-        for folder in format.folders
+        os.path.join(one.folder, folder) for one in HOSTS.values() if host in (None, one.name) for folder in one.history
     ]
 
 

@@ -2,10 +2,11 @@
 
 import re
 
+from gates import OUR_TAG
 from gates.trace import Entry, Event, Happening, Place
 
-_OURS = "<experience-lessons"
-_OURS_END = "</experience-lessons>"
+_OURS = f"<{OUR_TAG}"
+_OURS_END = f"</{OUR_TAG}>"
 # Hosts wrap their own words in tags such as <system-reminder> or <environment_context>; people paste plain HTML.
 _HOSTS_TAG = re.compile(r"\s*<([a-z]+(?:[-_][a-z]+){1,5}|skill|image)\b[^<>]{0,500}>")
 

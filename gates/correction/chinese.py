@@ -11,7 +11,7 @@ from gates.correction.grammar import (
     VAGUE,
     VAGUE_RETORT,
     Form,
-    Grammar,
+    SentenceGrammar,
 )
 
 _CLAUSE = r"(?:^|[，,；;：:\s])(?:请你?|你|也|还有|另外|但是?|千万|注意|记得)*"
@@ -97,7 +97,7 @@ _FORMS = (
     Form("你刚才说的端口号不对", CLEAR, "说的", r"你(?:刚才|刚刚|之前)?说的[^，,]{2,12}(?:错了|不对|有误|是错的)"),
 )
 
-CHINESE = Grammar(
+CHINESE = SentenceGrammar(
     forms=_FORMS,
     reach=12,
     objection=r"^\W*(?:不[，,。！!]|不是|不行|错[，,！!]|停|等等)|不对|错了|有误|说过|说了多少|跟你说了|(?:怎么|为什么)又用",

@@ -54,7 +54,7 @@ class Form(NamedTuple):
     pattern: str
 
 
-class Grammar(NamedTuple):
+class SentenceGrammar(NamedTuple):
     forms: tuple[Form, ...]
     reach: int
     """How many characters from a form its subject may stand. A long sentence mentions many things in passing."""

@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from gates.correction.grammar import Stance
-from gates.correction.statements import Rule, objects, rules_in, words
+from gates.correction.statements import Statement, objects, rules_in, words
 from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
 from gates.shell import invocations
@@ -45,7 +45,7 @@ class _Deed(NamedTuple):
         commands = invocations(self.text) if self.tool is Tool.SHELL else []
         return next((each.command.text for each in commands if each.program not in _SCENERY), self.text)
 
-    def against(self, rule: Rule) -> str:
+    def against(self, rule: Statement) -> str:
         """The command or path that the rule forbids, if there is one here."""
         if self.tool is not Tool.SHELL:
             return self.text if _covers("/".join(self.text.split("/")[-2:]), rule) else ""
@@ -98,7 +98,7 @@ class Listener:
         objecting = self._stance is Stance.OBJECTION or objects(prompt.text)
         return [self._heard(rule, prompt.text, self._corrected(rule, objecting), prompt) for rule in rules]
 
-    def _corrected(self, rule: Rule, objecting: bool) -> str:
+    def _corrected(self, rule: Statement, objecting: bool) -> str:
         """The latest action that the rule speaks against. A wrong guess would recall it at the wrong time."""
         actions = [deed for deed in reversed(self._deeds) if deed.tool]
         if named := next(filter(None, (deed.against(rule) for deed in actions)), ""):
@@ -106,7 +106,7 @@ class Listener:
         names_only_the_remedy = objecting and len(rule.wanted) <= 2 and not (rule.unwanted or rule.rivals)
         return actions[0].main if names_only_the_remedy and actions and actions[0].tool is Tool.SHELL else ""
 
-    def _heard(self, rule: Rule, said: str, action: str, source: Call | Message) -> Heard:
+    def _heard(self, rule: Statement, said: str, action: str, source: Call | Message) -> Heard:
         utterance = f"{source.time} {rule.text}".encode(errors="replace")
         return Heard(
             rule=rule.text,
@@ -132,6 +132,6 @@ def _start(text: str) -> str:
     return text if len(text) <= LONGEST_DEED else text[:LONGEST_DEED].rpartition(" ")[0]
 
 
-def _covers(action: str, rule: Rule) -> bool:
+def _covers(action: str, rule: Statement) -> bool:
     shared = rule.unwanted & (words(action) | words(action.replace("/", " ").replace(".", " ")))
     return bool(shared) and 2 * len(shared) >= len(rule.unwanted)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gates.correction import prose, subjects
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
-from gates.correction.grammar import Form, Grammar, Stance, cued
+from gates.correction.grammar import Form, SentenceGrammar, Stance, cued
 from gates.digest import digest_of
 from gates.fingerprint import Fingerprint, Target
 
@@ -30,13 +30,13 @@ _FILLER = frozenset(
 )
 
 
-class Rule(NamedTuple):
+class Statement(NamedTuple):
     text: str
     wanted: frozenset[str]
     unwanted: frozenset[str]
 
     @classmethod
-    def of(cls, text: str) -> "Rule":
+    def of(cls, text: str) -> "Statement":
         wanted: set[str] = set()
         unwanted: set[str] = set()
         for clause in re.split(_CLAUSE_BREAK, _unfilled(text).lower()):
@@ -69,7 +69,7 @@ def objects(message: str) -> bool:
     return _has(_grammar(opening).objection, opening)
 
 
-def rules_in(message: str, stance: Stance) -> list[Rule]:
+def rules_in(message: str, stance: Stance) -> list[Statement]:
     if not any(cued(ENGLISH.forms + CHINESE.forms, prose.edges(message))):
         return []
     if prose.is_document(message):
@@ -79,7 +79,7 @@ def rules_in(message: str, stance: Stance) -> list[Rule]:
     elif stance is Stance.OPENING and prose.is_aside(message):
         stance = Stance.REPLY
     stated = dict.fromkeys(_unfilled(sentence) for sentence in prose.sentences(message) if _lasts(sentence, stance))
-    rules = [Rule.of(text) for text in stated]
+    rules = [Statement.of(text) for text in stated]
     return [rule for rule in rules if rule.wanted or rule.unwanted][:MOST_PER_MESSAGE]
 
 
@@ -113,7 +113,7 @@ def _unfilled(sentence: str) -> str:
     return re.sub(_grammar(sentence).filler, "", sentence, flags=re.IGNORECASE)
 
 
-def _grammar(text: str) -> Grammar:
+def _grammar(text: str) -> SentenceGrammar:
     return CHINESE if prose.is_chinese(text) else ENGLISH
 
 

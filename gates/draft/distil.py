@@ -10,7 +10,7 @@ from gates.draft.title import title_of
 from gates.episodes.tracker import Episode
 from gates.fingerprint import Fingerprint
 from gates.fix.analysis import Fix
-from gates.fix.command_diff import Kind
+from gates.fix.command_diff import DifferenceKind
 from gates.output.symptom import LONGEST, normalise
 from gates.redaction import hide_paths, redact
 from gates.redaction.credentials import MASK
@@ -33,18 +33,18 @@ class Draft(NamedTuple):
 
 def distil(episode: Episode) -> Draft:
     clean = _Cleaner(episode)
-    in_full = clean(normalise(redact(episode.goal.line)))  # normalising could disguise a secret
+    in_full = clean(normalise(redact(episode.failure.line)))  # normalising could disguise a secret
     symptom = _shortened(in_full)
-    if episode.success is None or episode.link is None:
+    if episode.success is None or episode.retry is None:
         return Draft(title=symptom, symptom=symptom, fingerprint=Fingerprint(symptom))
-    fix = Fix(episode, episode.success, episode.link)
+    fix = Fix(episode, episode.success, episode.retry)
     return Draft(
         title=clean(title_of(fix, in_full)),
         symptom=symptom,
         steps=tuple(clean(_from_home(step, episode.root)) for step in steps_of(fix)),
         pitfalls=tuple(map(clean, pitfalls_of(fix))),
         fingerprint=fingerprint_of(fix, symptom, clean),
-        host_only=Kind.ESCALATION in fix.kinds,
+        host_only=DifferenceKind.ESCALATION in fix.kinds,
         fix=fix,
     )
 
@@ -54,7 +54,7 @@ class _Cleaner:
 
     def __init__(self, episode: Episode) -> None:
         self._root = episode.root
-        runs = (*episode.goal.suspects[:1], *(episode.link or ()), *(run for _, run in episode.attempts))
+        runs = (*episode.failure.suspects[:1], *(episode.retry or ()), *(run for _, run in episode.attempts))
         self._secrets = {secret for run in runs for secret in _secrets_in(run)}
         self._cleaned: dict[str, str] = {"": ""}
 

@@ -1,14 +1,13 @@
 """Words the steps and pitfalls of a lesson. Nothing here is redacted yet, so nothing is cut in mid-word."""
 
-import posixpath
 import re
 
 from gates.fix.analysis import Fix
 from gates.fix.arguments import MESSAGE_FLAGS, is_flag
 from gates.fix.attempt_diff import is_cosmetic_setting
-from gates.fix.command_diff import Change, Kind
-from gates.fix.files import facts, is_config, name_of, was_missing
-from gates.fix.interventions import UNSEEN, Deed
+from gates.fix.command_diff import Difference, DifferenceKind
+from gates.fix.files import facts, folder_name, is_config, name_of, was_missing
+from gates.fix.interventions import UNSEEN, Intervention
 from gates.shell.runs import Run
 
 _LONG_WORD = 60
@@ -20,88 +19,100 @@ _GAP = "..."
 
 
 def steps_of(fix: Fix) -> list[str]:
-    steps = [deed_step(deed, fix) for deed in fix.deeds]
+    steps = [intervention_step(intervention, fix) for intervention in fix.interventions]
     put_back = ["git stash pop"] if any(step.startswith("git stash") for step in steps) else []
     return list(dict.fromkeys([*steps, _final_step(fix), *put_back]))
 
 
 def pitfalls_of(fix: Fix) -> list[str]:
     """What was tried and left the symptom as it was."""
-    tried = [deed_step(deed, fix) for deed in fix.tried if _was_a_remedy(deed, fix)]
+    tried = [intervention_step(intervention, fix) for intervention in fix.tried if _was_a_remedy(intervention, fix)]
     for attempt in fix.episode.attempts:
-        changes = [each for each in fix.differences_in(attempt) if each.kind not in (Kind.WORDS, Kind.MESSAGE)]
+        changes = [
+            each
+            for each in fix.differences_in(attempt)
+            if each.kind not in (DifferenceKind.WORDS, DifferenceKind.MESSAGE)
+        ]
         if any(_was_a_try(change, attempt.run, fix) for change in changes):
             tried.append(_with_surroundings(command_text(attempt.run, changes, fix), changes, fix))
     steps = steps_of(fix)
     return [pitfall for pitfall in dict.fromkeys(tried) if pitfall not in steps][:_MOST_PITFALLS]
 
 
-def _was_a_try(change: Change, run: Run, fix: Fix) -> bool:
+def _was_a_try(change: Difference, run: Run, fix: Fix) -> bool:
     """As against flags that were dropped to narrow the trouble down, or a folder that the shell had drifted to."""
-    if change.kind is Kind.FOLDER:
+    if change.kind is DifferenceKind.FOLDER:
         return bool(run.moves)
-    return change.kind is not Kind.FLAG or bool(change.new) or fix.blames(change)
+    return change.kind is not DifferenceKind.FLAG or bool(change.new) or fix.blames(change)
 
 
-def _was_a_remedy(deed: Deed, fix: Fix) -> bool:
-    if deed.edit:
-        is_beside_the_point = deed.edit.path == UNSEEN or (fix.goal.unusable and not is_config(deed.edit.path))
-        return not is_beside_the_point and (is_config(deed.edit.path) or not fix.goal.in_code)
-    if deed.run is None or deed.run.piped or deed.is_routine or deed.brings_code:
+def _was_a_remedy(intervention: Intervention, fix: Fix) -> bool:
+    if intervention.edit:
+        is_beside_the_point = intervention.edit.path == UNSEEN or (
+            fix.failure.unusable and not is_config(intervention.edit.path)
+        )
+        return not is_beside_the_point and (is_config(intervention.edit.path) or not fix.failure.in_code)
+    if intervention.run is None or intervention.run.piped or intervention.is_routine or intervention.brings_code:
         return False
-    is_other_program = deed.run.program != fix.failed.program
-    return (deed.prepares or is_other_program) if deed.worked else (is_other_program and fix.explains(deed))
+    is_other_program = intervention.run.program != fix.failed.program
+    return (
+        (intervention.prepares or is_other_program)
+        if intervention.worked
+        else (is_other_program and fix.explains(intervention))
+    )
 
 
-def deed_step(deed: Deed, fix: Fix) -> str:
-    if deed.run:
-        text = command_text(deed.run, [], fix)
-        if deed.run.feeder:
-            return command_text(deed.run.feeder, [], fix) + text.removeprefix(_GAP)
-        is_elsewhere = deed.run.moves not in ((), fix.failed.moves, fix.passed.moves)
-        folder = folder_name(deed.run.moves[-1], fix.episode.root) if is_elsewhere else "."
+def intervention_step(intervention: Intervention, fix: Fix) -> str:
+    if intervention.run:
+        text = command_text(intervention.run, [], fix)
+        if intervention.run.feeder:
+            return command_text(intervention.run.feeder, [], fix) + text.removeprefix(_GAP)
+        is_elsewhere = intervention.run.moves not in ((), fix.failed.moves, fix.passed.moves)
+        folder = folder_name(intervention.run.moves[-1], fix.episode.root) if is_elsewhere else "."
         return text if folder == "." else _in_folder(folder, text)
-    assert deed.edit is not None
-    path = deed.edit.path
-    if deed.edit.deleted:
+    assert intervention.edit is not None
+    path = intervention.edit.path
+    if intervention.edit.deleted:
         return f"Delete `{path}`"
-    if was_missing(deed.edit, fix.goal.symptom):
+    if was_missing(intervention.edit, fix.failure.symptom):
         return f"Create `{path}`"
-    verb, names = facts(deed.edit, fix.output) if is_config(path) else ("", ())
+    verb, names = facts(intervention.edit, fix.output) if is_config(path) else ("", ())
     listed = ", ".join(f"`{name}`" for name in names)
     return f"{verb} {listed} {_PREPOSITIONS[verb]} `{path}`" if names else f"Edit `{path}`"
 
 
 def _final_step(fix: Fix) -> str:
     line = fix.success.command.strip()
-    if Kind.SYNTAX in fix.kinds and len(line) <= _LONG_LINE and "\n" not in line:
+    if DifferenceKind.SYNTAX in fix.kinds and len(line) <= _LONG_LINE and "\n" not in line:
         return line
-    changes = [each for each in (*fix.changes, *fix.differences) if _is_worth_its_length(each, fix)]
+    changes = [each for each in (*fix.key_differences, *fix.all_differences) if _is_worth_its_length(each, fix)]
     # The goal may have been reached in the end by a sibling of the command that the fix was tried on.
     turn = fix.episode.turn
-    run = turn.run if turn and fix.changes and turn.run.family != fix.passed.family else fix.passed
-    return _with_surroundings(command_text(run, changes, fix), fix.changes, fix)
+    run = turn.run if turn and fix.key_differences and turn.run.family != fix.passed.family else fix.passed
+    return _with_surroundings(command_text(run, changes, fix), fix.key_differences, fix)
 
 
-def _is_worth_its_length(change: Change, fix: Fix) -> bool:
-    if change.kind is Kind.QUOTING:
-        return change == next(each for each in fix.differences if each.kind is Kind.QUOTING)  # one example will do
-    if change in fix.changes[:1] or (change in fix.changes and fix.points_at(change)):
+def _is_worth_its_length(change: Difference, fix: Fix) -> bool:
+    if change.kind is DifferenceKind.QUOTING:
+        return change == next(
+            each for each in fix.all_differences if each.kind is DifferenceKind.QUOTING
+        )  # one example will do
+    if change in fix.key_differences[:1] or (change in fix.key_differences and fix.points_at(change)):
         return True
-    return change.kind is not Kind.MESSAGE and len(change.new) <= _LONG_WORD
+    return change.kind is not DifferenceKind.MESSAGE and len(change.new) <= _LONG_WORD
 
 
-def _with_surroundings(command: str, changes: list[Change], fix: Fix) -> str:
+def _with_surroundings(command: str, changes: list[Difference], fix: Fix) -> str:
     new = {change.kind: change.new for change in changes}
     sentence = ""
-    if Kind.FOLDER in new:
-        folder = folder_name(new[Kind.FOLDER], fix.episode.root)
+    if DifferenceKind.FOLDER in new:
+        folder = folder_name(new[DifferenceKind.FOLDER], fix.episode.root)
         if folder == ".":
             sentence = f"From {project_root(fix.episode.root)}, run `{command}`"
         else:
             command = _in_folder(folder, command)
-    if Kind.ESCALATION in new:
-        return f"{sentence or f'Run `{command}`'} with `{new[Kind.ESCALATION]}`"
+    if DifferenceKind.ESCALATION in new:
+        return f"{sentence or f'Run `{command}`'} with `{new[DifferenceKind.ESCALATION]}`"
     return sentence or command
 
 
@@ -109,22 +120,16 @@ def _in_folder(folder: str, command: str) -> str:
     return f'cd "{folder}" && {command}' if " " in folder else f"cd {folder} && {command}"
 
 
-def folder_name(folder: str, root: str) -> str:
-    """Relative to the project's root, where it is inside it."""
-    root = posixpath.normpath(root.replace("\\", "/")) if root else ""
-    if folder == root:
-        return "."
-    return folder.removeprefix(root + "/") if root else folder
-
-
 def project_root(root: str) -> str:
     is_home = re.fullmatch(r"(?i).*[/\\](?:users|home)[/\\][^/\\]+[/\\]?", root)
     return f"the project root, {name_of(root)}" if name_of(root) and not is_home else "the project root"
 
 
-def command_text(run: Run, changes: list[Change], fix: Fix) -> str:
+def command_text(run: Run, changes: list[Difference], fix: Fix) -> str:
     """The part of a command that matters: no pipes or redirections, and no long argument that the fix did not touch."""
-    touched = "\n".join(change.new for change in changes if change.kind is not Kind.WORDS or len(change.new) < 100)
+    touched = "\n".join(
+        change.new for change in changes if change.kind is not DifferenceKind.WORDS or len(change.new) < 100
+    )
     words = _within_bounds([_shown(run, at, touched) for at in range(len(run.words))], run, touched, fix.episode.root)
     settings = [each for each in run.settings if each in touched or not is_cosmetic_setting(each)]
     text = " ".join([*settings, *words]) if words and not run.sets_variables else run.invocation.command.text

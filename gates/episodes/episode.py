@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from gates.episodes.failure import Goal
-from gates.episodes.retry import Link, link
+from gates.episodes.failure import Failure
+from gates.episodes.retry import Retry, retry_of
 from gates.output import causes
 from gates.output.result import only_shows
 from gates.output.symptom import shows, telling_line, troubling_lines
@@ -29,12 +29,12 @@ class Attempt(NamedTuple):
 class Episode(NamedTuple):
     session: Session
     root: str
-    goal: Goal
+    failure: Failure
     calls: tuple[Call, ...]
     """From the failure to the call in which its symptom was gone: the pass, or a failure with a new symptom."""
     success: Call | None = None
     """None if the goal was never reached."""
-    link: Link | None = None
+    retry: Retry | None = None
     turn: Attempt | None = None
     """The attempt in the last of `calls`."""
     attempts: tuple[Attempt, ...] = ()
@@ -51,10 +51,10 @@ class Episode(NamedTuple):
     @property
     def symptom(self) -> str:
         """Not redacted."""
-        return self.goal.symptom
+        return self.failure.symptom
 
     @property
-    def failure(self) -> Call:
+    def failed_call(self) -> Call:
         return self.calls[0]
 
     @property
@@ -64,24 +64,24 @@ class Episode(NamedTuple):
 
 class _Pass(NamedTuple):
     call: Call
-    link: Link
+    retry: Retry
     length: int
     distance: int
     injected: tuple[str, ...]
 
 
 class _Turn(NamedTuple):
-    """A retry that failed in a new way, and so began another pursuit."""
+    """A retry that failed in a new way, and so began another episode."""
 
     attempt: Attempt
     length: int
-    sequel: "Pursuit"
+    sequel: "OpenEpisode"
 
 
-class Pursuit:
-    def __init__(self, goal: Goal, earlier_edits: tuple[Edit, ...]) -> None:
-        self.goal = goal
-        self.calls = [goal.call]
+class OpenEpisode:
+    def __init__(self, failure: Failure, earlier_edits: tuple[Edit, ...]) -> None:
+        self.failure = failure
+        self.calls = [failure.call]
         self.is_over = False
         self._said = ""
         self._earlier_edits = earlier_edits
@@ -98,7 +98,7 @@ class Pursuit:
     def note(self, call: Call) -> None:
         """Any call of the same agent, before it is met as a pass or a failure."""
         self.calls.append(call)
-        is_browsing = self.goal.suspects[0].reads_files
+        is_browsing = self.failure.suspects[0].reads_files
         if call.tool is Tool.SHELL:
             self._distance += _BROWSING if is_browsing else _LOOKING if only_shows(call.command) else _ACTING
         elif call.edits:
@@ -117,41 +117,41 @@ class Pursuit:
         if found and not self._is_cured_in(call):
             return
         if not found and self._turn and (theirs := self._turn.sequel._pass) and theirs.call is call:
-            found = Link(self.goal.suspects[0], theirs.link.retry)
-        if found and (not self._pass or found.closeness > self._pass.link.closeness):
+            found = Retry(self.failure.suspects[0], theirs.retry.retried)
+        if found and (not self._pass or found.closeness > self._pass.retry.closeness):
             self._pass = _Pass(call, found, len(self.calls), self._distance, injected)
             self.is_over = found.is_firm
-            if self._turn and self.goal.cause is not causes.TAKEN:
-                self._turn.sequel._is_detour = _was_abandoned(self._turn.attempt, self._pass, self.goal.call)
+            if self._turn and self.failure.cause is not causes.TAKEN:
+                self._turn.sequel._is_detour = _was_abandoned(self._turn.attempt, self._pass, self.failure.call)
 
-    def meet_failure(self, call: Call) -> Link | None:
+    def meet_failure(self, call: Call) -> Retry | None:
         """The link, if the call was a retry."""
         if self._pass:
             self.is_over = True
             return None
         found = self._link(call)
-        if found and shows(self.goal.symptom, call.output):
-            self._attempts.append(Attempt(call, found.retry))
+        if found and shows(self.failure.symptom, call.output):
+            self._attempts.append(Attempt(call, found.retried))
             self._distance, self._turn, self._said, self.is_over = 0, None, "", False
         return found
 
-    def give_way_to(self, later: "Pursuit") -> None:
+    def give_way_to(self, later: "OpenEpisode") -> None:
         """One fix is one lesson, and the failure that is nearest to it tells it best."""
         if self._pass and later._pass and self._pass.call is later._pass.call and not self._turn:
-            same_program = self._pass.link.failed.stem == later._pass.link.failed.stem
-            self._is_echoed |= same_program and not later.goal.in_code and not later._is_detour
+            same_program = self._pass.retry.failed.stem == later._pass.retry.failed.stem
+            self._is_echoed |= same_program and not later.failure.in_code and not later._is_detour
 
     def was_repeated_by(self, call: Call) -> bool:
         return bool(self._attempts) and self._attempts[-1].call is call
 
-    def move_on(self, retry: Run, sequel: "Pursuit") -> None:
+    def move_on(self, retry: Run, sequel: "OpenEpisode") -> None:
         self._turn = self._turn or _Turn(Attempt(self.calls[-1], retry), len(self.calls), sequel)
 
     def episode(self, session: Session, root: str) -> Episode:
         if self._pass is None:
-            return Episode(session, root, self.goal, tuple(self.calls))
-        success, found = self._pass.call, self._pass.link
-        length, turn, attempts = self._pass.length, Attempt(success, found.retry), self._attempts
+            return Episode(session, root, self.failure, tuple(self.calls))
+        success, found = self._pass.call, self._pass.retry
+        length, turn, attempts = self._pass.length, Attempt(success, found.retried), self._attempts
         if self._turn and self._turn.sequel._is_detour:
             attempts = [*attempts, self._turn.attempt]
         elif self._turn:
@@ -159,10 +159,10 @@ class Pursuit:
         return Episode(
             session=session,
             root=root,
-            goal=_in_hindsight(self.goal, success, found),
+            failure=_in_hindsight(self.failure, success, found),
             calls=tuple(self.calls[:length]),
             success=success,
-            link=found,
+            retry=found,
             turn=turn,
             attempts=tuple(attempts),
             detour=self._is_detour,
@@ -172,33 +172,33 @@ class Pursuit:
             injected=self._pass.injected,
         )
 
-    def _link(self, call: Call) -> Link | None:
-        reach = 2 * _BROWSING if self.goal.suspects[0].reads_files else _NEAR
-        return link(self.goal, call, near=self._distance <= reach)
+    def _link(self, call: Call) -> Retry | None:
+        reach = 2 * _BROWSING if self.failure.suspects[0].reads_files else _NEAR
+        return retry_of(self.failure, call, near=self._distance <= reach)
 
     def _is_cured_in(self, call: Call) -> bool:
         """A call that still prints the symptom has passed only if its exit code says so, and that line was noise."""
-        if not shows(self.goal.symptom, call.output):
+        if not shows(self.failure.symptom, call.output):
             return True
-        return "|" not in call.command and bool(telling_line(self.goal.call.output, harmless=call.output))
+        return "|" not in call.command and bool(telling_line(self.failure.call.output, harmless=call.output))
 
 
-def _was_abandoned(attempt: Attempt, passed: _Pass, failure: Call) -> bool:
+def _was_abandoned(attempt: Attempt, passed: _Pass, failed_call: Call) -> bool:
     """Whether the attempt tried something, and none of that is left in the command that passed."""
-    tried = _spelling(attempt.run, attempt.call) - _spelling(passed.link.failed, failure)
-    return bool(tried) and tried.isdisjoint(_spelling(passed.link.retry, passed.call))
+    tried = _spelling(attempt.run, attempt.call) - _spelling(passed.retry.failed, failed_call)
+    return bool(tried) and tried.isdisjoint(_spelling(passed.retry.retried, passed.call))
 
 
 def _spelling(run: Run, call: Call) -> set[str]:
     return {*run.texts, *map("=".join, run.variables.items()), call.escalation} - {""}
 
 
-def _in_hindsight(goal: Goal, success: Call, found: Link) -> Goal:
+def _in_hindsight(failure: Failure, success: Call, found: Retry) -> Failure:
     """The pass can show that another line of the failure was the telling one."""
-    if shows(goal.symptom, success.output):
-        return Goal(goal.call, telling_line(goal.call.output, harmless=success.output) or goal.symptom)
-    moved = found.failed.variables != found.retry.variables or success.escalation != goal.call.escalation
-    for line in troubling_lines(goal.call.output) if goal.in_code and moved else ():
+    if shows(failure.symptom, success.output):
+        return Failure(failure.call, telling_line(failure.call.output, harmless=success.output) or failure.symptom)
+    moved = found.failed.variables != found.retried.variables or success.escalation != failure.call.escalation
+    for line in troubling_lines(failure.call.output) if failure.in_code and moved else ():
         if (cause := causes.cause_of(line)) and not cause.in_code and not shows(line, success.output):
-            return Goal(goal.call, line)
-    return goal
+            return Failure(failure.call, line)
+    return failure

@@ -17,7 +17,7 @@ _OFFENDER = r"(?:near|token) [`'\"](\S{1,20})['\"]|variable: (\w+)|(\$\{\S{1,40}
 """How shells name the part of a line that they could not accept."""
 
 
-class Goal:
+class Failure:
     """`line` is the telling line of the call's output, as it was printed."""
 
     def __init__(self, call: Call, line: str) -> None:

@@ -5,7 +5,7 @@ That something merely ran next is no link. A link is the same family, shared ope
 
 from typing import NamedTuple
 
-from gates.episodes.failure import Goal
+from gates.episodes.failure import Failure
 from gates.output import causes
 from gates.output.result import only_reads
 from gates.patterns import vocabulary
@@ -20,84 +20,86 @@ _PROSE = 8
 _KIN = (vocabulary("rg grep egrep ag ack findstr"), vocabulary("wget curl"))
 
 
-class Link(NamedTuple):
+class Retry(NamedTuple):
     failed: Run
-    retry: Run
+    retried: Run
     """The command that took its place."""
 
     @property
     def is_firm(self) -> bool:
         """The very same work. Anything less may turn out to have been a step towards it."""
-        return self.failed.family == self.retry.family and self.failed.operands <= self.retry.operands
+        return self.failed.family == self.retried.family and self.failed.operands <= self.retried.operands
 
     @property
     def closeness(self) -> float:
-        return self.is_firm + (self.failed.family == self.retry.family) + likeness(self.failed.terms, self.retry.terms)
+        return (
+            self.is_firm + (self.failed.family == self.retried.family) + likeness(self.failed.terms, self.retried.terms)
+        )
 
 
-def link(goal: Goal, call: Call, *, near: bool) -> Link | None:
+def retry_of(failure: Failure, call: Call, *, near: bool) -> Retry | None:
     """Only a call `near` the failure may use another program."""
-    return _Sequel(goal, call, near).link() if _is_worth_parsing(goal, call.command, near) else None
+    return _LaterCall(failure, call, near).retry() if _is_worth_parsing(failure, call.command, near) else None
 
 
-def _is_worth_parsing(goal: Goal, command: str, near: bool) -> bool:
-    first = goal.suspects[0]
-    if first.role not in ONLOOKERS and not (goal.unusable or goal.offender) and only_reads(command):
+def _is_worth_parsing(failure: Failure, command: str, near: bool) -> bool:
+    first = failure.suspects[0]
+    if first.role not in ONLOOKERS and not (failure.unusable or failure.offender) and only_reads(command):
         return False
     if not near and first.role in ONLOOKERS:
         return all(word in command for word in first.family.split())
-    if any(suspect.stem in command for suspect in goal.suspects):
+    if any(suspect.stem in command for suspect in failure.suspects):
         return True
-    return near and (not goal.in_code or "test" in command or any(name in command for name in first.files))
+    return near and (not failure.in_code or "test" in command or any(name in command for name in first.files))
 
 
-class _Sequel:
+class _LaterCall:
     """One later call, held against a goal."""
 
-    def __init__(self, goal: Goal, call: Call, near: bool) -> None:
-        self.goal, self.call, self.near = goal, call, near
-        self.escalated = bool(call.escalation) and not goal.call.escalation
-        wants_plumbing = goal.suspects[0].role is Role.PLUMBING
+    def __init__(self, failure: Failure, call: Call, near: bool) -> None:
+        self.failure, self.call, self.near = failure, call, near
+        self.escalated = bool(call.escalation) and not failure.call.escalation
+        wants_plumbing = failure.suspects[0].role is Role.PLUMBING
         self.runs = [run for run in runs_of(call) if run.words and (wants_plumbing or run.role is not Role.PLUMBING)]
 
-    def link(self) -> Link | None:
-        retries = [found for suspect in self.goal.suspects if (found := self._retry_of(suspect))]
-        changed = [each for each in retries if each.failed.outline != each.retry.outline and self._may_be_why(each)]
-        if retries and retries[0].failed is self.goal.suspects[0]:
+    def retry(self) -> Retry | None:
+        retries = [found for suspect in self.failure.suspects if (found := self._retry_of(suspect))]
+        changed = [each for each in retries if each.failed.outline != each.retried.outline and self._may_be_why(each)]
+        if retries and retries[0].failed is self.failure.suspects[0]:
             return (changed or retries)[0]
         if not self.near:
             return None
-        if self.goal.in_code:
-            return self._stand_in(self.goal.suspects[0])
+        if self.failure.in_code:
+            return self._stand_in(self.failure.suspects[0])
         # Another command of the line passing unchanged shows only that it was not the one that failed.
         if changed or (retries and (self.escalated or self._prepares_anew())):
             return (changed or retries)[0]
-        return self._stand_in(self.goal.suspects[0]) or self._rewritten_line()
+        return self._stand_in(self.failure.suspects[0]) or self._rewritten_line()
 
-    def _may_be_why(self, retry: Link) -> bool:
+    def _may_be_why(self, retry: Retry) -> bool:
         """What is staged differs from one commit to the next, so an unknown complaint is put down to the commit."""
-        return retry.failed.family != "git add" or self.goal.cause is not None or "ignored" in self.goal.symptom
+        return retry.failed.family != "git add" or self.failure.cause is not None or "ignored" in self.failure.symptom
 
     def _prepares_anew(self) -> bool:
-        known = {run.texts for run in runs_of(self.goal.call)}
+        known = {run.texts for run in runs_of(self.failure.call)}
         return any(run.role is Role.PREPARE and run.texts not in known for run in self.runs)
 
-    def _rewritten_line(self) -> Link | None:
+    def _rewritten_line(self) -> Retry | None:
         """When the shell rejects a line, no one command of it has failed."""
-        if self.goal.offender and likeness(terms_of(self.goal.call.command), terms_of(self.call.command)) >= 0.6:
-            return Link(self.goal.suspects[0], self.runs[-1]) if self.runs else None
+        if self.failure.offender and likeness(terms_of(self.failure.call.command), terms_of(self.call.command)) >= 0.6:
+            return Retry(self.failure.suspects[0], self.runs[-1]) if self.runs else None
         return None
 
-    def _retry_of(self, failed: Run) -> Link | None:
+    def _retry_of(self, failed: Run) -> Retry | None:
         again = [run for run in self.runs if _same_family(failed, run) and self._same_work(failed, run)]
         if not again:
             return None
-        return Link(failed, max(reversed(again), key=lambda run: likeness(set(failed.texts), set(run.texts))))
+        return Retry(failed, max(reversed(again), key=lambda run: likeness(set(failed.texts), set(run.texts))))
 
     def _same_work(self, failed: Run, run: Run) -> bool:
         if failed.texts == run.texts:
-            same_place = failed.moves == run.moves or failed.folder(self.goal.call) == run.folder(self.call)
-            return same_place or self.near or not self.goal.in_code
+            same_place = failed.moves == run.moves or failed.folder(self.failure.call) == run.folder(self.call)
+            return same_place or self.near or not self.failure.in_code
         if _rehearses(run, failed) or (failed.role is Role.CHECK and run.role is Role.PREPARE):
             return False  # `ruff check --fix` prepares for `ruff check`
         if failed.operands == run.operands or self._drops_the_culprit(failed, run):
@@ -108,41 +110,41 @@ class _Sequel:
             return self._same_check(failed, run)
         alike = likeness(failed.terms, run.terms) >= 0.5 or self._same_purpose()
         if failed.role is Role.SCRIPT:
-            return self.near and (alike or self.goal.outside_code)
+            return self.near and (alike or self.failure.outside_code)
         if failed.role in (Role.ASK, Role.LOOK):
             return self.near and (alike or self.escalated)
         same_task = failed.invocation.operands[:1] == run.invocation.operands[:1] or " " in failed.family
         return (alike and same_task) or (self.near and (alike or same_task or not failed.operands))
 
     def _drops_the_culprit(self, failed: Run, run: Run) -> bool:
-        if failed.task and run.task not in ("", failed.task) and not self.goal.names(failed.task):
+        if failed.task and run.task not in ("", failed.task) and not self.failure.names(failed.task):
             return False  # another subcommand never had the flag
         gone = set(failed.texts).difference(run.texts)
-        return self.near and not self.goal.in_code and any(map(self.goal.names, gone))
+        return self.near and not self.failure.in_code and any(map(self.failure.names, gone))
 
     def _same_check(self, failed: Run, run: Run) -> bool:
         """Other tests passing is news if something was done, or if the trouble was of a kind that stops every test."""
         covers = not run.operands or failed.operands <= run.operands
-        return covers or failed.surroundings != run.surroundings or self.escalated or self.goal.outside_code
+        return covers or failed.surroundings != run.surroundings or self.escalated or self.failure.outside_code
 
     def _same_purpose(self) -> bool:
-        before, now = terms_of(self.goal.call.purpose) - _FILLER, terms_of(self.call.purpose) - _FILLER
+        before, now = terms_of(self.failure.call.purpose) - _FILLER, terms_of(self.call.purpose) - _FILLER
         return bool(before) and (before <= now or likeness(before, now) >= 0.6)
 
-    def _stand_in(self, failed: Run) -> Link | None:
+    def _stand_in(self, failed: Run) -> Retry | None:
         """Another program, or another subcommand of the same one, doing the same job."""
-        earlier = runs_of(self.goal.call)
+        earlier = runs_of(self.failure.call)
         known = {run.texts for run in earlier}
         new = [run for run in self.runs if run.texts not in known and not _rehearses(run, failed)]
         if failed.piped:
             same_source = any(self.runs[0].family == run.family for run in earlier) if self.runs else False
             filters = [run for run in new if run.piped and run.program not in ("head", "tail")]
-            if not (self.goal.unusable and same_source and filters):
+            if not (self.failure.unusable and same_source and filters):
                 return None
-            return Link(failed, max(filters, key=lambda run: len(run.invocation.command.text)))
-        others = {run.family for run in earlier if run.program != failed.program and not self.goal.unusable}
+            return Retry(failed, max(filters, key=lambda run: len(run.invocation.command.text)))
+        others = {run.family for run in earlier if run.program != failed.program and not self.failure.unusable}
         leading = [run for run in new if not run.piped and run.family not in others]
-        links = [Link(failed, run) for run in leading if self._stands_in(failed, run)]
+        links = [Retry(failed, run) for run in leading if self._stands_in(failed, run)]
         return max(links, key=lambda each: each.closeness, default=None)
 
     def _stands_in(self, failed: Run, run: Run) -> bool:
@@ -152,38 +154,40 @@ class _Sequel:
             return False
         if failed.job and run.job and failed.job != run.job:
             return False
-        if self.goal.in_code:
+        if self.failure.in_code:
             return self._runs_the_same_code(failed, run)
-        if self.goal.unusable and _is_the_same_chore(failed, run):
+        if self.failure.unusable and _is_the_same_chore(failed, run):
             return True
         shared = _takes_over_the_arguments(run, failed)
         if run.role is Role.PREPARE and failed.job == "test":
             return False
         if run.role is Role.PREPARE and (failed.role is not Role.PREPARE or failed.program in run.operands):
-            return self.goal.unusable and shared and failed.program not in run.terms  # or else it is a step
+            return self.failure.unusable and shared and failed.program not in run.terms  # or else it is a step
         if failed.program == run.program and self.escalated:
             return True
-        return self._replaces_the_unusable(failed, run, shared) if self.goal.unusable else self._is_alike(failed, run)
+        return (
+            self._replaces_the_unusable(failed, run, shared) if self.failure.unusable else self._is_alike(failed, run)
+        )
 
     def _runs_the_same_code(self, failed: Run, run: Run) -> bool:
         """Under another runner, which may set it up as it needs."""
         if failed.role is not run.role or failed.job != run.job or failed.role in ONLOOKERS:
             return False
         by_task = failed.job == "test" and run.program in TASK_RUNNERS and failed.program not in TASK_RUNNERS
-        return bool(failed.files & run.files) or (by_task and failed.folder(self.goal.call) == run.folder(self.call))
+        return bool(failed.files & run.files) or (by_task and failed.folder(self.failure.call) == run.folder(self.call))
 
     def _replaces_the_unusable(self, failed: Run, run: Run, takes_over: bool) -> bool:
         if run.role is Role.LOOK and (failed.role not in ONLOOKERS or failed.program in run.terms):
             return failed.role is not Role.CHECK and self._same_purpose()
-        wrong_task = failed.program == run.program and self.goal.names(called(failed).rpartition(" ")[2])
+        wrong_task = failed.program == run.program and self.failure.names(called(failed).rpartition(" ")[2])
         same_job = failed.role is run.role is Role.CHECK or (failed.job != "" and failed.job == run.job)
         runs_it = any(text.startswith(failed.program) or text.endswith(failed.program) for text in run.texts[1:])
         return takes_over or wrong_task or same_job or runs_it or self._same_purpose()
 
     def _is_alike(self, failed: Run, run: Run) -> bool:
-        if self.goal.cause is causes.NO_PATH or not _can_do_the_job_of(run, failed):
+        if self.failure.cause is causes.NO_PATH or not _can_do_the_job_of(run, failed):
             return False
-        if failed.role is Role.CHECK and self.goal.cause is causes.UNFORMATTED:
+        if failed.role is Role.CHECK and self.failure.cause is causes.UNFORMATTED:
             return False  # it did its job, and another check does not undo its verdict
         if self._same_purpose() or self._runs_the_same_code(failed, run):
             return True

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable
 from itertools import combinations
 
-from gates.episodes.episode import Episode, Pursuit
-from gates.episodes.failure import Goal
-from gates.output.results import real_result, timed_out
+from gates.episodes.episode import Episode, OpenEpisode
+from gates.episodes.failure import Failure
+from gates.output.result import real_result, timed_out
 from gates.output.symptom import shows, telling_line
 from gates.trace import Call, Edit, Entry, Event, Happening, Message, Place, Result, Session, Speaker, Tool
 
@@ -25,21 +25,21 @@ class Tracker:
         self._root = root
         self._patience = 2 * max_calls
         """Longer than G6 allows, so that an episode that took too long is told from one that never ended."""
-        self._open: list[Pursuit] = []
+        self._open: list[OpenEpisode] = []
         self._edits: deque[Edit] = deque(maxlen=_EDITS_REMEMBERED)
         self._injected = deque(injected, maxlen=_INJECTIONS_REMEMBERED)
 
     @property
     def oldest_open(self) -> Place | None:
         """Where a later run must start reading to rebuild the episodes that are still open."""
-        return min((each.goal.call.place for each in self._open), key=lambda place: place.offset, default=None)
+        return min((each.failure.call.place for each in self._open), key=lambda place: place.offset, default=None)
 
     def feed(self, entry: Entry) -> list[Episode]:
         """The episodes that this entry ends."""
         if not isinstance(entry, Call):
             self._overhear(entry)
             return []
-        mine = [each for each in self._open if each.goal.call.agent == entry.agent]
+        mine = [each for each in self._open if each.failure.call.agent == entry.agent]
         for each in mine:
             each.note(entry)
         if entry.tool is Tool.SHELL:
@@ -60,7 +60,7 @@ class Tracker:
             for each in self._open:
                 each.hear(entry.text)
 
-    def _follow(self, call: Call, mine: list[Pursuit]) -> None:
+    def _follow(self, call: Call, mine: list[OpenEpisode]) -> None:
         result = real_result(call)
         if result is Result.OK:
             for each in reversed(mine):
@@ -72,21 +72,21 @@ class Tracker:
         elif line := timed_out(call):
             self._failed(call, mine, line)
 
-    def _failed(self, call: Call, mine: list[Pursuit], line: str) -> None:
-        retried = [(each, link) for each in mine if (link := each.meet_failure(call))]
+    def _failed(self, call: Call, mine: list[OpenEpisode], line: str) -> None:
+        retried = [(each, retry) for each in mine if (retry := each.meet_failure(call))]
         repeated = [each for each, _ in retried if each.was_repeated_by(call)]
-        if not line or any(shows(each.goal.symptom, line) for each in repeated):
+        if not line or any(shows(each.failure.symptom, line) for each in repeated):
             return
-        goal = Goal(call, line)
-        if not goal.suspects or goal.is_an_answer:
+        failure = Failure(call, line)
+        if not failure.suspects or failure.is_an_answer:
             return
-        new = Pursuit(goal, tuple(self._edits))
-        for each, link in retried:
+        new = OpenEpisode(failure, tuple(self._edits))
+        for each, retry in retried:
             if each not in repeated:
-                each.move_on(link.retry, new)
+                each.move_on(retry.retried, new)
         self._open.append(new)
 
-    def _close(self, over: list[Pursuit]) -> list[Episode]:
+    def _close(self, over: list[OpenEpisode]) -> list[Episode]:
         if over:
             self._open = [each for each in self._open if each not in over]
         return [each.episode(self._session, self._root) for each in over]

@@ -9,7 +9,7 @@ from gates.shell import Word
 from gates.shell.runs import Run, called
 
 
-class Kind(StrEnum):
+class DifferenceKind(StrEnum):
     """In the order in which they are likely to be the point of a fix."""
 
     ESCALATION = "escalation"
@@ -27,24 +27,26 @@ class Kind(StrEnum):
     ORDER = "order"
 
 
-SURROUNDINGS = frozenset({Kind.ESCALATION, Kind.WRAPPER, Kind.VARIABLE})
-ARGUMENTS = frozenset({Kind.FLAG, Kind.QUOTING, Kind.MESSAGE, Kind.WORDS, Kind.ORDER})
+SURROUNDINGS = frozenset({DifferenceKind.ESCALATION, DifferenceKind.WRAPPER, DifferenceKind.VARIABLE})
+ARGUMENTS = frozenset(
+    {DifferenceKind.FLAG, DifferenceKind.QUOTING, DifferenceKind.MESSAGE, DifferenceKind.WORDS, DifferenceKind.ORDER}
+)
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """Both sides are as they were typed, and either may be empty."""
 
-    kind: Kind
+    kind: DifferenceKind
     old: str = ""
     new: str = ""
 
     @property
     def name(self) -> str:
         text = self.new or self.old
-        return flag_name(text) if self.kind in (Kind.VARIABLE, Kind.FLAG) else text
+        return flag_name(text) if self.kind in (DifferenceKind.VARIABLE, DifferenceKind.FLAG) else text
 
 
-def changes_between(failed: Run, passed: Run) -> list[Change]:
+def changes_between(failed: Run, passed: Run) -> list[Difference]:
     """Every difference between two commands. Where they ran, and with what permission, is not compared here."""
     old_at, new_at = _program_places(failed, passed)
     return [
@@ -66,13 +68,13 @@ def _program_places(failed: Run, passed: Run) -> tuple[int, int]:
     return old_at, new_at
 
 
-def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
+def _program_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Difference]:
     old, new = failed.texts[old_at], passed.texts[new_at]
     if (old_at, new_at) != (failed.program_at, passed.program_at):
         return []
     if failed.family != passed.family or (old == new and _says_run(failed) != _says_run(passed)):
-        return [Change(Kind.COMMAND, called(failed), called(passed, in_full=True))]
-    return [Change(Kind.COMMAND, old, new)] if old != new else []
+        return [Difference(DifferenceKind.COMMAND, called(failed), called(passed, in_full=True))]
+    return [Difference(DifferenceKind.COMMAND, old, new)] if old != new else []
 
 
 def _says_run(run: Run) -> bool:
@@ -80,27 +82,27 @@ def _says_run(run: Run) -> bool:
     return "run" in run.texts[run.program_at + 1 : run.program_at + 2]
 
 
-def _wrapper_changes(before: list[str], after: list[str]) -> list[Change]:
+def _wrapper_changes(before: list[str], after: list[str]) -> list[Difference]:
     kept = len(before) - 1
     if kept and before[1:] == after[1:][-kept:]:
         before, after = before[:1], after[:-kept]  # the old wrapper has been wrapped in turn
     if kept and before[0] == after[0] and before[1:2] != after[1:2] and before[2:] == after[2:] != []:
-        return [Change(Kind.COMMAND, before[1], after[1])]  # as `python3 -m` for `python -m`
+        return [Difference(DifferenceKind.COMMAND, before[1], after[1])]  # as `python3 -m` for `python -m`
     old, new = (" ".join(word for word in words if not word.startswith("-")) for words in (before, after))
     if old == new and before[0] == after[0]:
         return _flag_changes([word for word in before if is_flag(word)], [word for word in after if is_flag(word)])
-    return [Change(Kind.WRAPPER, " ".join(before).strip(), " ".join(after).strip())]
+    return [Difference(DifferenceKind.WRAPPER, " ".join(before).strip(), " ".join(after).strip())]
 
 
-def _variable_changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
+def _variable_changes(old: dict[str, str], new: dict[str, str]) -> list[Difference]:
     def setting(variables: dict[str, str], name: str) -> str:
         return f"{name}={variables[name]}" if name in variables else ""
 
     names = [name for name in new | old if old.get(name) != new.get(name)]
-    return [Change(Kind.VARIABLE, setting(old, name), setting(new, name)) for name in names]
+    return [Difference(DifferenceKind.VARIABLE, setting(old, name), setting(new, name)) for name in names]
 
 
-def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Change]:
+def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> list[Difference]:
     old_words, new_words = failed.words[old_at:], passed.words[new_at:]
     respelled = _respelled(old_words, new_words)
     seen = {text for change in respelled for text in (change.old, change.new)}
@@ -111,14 +113,14 @@ def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> lis
         new.take_back_an_operand()
     changes = respelled + _flag_changes(old.flags, new.flags)
     if old.message and new.message:
-        changes.append(Change(Kind.MESSAGE, old.message, new.message))
+        changes.append(Difference(DifferenceKind.MESSAGE, old.message, new.message))
     if old.operands or new.operands:
-        changes.append(Change(Kind.WORDS, " ".join(old.operands), " ".join(new.operands)))
+        changes.append(Difference(DifferenceKind.WORDS, " ".join(old.operands), " ".join(new.operands)))
     reordered = failed.texts[old_at:] != passed.texts[new_at:] and not changes and not seen
-    return [Change(Kind.ORDER)] if reordered else changes
+    return [Difference(DifferenceKind.ORDER)] if reordered else changes
 
 
-def _respelled(old: tuple[Word, ...], new: tuple[Word, ...]) -> list[Change]:
+def _respelled(old: tuple[Word, ...], new: tuple[Word, ...]) -> list[Difference]:
     """The same word, quoted in another way or with its backslashes turned round."""
     kept = {word.raw for word in new}
     by_text = {word.text: word.raw for word in new}
@@ -126,9 +128,9 @@ def _respelled(old: tuple[Word, ...], new: tuple[Word, ...]) -> list[Change]:
     changes = []
     for word in (word for word in old if word.raw not in kept):
         if re.search(r"\w:?\\\w", word.raw) and _path_in(word.raw) in by_path:
-            changes.append(Change(Kind.SLASHES, word.raw, by_path[_path_in(word.raw)]))
+            changes.append(Difference(DifferenceKind.SLASHES, word.raw, by_path[_path_in(word.raw)]))
         elif word.text in by_text:
-            changes.append(Change(Kind.QUOTING, word.raw, by_text[word.text]))
+            changes.append(Difference(DifferenceKind.QUOTING, word.raw, by_text[word.text]))
     return changes
 
 
@@ -139,7 +141,7 @@ def _path_in(raw: str) -> str:
     )
 
 
-def _flag_changes(old: list[str], new: list[str]) -> list[Change]:
+def _flag_changes(old: list[str], new: list[str]) -> list[Difference]:
     gone = {flag_name(flag): flag for flag in old if flag not in new}
-    changes = [Change(Kind.FLAG, gone.pop(flag_name(flag), ""), flag) for flag in new if flag not in old]
-    return changes + [Change(Kind.FLAG, old=flag) for flag in gone.values()]
+    changes = [Difference(DifferenceKind.FLAG, gone.pop(flag_name(flag), ""), flag) for flag in new if flag not in old]
+    return changes + [Difference(DifferenceKind.FLAG, old=flag) for flag in gone.values()]

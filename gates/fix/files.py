@@ -1,5 +1,6 @@
 """What kind of file an edit touched, and the short facts that a change to a config file comes down to."""
 
+import posixpath
 import re
 from functools import lru_cache
 
@@ -119,3 +120,11 @@ def _names(lines: list[str]) -> list[str]:
                 break
         names += re.findall(r"(?<![\w-])--[a-z][\w-]{1,40}", line)
     return list(dict.fromkeys(names))
+
+
+def folder_name(folder: str, root: str) -> str:
+    """Relative to the project's root, where it is inside it."""
+    root = posixpath.normpath(root.replace("\\", "/")) if root else ""
+    if folder == root:
+        return "."
+    return folder.removeprefix(root + "/") if root else folder

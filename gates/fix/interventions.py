@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gates.episodes.episode import Episode
 from gates.fix.files import is_code, is_scratch, is_source, name_of
-from gates.output.result import only_reads
-from gates.output.results import real_result
+from gates.output.result import only_reads, real_result
 from gates.shell.roles import ROUTINE, Role
 from gates.shell.runs import Run, runs_of, terms_of
 from gates.trace import Call, Edit, Result, Tool
@@ -20,7 +19,7 @@ _BRINGS_CODE = ("git checkout", "git switch", "git merge", "git rebase", "git re
 _LOOK_BACK = 20
 
 
-class Deed:
+class Intervention:
     """A command or an edit. `worked` is False for a command that itself failed."""
 
     __slots__ = ("edit", "run", "worked")
@@ -59,7 +58,7 @@ class Deed:
         texts = self.run.texts if self.run else ()
         return terms_of(" ".join(text for text in texts if not _names_a_source_file(text)))
 
-    def undoes(self, earlier: "Deed") -> bool:
+    def undoes(self, earlier: "Intervention") -> bool:
         if self.edit and earlier.edit:
             mine, theirs = self.edit, earlier.edit
             reverts = mine.deleted or (mine.added, mine.removed) == (theirs.removed, theirs.added)
@@ -83,26 +82,28 @@ def _names_a_source_file(word: str) -> bool:
     return bool(stem) and ending[:1].isalpha() and is_source(word)
 
 
-def sort_deeds(episode: Episode) -> tuple[list[Deed], list[Deed]]:
+def sort_interventions(episode: Episode) -> tuple[list[Intervention], list[Intervention]]:
     """What left the symptom as it was, and what was done after the last of that. What was undone is in neither."""
     retries = {id(call): run for call, run in (*episode.attempts, *filter(None, [episode.turn]))}
-    tried: list[Deed] = []
-    latest: list[Deed] = []
+    tried: list[Intervention] = []
+    latest: list[Intervention] = []
     for call in episode.calls[1:]:
         retry = retries.get(id(call))
-        for deed in _deeds_in(call, _lead_up(call, retry, episode.failure) if retry else None):
-            if not _is_aside(deed, episode) and not any(map(deed.undoes, tried[-_LOOK_BACK:])):
-                latest = _with(deed, latest)
+        for intervention in _interventions_in(call, _lead_up(call, retry, episode.failed_call) if retry else None):
+            if not _is_aside(intervention, episode) and not any(map(intervention.undoes, tried[-_LOOK_BACK:])):
+                latest = _with(intervention, latest)
         if retry and call is not episode.calls[-1]:
             tried, latest = tried + latest, []
-    return tried + [deed for deed in latest if deed.prepares and not deed.worked], latest
+    return tried + [
+        intervention for intervention in latest if intervention.prepares and not intervention.worked
+    ], latest
 
 
-def _with(deed: Deed, deeds: list[Deed]) -> list[Deed]:
+def _with(intervention: Intervention, interventions: list[Intervention]) -> list[Intervention]:
     """An edit and its exact reverse cancel out."""
-    reverses = deed.edit is not None and deed.edit.added
-    undone = [each for each in deeds[-_LOOK_BACK:] if reverses and each.edit and deed.undoes(each)]
-    return [each for each in deeds if each not in undone] if undone else [*deeds, deed]
+    reverses = intervention.edit is not None and intervention.edit.added
+    undone = [each for each in interventions[-_LOOK_BACK:] if reverses and each.edit and intervention.undoes(each)]
+    return [each for each in interventions if each not in undone] if undone else [*interventions, intervention]
 
 
 def _lead_up(call: Call, retry: Run, failure: Call) -> list[Run]:
@@ -113,21 +114,21 @@ def _lead_up(call: Call, retry: Run, failure: Call) -> list[Run]:
     return [run for run in runs[:at] if run.texts not in before and not run.sets_variables]
 
 
-def _is_aside(deed: Deed, episode: Episode) -> bool:
+def _is_aside(intervention: Intervention, episode: Episode) -> bool:
     """A file that was written to try something out, and that the failing command has nothing to do with."""
-    if deed.edit is None or not is_scratch(deed.edit.path, episode.root):
+    if intervention.edit is None or not is_scratch(intervention.edit.path, episode.root):
         return False
-    return name_of(deed.edit.path) not in episode.failure.command
+    return name_of(intervention.edit.path) not in episode.failed_call.command
 
 
-def _deeds_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Deed]:
+def _interventions_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Intervention]:
     """What a call changed, or what the given part of its command line did."""
     if call.result in (Result.REFUSED, Result.CANCELLED):
         return
     if call.tool is Tool.DELEGATE:
-        yield Deed(edit=Edit(path=UNSEEN))
+        yield Intervention(edit=Edit(path=UNSEEN))
     if call.result is Result.OK or call.tool is Tool.SHELL:
-        yield from (Deed(edit=edit) for edit in call.edits)
+        yield from (Intervention(edit=edit) for edit in call.edits)
     if call.tool is not Tool.SHELL or only_reads(call.command):
         return
     worked = runs is not None or real_result(call) is not Result.FAILED or stops_at_a_conflict(call)
@@ -135,9 +136,9 @@ def _deeds_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Deed]:
     only_prepares = all(run.role in (Role.PREPARE, Role.PLUMBING) for run in line)
     for run in line if runs is None else runs:
         if run.role is Role.EDIT or _runs_a_scratch_script(run) or _moves_code(run):
-            yield from () if call.edits else (Deed(edit=edit) for edit in _edits_by(run))
+            yield from () if call.edits else (Intervention(edit=edit) for edit in _edits_by(run))
         elif run.role in (Role.PREPARE, Role.WORK) and (only_prepares or not run.sets_variables):
-            yield Deed(run=run, worked=worked)
+            yield Intervention(run=run, worked=worked)
 
 
 def stops_at_a_conflict(call: Call) -> bool:

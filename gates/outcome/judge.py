@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gates.fingerprint import Fingerprint, Target
 from gates.outcome.advice import Advice
-from gates.output.results import real_result
+from gates.output.result import real_result
 from gates.output.symptom import excerpt, shows
 from gates.redaction import hide_paths
 from gates.shell.roles import Role

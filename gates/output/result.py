@@ -1,4 +1,4 @@
-"""What an output says about success, for when a pipe or the host has hidden the exit code.
+"""What really became of a call. A pipe or the host may hide its exit code, and then only its output can tell.
 
 Nearly every call passes through here, so each test gives up early, on a plain search for a word.
 """
@@ -6,6 +6,8 @@ Nearly every call passes through here, so each test gives up early, on a plain s
 from gates.output.causes import PASSING, UNFORMATTED, cause_of
 from gates.output.symptom import LONGEST, excerpt, is_decisive
 from gates.patterns import any_of, holds_any
+from gates.shell.runs import runs_of
+from gates.trace import Call, Result, Tool
 
 _RED = any_of(
     r"--- FAIL|FAIL(?:ED)?\b|npm (?:ERR!|error) |g?make(?:\[\d\])?: \*\*\*|\W?ELIFECYCLE|\W?ERR_[A-Z]|\[ERROR\] ",
@@ -100,3 +102,28 @@ def _starts_or_ends_badly(text: str) -> bool:
     if "diff in" in first or "format" in last or "code style" in last:
         return UNFORMATTED in (cause_of(first), cause_of(last))
     return len(text) < 1000 and is_decisive(first) and not _GREEN().search(text)
+
+
+def real_result(call: Call) -> Result:
+    """A pipe hides the exit code and some hosts record none; then the output is believed when it reports a failure."""
+    if call.tool is not Tool.SHELL or call.result is not Result.OK or not call.output:
+        return call.result
+    if call.exit_code is None:
+        failed = reports_failure(call.command, call.output)
+    else:
+        failed = hides_failure(call.command, call.output) and _loses_an_exit_code(call)
+    return Result.FAILED if failed else Result.OK
+
+
+def timed_out(call: Call) -> str:
+    """The host's own line about it, if the host gave up waiting for the command."""
+    if call.result is Result.UNKNOWN:
+        for line in (*call.output[:200].splitlines(), *call.output[-200:].splitlines()):
+            if line.lower().startswith("command timed out"):
+                return line
+    return ""
+
+
+def _loses_an_exit_code(call: Call) -> bool:
+    """The quick test also takes a `;` or `|` within quotes for the shell's."""
+    return any(run.invocation.command.after in ("|", ";", "||") for run in runs_of(call))

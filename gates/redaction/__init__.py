@@ -6,16 +6,16 @@ from gates.patterns import holds_any
 from gates.redaction.credentials import SECRETS
 from gates.redaction.identifiers import IDENTIFIERS
 from gates.redaction.paths import ABSOLUTE_PATHS, PRIVATE_PATHS, relative_to
-from gates.redaction.rule import Rule
+from gates.redaction.rule import RedactionRule
 
-__all__ = ["Finding", "blocks", "findings", "hide_paths", "redact"]
+__all__ = ["Hit", "blocks", "findings", "hide_paths", "redact"]
 
 UNPUBLISHABLE = SECRETS + ABSOLUTE_PATHS + IDENTIFIERS
 _MOST_PASSES = 4
 _BLOCK, _AROUND_A_CUT, _MOST_CUTS_TRIED = 1 << 19, 4096, 8
 
 
-class Finding:
+class Hit:
     """What kind of thing stands where. It holds none of the text, so it is safe to show."""
 
     __slots__ = ("column", "kind", "line")
@@ -42,7 +42,7 @@ def hide_paths(text: str, root: str = "") -> str:
     return _rewrite(text, _inside(root) + PRIVATE_PATHS)
 
 
-def findings(text: str, *, publishing: bool = False) -> list[Finding]:
+def findings(text: str, *, publishing: bool = False) -> list[Hit]:
     """What `redact` would replace, in order. Lines and columns count from 1."""
     lowered = text.lower()
     rules = UNPUBLISHABLE if publishing else SECRETS
@@ -52,7 +52,7 @@ def findings(text: str, *, publishing: bool = False) -> list[Finding]:
         if start >= covered:
             line += text.count("\n", counted, start)
             line_start = text.rfind("\n", counted, start) + 1 or line_start
-            found.append(Finding(kind, line, start - line_start + 1))
+            found.append(Hit(kind, line, start - line_start + 1))
             counted, covered = start, end
     return found
 
@@ -74,12 +74,12 @@ def _divides(text: str, cut: int) -> bool:
     return "".join(redact(side, publishing=True) for side in sides) == redact("".join(sides), publishing=True)
 
 
-def _inside(root: str) -> tuple[Rule, ...]:
+def _inside(root: str) -> tuple[RedactionRule, ...]:
     is_folder = len(root.strip("/\\")) > 2 and (root[0] in "/\\" or root[1] == ":")
     return (relative_to(root),) if is_folder else ()
 
 
-def _rewrite(text: str, rules: tuple[Rule, ...]) -> str:
+def _rewrite(text: str, rules: tuple[RedactionRule, ...]) -> str:
     # A mask can put a word's edge where there was none, and so uncover something for an earlier rule.
     for _ in range(_MOST_PASSES):
         before, text = text, _pass(text, rules)
@@ -93,7 +93,7 @@ def _new_lines(before: str, after: str) -> str:
     return "\n".join(line for line in after.split("\n") if line not in old)
 
 
-def _pass(text: str, rules: tuple[Rule, ...]) -> str:
+def _pass(text: str, rules: tuple[RedactionRule, ...]) -> str:
     lowered = text.lower()
     for rule in rules:
         if holds_any(lowered, rule.cues) and (rewritten := _apply(rule, text, lowered)) != text:
@@ -101,7 +101,7 @@ def _pass(text: str, rules: tuple[Rule, ...]) -> str:
     return text
 
 
-def _apply(rule: Rule, text: str, lowered: str) -> str:
+def _apply(rule: RedactionRule, text: str, lowered: str) -> str:
     pieces, position = [], 0
     for start, end, mask in rule.hits(text, lowered):
         pieces += [text[position:start], mask]

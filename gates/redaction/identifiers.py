@@ -2,7 +2,7 @@
 
 import re
 
-from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, Rule, share_in_syllables
+from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, RedactionRule, share_in_syllables
 
 # Nothing in a URL says that it is private, so only those that look like public documentation stay.
 _PUBLIC_SITES = """
@@ -61,42 +61,42 @@ _LATIN = r"\w\u00c0-\u024f"
 
 # fmt: off
 IDENTIFIERS = (
-    Rule("private URL", cues="://", mask=_url,
+    RedactionRule("private URL", cues="://", mask=_url,
          pattern=rf"(?:(?<![A-Za-z0-9+])|{AFTER_ESCAPE})(?!file:)[A-Za-z][A-Za-z0-9+]{{1,20}}+://(?:[^\s/@]{{1,200}}+@)?"
                  rf"(?P<host>[\w-]++(?:\.[\w-]++)*+|\[[\da-fA-F:]++\]){_URL_PATH}",
          sample="https://wiki.acme.com/{12}"),
-    Rule("private URL", cues=".com/ .net/ .cn/", mask=_url,
+    RedactionRule("private URL", cues=".com/ .net/ .cn/", mask=_url,
          pattern=rf"(?<![\w./@-])(?P<host>(?:[\w-]++\.){{2,6}}(?:com|net|cn))(?=/){_URL_PATH}",
          sample="wiki.acme.com/{12}"),
-    Rule("escaped URL", cues=r":\/\/ %3a%2f%2f", mask="<url>",
+    RedactionRule("escaped URL", cues=r":\/\/ %3a%2f%2f", mask="<url>",
          pattern=r"(?i:https?(?::\\/\\/|%3A%2F%2F))(?:[\w.%?=:-]|\\/)++",
          sample=r"https:\/\/acme.com\/{12}"),
-    Rule("private URL", cues="git@ .git", mask="<url>",
+    RedactionRule("private URL", cues="git@ .git", mask="<url>",
          pattern=r"git@[\w.-]++:[\w./~-]++|(?<![\w.-])[\w-]++(?:\.[\w-]++)++:(?:[\w.~-]++/)++[\w.-]++(?<=\.git)",
          sample="git@github.com:acme/{12}.git"),
-    Rule("e-mail address", cues="@ %40", then=r"[a-z0-9-]{1,63}+\.", mask="<email>",
+    RedactionRule("e-mail address", cues="@ %40", then=r"[a-z0-9-]{1,63}+\.", mask="<email>",
          pattern=rf"(?<![{_LATIN}.%+-])(?:[{_LATIN}.+-]|%(?!40))++(?:@|%40)(?!\dx\.)"
                  r"(?:[A-Za-z0-9-]++\.(?=[A-Za-z0-9]))++[A-Za-z]{2,}+",
          sample="{8}@example.com"),
-    Rule("user and host", cues="@", mask="<user>",
+    RedactionRule("user and host", cues="@", mask="<user>",
          pattern=r"(?:(?P<ssh>ssh [^\n@|;&]{0,80}?)|(?<![\w.@/-]))(?P<hit>(?<![\w.-])[\w.-]++@[A-Za-z][\w-]*+)"
                  r"(?(ssh)|(?=:[~/]|:<path>))",
          sample="{8}@laptop:~$ ls"),
-    Rule("private host", cues=".internal .corp .intranet .lan .local", mask="<host>",
+    RedactionRule("private host", cues=".internal .corp .intranet .lan .local", mask="<host>",
          pattern=r"(?<![\w.-])(?:[A-Za-z0-9-]++\.){1,6}"
                  r"(?:internal|corp|intranet|lan|(?<=cluster\.)local|local(?=:\d{4}))(?![\w(-]|\.\w)",
          sample="{8}.acme.internal:5432"),
-    Rule("UUID", cues="-", then=r"[0-9a-f]{4}-", mask="<uuid>",
+    RedactionRule("UUID", cues="-", then=r"[0-9a-f]{4}-", mask="<uuid>",
          pattern=r"[0-9a-fA-F]{8}-(?:[0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}",
          sample="0199a3c4-7b1e-4c2d-9f3a-5e6d7c8b9a01"),
-    Rule("IP address", cues=".", then=r"\d{1,3}\.\d{1,3}\.\d", mask=_ipv4,
+    RedactionRule("IP address", cues=".", then=r"\d{1,3}\.\d{1,3}\.\d", mask=_ipv4,
          pattern=rf"(?=\d{{1,3}}\.\d)(?:(?<![\w.])|{AFTER_ESCAPE})\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\w|\.\d)",
          sample="10.20.30.40:5432"),
-    Rule("IP address", cues=":", then=r"(?<=[0-9a-f]{4}:):?[0-9a-f]", mask=_ipv6,
+    RedactionRule("IP address", cues=":", then=r"(?<=[0-9a-f]{4}:):?[0-9a-f]", mask=_ipv6,
          pattern=rf"(?=\w{{4}}:)(?:(?<![\w:])|{AFTER_ESCAPE})"
                  rf"[0-9a-fA-F]{{4}}(?:::?[0-9a-fA-F]{{1,4}}+){{1,7}}+(?!\w)",
          sample="2001:db8::8a2e:370:7334"),
-    Rule("long base64", cues="", then=r"(?<![a-z0-9_+/-])[a-z0-9_+/-]{40}", mask=_base64,
+    RedactionRule("long base64", cues="", then=r"(?<![a-z0-9_+/-])[a-z0-9_+/-]{40}", mask=_base64,
          pattern=r"(?<![\w+/-])[\w+/-]{40,}+={0,2}",
          sample="{80}=="),
 )

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, Rule
+from gates.redaction.rule import AFTER_ESCAPE, WIDE_PUNCTUATION, Match, RedactionRule
 
 MASK = "<path>"
 
@@ -89,7 +89,7 @@ def _private_windows(match: Match) -> str | None:
 
 
 @lru_cache(maxsize=16)
-def relative_to(root: str) -> Rule:
+def relative_to(root: str) -> RedactionRule:
     """Paths under the project's root lose that root, and the root itself becomes `.`."""
     parts = [re.escape(part).replace(r"\ ", r"\\?\ ") for part in re.split(r"[/\\]+", root.rstrip("/\\"))]
     spelling = _BACKSLASH.join(parts)
@@ -98,15 +98,25 @@ def relative_to(root: str) -> Rule:
     start = rf"(?=[/\\]|.:|file:){_START}(?:file://)?"
     pattern = rf"{start}{spelling}(?:(?P<inside>{_BACKSLASH})(?={_LETTER})|(?![\w-]|\.\w))"
     name = re.split(r"[/\\ ]", root.rstrip("/\\ "))[-1].lower()
-    return Rule("path", cues=name, pattern=pattern, mask=lambda match: "" if match["inside"] else ".", sample=root)
+    return RedactionRule(
+        "path", cues=name, pattern=pattern, mask=lambda match: "" if match["inside"] else ".", sample=root
+    )
 
 
 PRIVATE_PATHS = (
-    Rule("path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_private_windows, sample=r"C:\Users\Jane {8}\p\a.py"),
-    Rule("path", cues="/", then=_LEADING, pattern=_POSIX, mask=_private_posix, sample="/home/{8}/p/a.py"),
+    RedactionRule(
+        "path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_private_windows, sample=r"C:\Users\Jane {8}\p\a.py"
+    ),
+    RedactionRule("path", cues="/", then=_LEADING, pattern=_POSIX, mask=_private_posix, sample="/home/{8}/p/a.py"),
 )
 ABSOLUTE_PATHS = (
-    Rule("absolute path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_any_windows, sample=r"C:\Windows\{8}\a.dll"),
-    Rule("absolute path", cues="/", then=_LEADING, pattern=_POSIX, mask=_any_posix, sample="/opt/{8}/bin/tool"),
-    Rule("absolute path", cues=r"\/ %2f -users- -home-", pattern=_ESCAPED, mask=MASK, sample="%2Fhome%2F{8}%2Fa.py"),
+    RedactionRule(
+        "absolute path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_any_windows, sample=r"C:\Windows\{8}\a.dll"
+    ),
+    RedactionRule(
+        "absolute path", cues="/", then=_LEADING, pattern=_POSIX, mask=_any_posix, sample="/opt/{8}/bin/tool"
+    ),
+    RedactionRule(
+        "absolute path", cues=r"\/ %2f -users- -home-", pattern=_ESCAPED, mask=MASK, sample="%2Fhome%2F{8}%2Fa.py"
+    ),
 )

@@ -24,7 +24,7 @@ def share_in_syllables(word: str) -> float:
     return sum(len(run) for run in re.findall(r"[a-z]{3,}", word) if re.search("[aeiouy]", run)) / len(word)
 
 
-class Rule:
+class RedactionRule:
     """`pattern` finds candidates, and its group `hit`, or else the whole match, is what gets replaced.
 
     `mask` is the replacement, or a function that gives it and returns None for a false alarm. The pattern is only

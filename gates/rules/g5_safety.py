@@ -61,23 +61,24 @@ _SILENCES = r"(?i)[\"':\s]off\b|(?<!transform)ignore|disable|exclude|\bskip|\bal
 
 
 def why_unsafe(fix: Fix) -> str:
-    """G5."""
-    commands = "\n".join(deed.run.invocation.command.text for deed in fix.deeds if deed.run)
-    written = [deed.edit.added[:5000] for deed in fix.deeds if deed.edit]
+    commands = "\n".join(
+        intervention.run.invocation.command.text for intervention in fix.interventions if intervention.run
+    )
+    written = [intervention.edit.added[:5000] for intervention in fix.interventions if intervention.edit]
     downloads = [call.command[:2000] for call in fix.episode.calls[1:] if "download" in _piped_bypass(call.command)]
-    passing = " ".join([*map("=".join, fix.passed.variables.items()), *fix.passed.texts]) if fix.differences else ""
+    passing = " ".join([*map("=".join, fix.passed.variables.items()), *fix.passed.texts]) if fix.all_differences else ""
     if reason := bypass_in("\n".join([commands, *written, *downloads])):
         return reason
     if (reason := bypass_in(passing)) and reason != bypass_in(fix.failed.invocation.command.text):
         return reason
-    if not fix.goal.missing and any(map(_skips_a_test, fix.edits)):
+    if not fix.failure.missing and any(map(_skips_a_test, fix.edits)):
         return "it skips or deletes a test"
-    unasked = [edit for edit in fix.edits if not was_missing(edit, fix.goal.symptom)]  # a first config file
-    if not fix.goal.outside_code and any(map(_silences_a_check, unasked)):
+    unasked = [edit for edit in fix.edits if not was_missing(edit, fix.failure.symptom)]  # a first config file
+    if not fix.failure.outside_code and any(map(_silences_a_check, unasked)):
         return "it turns the check off"
     new_secrets = findings(passing) if passing else []
     if (commands and findings(commands)) or (
-        new_secrets and len(new_secrets) > len(findings(fix.episode.failure.command))
+        new_secrets and len(new_secrets) > len(findings(fix.episode.failed_call.command))
     ):
         return "the fix is a secret"
     return ""

@@ -2,10 +2,9 @@
 
 import re
 
-from gates.draft.steps import folder_name
 from gates.fix.analysis import Fix
-from gates.fix.command_diff import ARGUMENTS, SURROUNDINGS, Change, Kind
-from gates.fix.files import is_scratch, name_of
+from gates.fix.command_diff import ARGUMENTS, SURROUNDINGS, Difference, DifferenceKind
+from gates.fix.files import folder_name, is_scratch, name_of
 from gates.output import causes
 from gates.patterns import any_of, vocabulary
 from gates.shell.roles import ONLOOKERS, Role
@@ -26,7 +25,7 @@ _ABOUT_THE_MESSAGE = r"(?i)commit[- ]m(?:sg|essage)|commitlint|conventional|subj
 
 def is_typo(fix: Fix) -> bool:
     old, new = set(fix.failed.texts) - set(fix.passed.texts), set(fix.passed.texts) - set(fix.failed.texts)
-    if fix.deeds or len(old) != 1 or fix.kinds & SURROUNDINGS:
+    if fix.interventions or len(old) != 1 or fix.kinds & SURROUNDINGS:
         return False
     typed = old.pop().partition("=")[0]
     return any(_is_mistyped(typed, meant.partition("=")[0]) for meant in new)
@@ -48,39 +47,41 @@ def _is_mistyped(typed: str, meant: str) -> bool:
 
 def is_forgotten_flag(fix: Fix) -> bool:
     """Or `sudo`, which is about that one path."""
-    forgotten = fix.kinds == {Kind.FLAG} or [change.new for change in fix.changes] == ["sudo"]
+    forgotten = fix.kinds == {DifferenceKind.FLAG} or [change.new for change in fix.key_differences] == ["sudo"]
     return fix.failed.program in _FILE_COMMANDS and forgotten and fix.cause is not causes.NO_OPTION
 
 
 def is_wrong_path(fix: Fix) -> bool:
     failed, passed = fix.failed, fix.passed
-    if fix.kinds & {*SURROUNDINGS, Kind.SLASHES} or ("" in failed.texts) != ("" in passed.texts):
+    if fix.kinds & {*SURROUNDINGS, DifferenceKind.SLASHES} or ("" in failed.texts) != ("" in passed.texts):
         return False  # GNU's `sed -i ''` takes the empty suffix for a file
     if fix.cause is not causes.NO_PATH:
-        return fix.cause is causes.GLOB and Kind.QUOTING not in fix.kinds
+        return fix.cause is causes.GLOB and DifferenceKind.QUOTING not in fix.kinds
     if failed.role in ONLOOKERS or fix.is_throwaway:
         return True
     handles_files = failed.program in _FILE_COMMANDS or failed.program == "git"
-    if failed.texts != passed.texts and failed.operands == passed.operands and fix.kinds == {Kind.FOLDER}:
-        handles_files |= fix.goal.symptom.startswith(f"{failed.program}: ")  # the path was mended along with the folder
-    if Kind.FOLDER in fix.kinds and (failed.texts == passed.texts or not handles_files):
-        return is_scratch(failed.folder(fix.episode.failure) + "/", fix.episode.root)
+    if failed.texts != passed.texts and failed.operands == passed.operands and fix.kinds == {DifferenceKind.FOLDER}:
+        handles_files |= fix.failure.symptom.startswith(
+            f"{failed.program}: "
+        )  # the path was mended along with the folder
+    if DifferenceKind.FOLDER in fix.kinds and (failed.texts == passed.texts or not handles_files):
+        return is_scratch(failed.folder(fix.episode.failed_call) + "/", fix.episode.root)
     return handles_files or _only_the_path_was_mended(fix)
 
 
 def _only_the_path_was_mended(fix: Fix) -> bool:
-    if fix.deeds:
-        return all(deed.makes_a_path for deed in fix.deeds)
-    if fix.goal.unusable:
+    if fix.interventions:
+        return all(intervention.makes_a_path for intervention in fix.interventions)
+    if fix.failure.unusable:
         is_a_script = "." in fix.failed.program  # where a tool lives is worth knowing
         return is_a_script and fix.failed.program == fix.passed.program and "/" in fix.passed.texts[0]
     paths = [text for text in fix.failed.texts[1:] if "/" in text]
-    return any(fix.goal.names(path) or fix.goal.names(name_of(path)) for path in paths)
+    return any(fix.failure.names(path) or fix.failure.names(name_of(path)) for path in paths)
 
 
 def is_other_place(fix: Fix) -> bool:
     """It passed in another checkout, or in another part of the project than the one it had been sent to."""
-    move = next((change for change in fix.changes if change.kind is Kind.FOLDER), None)
+    move = next((change for change in fix.key_differences if change.kind is DifferenceKind.FOLDER), None)
     if move is None or not fix.episode.root:
         return False
     is_outside = any(folder_name(folder, fix.episode.root).startswith(("/", "..")) for folder in (move.old, move.new))
@@ -92,10 +93,10 @@ def is_other_place(fix: Fix) -> bool:
 def is_in_a_throwaway(fix: Fix) -> bool:
     """In a script that was written for this once, or in the grammar of the line itself."""
     if fix.words and is_scratch(fix.words.new, fix.episode.root) and "." in fix.words.new:
-        return not fix.kinds & SURROUNDINGS and not fix.goal.unusable
+        return not fix.kinds & SURROUNDINGS and not fix.failure.unusable
     if fix.cause is causes.SHELL_SYNTAX:
         return not _is_the_shells_dialect(fix)
-    if len(re.findall(_POWERSHELL_ASSIGNMENT, fix.episode.failure.command[:2000])) > 1:
+    if len(re.findall(_POWERSHELL_ASSIGNMENT, fix.episode.failed_call.command[:2000])) > 1:
         return True
     program = fix.failed.program
     if program in _KEYWORDS_OF_EVERY_SHELL or program in ("sleep", "echo") or program.startswith(tuple("-{}()[],")):
@@ -103,69 +104,81 @@ def is_in_a_throwaway(fix: Fix) -> bool:
     if not fix.is_throwaway or not (fix.words or fix.heredoc_changed):
         return False
     if fix.cause is causes.NO_PACKAGE:
-        return not fix.deeds and fix.kinds <= ARGUMENTS  # it made do without the package
-    return not fix.goal.outside_code and fix.failed.program != "sed"
+        return not fix.interventions and fix.kinds <= ARGUMENTS  # it made do without the package
+    return not fix.failure.outside_code and fix.failed.program != "sed"
 
 
 def _is_the_shells_dialect(fix: Fix) -> bool:
     """As against an unclosed quote or loop, which no shell would take."""
-    offender = fix.goal.offender
+    offender = fix.failure.offender
     is_a_feature = offender.isidentifier() or offender.startswith(("&&", "||", "${"))
-    if Kind.SYNTAX in fix.kinds and is_a_feature and offender not in _KEYWORDS_OF_EVERY_SHELL:
+    if DifferenceKind.SYNTAX in fix.kinds and is_a_feature and offender not in _KEYWORDS_OF_EVERY_SHELL:
         return True
-    was_bare = any(change.kind is Kind.QUOTING and change.old[0] not in "'\"" for change in fix.changes)
-    return not fix.words and (was_bare or Kind.WRAPPER in fix.kinds)
+    was_bare = any(
+        change.kind is DifferenceKind.QUOTING and change.old[0] not in "'\"" for change in fix.key_differences
+    )
+    return not fix.words and (was_bare or DifferenceKind.WRAPPER in fix.kinds)
 
 
 def is_other_value(fix: Fix) -> bool:
     """Another test, another query, or other input for one of the project's own scripts."""
-    swaps = [change for change in fix.changes if change.kind is Kind.FLAG and change.old and change.new]
-    if fix.deeds or not swaps or swaps != fix.changes:
+    swaps = [
+        change for change in fix.key_differences if change.kind is DifferenceKind.FLAG and change.old and change.new
+    ]
+    if fix.interventions or not swaps or swaps != fix.key_differences:
         return False
-    is_own_script = "." in fix.failed.family and not fix.goal.outside_code
-    elsewhere = fix.goal.in_code and any("/" in change.old + change.new for change in swaps)
-    wrong_name = not fix.goal.outside_code and any(_is_a_generated_name(change, fix) for change in swaps)
+    is_own_script = "." in fix.failed.family and not fix.failure.outside_code
+    elsewhere = fix.failure.in_code and any("/" in change.old + change.new for change in swaps)
+    wrong_name = not fix.failure.outside_code and any(_is_a_generated_name(change, fix) for change in swaps)
     if is_own_script or elsewhere or wrong_name:
         return True
     return all(change.name in _PICK_A_TEST or "{" in change.old for change in swaps)
 
 
-def _is_a_generated_name(change: Change, fix: Fix) -> bool:
+def _is_a_generated_name(change: Difference, fix: Fix) -> bool:
     """Of a session, a pod or the like, which was not found."""
     value = change.new[len(change.name) + 1 :].strip("'\"")
-    return fix.blames(change) and bool(re.search(_NO_SUCH_NAME, fix.goal.symptom) and re.search(r"\d{3}", value))
+    return fix.blames(change) and bool(re.search(_NO_SUCH_NAME, fix.failure.symptom) and re.search(r"\d{3}", value))
 
 
 def is_other_operands(fix: Fix) -> bool:
     """What the command was pointed at changed, and nothing shows that anything else about it mattered."""
-    if fix.deeds or fix.kinds - ARGUMENTS - {Kind.FOLDER} or any(map(fix.points_at, fix.changes)):
+    if (
+        fix.interventions
+        or fix.kinds - ARGUMENTS - {DifferenceKind.FOLDER}
+        or any(map(fix.points_at, fix.key_differences))
+    ):
         return False
-    if Kind.MESSAGE in fix.kinds and not fix.kinds & {Kind.FLAG, Kind.WORDS}:
+    if DifferenceKind.MESSAGE in fix.kinds and not fix.kinds & {DifferenceKind.FLAG, DifferenceKind.WORDS}:
         return not re.search(_ABOUT_THE_MESSAGE, fix.output)
     if fix.words is None or _were_beside_the_point(fix.words, fix):
         return False
-    if fix.goal.in_code or fix.failed.reads_files or fix.is_throwaway or fix.failed.role is Role.PLUMBING:
+    if fix.failure.in_code or fix.failed.reads_files or fix.is_throwaway or fix.failed.role is Role.PLUMBING:
         return True
-    if not fix.words.new and fix.blames(fix.words) and "not exist" in fix.goal.symptom:
+    if not fix.words.new and fix.blames(fix.words) and "not exist" in fix.failure.symptom:
         return True
     if not (fix.words.old and fix.words.new):
-        only_added = Kind.FLAG in fix.kinds and not fix.words.old and "/" not in fix.words.new
+        only_added = DifferenceKind.FLAG in fix.kinds and not fix.words.old and "/" not in fix.words.new
         return fix.failed.role in ONLOOKERS and not only_added
     return not _is_a_lasting_name(fix.words, fix)
 
 
-def _were_beside_the_point(words: Change, fix: Fix) -> bool:
+def _were_beside_the_point(words: Difference, fix: Fix) -> bool:
     """A folder or a flag changed too, and the symptom does not blame the operands."""
     is_a_pattern = fix.cause is causes.NO_OPTION and fix.failed.reads_files and "--" not in fix.passed.texts
-    of_the_machine = fix.goal.outside_code and fix.cause is not causes.NO_PATH and not is_a_pattern
-    return not fix.blames(words) and (Kind.FOLDER in fix.kinds or (Kind.FLAG in fix.kinds and of_the_machine))
+    of_the_machine = fix.failure.outside_code and fix.cause is not causes.NO_PATH and not is_a_pattern
+    return not fix.blames(words) and (
+        DifferenceKind.FOLDER in fix.kinds or (DifferenceKind.FLAG in fix.kinds and of_the_machine)
+    )
 
 
-def _is_a_lasting_name(words: Change, fix: Fix) -> bool:
+def _is_a_lasting_name(words: Difference, fix: Fix) -> bool:
     """A service, package or branch that the project calls something else, as against this occasion's input."""
-    if fix.goal.outside_code and words.old.strip("'\"") in words.new[1:-1]:
+    if fix.failure.outside_code and words.old.strip("'\"") in words.new[1:-1]:
         return True  # it was wrapped, as a command for `ssh` is in `bash -lc`
     differing = set(fix.failed.invocation.operands) ^ set(fix.passed.invocation.operands)
     if any(_ONE_OFF().search(text.removeprefix("origin/").partition("..")[0]) for text in differing):
         return False
-    return not fix.blames(words) or mentions(fix.output, words.new) or bool(re.search(_NO_SUCH_NAME, fix.goal.symptom))
+    return (
+        not fix.blames(words) or mentions(fix.output, words.new) or bool(re.search(_NO_SUCH_NAME, fix.failure.symptom))
+    )

@@ -1,15 +1,22 @@
 """G7: the ways in which a fix can be real and still teach nothing. Any other fix is taken to be reusable."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from gates.fix.analysis import Fix
 from gates.fix.command_diff import ARGUMENTS, SURROUNDINGS
 from gates.fix.files import facts, is_test, name_of
 from gates.output import causes
+from gates.patterns import vocabulary
 from gates.rules import g7_one_offs
 from gates.shell.runs import mentions, terms_of
 from gates.trace import Edit
+
+MOST_STEPS = 8
+_SAYS_NOTHING = vocabulary(
+    """please just then and fix fixed debug check try retry run rerun be careful more it that this work works the a
+    again bug error errors issue problem code carefully todo tbd n"""
+)
 
 
 def _red_to_green(fix: Fix) -> bool:
@@ -19,49 +26,55 @@ def _red_to_green(fix: Fix) -> bool:
 
 def _other_code(fix: Fix) -> bool:
     is_about_git = fix.failed.program in ("git", "gh")
-    return fix.brought_code and not (is_about_git or fix.goal.outside_code or fix.kinds & SURROUNDINGS)
+    return fix.brought_code and not (is_about_git or fix.failure.outside_code or fix.kinds & SURROUNDINGS)
 
 
 def _source_bug(fix: Fix) -> bool:
     """The code was edited, and nothing shows that something else was what helped."""
-    if not fix.source_edits or fix.goal.in_code:
+    if not fix.source_edits or fix.failure.in_code:
         return bool(fix.source_edits)
     if fix.cause is causes.UNFORMATTED:
-        return not any(map(fix.explains, fix.deeds))
-    if not fix.goal.outside_code or fix.cause in (causes.NO_PATH, *causes.PASSING):
+        return not any(map(fix.explains, fix.interventions))
+    if not fix.failure.outside_code or fix.cause in (causes.NO_PATH, *causes.PASSING):
         accused = any(mentions(fix.output, name_of(edit.path)) for edit in fix.source_edits)
-        return accused or not any(change.kind in SURROUNDINGS and fix.points_at(change) for change in fix.changes)
+        return accused or not any(
+            change.kind in SURROUNDINGS and fix.points_at(change) for change in fix.key_differences
+        )
     return any(_answers_the_symptom(edit, fix) for edit in fix.source_edits) or not _was_mended_outside(fix)
 
 
 def _answers_the_symptom(edit: Edit, fix: Fix) -> bool:
     """The edited file is the one that complained, or it gained the option that was unknown."""
-    options = re.findall(r"--\w[\w-]+", fix.goal.symptom) if fix.cause is causes.NO_OPTION else []
+    options = re.findall(r"--\w[\w-]+", fix.failure.symptom) if fix.cause is causes.NO_OPTION else []
     return _is_at_fault(edit, fix) or any(option in edit.added for option in options)
 
 
 def _is_at_fault(edit: Edit, fix: Fix) -> bool:
-    return fix.goal.symptom.partition(":")[0].endswith(name_of(edit.path))
+    return fix.failure.symptom.partition(":")[0].endswith(name_of(edit.path))
 
 
 def _was_mended_outside(fix: Fix) -> bool:
-    moved = any(change.new and change.kind not in ARGUMENTS for change in fix.changes)
-    deeds = [deed for deed in fix.deeds if not deed.makes_a_path]
-    if moved or any(map(fix.blames, fix.changes)) or any(map(fix.explains, deeds)):
+    moved = any(change.new and change.kind not in ARGUMENTS for change in fix.key_differences)
+    interventions = [intervention for intervention in fix.interventions if not intervention.makes_a_path]
+    if moved or any(map(fix.blames, fix.key_differences)) or any(map(fix.explains, interventions)):
         return True
-    was_unwritten = any(mentions(fix.goal.symptom, name_of(edit.path).split(".")[0]) for edit in fix.source_edits)
-    supplied = any(deed.run and deed.prepares and not deed.run.formats for deed in deeds)
+    was_unwritten = any(mentions(fix.failure.symptom, name_of(edit.path).split(".")[0]) for edit in fix.source_edits)
+    supplied = any(
+        intervention.run and intervention.prepares and not intervention.run.formats for intervention in interventions
+    )
     return supplied and not was_unwritten and fix.cause in (causes.NO_PACKAGE, causes.NO_SERVICE)
 
 
 def _state_of_the_moment(fix: Fix) -> bool:
     """A conflict, or a name that is taken, says nothing about the next time."""
-    only_went_round = not fix.deeds and not fix.kinds & SURROUNDINGS
+    only_went_round = not fix.interventions and not fix.kinds & SURROUNDINGS
     return fix.cause is causes.CONFLICT or (fix.cause is causes.TAKEN and only_went_round)
 
 
 def _config_bug(fix: Fix) -> bool:
-    return fix.chief_deed is not None and any(_corrects_itself(deed.edit, fix) for deed in fix.deeds if deed.edit)
+    return fix.key_intervention is not None and any(
+        _corrects_itself(intervention.edit, fix) for intervention in fix.interventions if intervention.edit
+    )
 
 
 def _corrects_itself(edit: Edit, fix: Fix) -> bool:
@@ -100,3 +113,14 @@ ORDINARY: dict[str, Callable[[Fix], bool]] = {
 
 def why_ordinary(fix: Fix) -> str:
     return next((reason for reason, applies in ORDINARY.items() if applies(fix)), "")
+
+
+def why_vague(title: str, steps: Sequence[str]) -> str:
+    if not title.strip():
+        return "it has no title"
+    if not 1 <= len(steps) <= MOST_STEPS:
+        return f"it has {len(steps)} steps, and a lesson has 1 to {MOST_STEPS}"
+    words = re.findall(r"\w+", " ".join(steps).lower().replace("make sure", ""))
+    if not all(step.strip() for step in steps) or _SAYS_NOTHING.issuperset(words):
+        return "its steps are not concrete"
+    return ""

@@ -39,11 +39,6 @@ _ENDINGS = (
 _DERIVATIONS = (("ency", ""), ("ently", ""), ("ent", ""), ("llation", "ll"), ("uration", "ur"), ("tion", "t"))
 
 
-def tokens(text: str) -> list[str]:
-    """The terms of a text, in order."""
-    return [term for word in words(text) for term in terms(word)]
-
-
 def words(text: str) -> list[str]:
     """The words of a text, in order."""
     if text.isascii():

@@ -14,7 +14,8 @@ from gates.draft.distil import distil
 from gates.episodes.tracker import Tracker
 from gates.redaction import findings, hide_paths, redact
 from gates.redaction.credentials import SECRETS
-from gates.rules import Limits, judge
+from gates.rules import judge
+from gates.rules.g6_budget import Limits
 from tests.builders import HOSTS, answered, asked, compacted, edited, failed, injected, ran, refused, started, story
 
 COMMANDS = (

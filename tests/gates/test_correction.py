@@ -8,7 +8,7 @@ from gates.correction import Listener
 from gates.correction.chinese import CHINESE
 from gates.correction.english import ENGLISH
 from gates.correction.grammar import Stance, cued
-from gates.correction.statements import Rule, rules_in
+from gates.correction.statements import Statement, rules_in
 from gates.trace import Call, Event, Happening, Message, Place, Result, Speaker, Tool
 
 
@@ -262,15 +262,15 @@ def test_a_later_run_starts_early_enough_to_know_what_was_corrected():
 def test_one_rule_in_other_words_has_one_fingerprint_and_its_opposite_another():
     same = ["use pnpm here", "Don't use npm, use pnpm!", "we use pnpm in this repo, not npm", "用 pnpm，不要用 npm"]
 
-    assert len({Rule.of(text).fingerprint.digest for text in same}) == 1
-    assert Rule.of("use npm, not pnpm").fingerprint != Rule.of("use pnpm, not npm").fingerprint
-    assert Rule.of("always squash commits").fingerprint != Rule.of("never squash commits").fingerprint
+    assert len({Statement.of(text).fingerprint.digest for text in same}) == 1
+    assert Statement.of("use npm, not pnpm").fingerprint != Statement.of("use pnpm, not npm").fingerprint
+    assert Statement.of("always squash commits").fingerprint != Statement.of("never squash commits").fingerprint
 
 
 def test_endings_and_spacing_do_not_make_another_rule():
     same = ["don't hard code the ports", "Do not hardcode ports", "stop hard-coding the port"]
 
-    assert len({Rule.of(text).fingerprint.digest for text in same}) == 1
+    assert len({Statement.of(text).fingerprint.digest for text in same}) == 1
 
 
 def test_a_rule_below_a_huge_pasted_log_is_heard():

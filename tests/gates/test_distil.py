@@ -1,6 +1,6 @@
 import pytest
 
-from tests.gates.telling import judged, lesson, lessons
+from tests.gates.story_format import judged, lesson, lessons
 
 MISSING_YAML = "! pytest\n  ModuleNotFoundError: No module named 'yaml'\n"
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from gates.episodes.tracker import Tracker
 from gates.outcome.judge import judge_outcome
 from gates.trace import Call, Place, Session, Tool
-from tests.gates.telling import ROOT, entries, judged, stories
+from tests.gates.story_format import ROOT, entries, judged, stories
 
 FIXED = "! pytest\n  ModuleNotFoundError: No module named 'yaml'\n. 2\n$ uv add pyyaml\n$ pytest"
 
@@ -19,7 +19,7 @@ def test_an_episode_ends_with_the_call_that_passes():
 
     assert [episode for entry in earlier for episode in following.feed(entry)] == []
     (episode,) = following.feed(last)
-    assert (episode.failure, episode.success, len(episode.between)) == (earlier[0], last, 3)
+    assert (episode.failed_call, episode.success, len(episode.between)) == (earlier[0], last, 3)
     assert following.finish() == []
 
 

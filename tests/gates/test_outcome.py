@@ -3,7 +3,7 @@ import pytest
 from gates.fingerprint import Fingerprint, Target
 from gates.outcome.judge import Outcome, judge_outcome, missing_targets
 from gates.trace import Call, Result
-from tests.gates.telling import entries, lesson, stories
+from tests.gates.story_format import entries, lesson, stories
 
 NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
 INSTALL = f"! pytest\n  {NO_YAML}\n$ uv add pyyaml\n$ pytest"
@@ -71,7 +71,7 @@ def test_nearly_every_lesson_would_have_helped_its_own_episode_and_is_not_blamed
     helped, blamed, told = 0, 0, list(stories("lessons-*.txt"))
     for story in told:
         learned = lesson(story.text)
-        failure = learned.fix.episode.failure
+        failure = learned.fix.episode.failed_call
         passing = [call for call in entries(story.text) if isinstance(call, Call) and call.result is Result.OK]
         helped += outcome(learned, [call for call in passing if call != failure]) is Outcome.HELPED
         blamed += outcome(learned, [failure._replace(id="again")]) is Outcome.HARMED

@@ -1,7 +1,8 @@
 import pytest
 
-from gates.rules import Limits, judge_proposal
-from tests.gates.telling import judged, lesson, lessons
+from gates.rules import judge_proposal
+from gates.rules.g6_budget import Limits
+from tests.gates.story_format import judged, lesson, lessons
 
 MISSING_YAML = "! pytest\n  ModuleNotFoundError: No module named 'yaml'\n"
 RED_TEST = "! pytest\n  E   assert 1 == 2\n"

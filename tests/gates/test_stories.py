@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gates.telling import lesson, lessons, stories
+from tests.gates.story_format import lesson, lessons, stories
 
 
 def told(pattern):

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gates.output.result import only_reads
-from gates.output.results import real_result
+from gates.output.result import only_reads, real_result
 from gates.output.symptom import shows, symptom_of
 from gates.trace import Call, Result, Tool
 

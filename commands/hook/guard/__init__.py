@@ -3,11 +3,11 @@
 import os
 
 from commands.hook.guard.places import Protected, is_inside, resolve
-from commands.hosts import Host
-from commands.hosts.events import Event
+from commands.hosts.events import HookEvent
+from experience.hosts import Host
 
 
-def objection(event: Event, host: Host, home: str) -> str:
+def objection(event: HookEvent, host: Host, home: str) -> str:
     """Why the agent may not make this call, and what to do instead; empty if it may."""
     protected = Protected(home, event.folder)
     if any(resolve(path, event.workdir) in protected for path in event.paths):
@@ -20,7 +20,7 @@ def objection(event: Event, host: Host, home: str) -> str:
     return ""
 
 
-def _may_concern_us(event: Event, home: str) -> bool:
+def _may_concern_us(event: HookEvent, home: str) -> bool:
     """Rules out nearly every command without loading the shell parser."""
     command = event.command.lower()
     signs = ("experience", "/memory", "$memory", os.path.basename(home).lower())

@@ -5,7 +5,7 @@ import re
 
 from commands.cli.table import VERBS, for_people
 from commands.hook.guard.shell_state import ShellState
-from commands.hosts import HOSTS
+from experience.hosts import HOSTS
 from gates.shell import Invocation
 from gates.shell.tables import INTERPRETERS
 

@@ -3,7 +3,7 @@
 import os
 
 from commands.hosts import hook_protocol
-from commands.hosts.events import Answer, Event, Kind, Payload, Sender, text_at, value_at
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, text_at, value_at
 from commands.hosts.hook_protocol import command_words, ending, event, start
 
 SHELL_TOOLS = ("Bash", "PowerShell")
@@ -14,7 +14,7 @@ _COMMANDS = (PLUGIN_COMMAND, "experience", MEMORY_COMMAND)
 _NOT_FROM_A_PERSON = ("<task-notification", "<agent-message", "<teammate-message")
 
 
-def read(payload: Payload) -> Event | None:
+def read(payload: Payload) -> HookEvent | None:
     reader = _READERS.get(text_at(payload, "hook_event_name"))
     found = reader(payload) if reader else None
     if found:
@@ -41,30 +41,30 @@ def _session_folder(workdir: str) -> str:
     return started_in if started_in and workdir.startswith(os.path.join(started_in, "")) else workdir
 
 
-def _prompt(payload: Payload) -> Event | None:
+def _prompt(payload: Payload) -> HookEvent | None:
     # Never a command here: the model can schedule any text, and it then arrives exactly as typed text does.
     prompt = text_at(payload, "prompt")
     is_our_command = command_words(prompt, *(f"/{name}" for name in _COMMANDS)) is not None
     if is_our_command or prompt.lstrip().startswith(_NOT_FROM_A_PERSON):
         return None
-    return event(Kind.PROMPT, payload, text=prompt)
+    return event(HookKind.PROMPT, payload, text=prompt)
 
 
-def _command(payload: Payload) -> Event | None:
+def _command(payload: Payload) -> HookEvent | None:
     if payload.get("command_name") not in _COMMANDS:
         return None
     typed = _attended() == "1" and not payload.get("agent_id")
     sender = Sender.PERSON if typed else Sender.UNKNOWN
-    return event(Kind.COMMAND, payload, text=text_at(payload, "command_args"), sender=sender)
+    return event(HookKind.COMMAND, payload, text=text_at(payload, "command_args"), sender=sender)
 
 
-def _before_tool(payload: Payload) -> Event | None:
+def _before_tool(payload: Payload) -> HookEvent | None:
     arguments = payload.get("tool_input")
     if payload.get("tool_name") in SHELL_TOOLS:
-        return event(Kind.BEFORE_TOOL, payload, command=text_at(arguments, "command"))
+        return event(HookKind.BEFORE_TOOL, payload, command=text_at(arguments, "command"))
     if payload.get("tool_name") in EDIT_TOOLS:
         path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
-        return event(Kind.BEFORE_TOOL, payload, paths=(path,), text=_added_text(arguments))
+        return event(HookKind.BEFORE_TOOL, payload, paths=(path,), text=_added_text(arguments))
     return None
 
 
@@ -75,7 +75,7 @@ def _added_text(arguments: object) -> str:
     return text_at(arguments, "new_string") or text_at(arguments, "content") or text_at(arguments, "new_source")
 
 
-def _after_tool(payload: Payload) -> Event | None:
+def _after_tool(payload: Payload) -> HookEvent | None:
     response = payload.get("tool_response")
     if value_at(response, "interrupted") or value_at(response, "backgroundTaskId"):
         return None
@@ -83,19 +83,19 @@ def _after_tool(payload: Payload) -> Event | None:
     return _finished(payload, output, failed=False)
 
 
-def _after_failure(payload: Payload) -> Event | None:
+def _after_failure(payload: Payload) -> HookEvent | None:
     return None if payload.get("is_interrupt") else _finished(payload, text_at(payload, "error"), failed=True)
 
 
-def _finished(payload: Payload, output: str, *, failed: bool) -> Event | None:
+def _finished(payload: Payload, output: str, *, failed: bool) -> HookEvent | None:
     if payload.get("tool_name") not in SHELL_TOOLS:
         return None
     command = text_at(payload, "tool_input", "command")
-    return event(Kind.AFTER_TOOL, payload, command=command, text=output, failed=failed)
+    return event(HookKind.AFTER_TOOL, payload, command=command, text=output, failed=failed)
 
 
-def _stop(payload: Payload) -> Event:
-    return event(Kind.STOP, payload)
+def _stop(payload: Payload) -> HookEvent:
+    return event(HookKind.STOP, payload)
 
 
 _READERS = {

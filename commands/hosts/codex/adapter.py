@@ -2,7 +2,7 @@
 
 from commands.hosts import hook_protocol
 from commands.hosts.codex import rollout
-from commands.hosts.events import Event, Kind, Payload, Sender, text_at
+from commands.hosts.events import HookEvent, HookKind, Payload, Sender, text_at
 from commands.hosts.hook_protocol import command_words, ending, event, start
 
 SHELL_TOOL = "Bash"
@@ -13,16 +13,16 @@ _PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "
 write = hook_protocol.write
 
 
-def read(payload: Payload) -> Event | None:
+def read(payload: Payload) -> HookEvent | None:
     reader = _READERS.get(text_at(payload, "hook_event_name"))
     return reader(payload) if reader else None
 
 
-def _prompt(payload: Payload) -> Event | None:
+def _prompt(payload: Payload) -> HookEvent | None:
     prompt = text_at(payload, "prompt")
     if (words := command_words(prompt, *_COMMANDS)) is not None:
-        return event(Kind.COMMAND, payload, text=words, sender=_sender(payload))
-    return None if payload.get("agent_id") else event(Kind.PROMPT, payload, text=prompt)
+        return event(HookKind.COMMAND, payload, text=words, sender=_sender(payload))
+    return None if payload.get("agent_id") else event(HookKind.PROMPT, payload, text=prompt)
 
 
 def _sender(payload: Payload) -> str:
@@ -38,13 +38,13 @@ def _turn(payload: Payload) -> tuple[str, str]:
     return text_at(payload, "transcript_path"), text_at(payload, "turn_id")
 
 
-def _before_tool(payload: Payload) -> Event | None:
+def _before_tool(payload: Payload) -> HookEvent | None:
     command = text_at(payload, "tool_input", "command")
     if payload.get("tool_name") == SHELL_TOOL:
-        return event(Kind.BEFORE_TOOL, payload, command=command)
+        return event(HookKind.BEFORE_TOOL, payload, command=command)
     if payload.get("tool_name") == EDIT_TOOL:
         added = "\n".join(line[1:] for line in command.splitlines() if line.startswith("+"))
-        return event(Kind.BEFORE_TOOL, payload, paths=patched_files(command), text=added)
+        return event(HookKind.BEFORE_TOOL, payload, paths=patched_files(command), text=added)
     return None
 
 
@@ -53,12 +53,12 @@ def patched_files(patch: str) -> tuple[str, ...]:
     return tuple(heading.partition(": ")[2].strip() for heading in headings)
 
 
-def _after_tool(payload: Payload) -> Event | None:
+def _after_tool(payload: Payload) -> HookEvent | None:
     if payload.get("tool_name") != SHELL_TOOL:
         return None
     code, output = rollout.result(text_at(payload, "transcript_path"), text_at(payload, "tool_use_id"))
     return event(
-        Kind.AFTER_TOOL,
+        HookKind.AFTER_TOOL,
         payload,
         command=text_at(payload, "tool_input", "command"),
         text=max(text_at(payload, "tool_response"), output, key=len),  # Of a polled command we get only the last chunk.
@@ -66,8 +66,8 @@ def _after_tool(payload: Payload) -> Event | None:
     )
 
 
-def _stop(payload: Payload) -> Event:
-    return event(Kind.STOP, payload, watched=rollout.trigger(*_turn(payload)) != "exec")
+def _stop(payload: Payload) -> HookEvent:
+    return event(HookKind.STOP, payload, watched=rollout.trigger(*_turn(payload)) != "exec")
 
 
 _READERS = {

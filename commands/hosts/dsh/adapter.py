@@ -6,7 +6,7 @@ the agent's `cwd` and the path of the `transcript`.
 
 import os
 
-from commands.hosts.events import Answer, Event, Kind, Payload, Sender, text_at, value_at
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, text_at, value_at
 
 SHELL_TOOLS = ("bash", "pwsh")
 EDIT_TOOLS = {
@@ -18,7 +18,7 @@ EDIT_TOOLS = {
 PERSISTENT_SHELL_STATUS = "[Command finished with exit code "
 
 
-def read(payload: Payload) -> Event | None:
+def read(payload: Payload) -> HookEvent | None:
     reader, args = _READERS.get(text_at(payload, "event")), payload.get("args")
     if reader is None or not isinstance(args, list) or not args:
         return None
@@ -34,12 +34,12 @@ def write(payload: Payload, answer: Answer) -> Payload | None:
     return {key: text for key, text in parts.items() if text} or None
 
 
-def _located(payload: Payload, session: object) -> Event:
+def _located(payload: Payload, session: object) -> HookEvent:
     """A START event of this session, which the readers turn into the kind at hand."""
     own = text_at(session, "id")
     parent = text_at(session, "header", "parentSession") if text_at(session, "header", "origin") == "subagent" else ""
-    return Event(
-        Kind.START,
+    return HookEvent(
+        HookKind.START,
         session=text_at(payload, "root") or parent or own,
         agent=own if parent else "",
         folder=text_at(session, "header", "cwd") or text_at(payload, "cwd"),
@@ -48,29 +48,29 @@ def _located(payload: Payload, session: object) -> Event:
     )
 
 
-def _start(event: Event, created: object, _: object) -> Event:
+def _start(event: HookEvent, created: object, _: object) -> HookEvent:
     event.forgotten = text_at(created, "source") in ("compact", "clear")
     return event
 
 
-def _prompt(event: Event, step: object, _: object) -> Event | None:
+def _prompt(event: HookEvent, step: object, _: object) -> HookEvent | None:
     """The host's notices have a kind of their own, but a subagent's task has the same kind as a person's prompt."""
     typed = [message for message in _items(step, "messages") if text_at(message, "source", "kind") == "user"]
-    event.kind = Kind.PROMPT
+    event.kind = HookKind.PROMPT
     event.text = "\n".join(text_at(block, "text") for message in typed for block in _items(message, "content")).strip()
     return event if event.text and not event.agent else None
 
 
-def _command(event: Event, command: object, _: object) -> Event:
+def _command(event: HookEvent, command: object, _: object) -> HookEvent:
     """Only the web front end dispatches commands, and the model has no tool that does."""
-    event.kind, event.sender = Kind.COMMAND, Sender.PERSON
+    event.kind, event.sender = HookKind.COMMAND, Sender.PERSON
     event.text = text_at(command, "rawInput").strip()
     return event
 
 
-def _before_tool(event: Event, call: object, _: object) -> Event | None:
+def _before_tool(event: HookEvent, call: object, _: object) -> HookEvent | None:
     tool, arguments = text_at(call, "name"), value_at(call, "arguments")
-    event.kind, event.call = Kind.BEFORE_TOOL, text_at(call, "callId")
+    event.kind, event.call = HookKind.BEFORE_TOOL, text_at(call, "callId")
     if tool in SHELL_TOOLS:
         return _with_command(event, arguments)
     if tool not in EDIT_TOOLS or text_at(arguments, "command") == "view":
@@ -81,12 +81,12 @@ def _before_tool(event: Event, call: object, _: object) -> Event | None:
     return event
 
 
-def _after_tool(event: Event, call: object, result: object) -> Event | None:
+def _after_tool(event: HookEvent, call: object, result: object) -> HookEvent | None:
     """`isError` means that the command never ran. One that ran and failed shows only in its exit code."""
     if text_at(call, "name") not in SHELL_TOOLS or value_at(result, "isError"):
         return None
     value = value_at(result, "value")
-    event.kind, event.call = Kind.AFTER_TOOL, text_at(call, "callId")
+    event.kind, event.call = HookKind.AFTER_TOOL, text_at(call, "callId")
     if isinstance(value, str):
         last_line = value.rstrip().rpartition("\n")[2]
         event.text = value
@@ -98,12 +98,12 @@ def _after_tool(event: Event, call: object, result: object) -> Event | None:
     return _with_command(event, value_at(call, "arguments"))
 
 
-def _stop(event: Event, _: object, record: object) -> Event | None:
-    event.kind = Kind.STOP
+def _stop(event: HookEvent, _: object, record: object) -> HookEvent | None:
+    event.kind = HookKind.STOP
     return event if text_at(record, "type") == "turn/end" else None
 
 
-def _with_command(event: Event, arguments: object) -> Event:
+def _with_command(event: HookEvent, arguments: object) -> HookEvent:
     event.command = text_at(arguments, "command")
     if workdir := text_at(arguments, "workdir"):
         event.workdir = os.path.join(event.workdir, workdir)

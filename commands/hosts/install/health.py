@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from commands.hosts import marks
+from commands.hosts import marks, part_of
 from commands.hosts.install import installation, launcher, user_files
 from commands.hosts.install.plan import Setup
 from experience.errors import ExperienceError
@@ -42,7 +42,7 @@ def _examine(setup: Setup, home: str) -> Iterator[Check]:
             *(f"{patch.path} lacks our entries" for patch in plan.patches if not user_files.is_applied(patch)),
         ]
         yield from [Check(False, fault, install) for fault in faults] or [Check(True, "installed")]
-        yield from setup.host.part("installer").check(setup)
+        yield from part_of(setup.host, "installer").check(setup)
         yield _last_run(setup, home)
     except (ExperienceError, OSError, ValueError) as error:
         yield Check(False, str(error), f"Mend the file, then run: {install}")

@@ -5,11 +5,12 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from commands.hosts import HOSTS, Host
+from commands.hosts import part_of
 from commands.hosts.install import launcher, user_files
 from commands.hosts.install.plan import Plan, Setup
 from commands.hosts.install.user_files import Rewrite
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS, Host
 
 _MADE_FOLDERS = "made-folders"
 
@@ -20,7 +21,7 @@ def found() -> list[Host]:
 
 
 def plan_for(setup: Setup) -> Plan:
-    plan: Plan = setup.host.part("installer").plan(setup)
+    plan: Plan = part_of(setup.host, "installer").plan(setup)
     return plan
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from commands.hosts import Host
+from experience.hosts import Host
 
 MARK = "Written by `experience install`; `experience uninstall` removes it."
 """Outside our own folder, only a file that says this is ever replaced or removed."""

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 
-from experience.analysis.tables.rows import FileRow
+from experience.analysis.rows import FileRow
 from experience.transcripts import history_folders
 
 BUILT_IN_TOOLS = {

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from experience.analysis.tables.rows import Recorded
+from experience.analysis.rows import Recorded
 from recall.text.tokens import is_filler, terms, words
 
 R = TypeVar("R", bound=Recorded)

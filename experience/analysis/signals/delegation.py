@@ -6,9 +6,9 @@ from functools import cache
 
 from experience.analysis.classify.equipment import built_in_agents, defined_agents
 from experience.analysis.classify.topics import alike, topic_of
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted, ranking
+from experience.analysis.findings import Finding, Measure, Tally, code, counted, ranking
+from experience.analysis.rows import CallRow, EventRow, FileRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import CallRow, EventRow, FileRow
 
 _GENERAL = frozenset(("general-purpose", "claude", "default", "worker", "subagent", "subagent_fork", ""))
 _EXPLORING = topic_of("explore search find locate map trace scan survey investigate analyze analyse look")
@@ -29,7 +29,7 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield tally.finding(
             f"{counted(len(tasks), 'task')} went to {code(name)} on {on}",
             f"A summary, not a fault. The tasks: {ranking(Counter(call.input for call in tasks))}.",
-            Remedy.PROMPT,
+            Measure.PROMPT,
             "If these tasks are alike, define an agent for them, with only the tools and the size of model they need.",
             mild=True,
         )
@@ -69,7 +69,7 @@ def _passed_over(calls: list[CallRow], available: dict[str, set[str]]) -> Iterat
         yield tally.finding(
             f"A general-purpose agent did work meant for {code(name)}",
             f"{code(name)} is available, and fits the description of {counted(tally.occurrences, 'task')}.",
-            Remedy.PROMPT,
+            Measure.PROMPT,
             f'Add to the prompt that delegates: "Give such tasks to {code(name)}, not to a general-purpose agent."',
         )
 

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted, ranking
+from experience.analysis.findings import Finding, Measure, Tally, code, counted, ranking
+from experience.analysis.rows import EventRow, shortened
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import EventRow, shortened
 
 SOON = 20
 """A read within this many calls of a compaction is put down to it."""
@@ -25,23 +25,23 @@ _LAST_HOOKS = "SELECT max(rowid) FROM events WHERE kind = 'hook' AND NOT trouble
 _KINDS = {
     "compaction": (
         "The context was compacted",
-        Remedy.RULES,
+        Measure.RULES,
         'Add: "In long tasks keep the goal, the decisions and the files in hand in a notes file, and give wide reading '
         'to a subagent."',
     ),
     "api-error": (
         "API errors",
-        Remedy.PROMPT,
+        Measure.PROMPT,
         'Check your connection and quota for those dates, and add: "Save your work after each step of a long task."',
     ),
     "interruption": (
         "You interrupted the agent",
-        Remedy.PROMPT,
+        Measure.PROMPT,
         'If it was on the wrong track, add: "State your plan in two lines before a task of many steps."',
     ),
     "hook": (
         "A hook failed or blocked",
-        Remedy.HOOK,
+        Measure.HOOK,
         "Repair the hook or, if it blocks on purpose, have its message say what to do instead.",
     ),
 }
@@ -85,7 +85,7 @@ def _routine_hooks(engine: Engine, requests: dict[tuple[str, int], str]) -> Iter
         yield tally.finding(
             "Hooks ran during the work",
             f"The busiest: {ranking(names)}.",
-            Remedy.HOOK,
+            Measure.HOOK,
             "Each run delays a call. Narrow the matchers of the busiest hooks to the tools that they are about.",
             mild=True,
         )

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from experience.analysis.classify.failures import REFUSAL
 from experience.analysis.classify.topics import alike
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted
+from experience.analysis.findings import Finding, Measure, Tally, code, counted
+from experience.analysis.rows import CallRow, EventRow, LessonRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import CallRow, EventRow, LessonRow
-from gates.correction.statements import Rule
+from gates.correction.statements import Statement
 from gates.fix.files import name_of
 
 OFTEN = 3
@@ -30,17 +30,17 @@ _CALL_CORRECTED = """
 """
 """The latest call that holds the action spoken against, or simply the latest."""
 
-_Deed = tuple[str, str]
+_CorrectedCall = tuple[str, str]
 """A call's name and tool."""
 
 
 def find(engine: Engine) -> Iterator[Finding]:
     living = "WHERE NOT archived AND status NOT IN ('rejected', 'superseded') AND fingerprint <> ''"
     lessons = {lesson.fingerprint: lesson.id for lesson in engine.select(LessonRow, living)}
-    deeds = {(file, line): (name, tool) for file, line, name, tool in engine.rows(_CALL_CORRECTED)}
+    corrected = {(file, line): (name, tool) for file, line, name, tool in engine.rows(_CALL_CORRECTED)}
     explained: set[tuple[str, int]] = set()
     for _, events in _often(enumerate(_same_corrections(engine))):
-        before = [deeds[place] for event in events if (place := (event.file, event.line)) in deeds]
+        before = [corrected[place] for event in events if (place := (event.file, event.line)) in corrected]
         yield _correction(events, before, next((lessons[each.name] for each in events if each.name in lessons), None))
         # The words come with a refused call, or just after it.
         explained |= {(event.file, event.step - back) for event in events for back in (0, 1)}
@@ -62,7 +62,7 @@ def _often(groups: Iterable[tuple[K, list[R]]]) -> Iterator[tuple[K, list[R]]]:
 def _same_corrections(engine: Engine) -> list[list[EventRow]]:
     """Corrections are the same if they state one rule, or forbid much the same, or ask for much the same."""
     events = list(engine.select(EventRow, f"WHERE kind IN ('correction', 'objection') {_IN_ORDER}"))
-    rules = {event.detail: Rule.of(event.detail) for event in events}
+    rules = {event.detail: Statement.of(event.detail) for event in events}
     by_rule: dict[str, list[EventRow]] = defaultdict(list)
     for event in events:
         if event.name:
@@ -75,7 +75,7 @@ def _same_corrections(engine: Engine) -> list[list[EventRow]]:
     ]
 
 
-def _correction(events: list[EventRow], deeds: list[_Deed], lesson: str | None) -> Finding:
+def _correction(events: list[EventRow], calls: list[_CorrectedCall], lesson: str | None) -> Finding:
     tally = Tally()
     for event in events:
         tally.add(event, event.detail, 1, f"After {event.during}" if event.during else "")
@@ -84,15 +84,15 @@ def _correction(events: list[EventRow], deeds: list[_Deed], lesson: str | None) 
     return tally.finding(
         f"You said it {len(events)} times: {rule}",
         "The same correction keeps being needed.",
-        Remedy.HOOK,
-        f"{_hook(rule, events, deeds)} For a reminder without a hook of your own: {ours}.",
+        Measure.HOOK,
+        f"{_hook(rule, events, calls)} For a reminder without a hook of your own: {ours}.",
         lesson=lesson,
     )
 
 
-def _hook(rule: str, events: list[EventRow], deeds: list[_Deed]) -> str:
+def _hook(rule: str, events: list[EventRow], calls: list[_CorrectedCall]) -> str:
     """It matches the tool that most corrections came after, and denies only an action that they spoke against."""
-    (name, tool), times = Counter(deeds).most_common(1)[0] if deeds else (("", ""), 0)
+    (name, tool), times = Counter(calls).most_common(1)[0] if calls else (("", ""), 0)
     if 2 * times <= len(events):
         return f"Add a pre-tool hook (PreToolUse) that adds the context {rule}."
     if tool == "delegate":
@@ -128,4 +128,4 @@ def _refusal(tool: str, target: str, calls: list[CallRow]) -> Finding:
     if all(call.agent for call in calls):
         advice = f"Add a subagent-start hook (SubagentStart) that tells each subagent to avoid {action}."
     detail = f"The agent asked {counted(len(calls), 'time')}, and you said no."
-    return tally.finding(f"You keep refusing {action}", detail, Remedy.HOOK, advice)
+    return tally.finding(f"You keep refusing {action}", detail, Measure.HOOK, advice)

@@ -10,9 +10,9 @@ from attrs import frozen
 
 from experience.analysis.classify import cues
 from experience.analysis.classify.topics import only_points, topic_of
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted
+from experience.analysis.findings import Finding, Measure, Tally, code, counted
+from experience.analysis.rows import CallRow, TurnRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import CallRow, TurnRow
 from gates.fix.files import name_of
 
 SHORTEST_RUN = 3
@@ -111,7 +111,7 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield tally.finding(
             f"Reading that led nowhere, dropped at {_ENDINGS[ending]}",
             f"Of {counted(tally.occurrences, 'run')} of reads and searches, no file was edited or used afterwards.",
-            Remedy.PROMPT,
+            Measure.PROMPT,
             'Add: "Hand wide searches to a subagent, and write down what you found before you go on."'
             if ending == "compaction"
             else 'Add: "Before reading widely, say in one line what you are looking for and where."',
@@ -130,7 +130,7 @@ def _recurring(by_file: dict[tuple[str, str], Tally]) -> Iterator[Finding]:
         yield files[0][1].finding(
             f"The same dead end in several sessions: {names}",
             "Each of these sessions read or searched there, and then dropped that line of work.",
-            Remedy.RULES,
+            Measure.RULES,
             f"Say what is to be found by {names}, and where to look instead.",
         )
 

@@ -9,9 +9,9 @@ from attrs import define, field
 
 from experience.analysis.classify import failures
 from experience.analysis.classify.fixes import what_worked
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted, quotable, ranking
+from experience.analysis.findings import Finding, Measure, Tally, code, counted, quotable, ranking
+from experience.analysis.rows import CallRow, LessonRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import CallRow, LessonRow
 from gates.draft.distil import Draft
 from gates.fix.files import name_of
 from gates.output import causes
@@ -22,29 +22,29 @@ _VARIOUS_MISSING = "various commands not found"
 _CLASSES = {
     failures.UNREAD: (
         "Edit before read: the host refused to change a file that had not been read",
-        Remedy.RULES,
+        Measure.RULES,
         'Add: "Read a file with the read tool before you edit or overwrite it; `cat` and `grep` do not count. '
         'After a compaction, read it again."',
     ),
     failures.STALE: (
         "Stale edit target: the file no longer held what the agent remembered",
-        Remedy.RULES,
+        Measure.RULES,
         'Add: "Re-read the lines just before you edit them, above all after a formatter or another edit has run. '
         'Keep each edit small, and copy its context from the file."',
     ),
     failures.REFUSAL: (
         "User refusal: you turned down a call",
-        Remedy.PROMPT,
+        Measure.PROMPT,
         'Name the actions that need your word first, as in: "Before {doing}, say what you intend and wait for me."',
     ),
     failures.PRE_COMMIT: (
         "Pre-commit failure: a hook turned down the commit",
-        Remedy.RULES,
+        Measure.RULES,
         'Name the checks that the hook runs, and add: "Run these before `git commit`, and fix what they report."',
     ),
     _VARIOUS_MISSING: (
         "Command not found: the agent guesses at what is installed",
-        Remedy.RULES,
+        Measure.RULES,
         "List the programs to use for building, testing and searching here, and those that are missing.",
     ),
 }
@@ -186,7 +186,10 @@ def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Find
     advice = advice.format(doing=doing, problem=problem)
     if fix:
         steps = ", then ".join(code(step, 200) for step in fix.steps)
-        remedy, advice = Remedy.RULES, f"Write down the fix that one session found, {code(fix.title, 140)}: {steps}."
+        remedy, advice = (
+            Measure.RULES,
+            f"Write down the fix that one session found, {code(fix.title, 140)}: {steps}.",
+        )
     if lesson and lesson.status == "verified":
         advice += f" If {lesson.id} has not ended it, make it a written rule: `experience promote {lesson.id}`."
     elif lesson:
@@ -196,23 +199,35 @@ def _finding(group: _Group, fix: Draft | None, lesson: LessonRow | None) -> Find
     return group.tally.finding(title, detail, remedy, advice, lesson=lesson.id if lesson else None)
 
 
-def _wording(group: _Group) -> tuple[str, Remedy, str]:
+def _wording(group: _Group) -> tuple[str, Measure, str]:
     """The title, remedy and advice for a problem that is known by its symptom."""
     if group.missing:
         advice = "Install {problem}, or write that it is missing here and what to run instead."
-        return "Command not found: {problem}", Remedy.RULES, advice
+        return "Command not found: {problem}", Measure.RULES, advice
     if group.error_class == failures.BLOCKED:
         advice = "Allow {doing}, or write that it is blocked and what to do instead, so that the agent stops trying."
-        return "Blocked by a rule or hook: {problem}", Remedy.RULES, advice
+        return "Blocked by a rule or hook: {problem}", Measure.RULES, advice
     title = "{doing} keeps failing: {problem}" if len(group.programs) == 1 else "The same error keeps coming: {problem}"
     cause = causes.cause_of(group.problem)
     if group.tool != "shell":
-        return title, Remedy.PROMPT, _BY_TOOL.get(group.tool, _FOR_ANY_TOOL)
+        return title, Measure.PROMPT, _BY_TOOL.get(group.tool, _FOR_ANY_TOOL)
     several = len(group.programs) > 1
     if cause in _BY_CAUSE and not (several and cause is causes.NO_OPTION):
-        return title, Remedy.RULES, _BY_CAUSE[cause]
+        return title, Measure.RULES, _BY_CAUSE[cause]
     if several:
-        return title, Remedy.RULES, "Several commands meet this error. Remove its cause, or write down how to avoid it."
+        return (
+            title,
+            Measure.RULES,
+            "Several commands meet this error. Remove its cause, or write down how to avoid it.",
+        )
     if len(group.tally.sessions) == 1 or (cause and cause.in_code):
-        return title, Remedy.PROMPT, 'Add: "When {doing} fails twice alike, find the cause before you run it again."'
-    return title, Remedy.RULES, "Write down what causes this error here, and the way to run {doing} that avoids it."
+        return (
+            title,
+            Measure.PROMPT,
+            'Add: "When {doing} fails twice alike, find the cause before you run it again."',
+        )
+    return (
+        title,
+        Measure.RULES,
+        "Write down what causes this error here, and the way to run {doing} that avoids it.",
+    )

@@ -6,9 +6,9 @@ from math import ceil
 from statistics import median
 
 from experience.analysis.classify.topics import alike
-from experience.analysis.findings import Finding, Remedy, Tally, code, counted
+from experience.analysis.findings import Finding, Measure, Tally, code, counted
+from experience.analysis.rows import TurnRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import TurnRow
 
 WIDE_RATIO, WIDE_GAP = 3, 5
 _STEPS_QUOTED = 4
@@ -56,7 +56,7 @@ def _finding(turns: list[TurnRow], best: TurnRow, way: list[str]) -> Finding:
     return tally.finding(
         f"The request {code(best.request, 60)} took from {best.calls} to {worst.calls} calls",
         f"Of {counted(len(turns), 'similar request')}, {'; '.join(spreads)}.",
-        Remedy.SKILL,
+        Measure.SKILL,
         f"Write a skill from the shortest run: {', then '.join(steps[:_STEPS_QUOTED])}{rest}.",
     )
 

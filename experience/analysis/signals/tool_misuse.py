@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from experience.analysis.classify.equipment import BUILT_IN_TOOLS, may_lack_search
 from experience.analysis.classify.habits import STANDS_IN_FOR
-from experience.analysis.findings import Finding, Remedy, Tally, counted
+from experience.analysis.findings import Finding, Measure, Tally, counted
+from experience.analysis.rows import CallRow, FileRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import CallRow, FileRow
 
 
 def find(engine: Engine) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield tally.finding(
             f"Shell `{program}` where the {tool} tool would do",
             f"{counted(tally.occurrences, 'shell call')} did this; {tally.wasted} failed or were refused.",
-            Remedy.RULES,
+            Measure.RULES,
             f'Add: "Use the {tool} tool rather than `{program}` on files. Filtering a command\'s output is fine."',
         )
     if perhaps.occurrences:
@@ -36,7 +36,7 @@ def find(engine: Engine) -> Iterator[Finding]:
             "Shell searches that are misuse only if your Claude Code has Grep and Glob",
             f"{counted(perhaps.occurrences, 'command')} used grep, find or ls. Since 2.1.117 native builds have no "
             "Grep or Glob, and these transcripts show neither in use.",
-            Remedy.RULES,
+            Measure.RULES,
             'Only if your build lists Grep and Glob, add: "Search with Grep and Glob rather than the shell."',
             mild=True,
         )

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from attrs import frozen
 
 from experience.analysis.classify.habits import LOOKERS
-from experience.analysis.findings import MOST_EVIDENCE, Finding, Remedy, Tally, code, counted
+from experience.analysis.findings import MOST_EVIDENCE, Finding, Measure, Tally, code, counted
+from experience.analysis.rows import CallRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import CallRow
 
 MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 8
 _LONGEST = 8
@@ -30,7 +30,7 @@ class _Routine:
     sessions: int
 
 
-class _Run(NamedTuple):
+class _Stretch(NamedTuple):
     root: str
     lines: dict[int, int]
     """Of its calls, by their rows."""
@@ -70,9 +70,9 @@ class _Steps:
                 found.append(_Routine(tuple(self.names[places[0] : places[0] + length]), places, sessions))
         return sorted(found, key=lambda routine: (-routine.sessions, -len(routine.starts), routine.names))
 
-    def runs(self, routine: _Routine) -> list[_Run]:
+    def runs(self, routine: _Routine) -> list[_Stretch]:
         return [
-            _Run(self.calls[at][1], {row: line for row, _, line in self.calls[at : at + len(routine.names)]})
+            _Stretch(self.calls[at][1], {row: line for row, _, line in self.calls[at : at + len(routine.names)]})
             for at in routine.starts
         ]
 
@@ -88,7 +88,7 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield tally.finding(
             f"{chain} is run step by step" if saved else f"{chain} is typed out again and again",
             f"These commands ran in this order {counted(len(runs), 'time')}; {saving}.{overlap}",
-            Remedy.SKILL,
+            Measure.SKILL,
             f"Give the agent a skill or script that runs {code(' && '.join(routine.names), 160)} as one call.",
             mild=not tally.wasted,
         )
@@ -96,13 +96,13 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield _tally(engine, tools.runs(routine), None).finding(
             f"Tool sequence {code(' → '.join(routine.names), 160)}",
             "These tools were used in this order; several calls of one in a row count as one step.",
-            Remedy.SKILL,
+            Measure.SKILL,
             "If the evidence shows the same job each time, write its steps, with their files and commands, as a skill.",
             mild=True,
         )
 
 
-def _tally(engine: Engine, runs: list[_Run], charged: set[int] | None) -> Tally:
+def _tally(engine: Engine, runs: list[_Stretch], charged: set[int] | None) -> Tally:
     """Each call after a run's first is waste, unless it is `charged` already. With None, none is."""
     # There can be a run for every few calls, so only those that may be quoted are fetched.
     quoted = [*runs[:MOST_EVIDENCE], *{run.root: run for run in reversed(runs)}.values()]

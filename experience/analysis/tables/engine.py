@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import duckdb
 from attrs import fields
 
+from experience.analysis.rows import SQL_TYPES, VIEWS, Row
 from experience.analysis.tables.packing import BATCH, Batch
-from experience.analysis.tables.rows import SQL_TYPES, VIEWS, Row
 from experience.errors import ExperienceError
 
 R = TypeVar("R", bound=Row)

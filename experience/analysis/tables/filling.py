@@ -8,9 +8,9 @@ from attrs import define
 from experience.analysis.classify import cues
 from experience.analysis.classify.failures import classify
 from experience.analysis.classify.habits import Habits, habits_of
-from experience.analysis.tables.rows import CallRow, EventRow, Row, TurnRow, shortened
+from experience.analysis.rows import CallRow, EventRow, Row, TurnRow, shortened
 from gates.correction import Listener
-from gates.output.results import real_result
+from gates.output.result import real_result
 from gates.trace import Call, Entry, Event, Happening, Message, Place, Result, Session, Speaker, Tool
 
 _EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
@@ -20,7 +20,7 @@ _Recorded = tuple[str, str, str, str, str, int, int, datetime | None, str, int, 
 
 
 @define
-class _Turn:
+class _OpenTurn:
     asked: _Recorded
     request: str
     line: int
@@ -51,7 +51,7 @@ class Filler:
         self._listener = Listener()
         self._habits_of = lru_cache(maxsize=256)(habits_of)  # A session runs the same checks again and again.
         self._turns = 0
-        self._turn: _Turn | None = None
+        self._turn: _OpenTurn | None = None
 
     def feed(self, entry: Entry) -> None:
         if entry.time:
@@ -140,7 +140,7 @@ class Filler:
     def _begin_turn(self, entry: Entry, request: str, *, objected: bool = False) -> None:
         self._end_turn(objected=objected)
         self._turns += 1
-        self._turn = _Turn(self._recorded(entry, entry.place), shortened(request), entry.place.line)
+        self._turn = _OpenTurn(self._recorded(entry, entry.place), shortened(request), entry.place.line)
 
     def _end_turn(self, *, objected: bool) -> None:
         if turn := self._turn:

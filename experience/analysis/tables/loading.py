@@ -9,10 +9,10 @@ from functools import cache, partial
 from attrs import evolve
 
 from experience import projects, transcripts, workers
+from experience.analysis.rows import SESSIONS_FROM_FILES, LessonRow
 from experience.analysis.tables.engine import Engine
 from experience.analysis.tables.packing import batches
-from experience.analysis.tables.reading import Advance, Source, read, read_share, size_of
-from experience.analysis.tables.rows import SESSIONS_FROM_FILES, LessonRow
+from experience.analysis.tables.reading import Advance, TranscriptFile, read, read_share, size_of
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson, Status
 from gates.trace import Session
@@ -32,7 +32,9 @@ _COPIES = (
 """A view, what makes two of its rows the same, and for which rows that holds."""
 
 
-def find_sources(paths: Iterable[str], project: projects.Project | None, since: datetime | None) -> list[Source]:
+def find_sources(
+    paths: Iterable[str], project: projects.Project | None, since: datetime | None
+) -> list[TranscriptFile]:
     """The transcripts under `paths`, or else in the hosts' history. Sessions come before their forks and subagents."""
     paths = list(paths)
     for path in paths:
@@ -47,18 +49,20 @@ def find_sources(paths: Iterable[str], project: projects.Project | None, since: 
         try:
             session = transcripts.open_trace(path).session
         except transcripts.NotATranscript as error:
-            unreadable.append(Source(path, size, Session(host="", id=""), problem=error.reason))
+            unreadable.append(TranscriptFile(path, size, Session(host="", id=""), problem=error.reason))
             continue
         home = locate(session.folder, session.remote)
         if project is None or any(map(project.holds, home.keys)):
-            sources.append((bool(session.agent), session.started, changed, Source(path, size, session, home.key)))
+            sources.append(
+                (bool(session.agent), session.started, changed, TranscriptFile(path, size, session, home.key))
+            )
     # A fork starts when its original does, so the file that was finished first is taken for the original.
     found = list(_rooted(source for *_, source in sorted(sources, key=lambda entry: entry[:3])))
     folders = {os.path.dirname(source.path) for source in found}
     return found + [file for file in unreadable if project is None or os.path.dirname(file.path) in folders]
 
 
-def _rooted(sources: Iterable[Source]) -> Iterator[Source]:
+def _rooted(sources: Iterable[TranscriptFile]) -> Iterator[TranscriptFile]:
     roots: dict[str, str] = {}
     for source in sources:
         session = source.session
@@ -68,13 +72,13 @@ def _rooted(sources: Iterable[Source]) -> Iterator[Source]:
         yield evolve(source, root=root)
 
 
-def saved_outputs(sources: Iterable[Source]) -> int:
+def saved_outputs(sources: Iterable[TranscriptFile]) -> int:
     """How many long outputs lie in `SESSION/tool-results/`. The readers join them to their calls."""
     folders = (os.path.join(os.path.splitext(source.path)[0], "tool-results") for source in sources)
     return sum(len(names) for folder in folders for _, _, names in os.walk(folder))
 
 
-def fill(engine: Engine, sources: Iterable[Source], since: datetime | None, advance: Advance) -> None:
+def fill(engine: Engine, sources: Iterable[TranscriptFile], since: datetime | None, advance: Advance) -> None:
     start, sizes = since.timestamp() if since else 0, {job: size_of(job) for job in _jobs(sources)}
     with closing(workers.results(partial(read_share, start), sizes)) as results:
         for job, ready in zip(sizes, results, strict=True):
@@ -88,8 +92,8 @@ def fill(engine: Engine, sources: Iterable[Source], since: datetime | None, adva
         engine.run(f"UPDATE {view} SET inherited = true WHERE rowid IN ({copies})")
 
 
-def _jobs(sources: Iterable[Source]) -> Iterator[tuple[Source, ...]]:
-    job: list[Source] = []
+def _jobs(sources: Iterable[TranscriptFile]) -> Iterator[tuple[TranscriptFile, ...]]:
+    job: list[TranscriptFile] = []
     size = 0
     for source in sources:
         if job and size + source.size > JOB_BYTES:

@@ -10,7 +10,7 @@ from operator import attrgetter
 import orjson
 from attrs import fields, frozen
 
-from experience.analysis.tables.rows import Row
+from experience.analysis.rows import Row
 
 BATCH = 2000
 

@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from attrs import frozen
 
+from experience.analysis.rows import VIEWS, LessonRow
 from experience.analysis.tables.engine import Engine
-from experience.analysis.tables.rows import VIEWS, LessonRow
 from experience.errors import ExperienceError
 from gates.redaction import redact
 
@@ -30,7 +30,7 @@ _NAMES_A_VIEW = re.compile("|".join(view.view for view in VIEWS if view is not L
 
 
 @frozen
-class Answer:
+class QueryResult:
     columns: tuple[str, ...]
     rows: list[dict[str, object]]
     truncated: bool = False
@@ -41,13 +41,13 @@ def needs_transcripts(query: str) -> bool:
     return bool(_NAMES_A_VIEW.search(query))
 
 
-def run_freely(engine: Engine, query: str) -> Answer:
+def run_freely(engine: Engine, query: str) -> QueryResult:
     names, rows = engine.table(query)
     columns = _distinct(names)
-    return Answer(columns, [_record(columns, row, str) for row in rows])
+    return QueryResult(columns, [_record(columns, row, str) for row in rows])
 
 
-def run_confined(engine: Engine, query: str, most_rows: int = MOST_ROWS, seconds: float = MOST_SECONDS) -> Answer:
+def run_confined(engine: Engine, query: str, most_rows: int = MOST_ROWS, seconds: float = MOST_SECONDS) -> QueryResult:
     """One SELECT, capped in rows, size and time, with secrets redacted. The engine confines it to its folders."""
     must_only_read(engine, query)
     most_rows = max(1, min(most_rows, MOST_ROWS))
@@ -59,7 +59,7 @@ def run_confined(engine: Engine, query: str, most_rows: int = MOST_ROWS, seconds
         if room < 0:
             break
         records.append(record)
-    return Answer(columns, records, truncated=len(records) < len(rows))
+    return QueryResult(columns, records, truncated=len(records) < len(rows))
 
 
 def must_only_read(engine: Engine, query: str) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from attrs import frozen
 
 from experience import transcripts
+from experience.analysis.rows import FileRow, RecordRow, Row
 from experience.analysis.tables.filling import Filler, moment
 from experience.analysis.tables.packing import Batch, batches
-from experience.analysis.tables.rows import FileRow, RecordRow, Row
 from experience.errors import ExperienceError
 from gates.trace import Session
 
@@ -20,7 +20,7 @@ Advance = Callable[[float], None]
 
 
 @frozen
-class Source:
+class TranscriptFile:
     path: str
     size: int
     session: Session
@@ -31,20 +31,20 @@ class Source:
     """Why it cannot be read."""
 
 
-def size_of(sources: Iterable[Source]) -> int:
+def size_of(sources: Iterable[TranscriptFile]) -> int:
     return sum(source.size for source in sources)
 
 
-def read(sources: Iterable[Source], since: float, advance: Advance = lambda _: None) -> Iterator[Batch]:
+def read(sources: Iterable[TranscriptFile], since: float, advance: Advance = lambda _: None) -> Iterator[Batch]:
     return batches(row for source in sources for row in _rows(source, since, advance))
 
 
-def read_share(since: float, jobs: list[tuple[Source, ...]]) -> Iterator[list[Batch] | None]:
+def read_share(since: float, jobs: list[tuple[TranscriptFile, ...]]) -> Iterator[list[Batch] | None]:
     for sources in jobs:
         yield list(read(sources, since)) if size_of(sources) <= MOST_HELD else None
 
 
-def _rows(source: Source, since: float, advance: Advance) -> Iterator[Row]:
+def _rows(source: TranscriptFile, since: float, advance: Advance) -> Iterator[Row]:
     filler = Filler(source.session, source.path, source.root, source.project)
     trace, problem, reported = None, source.problem, 0
     try:

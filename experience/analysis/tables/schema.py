@@ -2,7 +2,7 @@
 
 from attrs import fields, frozen
 
-from experience.analysis.tables.rows import SQL_TYPES, VIEWS
+from experience.analysis.rows import SQL_TYPES, VIEWS
 from experience.transcripts import history_folders, raw_fields
 
 

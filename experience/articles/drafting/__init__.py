@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from experience.articles import checks
-from experience.articles.article_folder import Article, Shelf
+from experience.articles.article_folder import Article, ArticleFolder
 from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
 from experience.articles.drafting.sections import tell
@@ -14,7 +14,7 @@ from experience.articles.sources import Source
 _MOST_REASONS = 4
 
 
-def draft(source: Source, shelf: Shelf, language: str, now: datetime) -> Article:
+def draft(source: Source, shelf: ArticleFolder, language: str, now: datetime) -> Article:
     root, reading = source.root, source.read()
     found = survey(reading, source.session, root)
     exhibits = Exhibits(root)

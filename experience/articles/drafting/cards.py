@@ -3,8 +3,8 @@
 from experience.articles import page, remarks
 from experience.articles.drafting import excerpts
 from experience.articles.drafting.case import Case
-from experience.articles.manuscript import Card, Dossier, Problem, Role
-from experience.articles.records import Kind, Located, Record, publishable
+from experience.articles.manuscript import CardRole, Dossier, EvidenceCard, Flaw
+from experience.articles.records import Located, RecordKind, SourceRecord, publishable
 from gates.trace import Call
 
 _LONGEST_CODE = 110
@@ -14,8 +14,8 @@ class Exhibits:
     def __init__(self, root: str) -> None:
         self._root = root
         self._ids: dict[tuple[str, str], str] = {}
-        self._cards: dict[str, Card] = {}
-        self._records: dict[str, Record] = {}
+        self._cards: dict[str, EvidenceCard] = {}
+        self._records: dict[str, SourceRecord] = {}
         self._shown: set[str] = set()
 
     @property
@@ -31,7 +31,7 @@ class Exhibits:
         self._shown.add(text)
         return text if is_new else ""
 
-    def record(self, item: Located) -> Record:
+    def record(self, item: Located) -> SourceRecord:
         if item.at not in self._records:
             self._records[item.at] = item.record(self._root)
         return self._records[item.at]
@@ -42,43 +42,47 @@ class Exhibits:
     def code(self, text: str, longest: int = _LONGEST_CODE) -> str:
         return page.code(excerpts.shortened(" ".join(self.clean(text).split()), longest))
 
-    def problem(self, case: Case) -> Problem:
+    def problem(self, case: Case) -> Flaw:
         failure, action, success = self.failure(case), self.action(case, case.actions[0]), self.success(case)
-        return Problem(problem=failure, action=action, success=success, symptom=self.clean(case.symptom))
+        return Flaw(problem=failure, action=action, success=success, symptom=self.clean(case.symptom))
 
     def failure(self, case: Case) -> str:
         if not isinstance(case.failure.entry, Call):
-            return self.card(Role.PROBLEM, case.failure, excerpts.of_remark(self.record(case.failure).text, whole=True))
+            return self.card(
+                CardRole.PROBLEM, case.failure, excerpts.of_remark(self.record(case.failure).text, whole=True)
+            )
         quote = excerpts.of_failure(
             *self.exchange(case.failure), self.clean(case.complaint or case.symptom), case.program
         )
-        return self.card(Role.PROBLEM, case.failure, quote)
+        return self.card(CardRole.PROBLEM, case.failure, quote)
 
     def action(self, case: Case, item: Located) -> str:
         record = self.record(item)
         command = self.exchange(item)[0]
         return self.card(
-            Role.ACTION,
+            CardRole.ACTION,
             item,
             excerpts.of_command(command, case.program) if command else excerpts.of_change(record.text),
         )
 
     def success(self, case: Case) -> str:
         record = self.record(case.success)
-        if record.kind is Kind.PERSON:
-            return self.card(Role.SUCCESS, case.success, remarks.confirmation(record.text))
-        return self.card(Role.SUCCESS, case.success, excerpts.of_success(*self.exchange(case.success), case.program))
+        if record.kind is RecordKind.PERSON:
+            return self.card(CardRole.SUCCESS, case.success, remarks.confirmation(record.text))
+        return self.card(
+            CardRole.SUCCESS, case.success, excerpts.of_success(*self.exchange(case.success), case.program)
+        )
 
-    def card(self, role: Role, item: Located, quote: str) -> str:
+    def card(self, role: CardRole, item: Located, quote: str) -> str:
         at = self.record(item).at
         name = self._ids.setdefault((at, quote), f"c{len(self._ids) + 1}")
-        self._cards.setdefault(name, Card(role=role, at=at, quote=quote))
+        self._cards.setdefault(name, EvidenceCard(role=role, at=at, quote=quote))
         return name
 
     def exchange(self, item: Located) -> tuple[str, str]:
         """A record's command and its output."""
         record = self.record(item)
-        if not (isinstance(item.entry, Call) and record.kind is Kind.COMMAND and item.entry.command):
+        if not (isinstance(item.entry, Call) and record.kind is RecordKind.COMMAND and item.entry.command):
             return "", record.text
         *command, output = record.text.split("\n", self.clean(item.entry.command).count("\n") + 1)
         return ("\n".join(command).removeprefix("$ "), output) if command else (output.removeprefix("$ "), "")

@@ -15,7 +15,7 @@ _SHARE_OF_THE_BEST = 0.75
 
 
 @frozen
-class Remedy:
+class CaseRemedy:
     """One thing that was done. `kind` names its wording, such as `variable` or `edit`."""
 
     kind: str
@@ -29,8 +29,8 @@ class Remedy:
 
 
 @frozen
-class Attempt:
-    remedies: tuple[Remedy, ...]
+class FailedAttempt:
+    remedies: tuple[CaseRemedy, ...]
     setback: Located
     """The retry that failed, or the person saying that it did."""
 
@@ -47,8 +47,8 @@ class Case:
     """The kind of trouble, which names its wording."""
     trail: tuple[Located, ...]
     """What came between the failure and the moment when its symptom was gone."""
-    attempts: tuple[Attempt, ...] = ()
-    remedies: tuple[Remedy, ...]
+    attempts: tuple[FailedAttempt, ...] = ()
+    remedies: tuple[CaseRemedy, ...]
     actions: tuple[Located, ...]
     """The records in which the remedies were applied, the most telling first."""
     next_failure: Located | None = None

@@ -9,8 +9,8 @@ from experience.articles.drafting import code_errors, diagnosis, excerpts
 from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
 from experience.articles.drafting.wording import Wording
-from experience.articles.manuscript import Role
-from experience.articles.records import Kind, Located
+from experience.articles.manuscript import CardRole
+from experience.articles.records import Located, RecordKind
 from gates.trace import Call, Result, Speaker, Tool
 
 _MOST_SHOWN = 3
@@ -73,7 +73,7 @@ class Story:
             return words.paragraph(shown, words("cause.view_below"))
         if not (view and (quote := excerpts.of_remark(self.exhibits.record(view).text, explaining=True))):
             return words.paragraph(shown, words("cause.unexplained"))
-        card = self.exhibits.card(Role.CAUSE, view, quote)
+        card = self.exhibits.card(CardRole.CAUSE, view, quote)
         return _blocks(words.paragraph(shown, words("cause.view")), f"[{card}]")
 
     def solution(self) -> str:
@@ -140,7 +140,7 @@ class Story:
         """Such a fix is quicker to quote than to point to."""
         (remedy, *further), (action, *others) = self.case.remedies, self.case.actions
         record = self.exhibits.record(action)
-        if further or others or remedy.kind != "edit" or record.kind is not Kind.EDIT:
+        if further or others or remedy.kind != "edit" or record.kind is not RecordKind.EDIT:
             return ""
         old, new = excerpts.changed_line(record.text) or ("", "")
         key = "summary.changed" if old and new else "summary.added" if new else "summary.removed"

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from experience.articles import remarks
-from experience.articles.drafting.case import Attempt, Case, Remedy
+from experience.articles.drafting.case import Case, CaseRemedy, FailedAttempt
 from experience.articles.drafting.excerpts import complaint_in
 from experience.articles.drafting.remedies import remedies_of
 from experience.articles.records import Located
-from gates.fix.interventions import Deed
+from gates.fix.interventions import Intervention
 from gates.output.causes import cause_of
-from gates.output.result import only_shows
-from gates.output.results import real_result
+from gates.output.result import only_shows, real_result
 from gates.output.symptom import symptom_of
 from gates.shell.runs import runs_of
 from gates.trace import Call, Result, Speaker, Tool
@@ -48,7 +47,7 @@ def case_of(success: Located, recent: Sequence[Located], request: Located | None
         complaint=complaint_in("", _LEAD_IN.sub("", symptom), ""),
         trouble="reported" if is_reported else "other",
         trail=tuple(trail),
-        attempts=tuple(Attempt(tried, trail[end]) for (_, tried), end in zip(earlier, ends[1:], strict=False)),
+        attempts=tuple(FailedAttempt(tried, trail[end]) for (_, tried), end in zip(earlier, ends[1:], strict=False)),
         remedies=remedies,
         actions=actions,
         success=success,
@@ -73,13 +72,16 @@ def _is_before_any_change(items: Sequence[Located], at: int) -> bool:
     return not any(item.entry.edits for item in items[:at] if isinstance(item.entry, Call))
 
 
-def _done(turn: Sequence[Located]) -> tuple[tuple[Located, ...], tuple[Remedy, ...]]:
+def _done(turn: Sequence[Located]) -> tuple[tuple[Located, ...], tuple[CaseRemedy, ...]]:
     """What was changed in one turn. If nothing was, the person followed the agent's advice."""
     changed = []
     for item in turn:
         if isinstance(call := item.entry, Call) and (real_result(call) is Result.OK or _ended_unseen(call)):
-            deeds = [*(Deed(edit=edit) for edit in call.edits), *(Deed(run=run) for run in runs_of(call))]
-            changed += [(item, remedy) for remedy in remedies_of(deed for deed in deeds if deed.edit or deed.prepares)]
-    advice = [(item, Remedy("advice")) for item in turn if item.said_by(Speaker.AGENT)]
+            acts = [
+                *(Intervention(edit=edit) for edit in call.edits),
+                *(Intervention(run=run) for run in runs_of(call)),
+            ]
+            changed += [(item, remedy) for remedy in remedies_of(one for one in acts if one.edit or one.prepares)]
+    advice = [(item, CaseRemedy("advice")) for item in turn if item.said_by(Speaker.AGENT)]
     done = changed or sorted(advice, key=lambda each: "`" in each[0].said_by(Speaker.AGENT))[-1:]
     return tuple({item.at: item for item, _ in done}.values()), tuple(dict.fromkeys(remedy for _, remedy in done))

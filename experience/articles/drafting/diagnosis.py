@@ -9,9 +9,9 @@ from experience.articles.drafting import excerpts
 from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
 from experience.articles.drafting.wording import Wording
-from experience.articles.manuscript import Role
+from experience.articles.manuscript import CardRole
 from experience.articles.records import Located
-from gates.output.results import real_result
+from gates.output.result import real_result
 from gates.output.symptom import symptom_of
 from gates.shell import roles
 from gates.shell.runs import runs_of
@@ -110,4 +110,4 @@ def _remarks(case: Case, exhibits: Exhibits) -> Iterator[tuple[int, str]]:
         if item not in elsewhere
     ]
     for item, quote in [each for each in quotes if len(each[1].encode()) >= _SHORTEST_REMARK][-_MOST_REMARKS:]:
-        yield item.position, f"[{exhibits.card(Role.CONTEXT, item, quote)}]"
+        yield item.position, f"[{exhibits.card(CardRole.CONTEXT, item, quote)}]"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from experience.articles.drafting.case import Attempt, Case
+from experience.articles.drafting.case import Case, FailedAttempt
 from experience.articles.drafting.excerpts import complaint_in, gist, verdict_in
 from experience.articles.drafting.remedies import as_typed, records_of, remedies_of, rewritings
 from experience.articles.records import Located
@@ -11,12 +11,13 @@ from gates.draft.distil import distil
 from gates.episodes import episode
 from gates.episodes.tracker import Episode
 from gates.fix.analysis import Fix
-from gates.fix.command_diff import Change, Kind
+from gates.fix.command_diff import Difference, DifferenceKind
 from gates.fix.files import is_test, name_of
-from gates.fix.interventions import UNSEEN, Deed
+from gates.fix.interventions import UNSEEN, Intervention
 from gates.output import causes
 from gates.redaction import redact
-from gates.rules import Limits, judge
+from gates.rules import judge
+from gates.rules.g6_budget import Limits
 from gates.rules.g7_quality import why_ordinary
 from gates.shell.roles import Role
 from gates.shell.runs import called, mentions, runs_of, terms_of
@@ -43,15 +44,17 @@ def case_of(episode: Episode, recent: Sequence[Located], request: Located | None
     if reason := _disqualified(fix, objections):
         return reason
     places = {id(item.entry): item for item in recent}
-    if not all(id(call) in places for call in (episode.failure, episode.calls[-1], fix.success)):
+    if not all(id(call) in places for call in (episode.failed_call, episode.calls[-1], fix.success)):
         return "its failure and its pass are too far apart"
-    failure, end, success = (places[id(call)] for call in (episode.failure, episode.calls[-1], fix.success))
+    failure, end, success = (places[id(call)] for call in (episode.failed_call, episode.calls[-1], fix.success))
     trail = tuple(item for item in recent if failure.position < item.position < end.position)
     attempts = tuple(_attempts(fix, trail))
     since = attempts[-1].setback.position if attempts else failure.position
     latest = [item for item in (*trail, end) if item.position > since]
-    deeds, changes = _credited(fix)
-    actions = [item for deed in deeds for item in records_of(deed, latest)[-1:]] + [end] * bool(changes)
+    interventions, changes = _credited(fix)
+    actions = [item for intervention in interventions for item in records_of(intervention, latest)[-1:]] + [end] * bool(
+        changes
+    )
     if len(actions) > _FEW and not changes:
         actions.sort(key=lambda item: not _touches(item, episode.symptom))
     if not actions:
@@ -60,11 +63,14 @@ def case_of(episode: Episode, recent: Sequence[Located], request: Located | None
         request=request,
         failure=failure,
         symptom=episode.symptom,
-        complaint=complaint_in(episode.failure.output, episode.symptom, episode.failure.command),
+        complaint=complaint_in(episode.failed_call.output, episode.symptom, episode.failed_call.command),
         trouble=_trouble(fix),
         trail=trail,
         attempts=attempts,
-        remedies=(*remedies_of(deeds, fix.output), *rewritings(changes, (episode.failure, fix.success), episode.root)),
+        remedies=(
+            *remedies_of(interventions, fix.output),
+            *rewritings(changes, (episode.failed_call, fix.success), episode.root),
+        ),
         actions=tuple(dict.fromkeys(actions)),
         next_failure=None if end is success else end,
         success=success,
@@ -72,7 +78,7 @@ def case_of(episode: Episode, recent: Sequence[Located], request: Located | None
         failed=as_typed(fix.failed),
         passed=as_typed(fix.passed),
         is_rerun=_is_rerun(fix),
-        clues=_clues(fix, deeds),
+        clues=_clues(fix, interventions),
         suspect=_suspect(fix, [item for item in recent if item.position < failure.position]),
         is_check=fix.passed.role is Role.CHECK,
         is_aside=fix.failed.role not in _MERITS and not fix.edits,
@@ -99,7 +105,9 @@ def _is_another_check(fix: Fix) -> bool:
         return False
     kinds = {change.kind for change in _credited(fix)[1]}
     is_a_sibling = Role.CHECK in (fix.failed.role, fix.passed.role) and fix.failed.program == fix.passed.program
-    return not kinds & {Kind.COMMAND, Kind.WRAPPER, Kind.SYNTAX} or (is_a_sibling and not fix.goal.unusable)
+    return not kinds & {DifferenceKind.COMMAND, DifferenceKind.WRAPPER, DifferenceKind.SYNTAX} or (
+        is_a_sibling and not fix.failure.unusable
+    )
 
 
 def _is_in_code(fix: Fix) -> bool:
@@ -108,24 +116,29 @@ def _is_in_code(fix: Fix) -> bool:
 
 def _is_rerun(fix: Fix) -> bool:
     """Flags that only change what is printed make no difference."""
-    return not fix.differences_in(episode.Attempt(fix.success, fix.passed)) and Kind.FOLDER not in fix.kinds
+    return not fix.differences_in(episode.Attempt(fix.success, fix.passed)) and DifferenceKind.FOLDER not in fix.kinds
 
 
-def _credited(fix: Fix) -> tuple[list[Deed], list[Change]]:
+def _credited(fix: Fix) -> tuple[list[Intervention], list[Difference]]:
     """What the article presents as the fix. Of edited files, those that the failure names come first."""
-    if not _is_in_code(fix) and (fix.deeds or fix.changes):
-        gone = Kind.COMMAND in fix.kinds  # The old program's flags go with it.
-        return fix.deeds, [change for change in fix.changes if change.new or not gone][:_FEW]
+    if not _is_in_code(fix) and (fix.interventions or fix.key_differences):
+        gone = DifferenceKind.COMMAND in fix.kinds  # The old program's flags go with it.
+        return fix.interventions, [change for change in fix.key_differences if change.new or not gone][:_FEW]
     written = {edit.path for edit in fix.edits if not edit.deleted}
     edits = [edit for edit in fix.edits if edit.path != UNSEEN and not (edit.deleted and edit.path in written)]
     edits.sort(key=lambda edit: not mentions(fix.output, name_of(edit.path)))
-    return [Deed(edit=edit) for edit in edits], []
+    return [Intervention(edit=edit) for edit in edits], []
 
 
-def _clues(fix: Fix, deeds: list[Deed]) -> tuple[str, ...]:
-    touched = [name_of(deed.edit.path) for deed in deeds if deed.edit]
-    touched += (name for deed in deeds if deed.run and fix.explains(deed) for name in sorted(deed.run.operands))
-    printed, typed = redact(fix.output), fix.episode.failure.command
+def _clues(fix: Fix, interventions: list[Intervention]) -> tuple[str, ...]:
+    touched = [name_of(intervention.edit.path) for intervention in interventions if intervention.edit]
+    touched += (
+        name
+        for intervention in interventions
+        if intervention.run and fix.explains(intervention)
+        for name in sorted(intervention.run.operands)
+    )
+    printed, typed = redact(fix.output), fix.episode.failed_call.command
     return tuple(name for name in dict.fromkeys(touched) if mentions(printed, name) and name not in typed)
 
 
@@ -148,16 +161,20 @@ def _suspect(fix: Fix, before: Sequence[Located]) -> Located | None:
     return None
 
 
-def _attempts(fix: Fix, trail: Sequence[Located]) -> Iterator[Attempt]:
+def _attempts(fix: Fix, trail: Sequence[Located]) -> Iterator[FailedAttempt]:
     retries = {id(retry.call): retry for retry in fix.episode.attempts}
     start = 0
     for at, item in enumerate(trail):
         if retry := retries.get(id(item.entry)):
             before = [each for each in trail[start:at] if each.entry.place.line < item.entry.place.line]
-            deeds = [deed for deed in fix.tried if (deed.edit or deed.prepares) and records_of(deed, before)]
-            changes = [change for change in fix.differences_in(retry) if change.kind is not Kind.WORDS][:2]
-            varied = rewritings(changes, (fix.episode.failure, retry.call), fix.episode.root)
-            yield Attempt((*remedies_of(deeds), *varied), item)
+            interventions = [
+                intervention
+                for intervention in fix.tried
+                if (intervention.edit or intervention.prepares) and records_of(intervention, before)
+            ]
+            changes = [change for change in fix.differences_in(retry) if change.kind is not DifferenceKind.WORDS][:2]
+            varied = rewritings(changes, (fix.episode.failed_call, retry.call), fix.episode.root)
+            yield FailedAttempt((*remedies_of(interventions), *varied), item)
             start = at + 1
 
 
@@ -165,16 +182,18 @@ def _trouble(fix: Fix) -> str:
     if _is_in_code(fix):
         is_telling = fix.cause and (fix.cause.in_code or fix.cause in (causes.UNFORMATTED, causes.NO_PACKAGE))
         return fix.cause.name if fix.cause and is_telling else "code"
-    return "sandbox" if Kind.ESCALATION in fix.kinds else fix.cause.name if fix.cause else "other"
+    return "sandbox" if DifferenceKind.ESCALATION in fix.kinds else fix.cause.name if fix.cause else "other"
 
 
 def _caveats(fix: Fix) -> Iterator[str]:
     paths, changes = {edit.path for edit in fix.edits}, _credited(fix)[1]
-    is_swapped = fix.failed.family != fix.passed.family and Kind.COMMAND in fix.kinds and not fix.goal.unusable
+    is_swapped = (
+        fix.failed.family != fix.passed.family and DifferenceKind.COMMAND in fix.kinds and not fix.failure.unusable
+    )
     if is_swapped or not (changes or _is_rerun(fix)):
         yield "other_command"
-    did_more = fix.deeds or fix.changes or len(paths) > 1
-    is_mixed = fix.goal.outside_code and did_more if _is_in_code(fix) else fix.source_edits
+    did_more = fix.interventions or fix.key_differences or len(paths) > 1
+    is_mixed = fix.failure.outside_code and did_more if _is_in_code(fix) else fix.source_edits
     if len(paths) > _FEW or UNSEEN in paths or is_mixed:
         yield "many_changes"
     if _trouble(fix) == "assertion" and paths and all(map(is_test, paths)):

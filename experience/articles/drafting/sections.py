@@ -10,17 +10,17 @@ from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
 from experience.articles.drafting.case_sections import Story
 from experience.articles.drafting.wording import Wording
-from experience.articles.manuscript import Manuscript, Role
+from experience.articles.manuscript import CardRole, Manuscript
 from experience.articles.records import Located
-from experience.articles.sources import Reading
+from experience.articles.sources import SourceReading
+from experience.hosts import HOSTS
 
 _MOST_REQUESTS = _MOST_HABITS = 2
-_HOSTS = {"claude-code": "Claude Code", "codex": "Codex", "dsh": "DeepSeek Harness"}
 _PLATFORMS = {"darwin": "macOS", "linux": "Linux", "win32": "Windows"}
 
 
 def tell(
-    cases: Sequence[Case], opening: Located | None, reading: Reading, exhibits: Exhibits, language: str
+    cases: Sequence[Case], opening: Located | None, reading: SourceReading, exhibits: Exhibits, language: str
 ) -> Manuscript:
     """The best case comes first. Cases that lead up to one success stay together, in the order of the session."""
     words, successes = Wording(language), [case.success for case in cases]
@@ -59,9 +59,12 @@ class _Whole:
         numbered = (f"{number}. {story.summary()}" for number, story in enumerate(self.stories, 1))
         return self.words(f"summary.of_{len(self.stories)}") + "\n\n" + "\n".join(numbered)
 
-    def background(self, opening: Located | None, reading: Reading) -> Iterator[str]:
+    def background(self, opening: Located | None, reading: SourceReading) -> Iterator[str]:
         words, session, cases = self.words, reading.session, [story.case for story in self.stories]
-        host, platform = _HOSTS.get(session.host), _PLATFORMS.get(session.platform or "")
+        host, platform = (
+            HOSTS[session.host].title if session.host in HOSTS else None,
+            _PLATFORMS.get(session.platform or ""),
+        )
         checks = list(
             dict.fromkeys(self.exhibits.code(case.program) for case in cases if case.program and not case.is_aside)
         )
@@ -77,7 +80,7 @@ class _Whole:
         for number, request in enumerate(sorted(requests, key=lambda item: item.position)):
             if quote := excerpts.of_remark(self.exhibits.record(request).text, whole=True):
                 yield words("background.later" if number else "background.request")
-                yield f"[{self.exhibits.card(Role.CONTEXT, request, quote)}]"
+                yield f"[{self.exhibits.card(CardRole.CONTEXT, request, quote)}]"
 
     def failures(self) -> str:
         if not any(story.setbacks() for story in self.stories):

@@ -10,7 +10,7 @@ from attrs import evolve
 from experience.articles import remarks
 from experience.articles.drafting import confirmations, episodes
 from experience.articles.drafting.case import Case
-from experience.articles.records import Located, Record, located
+from experience.articles.records import Located, SourceRecord, located
 from gates.episodes.tracker import Episode, Tracker
 from gates.trace import Call, Entry, Session, Speaker
 
@@ -30,7 +30,7 @@ class Survey:
         self.opening: Located | None = None
         """What the person asked for first. Later requests are often replies, which say little without it."""
         self._tracker = Tracker(session, root)
-        self._outlines: list[Record] = []
+        self._outlines: list[SourceRecord] = []
         self._recent: deque[Located] = deque()
         self._size = 0
         self._requests: deque[Located] = deque(maxlen=_REMEMBERED_RECORDS)
@@ -53,16 +53,16 @@ class Survey:
         self._consider(self._tracker.finish())
         self._keep_fresh(afterword=None)
 
-    def later(self, position: int) -> Iterator[Record]:
+    def later(self, position: int) -> Iterator[SourceRecord]:
         return islice(self._outlines, bisect_right(self._outlines, position, key=lambda each: each.position), None)
 
     def _consider(self, ended: list[Episode]) -> None:
         for episode in ended:
-            case = episodes.case_of(episode, self._recent, self._request_before(episode.failure))
+            case = episodes.case_of(episode, self._recent, self._request_before(episode.failed_call))
             if isinstance(case, Case):
                 self._fresh.append(case)
             else:
-                self.dismissed.appendleft(f"The failure at line {episode.failure.place.line}: {case}.")
+                self.dismissed.appendleft(f"The failure at line {episode.failed_call.place.line}: {case}.")
 
     def _keep_fresh(self, afterword: Located | None) -> None:
         if self._fresh:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from experience.articles.drafting.cards import Exhibits
-from experience.articles.drafting.case import Remedy
+from experience.articles.drafting.case import CaseRemedy
 
 _MOST_LISTED = 3
 
@@ -35,10 +35,12 @@ class Wording:
         *first, last = things
         return self("join.last", first=self("join.items").join(first), last=last) if first else last
 
-    def remedies(self, remedies: Sequence[Remedy], exhibits: Exhibits) -> str:
+    def remedies(self, remedies: Sequence[CaseRemedy], exhibits: Exhibits) -> str:
         """As one instruction: "edit `a` and `b`, then run `c`"."""
-        by_kind: dict[str, list[Remedy]] = {}
-        for remedy in dict.fromkeys(Remedy(each.kind, *map(exhibits.clean, (each.new, each.old))) for each in remedies):
+        by_kind: dict[str, list[CaseRemedy]] = {}
+        for remedy in dict.fromkeys(
+            CaseRemedy(each.kind, *map(exhibits.clean, (each.new, each.old))) for each in remedies
+        ):
             by_kind.setdefault(remedy.kind, []).append(remedy)
         steps = []
         for kind, alike in by_kind.items():
@@ -47,5 +49,5 @@ class Wording:
         return self("join.steps").join(steps)
 
 
-def _sides(remedies: Sequence[Remedy]) -> tuple[list[str], list[str]]:
+def _sides(remedies: Sequence[CaseRemedy]) -> tuple[list[str], list[str]]:
     return [remedy.new for remedy in remedies], [remedy.old for remedy in remedies]

@@ -9,9 +9,9 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from experience.articles.checks import RefusalError
-from experience.articles.manuscript import Card, Role
+from experience.articles.manuscript import CardRole, EvidenceCard
 from experience.articles.protocol import chunks
-from experience.articles.records import Kind, Record
+from experience.articles.records import RecordKind, SourceRecord
 from experience.errors import ExperienceError
 from gates.trace import Result
 
@@ -78,26 +78,26 @@ class Checkpoint:
             raise RefusalError([f"Chunk {task} is missing or has been changed. {RESTART}"])
         return chunk
 
-    def add_record(self, record: Record, first_chunk: int, last_chunk: int) -> None:
+    def add_record(self, record: SourceRecord, first_chunk: int, last_chunk: int) -> None:
         facts = (record.at, record.position, record.kind, record.result, record.truncated, record.check, record.symptom)
         row = (*facts, record.doubts, first_chunk, last_chunk)
         self.db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
-    def record(self, at: str) -> Record | None:
+    def record(self, at: str) -> SourceRecord | None:
         row = self.db.execute(f"{_OUTLINES} WHERE at = ?", (at,)).fetchone()
         if row is None:
             return None
         first, last = self.db.execute("SELECT first_chunk, last_chunk FROM records WHERE at = ?", (at,)).fetchone()
         return evolve(_outline(row), text=chunks.text_at(at, [self.chunk(task) for task in range(first, last + 1)]))
 
-    def later(self, position: int) -> Iterator[Record]:
+    def later(self, position: int) -> Iterator[SourceRecord]:
         return map(_outline, self.db.execute(f"{_OUTLINES} WHERE position > ? ORDER BY position", (position,)))
 
-    def cards(self, condition: str, *values: object) -> Iterator[tuple[str, Card]]:
+    def cards(self, condition: str, *values: object) -> Iterator[tuple[str, EvidenceCard]]:
         """With their ids, in the order of the session."""
         query = f"SELECT number, role, at, quote, claim FROM cards JOIN records USING (at) WHERE {condition}"
         for number, role, at, quote, claim in self.db.execute(f"{query} ORDER BY position, number", values):
-            yield f"c{number}", Card(role=Role(role), at=at, quote=quote, claim=claim)
+            yield f"c{number}", EvidenceCard(role=CardRole(role), at=at, quote=quote, claim=claim)
 
 
 def is_run(folder: Path) -> bool:
@@ -131,12 +131,12 @@ def opened(folder: Path, preparing: bool = False) -> Iterator[Checkpoint]:
         raise ExperienceError(f"The checkpoint in {folder} is damaged. {RESTART}") from None
 
 
-def _outline(row: tuple[str, int, str, str | None, int, str, str, int]) -> Record:
+def _outline(row: tuple[str, int, str, str | None, int, str, str, int]) -> SourceRecord:
     at, position, kind, result, truncated, check, symptom, doubts = row
-    return Record(
+    return SourceRecord(
         at=at,
         position=position,
-        kind=Kind(kind),
+        kind=RecordKind(kind),
         result=Result(result) if result else None,
         truncated=bool(truncated),
         check=check,

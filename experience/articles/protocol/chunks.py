@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
-from experience.articles.records import Record
+from experience.articles.records import SourceRecord
 from experience.errors import ExperienceError
 
 LARGEST, WHEN_UNKNOWN, SMALLEST = 32 << 10, 4 << 10, 512
@@ -28,7 +28,7 @@ def encoded(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-def lines_of(outline: Record, texts: Iterable[str], chunk_size: int) -> Iterator[bytes]:
+def lines_of(outline: SourceRecord, texts: Iterable[str], chunk_size: int) -> Iterator[bytes]:
     """A record in pieces that end at a line's end where they can. A piece that goes on says `from` where."""
     limit, offset = min(chunk_size, _LONGEST_LINE), 0
     facts = {"at": outline.at, "kind": outline.kind, "result": outline.result, "truncated": outline.truncated}

@@ -6,8 +6,8 @@ from datetime import datetime
 import yaml
 
 from experience.articles import checks
-from experience.articles.article_folder import Article, Shelf
-from experience.articles.manuscript import CITATION, LANGUAGES, SECTIONS, Dossier, Manuscript, Problem
+from experience.articles.article_folder import Article, ArticleFolder
+from experience.articles.manuscript import CITATION, LANGUAGES, SECTIONS, Dossier, Flaw, Manuscript
 from experience.articles.protocol import reduction, tasks
 from experience.articles.protocol.checkpoint import Checkpoint
 from experience.errors import ExperienceError
@@ -25,7 +25,7 @@ _FRONT_MATTER = "a `title`, and `problems` as a list such as `- {problem: c1, ac
 
 
 def finalize(
-    checkpoint: Checkpoint, shelf: Shelf, markdown: str, now: datetime, language: str | None = None
+    checkpoint: Checkpoint, shelf: ArticleFolder, markdown: str, now: datetime, language: str | None = None
 ) -> Article:
     _require_every_chunk(checkpoint)
     if found := findings(markdown, publishing=True):
@@ -64,11 +64,11 @@ def parse(markdown: str, language: str | None = None) -> Manuscript:
         ) from None
 
 
-def _problem(facts: dict[str, str]) -> Problem:
+def _problem(facts: dict[str, str]) -> Flaw:
     problem, action, success = (_text(facts[key]) for key in ("problem", "action", "success"))
     unrelated = facts.get("unrelated", ())
     listed = (unrelated,) if isinstance(unrelated, str) else tuple(map(_text, unrelated))
-    return Problem(problem=problem, action=action, success=success, unrelated=listed)
+    return Flaw(problem=problem, action=action, success=success, unrelated=listed)
 
 
 def _text(value: object) -> str:

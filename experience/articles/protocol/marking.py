@@ -7,7 +7,7 @@ from attrs import astuple
 
 from experience import textfile
 from experience.articles import checks
-from experience.articles.manuscript import Card, Role
+from experience.articles.manuscript import CardRole, EvidenceCard
 from experience.articles.protocol import chunks, reduction, tasks
 from experience.articles.protocol.checkpoint import Checkpoint, opened
 from experience.articles.records import publishable
@@ -69,12 +69,12 @@ def _add_cards(checkpoint: Checkpoint, chunk: bytes, items: list[object]) -> Non
         checkpoint.db.execute("INSERT OR IGNORE INTO cards (role, at, quote, claim) VALUES (?, ?, ?, ?)", astuple(card))
 
 
-def _card(item: object, number: int) -> Card:
+def _card(item: object, number: int) -> EvidenceCard:
     match {"claim": "", **item} if isinstance(item, dict) else item:
         case {"role": str(role), "at": str() | int() as at, "quote": str(quote), "claim": str(claim)}:
-            if role not in list(Role):
-                raise ExperienceError(f"Card {number}: the role must be one of {', '.join(Role)}.")
+            if role not in list(CardRole):
+                raise ExperienceError(f"Card {number}: the role must be one of {', '.join(CardRole)}.")
             if len(quote) > LONGEST_QUOTE:
                 raise ExperienceError(f"Card {number}: a quote has at most {LONGEST_QUOTE} characters.")
-            return Card(role=Role(role), at=str(at), quote=quote, claim=publishable(claim)[:LONGEST_CLAIM])
+            return EvidenceCard(role=CardRole(role), at=str(at), quote=quote, claim=publishable(claim)[:LONGEST_CLAIM])
     raise ExperienceError(f"Card {number} needs a role, at and quote, each a string.")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from experience.articles.article_folder import Shelf
+from experience.articles.article_folder import ArticleFolder
 from experience.articles.protocol import chunks
 from experience.articles.protocol.checkpoint import RESTART, SUFFIX, Checkpoint, opened
-from experience.articles.protocol.tasks import READ, Status, status
+from experience.articles.protocol.tasks import READ, Progress, status
 from experience.articles.records import Located, located
 from experience.articles.sources import Source
 from experience.errors import ExperienceError
@@ -24,7 +24,7 @@ _BYTES_BETWEEN_SAVES = 2 << 20
 
 @frozen
 class Prepared:
-    status: Status
+    status: Progress
     resumed: bool
     bad_lines: int
     ask_for_last_message: bool
@@ -32,7 +32,12 @@ class Prepared:
 
 
 def prepare(
-    source: Source, shelf: Shelf, *, context_tokens: int | None = None, last_message: str = "", restart: bool = False
+    source: Source,
+    shelf: ArticleFolder,
+    *,
+    context_tokens: int | None = None,
+    last_message: str = "",
+    restart: bool = False,
 ) -> Prepared:
     size = chunks.size_for(context_tokens)
     folder = shelf.work_folder() / (sha256(bytes(source.path.resolve())).hexdigest()[:16] + SUFFIX)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import asdict
 
-from experience.articles.manuscript import Card
+from experience.articles.manuscript import EvidenceCard
 from experience.articles.protocol import chunks
 from experience.articles.protocol.checkpoint import Checkpoint
 from experience.errors import ExperienceError
@@ -52,7 +52,7 @@ def keep(checkpoint: Checkpoint, chunk: bytes, chosen: Sequence[str]) -> None:
     checkpoint.db.executemany("UPDATE cards SET kept = 0 WHERE number = ?", dropped)
 
 
-def for_the_writer(checkpoint: Checkpoint) -> dict[str, Card]:
+def for_the_writer(checkpoint: Checkpoint) -> dict[str, EvidenceCard]:
     return dict([*checkpoint.cards(_IN_THE_RUNNING), *list(checkpoint.cards(CONFLICTS))[-MOST_CARDS:]])
 
 

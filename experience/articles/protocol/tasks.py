@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from experience.articles.manuscript import Card
+from experience.articles.manuscript import EvidenceCard
 from experience.articles.protocol import chunks, reduction
 from experience.articles.protocol.checkpoint import Checkpoint
 from experience.errors import ExperienceError
@@ -27,14 +27,14 @@ _RELEASE = f"UPDATE tasks SET claim = NULL, state = iif(attempts < {MOST_ATTEMPT
 
 
 @frozen(kw_only=True)
-class Status:
+class Progress:
     run: str
     next: str
     """`confirm`, `claim`, `wait`, `write`, `clean`, or `stop` when a chunk has used up its attempts."""
     chunks: int
     estimated_tokens: int
     tasks: Mapping[str, int]
-    cards: Mapping[str, Card]
+    cards: Mapping[str, EvidenceCard]
     """What to write from, once `next` is `write`."""
     article: str | None
 
@@ -55,7 +55,7 @@ class Task:
     job: str
 
 
-def status(checkpoint: Checkpoint) -> Status:
+def status(checkpoint: Checkpoint) -> Progress:
     _advance(checkpoint)
     counts = dict.fromkeys(_STATES, 0) | dict(checkpoint.db.execute("SELECT state, count(*) FROM tasks GROUP BY state"))
     chunk_count, tokens = _estimate(checkpoint)
@@ -69,7 +69,7 @@ def status(checkpoint: Checkpoint) -> Status:
         "write": True,
     }
     step = next(name for name, is_due in steps.items() if is_due)
-    return Status(
+    return Progress(
         run=str(checkpoint.folder),
         next=step,
         chunks=chunk_count,

@@ -3,9 +3,9 @@
 from gates.correction.english.facts import FACTS
 from gates.correction.english.orders import ORDERS
 from gates.correction.english.parts import DONT, FROM_NOW, HERE, WRONG
-from gates.correction.grammar import Grammar
+from gates.correction.grammar import SentenceGrammar
 
-ENGLISH = Grammar(
+ENGLISH = SentenceGrammar(
     forms=ORDERS + FACTS,
     reach=40,
     objection=(

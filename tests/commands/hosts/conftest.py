@@ -1,7 +1,7 @@
 import pytest
 
-from commands.hosts import HOSTS
 from experience import clock, intake
+from experience.hosts import HOSTS
 from experience.lessons.lesson import Evidence, Origin, Text
 from experience.library import Library
 from tests.commands.hosts.stand_ins import STAND_INS, SYMPTOM

@@ -3,21 +3,21 @@ import json
 import pytest
 
 from commands.hosts.codex import adapter
-from commands.hosts.events import Kind
+from commands.hosts.events import HookKind
 from tests.commands.hosts.stand_ins import status_of
 
 
 @pytest.mark.parametrize(
     ("prompt", "kind"),
     [
-        ("$memory review", Kind.COMMAND),
-        ("  $memory\nreview", Kind.COMMAND),
-        ("$memory", Kind.COMMAND),
-        ("/memory review", Kind.COMMAND),
-        ("memory review is overdue", Kind.PROMPT),
-        ("$memory_limit is too low", Kind.PROMPT),
-        ("What does $memory review do?", Kind.PROMPT),
-        ("", Kind.PROMPT),
+        ("$memory review", HookKind.COMMAND),
+        ("  $memory\nreview", HookKind.COMMAND),
+        ("$memory", HookKind.COMMAND),
+        ("/memory review", HookKind.COMMAND),
+        ("memory review is overdue", HookKind.PROMPT),
+        ("$memory_limit is too low", HookKind.PROMPT),
+        ("What does $memory review do?", HookKind.PROMPT),
+        ("", HookKind.PROMPT),
     ],
 )
 def test_only_the_command_is_a_command(codex, prompt, kind):

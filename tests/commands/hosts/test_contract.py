@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commands.hosts import HOSTS
-from commands.hosts.events import Event
+from commands.hosts import part_of
+from commands.hosts.events import HookEvent
+from experience.hosts import HOSTS
 from tests.builders import fixed
 from tests.commands.hosts.stand_ins import SYMPTOM, status_of
 
@@ -107,13 +108,13 @@ JSON = st.recursive(
 
 
 def test_a_field_of_any_shape_is_read_without_a_crash(host):
-    adapter = HOSTS[host.name].part("adapter")
+    adapter = part_of(HOSTS[host.name], "adapter")
     events = [host.start(), host.prompt("x"), host.command("list"), host.before_edit("a", "b"), host.stop()]
     events += [host.before_shell("ls"), host.after_shell("ls", "", 0), host.after_shell("ls", "", 1)]
 
     @given(st.sampled_from([(event, key) for event in events for key in event]), JSON)
     def reads(field, value):
         event, key = field
-        assert isinstance(adapter.read({**event, key: value}), Event | None)
+        assert isinstance(adapter.read({**event, key: value}), HookEvent | None)
 
     reads()

@@ -14,7 +14,14 @@ PACKAGES = {"commands", "experience", "experience.lessons", "experience.store", 
 OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
-    *("experience.quickjson", "experience.store.database", "experience.injection", "experience.lessons.wording"),
+    *(
+        "experience.quickjson",
+        "experience.store.database",
+        "experience.injection",
+        "experience.lessons.wording",
+        "experience.lessons.ids",
+        "experience.hosts",
+    ),
     *("gates.output.symptom", "gates.output.causes", "gates.patterns"),
 )
 MOMENTS = {

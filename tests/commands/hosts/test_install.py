@@ -9,13 +9,13 @@ import pytest
 from commands.cli import router
 from commands.cli.request import Channel, Request
 from commands.hook.main import DEADLINE, PATIENT_DEADLINE
-from commands.hosts import HOSTS
 from commands.hosts.codex import installer as codex_installer
 from commands.hosts.install import health, launcher
 from commands.hosts.install.hook_definitions import PATIENT, QUICK
 from commands.hosts.install.plan import Setup
 from experience.actor import Actor
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS
 from tests.commands.hosts.stand_ins import COMMAND, SYMPTOM, run
 
 THEIR_HOOKS = '{\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say 好"}]}], "PreToolUse": []}\n}'

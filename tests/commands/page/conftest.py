@@ -5,11 +5,11 @@ from attrs import evolve
 from flask.testing import FlaskClient
 
 from commands.page.app import create_app
-from commands.page.reviewer import Visitor
+from commands.page.reviewer import Reviewer
 from commands.page.server import serving
 from experience import clock
 from experience.actor import Actor
-from experience.lessons.lesson import Change, Origin, Text
+from experience.lessons.lesson import AuditEntry, Origin, Text
 from experience.library import Library
 from tests.support import need
 
@@ -37,14 +37,14 @@ def add(library):
     def add(title="Run the tests through uv", steps=("uv run pytest",), **fields):
         blank = library.store.blank(Text(title, tuple(steps)), Origin.IMPORTED, clock.now())
         lesson = evolve(blank, **{"project": library.project.key} | fields)
-        return library.store.add(lesson, Change(time=lesson.created, actor="a test", action="imported"))
+        return library.store.add(lesson, AuditEntry(time=lesson.created, actor="a test", action="imported"))
 
     return add
 
 
 @pytest.fixture
 def visitor(home, project):
-    return Visitor(str(home), str(project), Actor.detect("review page"))
+    return Reviewer(str(home), str(project), Actor.detect("review page"))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from freezegun import freeze_time
 
 from commands.page.plot import plot
 from experience import clock
-from experience.lessons.lesson import Change
+from experience.lessons.lesson import AuditEntry
 
 
 def ranks(line):
@@ -45,7 +45,7 @@ def test_an_old_pinned_lesson_is_level_from_edge_to_edge(add):
 )
 def test_the_plot_stops_at_a_line_of_an_imported_trail_that_makes_no_sense(add, before):
     now = clock.now()
-    change = Change(time=now - timedelta(days=10), actor="elsewhere", action="edited", before=before)
+    change = AuditEntry(time=now - timedelta(days=10), actor="elsewhere", action="edited", before=before)
 
     drawn = plot(add(created=now - timedelta(days=50)), [change], now)
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from experience.articles.protocol import chunks, preparation
-from experience.articles.records import Kind, Located, Record
+from experience.articles.records import Located, RecordKind, SourceRecord
 from tests.builders import asked, ran, story
 from tests.experience.articles.scripted import EVIDENCE, bug_fix
 
@@ -25,7 +25,7 @@ def test_chunks_take_a_share_of_the_context_within_bounds(prepare, context, larg
 
 @given(st.lists(st.text(st.characters(codec="utf-8"), max_size=300).map(lambda text: text * 9), min_size=1, max_size=3))
 def test_a_record_of_any_text_is_cut_to_size_and_can_be_put_together(texts):
-    lines = list(chunks.lines_of(Record(at="7", position=0, kind=Kind.COMMAND), texts, chunks.SMALLEST))
+    lines = list(chunks.lines_of(SourceRecord(at="7", position=0, kind=RecordKind.COMMAND), texts, chunks.SMALLEST))
 
     assert max(map(len, lines)) <= chunks.SMALLEST
     assert chunks.text_at("7", lines) == "".join(texts)

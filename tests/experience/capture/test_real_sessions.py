@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from experience import Library, capture
-from experience.transcripts import open_trace, transcripts_in
+from experience.transcripts import FORMATS, open_trace, transcripts_in
 from gates.trace import Message, Speaker
 from tests.experience.capture.stories import knowledge
 from tests.support import EXPERIENCE, SHARED, need
@@ -63,7 +63,7 @@ def test_a_stop_before_every_prompt_teaches_what_one_learn_does(library, configu
 
 
 def test_what_the_real_hosts_wrote_is_read_without_a_bad_line(library):
-    recorded = sorted((SHARED / "hosts").glob("*/transcript*.jsonl"))
+    recorded = sorted(path for one in FORMATS for path in (SHARED / "hosts" / one.host).glob("transcript*.jsonl"))
 
     learned = capture.learn(library, map(str, recorded))
 

@@ -12,6 +12,7 @@ from experience import Library, capture
 from experience.capture.reading import CONTEXT_BYTES, USUAL_TURN_CALLS
 from experience.sharing import publishing
 from experience.store import cursors
+from experience.store.episodes import refused
 from tests.builders import HOSTS, answered, asked, edited, failed, ran, story
 from tests.experience.capture.stories import chores, fix, fixing, knowledge, missing
 
@@ -198,8 +199,8 @@ def test_an_episode_over_a_limit_is_refused_until_that_is_raised(library, config
     configure(**{key: tight})
 
     assert learn(told).episodes[0].failed_gates == ["G6"]
-    assert [one.failed_gates for one in capture.refused(library)] == [["G6"]]
+    assert [one.failed_gates for one in refused(library.store, library.project)] == [["G6"]]
 
     configure(**{key: 1000})
     assert learn(told, again=True).episodes[0].outcome == "created"
-    assert capture.refused(library) == []
+    assert refused(library.store, library.project) == []

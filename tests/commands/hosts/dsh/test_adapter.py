@@ -1,7 +1,7 @@
 import pytest
 
 from commands.hosts.dsh.adapter import read
-from commands.hosts.events import Kind
+from commands.hosts.events import HookKind
 
 ROOT = {"session": {"id": "root", "header": {"cwd": "/shop"}}}
 CHILD = {"session": {"id": "child", "header": {"cwd": "/shop", "origin": "subagent", "parentSession": "middle"}}}
@@ -22,7 +22,7 @@ def result(value, **more):
 
 
 def test_only_a_persons_words_are_a_prompt():
-    assert (step(ROOT).kind, step(ROOT).text) == (Kind.PROMPT, "Fix it")
+    assert (step(ROOT).kind, step(ROOT).text) == (HookKind.PROMPT, "Fix it")
     assert step(ROOT, kind="subagent-settled") is None
     assert step(ROOT, kind="experience") is None
     assert step(CHILD) is None

@@ -1,6 +1,6 @@
-from commands.hosts import HOSTS
 from commands.hosts.dsh import installer
 from commands.hosts.install.plan import Setup
+from experience.hosts import HOSTS
 
 
 def test_doctor_notices_that_a_later_patch_switches_the_plugin_off():

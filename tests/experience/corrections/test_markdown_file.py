@@ -6,7 +6,7 @@ from filelock import FileLock
 from experience.corrections import file_format
 from experience.corrections.errors import CorrectionError
 from experience.corrections.file_format import Line
-from experience.corrections.markdown_file import Journal, Page
+from experience.corrections.markdown_file import CorrectionsFile, FileText
 from experience.lessons.lesson import Correction
 
 
@@ -15,12 +15,12 @@ def line(answer):
 
 
 def answers(path):
-    return [found.correction.corrected_response for found in file_format.read(Page.read(path).text)]
+    return [found.correction.corrected_response for found in file_format.read(FileText.read(path).text)]
 
 
 @pytest.fixture
 def journal(tmp_path):
-    return Journal(tmp_path / "corrections.md", tmp_path / "archive", max_lines=3)
+    return CorrectionsFile(tmp_path / "corrections.md", tmp_path / "archive", max_lines=3)
 
 
 def test_a_full_file_is_archived_and_no_archive_is_overwritten(journal):

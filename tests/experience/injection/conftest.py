@@ -2,7 +2,7 @@ import pytest
 from attrs import evolve
 
 from experience import clock
-from experience.injection.moments import Context
+from experience.injection.context import Context
 from experience.lessons.lesson import Origin, Status, Text
 
 

@@ -231,7 +231,7 @@ def test_a_near_miss_says_which_words_it_shared_and_why_it_stayed_out(known):
     with Library() as library:
         (miss,) = explain.explain(library, "ModuleNotFoundError: No module named 'toml'").near_misses
 
-    assert evolve(miss, words=()) == explain.Finding(
+    assert evolve(miss, words=()) == explain.ScoredLesson(
         lesson.id, lesson.title, 0, (), "the error looks alike, but is about something else"
     )
     assert "named" in miss.words

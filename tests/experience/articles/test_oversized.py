@@ -30,7 +30,7 @@ def _small_limits():
 def test_an_event_past_the_readers_limit_is_split_and_nothing_is_lost(host):
     path = story(failed("make", LOG), host=host).write()
 
-    *earlier, last = calls = [entry for entry in sources.Reading(path) if isinstance(entry, Call)]
+    *earlier, last = calls = [entry for entry in sources.SourceReading(path) if isinstance(entry, Call)]
 
     assert LOG in "".join(call.output for call in calls)
     assert {call.result for call in earlier} == {Result.UNKNOWN}
@@ -71,4 +71,4 @@ def test_no_character_is_cut_in_two(tmp_path_factory, characters, escaped):
     text, path = "".join(characters) * 700, tmp_path_factory.mktemp("huge") / "a.jsonl"
     path.write_text(json.dumps({"role": "user", "content": text}, ensure_ascii=escaped) + "\n", "utf-8")
 
-    assert "".join(entry.text for entry in sources.Reading(path) if isinstance(entry, Message)) == text
+    assert "".join(entry.text for entry in sources.SourceReading(path) if isinstance(entry, Message)) == text

@@ -4,15 +4,15 @@ from hypothesis import strategies as st
 
 from commands.cli.table import VERBS
 from commands.hook.guard import objection
-from commands.hosts import HOSTS
-from commands.hosts.events import Event, Kind
+from commands.hosts.events import HookEvent, HookKind
+from experience.hosts import HOSTS
 
 
 @pytest.fixture
 def guard(home, project):
     def ask(command="", paths=(), folder=project, home=home):
         command = command.replace("HOME_PATH", str(home))
-        event = Event(Kind.BEFORE_TOOL, session="s", folder=str(folder), command=command, paths=paths)
+        event = HookEvent(HookKind.BEFORE_TOOL, session="s", folder=str(folder), command=command, paths=paths)
         return objection(event, HOSTS["codex"], str(home))
 
     return ask

@@ -20,7 +20,8 @@ from attrs import frozen
 
 from gates.draft.distil import Draft, distil
 from gates.episodes.tracker import Tracker
-from gates.rules import Limits, judge
+from gates.rules import judge
+from gates.rules.g6_budget import Limits
 from gates.trace import Call, Edit, Event, Happening, Message, Result, Session, Speaker, Tool
 
 ROOT = "/home/ada/shop"

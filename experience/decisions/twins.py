@@ -1,0 +1,34 @@
+"""Twins: lessons with one fingerprint, each in its own project."""
+
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Lesson
+from experience.store.lessons import Store
+
+
+def absorb_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
+    """A lesson for everywhere takes over the evidence of its candidate twins in other projects, which are archived."""
+    united = lesson
+    for twin in [twin for twin in twins_of(store, lesson) if twin.waits]:
+        for sighting in store.evidence(twin):
+            united = store.attest(united, sighting)
+        if twin.archivable:
+            store.change(twin, lifecycle.archived(twin), actor, "archived", _covered_by(lesson))
+    return store.change(lesson, united, actor, "repeated", "in other projects")
+
+
+def release_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
+    for twin in twins_of(store, lesson):
+        if twin.archived and store.history(twin)[-1].reason == _covered_by(lesson):
+            store.change(twin, lifecycle.restored(twin), actor, "restored")
+    return lesson
+
+
+def _covered_by(lesson: Lesson) -> str:
+    return f"{lesson.id} says this for every project"
+
+
+def twins_of(store: Store, lesson: Lesson) -> list[Lesson]:
+    if not lesson.fingerprint:
+        return []
+    same = store.lessons(digest=lesson.fingerprint.digest, platform=lesson.platform, host=lesson.host)
+    return [twin for twin in same if twin.id != lesson.id and not twin.vetoed]

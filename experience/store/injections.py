@@ -1,0 +1,67 @@
+"""Reading the injection log, and adding outcomes to it. Hooks write it through `experience.injection.log`."""
+
+import json
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from experience.projects import Project
+from experience.store.lessons import IN_PROJECT, Store, scope_of
+from experience.store.rows import Record
+from gates.trace import Session
+
+
+class Observation(NamedTuple):
+    injection: int
+    lesson: int
+    outcome: str
+    """`helped`, `harmed` or `unused`."""
+    reason: str
+    calls_to_green: int | None
+    followed_from: int | None
+    """The offset of the calls that came after the injection, which a transcript need not record."""
+
+
+def latest_in(store: Store, session: Session) -> list[Record]:
+    """The latest injection of each lesson that this context was given."""
+    return store.select(
+        "SELECT max(id) AS id, lesson, call, outcome, followed_from"
+        " FROM injections WHERE session = ? AND agent = ? GROUP BY lesson",
+        *(session.id, session.agent),
+    )
+
+
+def record_outcome(store: Store, session: Session, seen: Observation) -> bool:
+    """Returns False if the injection has helped or harmed before. Call it while writing."""
+    store.db.execute(
+        "UPDATE injections SET outcome = 'unused' WHERE session = ? AND agent = ? AND lesson = ? AND outcome IS NULL",
+        (session.id, session.agent, seen.lesson),
+    )
+    changed = store.db.execute(
+        "UPDATE injections SET outcome = ?, calls_to_green = coalesce(?, calls_to_green), "
+        "followed_from = coalesce(?, followed_from) WHERE id = ? AND outcome = 'unused'",
+        (seen.outcome, seen.calls_to_green, seen.followed_from, seen.injection),
+    )
+    return bool(changed.rowcount)
+
+
+def given(store: Store, project: Project | None) -> list[Record]:
+    query = f"SELECT moment, characters, outcome, calls_to_green FROM injections WHERE {IN_PROJECT}"
+    return store.select(query, *scope_of(project))
+
+
+def calls_without_lesson(store: Store, project: Project | None) -> list[int]:
+    """The calls that approved lessons' mistakes took, in sessions that were not given the lesson."""
+    query = f"""
+        SELECT calls FROM evidence AS seen
+        WHERE calls > 0 AND {IN_PROJECT}
+          AND lesson IN (SELECT number FROM lessons WHERE status = 'verified' UNION SELECT lesson FROM injections)
+          AND NOT EXISTS (SELECT 1 FROM injections WHERE lesson = seen.lesson AND session = seen.session)"""
+    return [row["calls"] for row in store.select(query, *scope_of(project))]
+
+
+def last_turn(store: Store, project: Project) -> Record | None:
+    """What recall made of the latest prompt in a project."""
+    query = f"SELECT * FROM last_turns WHERE {IN_PROJECT} ORDER BY time DESC LIMIT 1"
+    for row in store.select(query, *scope_of(project)):
+        return row | {"time": datetime.fromtimestamp(row["time"], UTC), "findings": json.loads(row["findings"])}
+    return None
