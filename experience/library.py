@@ -21,7 +21,7 @@ from experience.injection.pool import Pool
 from experience.lessons import lifecycle
 from experience.lessons.ids import id_of, number_of
 from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text
-from experience.store import backups, database, rows
+from experience.store import backups, database, rebuilding, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
 from recall import IndexKind
@@ -58,7 +58,9 @@ class Library:
 
     @cached_property
     def store(self) -> Store:
-        return Store(database.connect(self.home, patience=self._patience), self.home)
+        store = Store(database.connect(self.home, patience=self._patience), self.home)
+        rebuilding.catch_up(store, seconds=self._patience / 4)  # Whoever cannot wait long leaves the rest to others.
+        return store
 
     @property
     def has_store(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from experience import textfile
@@ -50,8 +51,6 @@ class Setting:
                 return number
             if number.is_integer():
                 return int(number)
-        import json
-
         raise ExperienceError(f"{self.key} must be {self.accepts}, not {json.dumps(given, ensure_ascii=False)[:60]}.")
 
 
@@ -117,8 +116,6 @@ def load(home: str) -> Settings:
 
 def save(home: str, key: str, value: object) -> None:
     """Change one setting and keep the rest of the file. A file that does not parse is refused untouched."""
-    import json
-
     setting, path = find(key), os.path.join(home, SETTINGS)
     stored = {name: old for name, old in _read(path)[1].items() if not setting.is_called(name)}
     stored[setting.key] = setting.coerce(value)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import json
 import os
 
-from experience import quickjson
 from experience.errors import ExperienceError
 
 MAX_BYTES = 64 << 20
@@ -67,13 +67,11 @@ def read_bytes(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> byte
 
 def parse_json(text: str, name: str) -> object:
     try:
-        return quickjson.loads(text)
+        return json.loads(text)
     except RecursionError:
         raise ExperienceError(f"{name} is nested too deeply.") from None
     except ValueError as error:
-        from json import JSONDecodeError
-
-        if isinstance(error, JSONDecodeError):
+        if isinstance(error, json.JSONDecodeError):
             raise ExperienceError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}).") from None
         raise ExperienceError(f"{name} holds a number with too many digits.") from None
 

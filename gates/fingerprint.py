@@ -4,9 +4,8 @@ import json
 
 from attrs import field, frozen
 
+from gates import RULES_VERSION
 from gates.digest import digest_of
-
-RULES_VERSION = 1
 
 
 @frozen(order=True)

@@ -80,6 +80,8 @@ class Call(NamedTuple):
     name: str = ""
     """The host's own name for the tool."""
     command: str = ""
+    powershell: bool = False
+    """Whether the host is known to have given the command to PowerShell."""
     purpose: str = ""
     """What the agent said the call was for."""
     folder: str = ""

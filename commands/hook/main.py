@@ -4,6 +4,7 @@ Whatever goes wrong, this exits 0 and does so in time: hosts read exit 2 as "era
 """
 
 import _thread
+import json
 import os
 import sys
 import time
@@ -13,7 +14,6 @@ from commands.hook.stdin import in_full, read_event
 from commands.hosts import marks, part_of
 from commands.hosts.events import Answer, HookEvent, HookKind, Payload
 from experience import home as homes
-from experience import quickjson
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS, Host
 
@@ -104,9 +104,7 @@ class _HookRun:
     def send(self, outcome: Answer) -> None:
         try:
             reply = part_of(self.host, "adapter").write(self.payload, outcome)
-            data = (
-                b"" if reply is None else quickjson.dumps(reply).encode() + b"\n"
-            )  # ASCII, whatever stdout's encoding.
+            data = b"" if reply is None else json.dumps(reply).encode() + b"\n"  # ASCII, whatever stdout's encoding.
             while data:
                 data = data[os.write(1, data) :]
         except Exception as error:

@@ -1,9 +1,9 @@
 """Reading one event from a host, which may keep stdin open after it."""
 
+import json
 import os
 
 from commands.hosts.events import Payload
-from experience import quickjson
 from experience.errors import ExperienceError
 from experience.textfile import encoding_of
 
@@ -57,7 +57,7 @@ def _ends(data: bytearray) -> bytearray:
 
 def _parse(data: bytearray) -> Payload | None:
     try:
-        payload = quickjson.loads(data.decode(encoding_of(bytes(data[:4])), errors="replace"), strict=False)
+        payload = json.loads(data.decode(encoding_of(bytes(data[:4])), errors="replace"), strict=False)
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import _sqlite3 as sqlite3  # As in `store.database`.
+import json
+import sqlite3
 import time
-
-from experience import quickjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ class Log:
     def turn(self, project: str, considered: Sequence[Considered]) -> None:
         kept = [one.record for one in considered[:_FINDINGS_KEPT]]
         context = self._context
-        values = (project, time.time(), context.host, context.session, context.transcript, quickjson.dumps(kept))
+        values = (project, time.time(), context.host, context.session, context.transcript, json.dumps(kept))
         self._pending.append(("INSERT OR REPLACE INTO last_turns VALUES (?, ?, ?, ?, ?, ?)", values))
 
     def compacted(self) -> None:

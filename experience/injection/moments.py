@@ -6,7 +6,8 @@ imports the rest only then.
 
 from __future__ import annotations
 
-from experience import quickjson
+import json
+
 from experience.injection.context import Context, Injection
 from recall import IndexKind
 
@@ -80,6 +81,8 @@ def _with_injector(
         return None
     db = database.connect(context.home, write=False, patience=PATIENCE)
     try:
+        if not database.follows_the_rules(db):
+            db = _rebuilt(db, context.home)
         if not only_if(db):
             return None
         from experience import settings
@@ -91,10 +94,19 @@ def _with_injector(
         db.close()
 
 
+def _rebuilt(db: sqlite3.Connection, home: str) -> sqlite3.Connection:
+    from experience.store import rebuilding
+    from experience.store.lessons import Store
+
+    store = Store(db, home)
+    rebuilding.catch_up(store, rebuilding.HOOK_SECONDS)
+    return store.db
+
+
 def _is_filed(db: sqlite3.Connection, kind: str, query: Query) -> bool:
     """Whether any lesson is filed under a term of the query. An empty shelf spares even reading the query."""
     first = db.execute("SELECT min(term) FROM posting_counts WHERE term > ?", (kind,)).fetchone()[0]
     if not (first and first.startswith(kind)):
         return False
     lookup = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
-    return bool(db.execute(lookup, (quickjson.dumps(list(query.terms)), kind)).fetchone())
+    return bool(db.execute(lookup, (json.dumps(list(query.terms)), kind)).fetchone())

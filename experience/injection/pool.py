@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import time
 
 import decay
-from experience import quickjson
 from experience.lessons.ids import id_of
+from recall import INDEX_VERSION
 from recall.lesson.profile import Profile
 
 TYPE_CHECKING = False
@@ -20,11 +21,14 @@ _RECURRED = 2
 _DAY = 86_400
 
 _EXCLUSION = """CASE
+    WHEN version != :version THEN 'the index is being rebuilt after an upgrade'
     WHEN status != 'verified' AND NOT :auto THEN 'it is auto-verified, and allowAutoVerified is off'
-    WHEN project != :key AND project != :folder THEN 'it belongs to another project'
+    WHEN project NOTNULL AND project NOT IN (SELECT value FROM json_each(:projects))
+        THEN 'it belongs to another project'
     WHEN platform != :platform THEN 'it is for ' || platform
     WHEN host != :host THEN 'it is for ' || host
-    WHEN rule_in != '[]' AND EXISTS (SELECT 1 FROM json_each(rule_in) WHERE value IN (:key, :folder))
+    WHEN rule_in != '[]'
+        AND EXISTS (SELECT value FROM json_each(rule_in) INTERSECT SELECT value FROM json_each(:projects))
         THEN 'it is already among this project''s written rules'
     ELSE '' END"""
 _MADE_AGAIN = """
@@ -49,7 +53,7 @@ class IndexedLesson:
 
     @property
     def profile(self) -> Profile:
-        return Profile.restored(quickjson.loads(self._profile))
+        return Profile.restored(json.loads(self._profile))
 
 
 class Pool:
@@ -58,8 +62,13 @@ class Pool:
     ) -> None:
         """With no host, lessons for any host are in the pool."""
         self._db = db
-        key, folder = (projects[0], projects[-1]) if projects else ("", "")
-        self._scope = {"key": key, "folder": folder, "platform": platform, "host": host, "auto": allow_auto}
+        self._scope = {
+            "projects": json.dumps(projects),
+            "platform": platform,
+            "host": host,
+            "auto": allow_auto,
+            "version": str(INDEX_VERSION),
+        }
 
     def __len__(self) -> int:
         return int(
@@ -82,16 +91,14 @@ class Pool:
         return [entry for entry in entries if entry.correction or entry.sessions >= _RECURRED]
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[IndexedLesson]:
-        return self._entries(
-            "json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=quickjson.dumps(numbers)
-        )
+        return self._entries("json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=json.dumps(numbers))
 
     def shortlist(self, kind: str, terms: Iterable[str], length: int) -> list[IndexedLesson]:
         """About `length` lessons that have most in common with these terms. Only they are worth scoring."""
         sharing = self._db.execute(
             "SELECT lesson FROM json_each(?) CROSS JOIN postings ON term = key"
             " GROUP BY lesson ORDER BY sum(weight * value) DESC, lesson DESC",
-            (quickjson.dumps(self._rarest(kind, terms)),),
+            (json.dumps(self._rarest(kind, terms)),),
         )
         entries: list[IndexedLesson] = []
         batch = length
@@ -105,7 +112,7 @@ class Pool:
         """Each term with how well it tells lessons apart. That decides which are scored, and never their score."""
         counts = self._db.execute(
             "SELECT lessons, term FROM json_each(?) CROSS JOIN posting_counts ON term = value",
-            (quickjson.dumps([kind + term for term in terms]),),
+            (json.dumps([kind + term for term in terms]),),
         ).fetchall()
         room = _POSTINGS_READ + 10 * len(counts)
         rarest: dict[str, float] = {}

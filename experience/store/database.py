@@ -1,16 +1,19 @@
 """Opening the SQLite file: creating it, bringing it up to date, and saying what is wrong with it."""
 
-import _sqlite3 as sqlite3  # All of `sqlite3` but its adapters for dates, which would cost every hook a tenth more.
 import os
+import sqlite3
 
 from experience.errors import StoreError
 from experience.home import prepare, private
+from gates import RULES_VERSION
+from recall import INDEX_VERSION
 
 FILE = "store.db"
 PATIENCE = 30.0
 
-# Format N is reached by running the scripts in the Nth folder. Append only: a released folder never changes.
-MIGRATIONS = ("format1",)
+FORMAT = 2
+"""`migrations` has the steps that lead to it."""
+RULES_NOTE, RULES = "rules", f"index {INDEX_VERSION}, fingerprints {RULES_VERSION}"
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _CAUSES = {
@@ -50,8 +53,8 @@ def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite
         if not (os.path.exists(path) or (write and _create(home))):
             return read_only(in_memory())
         db, version = _open(path, patience)
-        if version != len(MIGRATIONS):
-            _bring_up_to_date(db, version, path)
+        if version != FORMAT:
+            db = _brought_up_to_date(db, version, path)
         db.execute("PRAGMA synchronous = NORMAL")
     except sqlite3.Error as error:
         raise explain(error, home) from error
@@ -62,6 +65,24 @@ def in_memory() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", isolation_level=None)
     _migrate(db)
     return db
+
+
+def copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:
+    """An old store in a read-only home is upgraded in memory, so that it can still be read. Closes `db`."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    db.backup(copy)
+    db.close()
+    _migrate(copy)
+    return read_only(copy)
+
+
+def is_read_only(error: BaseException | None) -> bool:
+    return isinstance(error, sqlite3.Error) and _code(error) == sqlite3.SQLITE_READONLY
+
+
+def follows_the_rules(db: sqlite3.Connection) -> bool:
+    """Whether the index and the fingerprints are those of this release. If not, `rebuilding` makes them so."""
+    return (RULES,) in db.execute("SELECT value FROM notes WHERE key = ?", (RULES_NOTE,)).fetchall()
 
 
 def read_only(db: sqlite3.Connection) -> sqlite3.Connection:
@@ -135,39 +156,28 @@ def _create(home: str) -> bool:
     return True
 
 
-def _bring_up_to_date(db: sqlite3.Connection, version: int, path: str) -> None:
-    if 0 < version < len(MIGRATIONS):
-        _migrate(db)
-        return
+def _brought_up_to_date(db: sqlite3.Connection, version: int, path: str) -> sqlite3.Connection:
+    if 0 < version < FORMAT:
+        try:
+            _migrate(db)
+        except sqlite3.OperationalError as error:
+            if not is_read_only(error):
+                raise
+            return copy_in_memory(db)
+        return db
     db.close()
     if version <= 0:
         raise DamagedStoreError(path, "it is empty, or not one of ours")
     raise StoreError(
         f"The store {path} has format {version}, from a newer version of experience; this one reads up to "
-        f"{len(MIGRATIONS)}. It was left untouched. Upgrade experience to use it."
+        f"{FORMAT}. It was left untouched. Upgrade experience to use it."
     )
 
 
 def _migrate(db: sqlite3.Connection) -> None:
-    """Run each missing migration in one transaction with its version number, so that a kill leaves a whole format."""
-    while version_of(db) < len(MIGRATIONS):
-        db.execute("BEGIN IMMEDIATE")
-        with db:
-            version = version_of(db)  # Another process may have got the lock first.
-            if version < len(MIGRATIONS):
-                for statement in _statements(MIGRATIONS[version]):
-                    db.execute(statement)
-                db.execute(f"PRAGMA user_version = {version + 1}")
+    from experience.store import migrations
 
-
-def _statements(migration: str) -> list[str]:
-    """`executescript` would commit the open transaction, so the scripts are run a statement at a time."""
-    folder = os.path.join(os.path.dirname(__file__), migration)
-    statements = [""]
-    for name in sorted(name for name in os.listdir(folder) if name.endswith(".sql")):
-        with open(os.path.join(folder, name), encoding="utf-8") as script:
-            for line in script:
-                statements[-1] += line
-                if sqlite3.complete_statement(statements[-1]):
-                    statements.append("")
-    return statements
+    is_new = not version_of(db)
+    migrations.migrate(db, FORMAT)
+    if is_new:
+        db.execute("REPLACE INTO notes VALUES (?, ?)", (RULES_NOTE, RULES))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Status
 from experience.store import search
-from recall import IndexKind
+from recall import INDEX_VERSION, IndexKind
 
 if TYPE_CHECKING:
     from recall.lesson.profile import Profile
@@ -22,8 +22,8 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
     search.update(db, lesson)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
     source = f"{lesson.text.digest}{'!' if lesson.correction else ''}"
-    stored = db.execute("SELECT source, filed FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
-    if stored and recallable and stored[0] == source:
+    stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
+    if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
         columns = ", ".join(f"{column} = :{column}" for column in standing)
         db.execute(f"UPDATE recallable SET {columns} WHERE lesson = :lesson", standing)
@@ -70,6 +70,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     filed = _postings(profile, bool(lesson.correction))
     row = _standing(lesson) | {
         "source": source,
+        "version": INDEX_VERSION,
         "title": wording.headline(lesson),
         "line": wording.one_line(lesson),
         "text": wording.render(lesson),
@@ -79,7 +80,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     db.execute(f"INSERT INTO recallable ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
     db.executemany("INSERT INTO postings VALUES (?, ?, ?)", [(term, lesson.number, filed[term]) for term in filed])
     db.executemany(
-        "INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT DO UPDATE SET lessons = lessons + 1", zip(filed)
+        "INSERT INTO posting_counts VALUES (?, 1) ON CONFLICT (term) DO UPDATE SET lessons = lessons + 1", zip(filed)
     )
 
 

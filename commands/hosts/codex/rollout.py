@@ -4,11 +4,11 @@ The file is searched backwards for a quoted word and only the line that holds it
 A word in a message or an output cannot mislead the search, because its quotes are escaped there.
 """
 
+import json
 import mmap
 from collections.abc import Iterator
 
 from commands.hosts.events import text_at, value_at
-from experience import quickjson
 
 CALL_REACH = 4 << 20
 """How far back, in bytes, a call that has just finished can be. Codex caps each call's output at 64 KiB."""
@@ -52,7 +52,7 @@ def under_way(path: str, turn: str) -> bool:
 
 def _records_naming(word: str, path: str, reach: int) -> Iterator[object]:
     """The payloads of the records that hold this JSON string, last first; none if the file is missing or empty."""
-    quoted = quickjson.dumps(word).encode()
+    quoted = json.dumps(word).encode()
     try:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             start = len(data)
@@ -66,6 +66,6 @@ def _records_naming(word: str, path: str, reach: int) -> Iterator[object]:
 
 def _payload(line: bytes) -> object:
     try:
-        return value_at(quickjson.loads(line.decode()), "payload")
+        return value_at(json.loads(line.decode()), "payload")
     except ValueError:  # Codex is still writing this line.
         return None

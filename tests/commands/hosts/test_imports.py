@@ -15,7 +15,6 @@ OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
     *(
-        "experience.quickjson",
         "experience.store.database",
         "experience.injection",
         "experience.lessons.wording",
@@ -47,7 +46,6 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
 
     assert bool(reply) == (moment == "prompt")
     assert "commands.hook.main" in imported
-    assert "json" not in imported
     extra = imported - unavoidable - BEYOND_JSON_AND_SQLITE - PACKAGES
     assert {name for name in extra if not name.startswith(OURS)} == set()
 
@@ -58,4 +56,4 @@ def test_a_stop_that_teaches_a_lesson_does_without_the_slow_imports(host):
     reply, imported = traced(*host.hook, stdin=json.dumps(host.stop()))
 
     assert "1 lesson waits" in reply
-    assert imported.isdisjoint({"cattrs", "click", "hashlib", "orjson", "recall.match.scoring", "rich", "subprocess"})
+    assert imported.isdisjoint({"cattrs", "click", "orjson", "recall.match.scoring", "rich", "subprocess"})

@@ -39,4 +39,4 @@ if __name__ == "__main__":
         os.environ.update(HOME=scratch, EXPERIENCE_HOME=os.path.join(scratch, "home"))
         with Library(actor=Actor("person (terminal)", is_person=True)) as library:
             fill(library)
-        shutil.copyfile(database.path_in(library.home), path_of(len(database.MIGRATIONS)))
+        shutil.copyfile(database.path_in(library.home), path_of(database.FORMAT))

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from experience import Library, StoreError
-from experience.store import backups, database
+from experience.store import backups, database, migrations
 from tests.acts import NO_YAML, given, missing_module, typed
 from tests.support import need
 
@@ -45,7 +45,7 @@ def test_the_store_is_versioned_in_wal_mode_and_private(home):
     modes = {(path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in (home, *home.rglob("*"))}
 
     assert modes == {(True, 0o700), (False, 0o600)}
-    assert (sql(home, "PRAGMA journal_mode"), sql(home, "PRAGMA user_version")) == ([("wal",)], [(1,)])
+    assert (sql(home, "PRAGMA journal_mode"), sql(home, "PRAGMA user_version")) == ([("wal",)], [(database.FORMAT,)])
 
 
 @pytest.mark.parametrize(("holds", "mode"), [("config.json", 0o700), ("holiday.jpg", 0o755)])
@@ -134,18 +134,21 @@ def test_a_store_from_a_newer_release_is_refused_untouched(run, home):
 
 @pytest.mark.usefixtures("approved")
 def test_a_migration_runs_whole_or_not_at_all(home, tmp_path, monkeypatch):
-    script = tmp_path / "format2" / "1.sql"
-    script.parent.mkdir()
-    monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, str(script.parent)))
+    now, following = database.FORMAT, tmp_path / f"format{database.FORMAT + 1}"
+    following.mkdir()
+    monkeypatch.setattr(migrations, "FOLDER", tmp_path)
+    monkeypatch.setattr(database, "FORMAT", now + 1)
+    (following / "1.sql").write_text("CREATE TABLE extra (a);\n")
 
-    script.write_text("CREATE TABLE extra (a);\nNONSENSE;\n")
+    (following / "2.py").write_text("def migrate(db): db.execute('NONSENSE')")
     with pytest.raises(StoreError):
         database.connect(str(home))
-    assert sql(home, "PRAGMA user_version") == [(1,)]
+    assert sql(home, "PRAGMA user_version") == [(now,)]
 
-    script.write_text("CREATE TABLE extra (a);\n")
+    (following / "2.py").write_text("def migrate(db): db.execute('INSERT INTO extra VALUES (?)', [6 * 7])")
     assert given(NO_YAML)
-    assert sql(home, "PRAGMA user_version") == [(2,)]
+    assert sql(home, "PRAGMA user_version") == [(now + 1,)]
+    assert sql(home, "SELECT a FROM extra") == [(42,)]
 
 
 @pytest.mark.usefixtures("approved")

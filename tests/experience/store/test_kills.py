@@ -28,7 +28,7 @@ def was_migrated(home):
     with closing(database.open_file(database.path_in(str(home)), "mode=rw")) as db:
         assert backups.damage_in(db) == ""
         columns = [name for _, name, *_ in db.execute("PRAGMA table_info(lessons)")]
-        assert ("extra" in columns) == (database.version_of(db) == 2)
+        assert ("extra" in columns) == (database.version_of(db) > database.FORMAT)
         assert db.execute("SELECT count(*) FROM lessons").fetchone()[0] >= writer.LESSONS
         return "extra" in columns
 

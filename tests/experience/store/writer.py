@@ -16,12 +16,12 @@ from pathlib import Path
 
 from experience import Library, capture
 from experience.exchange import document, merging
-from experience.store import backups, database
+from experience.store import backups, database, migrations
 from tests.builders import fixed
 
 POINTS_EACH = 50
 LESSONS = 3
-FORMAT_2 = """
+NEXT_FORMAT = """
 ALTER TABLE lessons ADD COLUMN extra;
 UPDATE lessons SET extra = title;
 CREATE TABLE more AS SELECT * FROM lessons JOIN changes ON lesson = number;
@@ -52,7 +52,7 @@ def importing(folder, acknowledge):
 
 
 def migrating(folder, acknowledge):
-    database.MIGRATIONS += (str(folder / "format2"),)
+    migrations.FOLDER, database.FORMAT = folder, database.FORMAT + 1
     database.connect(os.environ["EXPERIENCE_HOME"]).close()
 
 
@@ -70,8 +70,8 @@ def prepare(folder):
             {"title": f"Build {batch}{n}", "steps": [f"make {batch}{n}"], "status": "verified"} for n in range(3)
         ]
         (folder / f"{batch}.json").write_text(json.dumps(lessons))
-    (folder / "format2").mkdir()
-    (folder / "format2" / "1.sql").write_text(FORMAT_2)
+    (folder / f"format{database.FORMAT + 1}").mkdir()
+    (folder / f"format{database.FORMAT + 1}" / "1.sql").write_text(NEXT_FORMAT)
 
 
 def run(work, folder, name, fatal_step):
