@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 
@@ -10,30 +9,21 @@ from experience.errors import ExperienceError
 
 MAX_BYTES = 64 << 20
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _BLANKS = "\n\t\u00a0\u3000"
 # Letters and marks that Unicode calls printable although they draw nothing: fillers, joiners, variation selectors.
 _UNSEEN = frozenset(map(chr, (0x34F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x3164, 0xFFA0, *range(0xFE00, 0xFE0F))))
 _UNSEEN_FROM = "\U000e0000"
 
 
-def encoding_of(head: bytes) -> str:
-    """The codec for a file that starts with these bytes. It drops the byte order mark, if there is one."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of its first, ASCII, characters.
-    zeros = [byte == 0 for byte in head[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+def encoding_of(head: bytes | bytearray) -> str:
+    """The codec, UTF-8, 16 or 32, for a file that starts with these bytes. It drops any byte order mark."""
+    return json.detect_encoding(head)
+
+
+def lossless_encoding_of(head: bytes) -> str:
+    """The codec for a file that is to be written back: it keeps the byte order, and any mark as a character."""
+    encoding = encoding_of(head).removesuffix("-sig")
+    return f"{encoding}-{'le' if head[0] == 0xFF else 'be'}" if encoding in ("utf-16", "utf-32") else encoding
 
 
 def decode(content: bytes, name: str = "The text") -> str:

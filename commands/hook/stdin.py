@@ -57,7 +57,7 @@ def _ends(data: bytearray) -> bytearray:
 
 def _parse(data: bytearray) -> Payload | None:
     try:
-        payload = json.loads(data.decode(encoding_of(bytes(data[:4])), errors="replace"), strict=False)
+        payload = json.loads(data.decode(encoding_of(data), errors="replace"), strict=False)
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None

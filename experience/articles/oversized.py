@@ -4,10 +4,10 @@ A reader is given the line with a short mark for the middle of each long text. W
 may be published, the text is read again from the file, and the entry becomes several.
 """
 
+import codecs
 import json
 import re
 import secrets
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain, pairwise
 from pathlib import Path
@@ -33,7 +33,7 @@ class HugeEvents:
             head = file.read(4)
         self._is_plain = textfile.encoding_of(head).startswith("utf-8") and not path.suffix.startswith(".zst")
         """Whether an offset in the file is an offset in its text."""
-        self._is_json = head.removeprefix(BOM_UTF8).startswith(b"{") or path.suffix.lower() == ".jsonl"
+        self._is_json = head.decode("utf-8-sig", "ignore").startswith("{") or path.suffix.lower() == ".jsonl"
         self._name = f"huge{secrets.randbits(48)}"  # So that no transcript can hold a mark of its own.
         self._mark = re.compile(rf"\[{self._name} (\d+) to (\d+)\]")
 
@@ -112,7 +112,9 @@ def _last_cut(piece: bytes) -> int:
     """Between two characters, and not within an escape."""
     for at in range(len(piece) - _LONGEST_ESCAPE, _LONGEST_ESCAPE, -1):
         starts_an_escape = piece[at] == ord("\\") != piece[at - 1] and not _SECOND_HALF.match(piece, at)
-        is_clear = b"\\" not in piece[at - _LONGEST_ESCAPE : at + 1] and piece[at] & 0xC0 != 0x80
-        if starts_an_escape or is_clear:
-            return at
+        if starts_an_escape or b"\\" not in piece[at - _LONGEST_ESCAPE : at + 1]:
+            decoder = codecs.getincrementaldecoder("utf-8")("replace")
+            decoder.decode(piece[at - _LONGEST_ESCAPE : at])
+            unfinished, _ = decoder.getstate()
+            return at - len(unfinished)
     return len(piece)

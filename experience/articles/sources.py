@@ -1,5 +1,6 @@
 """A session's file, read as a stream of entries whatever its format."""
 
+import codecs
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -101,9 +102,8 @@ class SourceReading:
 
     def _decoded(self, line: bytes) -> str:
         """A log may hold any bytes that a program printed, but a document in another encoding would be garbled."""
+        errors = "strict" if self._path.suffix.lower() in (".md", ".txt") else "replace"
         try:
-            return line.decode(errors="strict" if self._path.suffix.lower() in (".md", ".txt") else "replace")
+            return codecs.getincrementaldecoder("utf-8")(errors).decode(line)  # Leaves out a character that is torn.
         except UnicodeDecodeError:
-            if not line.endswith(b"\n"):
-                return line.decode(errors="replace")  # It was torn in the middle of a character.
             raise ExperienceError(f"{self._path} is not valid UTF-8. Save it as UTF-8.") from None

@@ -18,6 +18,8 @@ from experience.home import private
 from experience.settings import Settings
 
 PATIENCE = 30.0
+_ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "gb18030"]
+"""Chinese Windows saves in the last of these. Each gives the same bytes back, a byte order mark included."""
 
 
 @frozen
@@ -33,9 +35,10 @@ class FileText:
             content = file.read(textfile.MAX_BYTES + 1)
         if len(content) > textfile.MAX_BYTES:
             raise OSError(errno.EFBIG, f"it is over the limit of {textfile.MAX_BYTES >> 20} MiB; split it")
-        encoding = _encoding(content)
-        if encoding.startswith(("utf-16", "utf-32")):
-            return cls(content.decode(encoding, "replace").replace("\ufffd", "\0"), encoding)
+        from charset_normalizer import from_bytes  # Slow to import, and most runs read no such file.
+
+        match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+        encoding = match.encoding if match else "utf-8"  # With no match the file is damaged, and will be salvaged.
         return cls(content.decode(encoding, "surrogateescape"), encoding)
 
     @property
@@ -140,11 +143,3 @@ class CorrectionsFile:
                 raise CorrectionError(cause) from error
             advice = "Check the settings correctionsFile and correctionsArchiveDir."
             raise CorrectionError(f"{cause} {advice}", Code.CONFIGURATION) from error
-
-
-def _encoding(content: bytes) -> str:
-    """The first field's label tells more than a byte order mark, which damage can mimic and Chinese Windows omits."""
-    marked = textfile.encoding_of(content).removesuffix("-sig")
-    if marked in ("utf-16", "utf-32"):
-        marked += "-le" if content.startswith(b"\xff") else "-be"
-    return next((name for name in (marked, "utf-8", "gb18030") if "用户纠正".encode(name) in content), marked)

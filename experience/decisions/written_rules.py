@@ -132,9 +132,7 @@ def _without(text: str, start: int, end: int) -> str:
 
 def _decoded(content: bytes, name: str) -> tuple[str, str]:
     """The text and a codec that gives the same bytes back, byte order mark and stray bytes included."""
-    codec = textfile.encoding_of(content).removesuffix("-sig")
-    if codec in ("utf-16", "utf-32"):
-        codec += "-le" if content.startswith(b"\xff") else "-be"
+    codec = textfile.lossless_encoding_of(content)
     try:
         return content.decode(codec, "surrogateescape" if codec == "utf-8" else "strict"), codec
     except UnicodeDecodeError:

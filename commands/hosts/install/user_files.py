@@ -91,7 +91,7 @@ def _content(path: Path) -> bytes | None:
 
 def _in_the_style_of(original: bytes | None, text: str) -> bytes:
     """The text with the encoding, byte order mark and line ends that the file had."""
-    encoding = textfile.encoding_of(original or b"")
-    if "\r\n" in (original or b"").decode(encoding):
-        text = text.replace("\n", "\r\n")
-    return text.encode(encoding)
+    encoding = textfile.lossless_encoding_of(original or b"")
+    before = (original or b"").decode(encoding)
+    mark = "\ufeff" if before.startswith("\ufeff") else ""
+    return (mark + (text.replace("\n", "\r\n") if "\r\n" in before else text)).encode(encoding)

@@ -81,6 +81,16 @@ def test_installing_twice_and_uninstalling_leaves_every_byte(user, spell):
     assert files_in(user) == before
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["unmarked", "marked"])
+def test_a_settings_file_keeps_its_byte_order_and_mark(user, encoding, mark):
+    save(user / ".claude/settings.json", (mark + '{"name": "张三"}').encode(encoding))
+
+    experience("install", "claude-code")
+
+    assert (user / ".claude/settings.json").read_bytes().decode(encoding).startswith(mark + '{\n  "name": "张三",')
+
+
 def test_on_a_fresh_account_only_the_store_remains(user, lesson, home):
     experience("install", *HOSTS)
     assert len(list(user.rglob("session-to-knowledge/SKILL.md"))) == len(HOSTS)

@@ -65,6 +65,17 @@ def test_a_damaged_file_is_backed_up_and_keeps_every_readable_line(journal):
     ]
 
 
+@pytest.mark.parametrize("cut", [23, 24, 26, 27, 29, 30])
+def test_a_line_torn_within_a_character_does_not_pass_for_another_encoding(journal, cut):
+    whole = f"{file_format.write(line('a'))}\n".encode()
+    journal.file.write_bytes(whole + whole[:cut])
+
+    journal.append(line("b"))
+
+    assert answers(journal.file) == ["a", "b"]
+    assert FileText.read(journal.file).encoding == "utf_8"
+
+
 def test_a_writer_waits_for_the_lock_and_then_says_why_it_gave_up(journal):
     with FileLock(f"{journal.file}.lock"), pytest.raises(CorrectionError, match=r"E001.*locked by another process"):
         journal.append(line("a"), patience=0.01)
