@@ -20,6 +20,8 @@ from experience.settings import Settings
 PATIENCE = 30.0
 _ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "gb18030"]
 """Chinese Windows saves in the last of these. Each gives the same bytes back, a byte order mark included."""
+_MESS = 0.4
+"""The library's default, half of this, takes a line with much code in it for garbage."""
 
 
 @frozen
@@ -37,7 +39,7 @@ class FileText:
             raise OSError(errno.EFBIG, f"it is over the limit of {textfile.MAX_BYTES >> 20} MiB; split it")
         from charset_normalizer import from_bytes  # Slow to import, and most runs read no such file.
 
-        match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+        match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MESS).best()
         encoding = match.encoding if match else "utf-8"  # With no match the file is damaged, and will be salvaged.
         return cls(content.decode(encoding, "surrogateescape"), encoding)
 
