@@ -8,11 +8,12 @@ import pytest
 
 REPOSITORY = Path(__file__).parent.parent
 SHARED = REPOSITORY.parent / "shared"
-EXPERIENCE = str(Path(sys.executable).with_name("experience"))
+WINDOWS = os.name == "nt"
+EXPERIENCE = str(Path(sys.executable).with_name("experience.exe" if WINDOWS else "experience"))
 EVERYTHING_MUST_RUN = os.environ.get("EXPERIENCE_TEST_ALL") == "1"
 
 
 def need(present, reason):
-    """Skip the test without something it needs, except in CI, where every test has to run."""
+    """Skip the test without something it needs, except in a CI run that has ../shared: there all must run."""
     if not present:
         (pytest.fail if EVERYTHING_MUST_RUN else pytest.skip)(reason)

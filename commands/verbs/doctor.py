@@ -1,5 +1,8 @@
 """`doctor`: the store and the hosts, and how to mend them."""
 
+import sqlite3
+import sys
+
 import click
 
 from commands.cli import views
@@ -7,7 +10,7 @@ from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply
 from commands.cli.request import Request
 from commands.hosts.install import health as hosts
-from experience.store import backups, health
+from experience.store import backups, health, requirements
 
 
 @click.command(epilog=examples("doctor", "doctor --repair"))
@@ -15,10 +18,18 @@ from experience.store import backups, health
 @click.pass_obj
 def doctor(request: Request, repair: bool) -> Reply:
     """Check the store, the settings, each host's installation and when its hooks last ran."""
-    repaired, account = _repair(request.home) if repair else (None, [])
-    checks = [*health.checks(request.home), *hosts.checks(request.home)]
+    unusable = _unusable_sqlite()  # It would take a sound store for a damaged one.
+    repaired, account = _repair(request.home) if repair and not unusable else (None, [])
+    checks = [*(unusable or health.checks(request.home)), *hosts.checks(request.home)]
     ok = all(check.ok for check in checks)
     return Reply({"ok": ok, "checks": checks, "repaired": repaired}, [*account, *views.checks(checks)], int(not ok))
+
+
+def _unusable_sqlite() -> list[health.Check]:
+    if not (lack := requirements.lack()):
+        return []
+    what = f"SQLite {sqlite3.sqlite_version}, which {sys.executable} uses, {lack}"
+    return [health.Check(False, what, "Install experience with another Python: uv tool install --managed-python .")]
 
 
 def _repair(home: str) -> tuple[dict[str, str | None] | None, list[Line]]:

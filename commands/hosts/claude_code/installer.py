@@ -1,10 +1,14 @@
 """Claude Code gets a plugin in a marketplace of its own, switched on by two entries in the user's settings."""
 
 import json
+import math
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from commands.hosts import marks
 from commands.hosts.claude_code.adapter import EDIT_TOOLS, MEMORY_COMMAND, PLUGIN_COMMAND, SHELL_TOOLS
+from commands.hosts.events import value_at
 from commands.hosts.install import json_settings
 from commands.hosts.install.hook_definitions import PARTING, PATIENT, QUICK, Hook
 from commands.hosts.install.json_settings import Document, drop, editing, section
@@ -16,6 +20,7 @@ from experience.store.health import Check
 MARKETPLACE = "experience-store"
 PLUGIN = f"experience@{MARKETPLACE}"
 DESCRIPTION = "Keeps what the agent learned the hard way, once you have approved it."
+_CLEANUP, _CLEANUP_DAYS = "cleanupPeriodDays", 30
 
 HOOKS = (
     Hook("SessionStart", QUICK),
@@ -64,13 +69,33 @@ def plan(setup: Setup) -> Plan:
     if as_memory:
         files[memory_skill] = COMMAND_SKILL.format(name=MEMORY_COMMAND, mark=MARK)
         notes.append("`/memory` now does the same, in place of Claude Code's own `/memory`, until you uninstall.")
-    return Plan(files=files, patches=(_settings(setup), *_records(setup)), notes=tuple(notes))
+    vital = tuple(path for path in files if path.name in ("marketplace.json", "hooks.json"))
+    return Plan(files=files, vital=vital, patches=(_settings(setup), *_records(setup)), notes=tuple(notes))
 
 
 def check(setup: Setup) -> Iterator[Check]:
     path = setup.folder / "settings.json"
-    if json_settings.parse(text_of(path)).get("disableAllHooks"):
+    settings = json_settings.parse(text_of(path))
+    if settings.get("disableAllHooks"):
         yield Check(False, "all hooks are switched off", f'Remove "disableAllHooks" from {path}')
+    if value_at(settings, "enabledPlugins", PLUGIN) is False:
+        yield Check(False, "our plugin is switched off", f"experience install {setup.host.name}")
+    yield from _cleanup(setup, settings.get(_CLEANUP, _CLEANUP_DAYS), path)
+
+
+def _cleanup(setup: Setup, days: object, path: Path) -> Iterator[Check]:
+    """A hint, if Claude Code will delete a transcript within a year: `learn` and `analyze` read nothing else."""
+    written = [file.stat().st_mtime for file in setup.folder.glob("projects/*/*.jsonl") if file.is_file()]
+    if not (written and isinstance(days, int | float)):
+        return
+    left = days - (time.time() - min(written)) / marks.DAY
+    if left < 365:
+        when = f"in {math.ceil(left)} days" if left > 1 else "within a day" if left > 0 else "at its next start"
+        yield Check(
+            True,
+            f"it deletes transcripts after {days:g} days, and the oldest {when}. Lessons stay",
+            f'To keep the history for `learn` and `analyze`, set "{_CLEANUP}": 3650 in {path}',
+        )
 
 
 def _plugin_files(setup: Setup, hooks: tuple[Hook, ...]) -> dict[Path, str]:

@@ -57,15 +57,18 @@ def plan(setup: Setup) -> Plan:
 def check(setup: Setup) -> Iterator[Check]:
     path = setup.folder / "config.toml"
     config = tomllib.loads(text_of(path))
-    if value_at(config, "features", "hooks") is False:
-        yield Check(False, "all hooks are switched off", f"Remove `hooks = false` under [features] in {path}")
+    # Codex still reads the switch's old name, unless the new one is set too.
+    switch = "codex_hooks" if value_at(config, "features", "hooks") is None else "hooks"
+    if value_at(config, "features", switch) is False:
+        yield Check(False, "all hooks are switched off", f"Remove `{switch} = false` under [features] in {path}")
     states: dict[str, list[str]] = {}
     for event, state in _trust(setup, config):
         states.setdefault(state, []).append(event)
     if set(states) == {"trusted"}:
         yield Check(True, "the hooks are trusted")
     for state in sorted(set(states) - {"trusted"}):
-        yield Check(False, f"hooks are {state}, so Codex skips them: {', '.join(states[state])}", _HOW_TO_TRUST)
+        is_yet_to_ask = state == "untrusted"  # As after every first `install`.
+        yield Check(is_yet_to_ask, f"hooks are {state}, so Codex skips them: {', '.join(states[state])}", _HOW_TO_TRUST)
 
 
 def _trust(setup: Setup, config: Document) -> Iterator[tuple[str, str]]:

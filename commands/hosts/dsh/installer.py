@@ -27,6 +27,7 @@ def plan(setup: Setup) -> Plan:
     )
     return Plan(
         files={setup.ours / PLUGIN: plugin, **setup.skills(setup.folder / "skills")},
+        vital=(setup.ours / PLUGIN,),
         patches=(rows,),
         notes=(
             "/memory works in the web front end (dsh --profile web). The others send it to the model as a prompt.",

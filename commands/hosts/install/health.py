@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from commands.hosts import marks, part_of
-from commands.hosts.install import installation, launcher, user_files
-from commands.hosts.install.plan import Setup
+from commands.hosts.install import installation, launcher, trial, user_files
+from commands.hosts.install.plan import Plan, Setup
 from experience.errors import ExperienceError
 from experience.store.health import Check
 
@@ -32,20 +32,42 @@ def _examine(setup: Setup, home: str) -> Iterator[Check]:
             dangling = any(user_files.holds_our_entries(patch) for patch in plan.patches)
             yield Check(not dangling, f"{setup.launcher} is gone" if dangling else "not connected", install)
             return
-        faults = [
-            *_launcher_faults(setup, home),
-            *(
-                f"{path} is missing or out of date"
-                for path, text in plan.files.items()
-                if user_files.text_of(path) != text
-            ),
-            *(f"{patch.path} lacks our entries" for patch in plan.patches if not user_files.is_applied(patch)),
-        ]
-        yield from [Check(False, fault, install) for fault in faults] or [Check(True, "installed")]
+        faults, lacking = _differences(setup, plan)
+        faults = [*_launcher_faults(setup, home), *faults]
+        yield from [Check(False, fault, install) for fault in faults] or [_tried(setup, install)]
+        if lacking and not faults:
+            yield Check(True, f"installing again would add to, or renew: {', '.join(lacking)}", install)
         yield from part_of(setup.host, "installer").check(setup)
         yield _last_run(setup, home)
     except (ExperienceError, OSError, ValueError) as error:
         yield Check(False, str(error), f"Mend the file, then run: {install}")
+
+
+def _differences(setup: Setup, plan: Plan) -> tuple[list[str], list[str]]:
+    """What is broken, and the files that merely are as another release wrote them."""
+    files = [path for path, text in plan.files.items() if user_files.text_of(path) != text]
+    patches = [patch for patch in plan.patches if not user_files.is_applied(patch)]
+    edition = installation.installed_edition(setup)
+    if os.name == "nt" and not edition:
+        return ["its hooks are those of the first release, which PowerShell cannot run"], []
+    older = [setup.launcher] if launcher.is_outdated(user_files.text_of(setup.launcher)) else []
+    if edition != installation.edition_of(plan):
+        older += [path for path in files if path.exists() or path not in plan.vital]
+        older += [patch.path for patch in patches if user_files.holds_our_entries(patch)]
+    faults = [
+        *(f"{path} is missing or was changed" for path in files if path not in older),
+        *(f"{patch.path} lacks our entries" for patch in patches if patch.path not in older),
+    ]
+    return faults, [os.path.relpath(path, setup.folder) for path in older]
+
+
+def _tried(setup: Setup, install: str) -> Check:
+    try:
+        fault = trial.fault_of(setup)
+    except OSError as error:  # A sandbox may have no folder to write in.
+        return Check(True, f"installed, but its hook could not be tried from here: {error.strerror}")
+    mend = f"Install experience anew, then run: {install}"
+    return Check(False, fault, mend) if fault else Check(True, "installed, and its hook runs")
 
 
 def _launcher_faults(setup: Setup, home: str) -> Iterator[str]:

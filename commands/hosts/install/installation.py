@@ -1,6 +1,7 @@
 """Carrying out and undoing an installer's plan. Everything is checked before anything is written."""
 
 import contextlib
+import hashlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from experience.errors import ExperienceError
 from experience.hosts import HOSTS, Host
 
 _MADE_FOLDERS = "made-folders"
+_EDITION = "edition"
 
 
 def found() -> list[Host]:
@@ -29,6 +31,17 @@ def is_installed(setup: Setup) -> bool:
     return user_files.is_ours(setup.launcher)
 
 
+def edition_of(plan: Plan) -> str:
+    """A digest of the files and entries that this release would write."""
+    texts = (*sorted(plan.files.values()), *(patch.add("") for patch in plan.patches))
+    return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()
+
+
+def installed_edition(setup: Setup) -> str:
+    """Empty for an installation by the first release, which noted none."""
+    return user_files.text_of(setup.ours / _EDITION)
+
+
 def install(setup: Setup, home: str) -> Plan:
     with _explaining_file_errors():
         plan = plan_for(setup)
@@ -37,6 +50,7 @@ def install(setup: Setup, home: str) -> Plan:
             Rewrite(setup.launcher, launcher.script(launcher.own_command(), home).encode(), 0o777),
             *(Rewrite(path, text.encode()) for path, text in plan.files.items()),
             *(rewrite for patch in plan.patches for rewrite in user_files.applying(patch, _originals(setup))),
+            Rewrite(setup.ours / _EDITION, edition_of(plan).encode()),
         ]
         made = {folder for path in (setup.launcher, *plan.files) for folder in path.parents if not folder.exists()}
         for rewrite in (*rewrites, _noting_folders(setup, made)):

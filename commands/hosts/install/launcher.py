@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 
 from commands.hosts.install.plan import MARK
@@ -13,41 +14,66 @@ _SH = """\
 #!/bin/sh
 # {mark}
 command={command}
+python={python}
+start={start}
 home={home}
 export EXPERIENCE_HOME="${{EXPERIENCE_HOME:-$home}}"
-if [ "$1" = hook ]; then
-    # Whatever has become of the command, a hook must not disturb its host.
-    "$command" "$@" 2>/dev/null
-    exit 0
+[ "$1" = hook ] || exec "$command" "$@"
+# Whatever has become of the command, a hook must not disturb its host.
+exec 2>/dev/null
+if [ -x "$command" ] && [ -f "$start" ]; then
+    "$python" -I -S "$start" "$@"
+else
+    # An upgrade to another Python has moved the packages.
+    "$command" "$@"
 fi
-exec "$command" "$@"
+exit 0
 """
 
+# cmd reads this file in the console's code page, and `chcp` would swallow the event if it were given our stdin.
+# Its variables reach the program in any letter case, so none may be called `home`.
 _CMD = """\
 @echo off
 rem {mark}
-chcp 65001 >nul
-setlocal
-set command={command}
-set home={home}
-if not defined EXPERIENCE_HOME set "EXPERIENCE_HOME=%home:"=%"
-if "%~1"=="hook" (
-    %command% %* 2>nul
-    exit /b 0
-)
-%command% %*
+chcp 65001 <nul >nul 2>nul
+setlocal DisableDelayedExpansion
+set _command={command}
+set _python={python}
+set _start={start}
+set _home={home}
+if not defined EXPERIENCE_HOME set "EXPERIENCE_HOME=%_home:~1,-1%"
+if "%~1"=="hook" goto hook
+%_command% %*
+exit /b %errorlevel%
+:hook
+if exist %_command% if exist %_start% set _command=%_python% -I -S %_start%
+%_command% %* 2>nul
+exit /b 0
 """.replace("\n", "\r\n")
+
+_START = "experience_store_launch"
 
 
 def script(command: Path, home: str) -> str:
+    start = find_spec(_START)
+    return _filled(command=str(command), python=sys.executable, start=(start and start.origin) or "", home=home)
+
+
+def is_outdated(text: str) -> bool:
+    """Whether another release wrote this launcher, or it has lost its quick way to start a hook."""
+    paths = {name: setting(text, name) for name in ("command", "python", "start", "home")}
+    return text.splitlines() != _filled(**paths).splitlines() or not os.path.isfile(paths["start"])
+
+
+def _filled(**paths: str) -> str:
     template, quote = (_CMD, _quote_for_cmd) if os.name == "nt" else (_SH, shlex.quote)
-    return template.format(mark=MARK, command=quote(str(command)), home=quote(home))
+    return template.format(mark=MARK, **{name: quote(path) for name, path in paths.items()})
 
 
 def setting(text: str, name: str) -> str:
-    """The `command` or `home` that a launcher was written with; empty if it is no launcher."""
+    """The `command`, `python`, `start` or `home` that a launcher was written with; empty if it has none."""
     for line in text.splitlines():
-        variable, _, value = line.removeprefix("set ").partition("=")
+        variable, _, value = line.removeprefix("set ").removeprefix("_").partition("=")
         if variable == name:
             return value.strip('"').replace("%%", "%") if os.name == "nt" else "".join(shlex.split(value))
     return ""
@@ -57,7 +83,7 @@ def own_command() -> Path:
     """The `experience` command of the environment that is running, also when we are called as a library."""
     name = "experience.exe" if os.name == "nt" else "experience"
     started = Path(sys.argv[0]).with_name(name) if Path(sys.argv[0]).stem == "experience" else None
-    for command in (started, Path(sysconfig.get_path("scripts"), name)):
+    for command in (started, Path(sys.executable).with_name(name), Path(sysconfig.get_path("scripts"), name)):
         if command and command.is_file() and os.access(command, os.X_OK):
             return command.resolve()
     raise ExperienceError("The `experience` command is not installed. Install it first, with: uv tool install .")

@@ -1,6 +1,7 @@
 """What an installer is given, and how it describes an installation."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Mapping
 from importlib import resources
@@ -12,6 +13,17 @@ from experience.hosts import Host
 
 MARK = "Written by `experience install`; `experience uninstall` removes it."
 """Outside our own folder, only a file that says this is ever replaced or removed."""
+
+
+def quote_on_windows(program: str) -> str:
+    """An absolute path as PowerShell, cmd and Git Bash all run it: `C:/"Users/Jane Doe/x.cmd"`.
+
+    The root stays outside, as PowerShell takes a word that starts with a quote for a string. What PowerShell or Bash
+    would expand goes in single quotes, which only cmd does not know.
+    """
+    root, slash, rest = program.partition("/")
+    parts = re.split(r"([$`“”„]+)", rest)
+    return root + slash + "".join(f"'{part}'" if odd % 2 else f'"{part}"' for odd, part in enumerate(parts) if part)
 
 
 @frozen(kw_only=True)
@@ -36,7 +48,8 @@ class Setup:
 
     @property
     def quoted_launcher(self) -> str:
-        return f'"{self.launcher.as_posix()}"' if os.name == "nt" else shlex.quote(str(self.launcher))
+        """The launcher as the first word of a command, for any shell that a host may use here."""
+        return quote_on_windows(self.launcher.as_posix()) if os.name == "nt" else shlex.quote(str(self.launcher))
 
     def skills(self, folder: Path) -> dict[Path, str]:
         """The skills that we ship for every host, as files under `folder`."""
@@ -72,6 +85,8 @@ class Patch:
 class Plan:
     files: Mapping[Path, str] = field(factory=dict)
     """Written before the patches are applied, and removed after they are undone."""
+    vital: tuple[Path, ...] = ()
+    """The files without which no hook runs, whichever release wrote them."""
     patches: tuple[Patch, ...] = ()
     notes: tuple[str, ...] = ()
     """What the person has to know or do next."""

@@ -227,13 +227,6 @@ def test_the_installed_hook_knows_the_home_and_is_quiet_once_the_command_is_gone
     assert any("is gone" in problem.what for problem in problems(home))
 
 
-def test_the_launcher_is_quiet_when_the_command_is_broken(movable_command):
-    experience("install", "codex")
-    movable_command.write_text("#!/bin/sh\necho broken >&2; exit 2\n")
-
-    assert run([Setup(host=HOSTS["codex"]).launcher, "hook", "codex"], b"{}") == {}
-
-
 def test_an_upgrade_changes_nothing_that_codex_trusted(user, movable_command, monkeypatch):
     experience("install", "codex")
     before = files_in(user / ".codex")
@@ -281,7 +274,8 @@ def test_codex_is_never_given_trust_and_doctor_reports_its_state(user, home):
     config, hooks = user / ".codex/config.toml", user / ".codex/hooks.json"
     assert "ask once" in notes[0]
     assert "trusted_hash" not in config.read_text()
-    assert "untrusted" in problems(home)[0].what
+    assert "untrusted" in str(health.checks(str(home)))
+    assert problems(home) == [], "a fresh installation has not failed"
 
     save(config, config.read_text() + f'\n[hooks.state."{hooks}:stop:0:0"]\ntrusted_hash = "sha256:0"\n')
     assert "modified, so Codex skips them: Stop" in problems(home)[0].what
