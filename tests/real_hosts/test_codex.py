@@ -24,7 +24,7 @@ def test_hooks_run_once_a_person_has_trusted_them_and_stay_trusted_over_a_new_in
     machine.run("experience", "install", "codex")
     stumble_and_fix(codex)
     assert statuses(machine) == []
-    assert "untrusted" in machine.run("experience", "doctor", status=1)
+    assert "untrusted" in machine.run("experience", "doctor")
 
     codex.trust_hooks()
     machine.run("experience", "install", "codex")
