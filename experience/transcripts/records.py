@@ -41,7 +41,10 @@ def parser_for(size: int) -> Parser:
     _bytes_to_read += size
     if _bytes_to_read < _WORTH_AN_IMPORT:
         return parse
-    from orjson import loads
+    try:
+        from orjson import loads
+    except ImportError:
+        return parse
 
     def parse_quickly(line: bytes) -> Record | str:
         try:

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-import orjson
 from attrs import fields, frozen
 
 from experience.analysis.rows import Row
@@ -39,6 +38,8 @@ def _packed(rows: list[Row]) -> Batch:
 
 def _json(values: list[object]) -> str:
     try:
+        import orjson
+
         return orjson.dumps(values).decode()
-    except TypeError:  # Half a surrogate pair, as a host leaves when it cuts an emoji, is no text that DuckDB accepts.
+    except (ImportError, TypeError):  # Half a surrogate pair, as of a cut emoji, is no text that DuckDB accepts.
         return json.dumps(values, ensure_ascii=False, default=str).encode(errors="replace").decode()
