@@ -1,5 +1,11 @@
 """The parts of a command line. Plain classes, because importing attrs would double a hook's start-up."""
 
+import re
+
+ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)\+?=")
+MAX_DEPTH = 12
+"""Substitutions and scripts that are nested deeper are read as plain text."""
+
 
 class Word:
     """`text` is what the program receives, with variables and substitutions left unexpanded; `raw` is as typed."""
@@ -27,6 +33,18 @@ class Redirect:
         self.target = target
         self.body: Word | None = None
 
+    def read_body(self, text: str, start: int) -> int:
+        """Take the lines from `start` to the delimiter as the body. Returns where the text goes on."""
+        at = end = start
+        while at < len(text):
+            line_end = text.find("\n", at) + 1 or len(text)
+            line, at = text[at:line_end], line_end
+            if line.strip() == self.target.text:
+                break
+            end = line_end
+        self.body = Word(text[start:end], text[start:end], start)
+        return at
+
     @property
     def writes(self) -> bool:
         """Whether output goes to a file: not to another stream, and not away."""
@@ -40,7 +58,7 @@ class Command:
 
     __slots__ = (
         *("after", "assignments", "before", "end", "header", "keyword"),
-        *("nesting", "parent", "redirects", "start", "text", "words"),
+        *("nesting", "parent", "powershell", "redirects", "start", "text", "words"),
     )
 
     def __init__(self) -> None:
@@ -59,9 +77,11 @@ class Command:
         # Its span in the line; inside backticks or a quoted script, the span of the whole word.
         self.start = 0
         self.end = 0
-        # `substitution` for $(...), backticks and <(...); `script` for what `sh -c` or `eval` is given.
+        # `substitution` for $(...), backticks and <(...); `script` for what `sh -c` or `eval` is given;
+        # `block` for a script block that is an argument, as of PowerShell's `ForEach-Object`.
         self.nesting = ""
         self.parent: Command | None = None
+        self.powershell = False
 
     @property
     def argv(self) -> tuple[str, ...]:

@@ -2,14 +2,25 @@
 
 import re
 
-from gates.shell.grammar import ASSIGNMENT
-from gates.shell.model import Command, Invocation, Word
-from gates.shell.tables import ALIASES, INTERPRETERS, RUNS_SCRIPTS, SUBCOMMANDS, VALUED_FLAGS, WRAPPERS
+from gates.shell.model import ASSIGNMENT, Command, Invocation, Word
+from gates.shell.tables import (
+    ALIASES,
+    CMDLET_ALIASES,
+    CMDLET_VALUED_FLAGS,
+    CMDLET_VERBS,
+    INTERPRETERS,
+    POWERSHELLS,
+    RUNS_SCRIPTS,
+    SUBCOMMANDS,
+    VALUED_FLAGS,
+    WRAPPERS,
+)
 
 _VERSIONED = re.compile(r"(python|pip|pypy|ruby|php|node|perl)[0-9.]+")
 _SUBCOMMAND = re.compile(r":?[A-Za-z][\w:-]*")
 _WINDOWS_SUFFIXES = (".exe", ".cmd", ".bat")
 _WRAPPER_STEMS = frozenset(name.rsplit(" ", cut)[0] for name in WRAPPERS for cut in range(3))
+_VERBS = frozenset(" ".join(CMDLET_VERBS.values()).split())
 
 
 def peel(command: Command) -> Invocation:
@@ -29,6 +40,15 @@ def peel(command: Command) -> Invocation:
         invocation.program, invocation.arguments = _program(words[at].text), tuple(words[at + 1 :])
         _sort_arguments(invocation)
     return invocation
+
+
+def cmdlet_of(invocation: Invocation) -> str:
+    """The cmdlet's full name in lower case, such as `get-content` for `gc`; or "" for any other program."""
+    if not invocation.command.powershell:
+        return ""
+    name = invocation.program.lower()
+    verb, _, noun = name.partition("-")
+    return name if verb in _VERBS and noun.isalnum() else CMDLET_ALIASES.get(name, "")
 
 
 def _assign(invocation: Invocation, word: Word) -> None:
@@ -82,13 +102,14 @@ def _sort_arguments(invocation: Invocation) -> None:
     flags: list[str] = []
     operands: list[str] = []
     takes_subcommand = program in SUBCOMMANDS
+    of_powershell = CMDLET_VALUED_FLAGS if program in POWERSHELLS or cmdlet_of(invocation) else ()
     arguments = (word.text for word in invocation.arguments)
     for text in arguments:
         if text == "--":
             operands += arguments
         elif (text.startswith("-") and text != "-") or (text.startswith("+") and program == "cargo"):
             valued = text in VALUED_FLAGS.get(family, ()) or (family != program and text in _inherited(program))
-            flags.append(f"{text}={next(arguments, '')}" if valued else text)
+            flags.append(f"{text}={next(arguments, '')}" if valued or text.lower() in of_powershell else text)
         elif takes_subcommand and family == program and program in RUNS_SCRIPTS and text in ("run", "run-script"):
             continue
         elif takes_subcommand and _SUBCOMMAND.fullmatch(text):

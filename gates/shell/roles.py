@@ -5,7 +5,8 @@ from enum import Enum, auto
 
 from gates.patterns import vocabulary
 from gates.shell import Invocation
-from gates.shell.tables import SUBCOMMANDS
+from gates.shell.programs import cmdlet_of
+from gates.shell.tables import CMDLET_VERBS, SUBCOMMANDS
 
 
 class Role(Enum):
@@ -28,16 +29,23 @@ ROUTINE = frozenset({"git add", "git commit", "git push", "git branch"})
 """These follow any piece of work, so that they followed a failure means nothing."""
 TASK_RUNNERS = vocabulary("npm pnpm yarn bun make just task mise composer rake")
 
-MOVES = vocabulary("cd pushd popd set-location")
-_PLUMBING = MOVES | vocabulary(
-    "echo printf true false : sleep wait exit set pwd clear read local write-host write-output"
-)
-_ASKS = vocabulary("which whereis where type command hash test [ [[ pgrep lsof ping nc get-command test-path cmp")
+MOVES = vocabulary("cd pushd popd set-location push-location pop-location")
+_PLUMBING = MOVES | vocabulary("echo printf true false : sleep wait exit set pwd clear read local")
+_ASKS = vocabulary("which whereis where type command hash test [ [[ pgrep lsof ping nc cmp")
 _LOOKS = vocabulary(
     """ls cat head tail less more nl wc grep egrep fgrep rg ag find fd tree stat file du df sed awk cut sort uniq tr
     column jq yq diff xxd od hexdump strings ps top ss netstat env printenv whoami id uname date basename dirname
-    readlink realpath man tee bat dir findstr journalctl curl get-content get-childitem select-string select-object"""
+    readlink realpath man tee bat dir findstr journalctl curl"""
 )
+_CMDLETS = {
+    **{verb: Role[role.upper()] for role, verbs in CMDLET_VERBS.items() for verb in verbs.split()},
+    **dict.fromkeys([*MOVES, "start-sleep", "set-strictmode", "get-location", "new-object"], Role.PLUMBING),
+    **dict.fromkeys(["set-content", "add-content", "clear-content", "out-file"], Role.EDIT),
+    **dict.fromkeys(["invoke-webrequest", "invoke-restmethod"], Role.LOOK),
+    "get-command": Role.ASK,
+    "invoke-pester": Role.CHECK,
+}
+"""By verb, and by name for those that their verb misleads about."""
 _GIT_ASKS = vocabulary("rev-parse check-ignore merge-base show-ref symbolic-ref cat-file")
 _GIT_LOOKS = vocabulary(
     """status log diff show blame grep ls-files ls-tree ls-remote rev-list reflog describe shortlog diff-index diff-tree
@@ -57,10 +65,10 @@ _CHECKING = (
 _PREPARING = vocabulary(
     """install i ci add sync restore get download update upgrade tidy vendor fetch pull bundle uninstall remove
     init setup bootstrap generate gen codegen import migrate prepare seed createdb venv
-    start up restart stop down kill pkill killall taskkill fuser stop-process
+    start up restart stop down kill pkill killall taskkill fuser
     clean prune rebuild reset format fmt fix black isort
     login use trust allow enable config configure link unset export source . activate eval
-    chmod chown mkdir touch rm cp ln mv unlink rmdir remove-item copy-item"""
+    chmod chown mkdir touch rm cp ln mv unlink rmdir"""
 )
 _INLINE_FLAGS = ("-c", "-e", "--eval", "-")
 _INTERPRETERS = vocabulary("python node ruby perl php bun deno tsx elixir")
@@ -88,6 +96,9 @@ def role_of(run: Invocation) -> Role:
     program, *subcommands = run.family.lower().split() or [""]
     if not program:
         return Role.PREPARE if run.command.text.lower().startswith("$env:") else Role.PLUMBING
+    if cmdlet := cmdlet_of(run):
+        role = _CMDLETS.get(cmdlet) or _CMDLETS[cmdlet.partition("-")[0]]
+        return Role.WORK if role is Role.LOOK and cmdlet.startswith("invoke") and _changes_something(run) else role
     if _edits(run, program):
         return Role.EDIT
     if program in _PLUMBING:
@@ -109,7 +120,7 @@ def _asks_for_a_version(run: Invocation) -> bool:
 
 
 def _changes_something(run: Invocation) -> bool:
-    return any(word.text in ("-delete", "POST", "PUT", "PATCH", "DELETE") for word in run.arguments)
+    return any(word.text in ("-delete", "Post", "POST", "PUT", "PATCH", "DELETE") for word in run.arguments)
 
 
 def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Role:
@@ -166,7 +177,7 @@ def _edits(run: Invocation, program: str) -> bool:
         return any(re.match(r"-[a-zE]{0,2}i|--in-place", flag) for flag in run.flags)
     if program in ("cat", "echo", "printf"):
         return any(redirect.writes for redirect in run.command.redirects)
-    return program in ("apply_patch", "patch", "set-content")
+    return program in ("apply_patch", "applypatch", "patch")
 
 
 def _is_inline(run: Invocation, program: str) -> bool:

@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from gates.shell import Command, Invocation, Word, invocations
+from gates.shell.lines import script_of
+from gates.shell.programs import cmdlet_of, peel
 from gates.shell.roles import MOVES, ONLOOKERS, Role, job_of, role_of
 from gates.trace import Call
 
@@ -29,7 +31,7 @@ class Run:
         self.program = invocation.program
         self.stem = self.family.partition(" ")[0]
         self.role = role_of(invocation)
-        self.is_move = self.program.lower() in MOVES
+        self.is_move = (cmdlet_of(invocation) or self.program) in MOVES
         extends_path = not command.words and "PATH" in invocation.variables  # which is exported already
         self.sets_variables = self.program == "export" or command.text[:5].lower() == "$env:" or extends_path
         self.variables: dict[str, str] = {
@@ -47,8 +49,7 @@ class Run:
         """From the first wrapper on, without variables."""
         self.texts = tuple([word.text for word in self.words])
         self.program_at = min(len(prefix), _MOST_WORDS - 1)
-        parent = command.parent
-        self.shell = " ".join(parent.argv[:-1]) if parent and command.nesting == "script" else ""
+        self.shell = _shell_of(command.parent) if command.parent and command.nesting == "script" else ""
         """Such as `bash -c`, when this is part of the script given to it."""
 
     @cached_property
@@ -125,6 +126,11 @@ class Run:
         return f"Run({' '.join(self.texts)!r})"
 
 
+@lru_cache(maxsize=1)
+def _shell_of(parent: Command) -> str:
+    return " ".join(parent.argv[: -len(script_of(peel(parent)))])
+
+
 def _only_sets_variables(word: Word, invocation: Invocation) -> bool:
     """`env A=1` is no wrapper, but `env -u A` is."""
     if word.text == "env":
@@ -137,15 +143,17 @@ def terms_of(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=256)
-def _runs_of(line: str) -> tuple[Run, ...]:
-    found = invocations(line)[:_MOST_RUNS]
+def _runs_of(line: str, powershell: bool) -> tuple[Run, ...]:
+    found = invocations(line, powershell)[:_MOST_RUNS]
     shells = {id(each.command.parent) for each in found if each.command.nesting == "script"}
     runs: list[Run] = []
     exports: tuple[Run, ...] = ()
     for each in found:
         if _is_its_own(each.command, shells) and (each.command.words or each.command.assignments):
             run = Run(each, exports, runs[-1].moves if runs else ())
-            run.feeder = runs[-1] if run.piped and runs else None
+            if run.piped:
+                beside = (other for other in reversed(runs) if other.invocation.command.nesting != "block")
+                run.feeder = runs[-1] if runs and each.command.nesting == "block" else next(beside, None)
             runs.append(run)
             exports += (run,) if run.sets_variables else ()
     return tuple(runs)
@@ -159,12 +167,12 @@ def _is_its_own(command: Command, shells: set[int]) -> bool:
 
 
 def runs_of(call: Call) -> tuple[Run, ...]:
-    return runs_in(call.command)
+    return runs_in(call.command, call.powershell)
 
 
-def runs_in(line: str) -> tuple[Run, ...]:
+def runs_in(line: str, powershell: bool = False) -> tuple[Run, ...]:
     """Of a very long line, its start. It is cut between words, as half a secret no longer looks like one."""
-    return _runs_of(line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rpartition(" ")[0])
+    return _runs_of(line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rpartition(" ")[0], powershell)
 
 
 def called(run: Run, *, in_full: bool = False) -> str:

@@ -5,6 +5,48 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
+POSIX_SHELLS = frozenset(_names("sh, bash, zsh, dash, ksh, ash, fish"))
+"""Those that are read with the POSIX grammar, which for fish is near enough."""
+POWERSHELLS = frozenset(("pwsh", "powershell"))
+WINDOWS_SHELLS = POWERSHELLS | {"cmd"}
+SHELLS = POSIX_SHELLS | WINDOWS_SHELLS
+
+SCRIPT_FLAGS = {
+    **dict.fromkeys(POWERSHELLS, ("-command", "-c")),
+    "cmd": ("/c", "/k", "//c"),  # Git Bash would take `/c` for a path.
+    "nix-shell": ("--run", "--command"),
+    "su": ("-c",),
+}
+"""All that follows one of these flags is a script."""
+
+CMDLET_VERBS = {
+    "plumbing": "write push pop wait read",
+    "ask": "test resolve compare",
+    "look": "get select where foreach sort group measure format out convert convertto convertfrom join split find tee",
+    "prepare": """set new add remove clear copy move rename start stop restart install uninstall update import export
+        enable disable register unregister unblock expand compress""",
+    "work": "invoke",
+}
+"""The verbs that cmdlets' names start with, by what such a cmdlet is for."""
+
+CMDLET_ALIASES = dict(
+    pair.split()
+    for pair in _names(
+        """% foreach-object, foreach foreach-object, ? where-object, where where-object, select select-object,
+        measure measure-object, group group-object, ft format-table, fl format-list, gc get-content, type get-content,
+        gci get-childitem, gi get-item, gcm get-command, sls select-string, sl set-location, ni new-item,
+        ri remove-item, del remove-item, rd remove-item, copy copy-item, move move-item, iex invoke-expression"""
+    )
+)
+
+CMDLET_VALUED_FLAGS = frozenset(
+    _names(
+        """-erroraction, -encoding, -totalcount, -head, -tail, -first, -last, -skip, -index, -depth, -filter, -include,
+        -exclude, -pattern, -context, -property, -expandproperty, -itemtype, -value, -executionpolicy"""
+    )
+)
+"""In lower case, as PowerShell takes any. `-Path` is left out, so that a path is an operand with or without it."""
+
 WRAPPERS: dict[str, int] = {
     **dict.fromkeys(
         _names(
@@ -50,7 +92,7 @@ SUBCOMMANDS = frozenset(
 RUNS_SCRIPTS = frozenset(("npm", "pnpm", "yarn", "bun"))
 """For these, `run test` and `test` are one family."""
 
-INTERPRETERS = frozenset(_names("python, node, tsx, ts-node, ruby, perl, php, bash, sh, zsh, pwsh, Rscript, bun"))
+INTERPRETERS = SHELLS - {"cmd"} | frozenset(_names("python, node, tsx, ts-node, ruby, perl, php, Rscript, bun"))
 """The script that one of these runs belongs to the family."""
 
 _VALUED_FLAGS = {
