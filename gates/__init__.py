@@ -16,5 +16,5 @@ A call goes through these modules, in this order:
 OUR_TAG = "experience-lessons"
 """The tag round all that we inject. It is how our own text is known again in a transcript."""
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it when a failure would get another fingerprint. Stored lessons are then given theirs anew."""

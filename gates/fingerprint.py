@@ -1,4 +1,4 @@
-"""The identity of a problem and its fix. The wording of the steps plays no part."""
+"""The identity of a lesson's problem, whatever its remedy and its wording."""
 
 import json
 
@@ -10,7 +10,7 @@ from gates.digest import digest_of
 
 @frozen(order=True)
 class Target:
-    """What a fix touched: a `package`, `variable`, `flag`, `wrapper`, `command`, `folder`, `file`, or just `words`."""
+    """A `file` or `folder` that a lesson relies on or, for a correction, the `words` that it is about."""
 
     kind: str
     name: str
@@ -18,15 +18,17 @@ class Target:
 
 @frozen
 class Fingerprint:
-    """The parts are stored beside the hash, so that better rules can recompute it and vetoes survive."""
-
     symptom: str
+    """For a captured fix, the problem's key."""
     targets: tuple[Target, ...] = ()
     family: str = ""
-    """Empty when the problem is the machine's, whichever command meets it."""
+    """The command that met it."""
     version: int = RULES_VERSION
     digest: str = field()
     """Kept, not derived again: erasing a secret from the parts must not lift a veto."""
+
+    aliases: tuple[str, ...] = ()
+    """Other digests that it stands for: its own under earlier rules, and those of lessons merged into it."""
 
     @digest.default
     def _hash(self) -> str:

@@ -1,22 +1,16 @@
 """Turns an episode into the draft of a lesson. This is where text is redacted and private paths are hidden."""
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
-from gates.draft.identity import fingerprint_of
-from gates.draft.steps import pitfalls_of, steps_of
-from gates.draft.title import title_of
-from gates.episodes.tracker import Episode
+from gates.draft.cleaning import Cleaner
+from gates.draft.parts import remedy_of
+from gates.draft.statement import fingerprint_of, statement_of, symptom_of
+from gates.draft.wording import steps_of, title_of
+from gates.episodes.episode import Episode
 from gates.fingerprint import Fingerprint
 from gates.fix.analysis import Fix
-from gates.fix.command_diff import DifferenceKind
-from gates.output.symptom import LONGEST, normalise
-from gates.redaction import hide_paths, redact
-from gates.redaction.credentials import MASK
-from gates.shell.runs import Run
-
-_TOOL_IN_HOME = r"(?<![\w/])/(?:home|Users)/(?P<user>[\w.-]+)/(?P<rest>(?:\.\w+|go|Library)/[\w./@-]{1,200})"
+from gates.problems.problem import Problem
+from gates.remedy import Part, Remedy
 
 
 class Draft(NamedTuple):
@@ -26,69 +20,50 @@ class Draft(NamedTuple):
     steps: tuple[str, ...] = ()
     pitfalls: tuple[str, ...] = ()
     host_only: bool = False
-    """Whether it is about one host's sandbox or tool arguments."""
+    """Whether it is about one host's sandbox or tools."""
+    remedy: Remedy | None = None
     fix: Fix | None = None
     """What the gates judge. Unlike the rest it is not redacted: never store or show it."""
 
 
 def distil(episode: Episode) -> Draft:
-    clean = _Cleaner(episode)
-    in_full = clean(normalise(redact(episode.failure.line)))  # normalising could disguise a secret
-    symptom = _shortened(in_full)
-    if episode.success is None or episode.retry is None:
-        return Draft(title=symptom, symptom=symptom, fingerprint=Fingerprint(symptom))
-    fix = Fix(episode, episode.success, episode.retry)
+    """The draft of what the episode itself shows. Without a remedy, it has no steps."""
+    fix = Fix(episode, episode.success, episode.retry) if episode.success and episode.retry else None
+    clean = Cleaner(episode.root, episode.runs)
+    remedy = remedy_of(fix, statement_of(episode.problem, clean)) if fix else None
+    return _draft(episode.problem, remedy, clean, fix)
+
+
+def known_advice(episode: Episode, fix: Fix | None) -> Draft | None:
+    """The draft of what the catalogue advises for the episode's problem, if it advises anything."""
+    problem, known = episode.problem, episode.problem.known
+    if not (known and known.advice):
+        return None
+    clean = Cleaner(episode.root, episode.runs)
+    lead = Part("advice", new=problem.worded(known.advice, clean))
+    is_proved = episode.success and (known.proof is None or (fix and not fix.kinds.isdisjoint(known.proof)))
+    remedy = Remedy(
+        problem=statement_of(problem, clean),
+        lead=lead,
+        parts=(lead, *(Part("step", new=problem.worded(step, clean)) for step in known.steps)),
+        command=problem.command if problem.run else "",
+        doubt="" if is_proved else "no pass shows the advice at work",
+    )
+    return _draft(problem, remedy, clean, None)
+
+
+def _draft(problem: Problem, remedy: Remedy | None, clean: Cleaner, fix: Fix | None) -> Draft:
+    symptom, known = symptom_of(problem, clean), problem.known
+    if remedy is None:
+        return Draft(symptom, symptom, fingerprint_of(problem, clean), fix=fix)
+    remedy = clean.remedy(remedy)
     return Draft(
-        title=clean(title_of(fix, in_full)),
+        title=title_of(remedy),
         symptom=symptom,
-        steps=tuple(clean(_from_home(step, episode.root)) for step in steps_of(fix)),
-        pitfalls=tuple(map(clean, pitfalls_of(fix))),
-        fingerprint=fingerprint_of(fix, symptom, clean),
-        host_only=DifferenceKind.ESCALATION in fix.kinds,
+        fingerprint=fingerprint_of(problem, clean, remedy),
+        steps=steps_of(remedy),
+        pitfalls=remedy.pitfalls,
+        host_only=bool(known and (known.hosts or known.host_only)) or remedy.lead.kind == "escalation",
+        remedy=remedy,
         fix=fix,
     )
-
-
-class _Cleaner:
-    """Redacts pieces of an episode. A piece may have lost the context, such as `--password`, that marks a secret."""
-
-    def __init__(self, episode: Episode) -> None:
-        self._root = episode.root
-        runs = (*episode.failure.suspects[:1], *(episode.retry or ()), *(run for _, run in episode.attempts))
-        self._secrets = {secret for run in runs for secret in _secrets_in(run)}
-        self._cleaned: dict[str, str] = {"": ""}
-
-    def __call__(self, text: str) -> str:
-        if text not in self._cleaned:
-            cleaned = redact(text)
-            for secret in self._secrets:
-                cleaned = cleaned.replace(secret, MASK)
-            cleaned = hide_paths(cleaned, self._root) if "/" in text or "\\" in text else cleaned
-            self._cleaned[text] = self._cleaned[cleaned] = cleaned
-        return self._cleaned[text]
-
-
-@lru_cache(maxsize=64)
-def _secrets_in(run: Run) -> list[str]:
-    """The words of a command that redacting the whole of it takes away."""
-    text = run.invocation.command.text
-    if MASK not in (redacted := redact(text)):
-        return []
-    return [word for word in run.texts if len(word) > 3 and word in text and word not in redacted]
-
-
-def _from_home(step: str, root: str) -> str:
-    """`$HOME/.cargo/bin/cargo` names nobody and, unlike `<path>/cargo`, can be run."""
-
-    def shorten(path: re.Match[str]) -> str:
-        is_private = path["user"].lower() in path["rest"].lower() or (root and path[0].startswith(root + "/"))
-        return path[0] if is_private else f"$HOME/{path['rest']}"
-
-    return re.sub(_TOOL_IN_HOME, shorten, step) if "/home/" in step or "/Users/" in step else step
-
-
-def _shortened(symptom: str) -> str:
-    """The end of a long line is kept too, as it often holds the reason."""
-    if len(symptom) <= LONGEST:
-        return symptom
-    return f"{symptom[: LONGEST - 65].rstrip()}...{symptom[-60:].lstrip()}"

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from gates.episodes.failure import Failure
 from gates.episodes.retry import Retry, retry_of
 from gates.output import causes
 from gates.output.result import only_shows
-from gates.output.symptom import shows, telling_line, troubling_lines
+from gates.output.symptom import shows
+from gates.problems.failure import Failure
+from gates.problems.problem import Problem
 from gates.shell.runs import Run
 from gates.trace import Call, Edit, Session, Tool
 
@@ -29,7 +30,7 @@ class Attempt(NamedTuple):
 class Episode(NamedTuple):
     session: Session
     root: str
-    failure: Failure
+    problem: Problem
     calls: tuple[Call, ...]
     """From the failure to the call in which its symptom was gone: the pass, or a failure with a new symptom."""
     success: Call | None = None
@@ -47,6 +48,15 @@ class Episode(NamedTuple):
     """The person's last words between the last failure and the pass, if they spoke."""
     earlier_edits: tuple[Edit, ...] = ()
     injected: tuple[str, ...] = ()
+
+    @property
+    def failure(self) -> Failure:
+        return self.problem.failure
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """Every command that went for the goal."""
+        return (*self.failure.suspects[:1], *(self.retry or ()), *(run for _, run in self.attempts))
 
     @property
     def symptom(self) -> str:
@@ -79,9 +89,9 @@ class _Turn(NamedTuple):
 
 
 class OpenEpisode:
-    def __init__(self, failure: Failure, earlier_edits: tuple[Edit, ...]) -> None:
-        self.failure = failure
-        self.calls = [failure.call]
+    def __init__(self, problem: Problem, earlier_edits: tuple[Edit, ...]) -> None:
+        self.problem, self.failure = problem, problem.failure
+        self.calls = [self.failure.call]
         self.is_over = False
         self._said = ""
         self._earlier_edits = earlier_edits
@@ -114,7 +124,7 @@ class OpenEpisode:
 
     def meet_pass(self, call: Call, injected: tuple[str, ...]) -> None:
         found = None if self.is_over else self._link(call)
-        if found and not self._is_cured_in(call):
+        if found and shows(self.failure.symptom, call.output):
             return
         if not found and self._turn and (theirs := self._turn.sequel._pass) and theirs.call is call:
             found = Retry(self.failure.suspects[0], theirs.retry.retried)
@@ -124,13 +134,13 @@ class OpenEpisode:
             if self._turn and self.failure.cause is not causes.TAKEN:
                 self._turn.sequel._is_detour = _was_abandoned(self._turn.attempt, self._pass, self.failure.call)
 
-    def meet_failure(self, call: Call) -> Retry | None:
+    def meet_failure(self, call: Call, problem: Problem | None) -> Retry | None:
         """The link, if the call was a retry."""
         if self._pass:
             self.is_over = True
             return None
         found = self._link(call)
-        if found and shows(self.failure.symptom, call.output):
+        if found and ((problem and problem.key == self.problem.key) or shows(self.failure.symptom, call.output)):
             self._attempts.append(Attempt(call, found.retried))
             self._distance, self._turn, self._said, self.is_over = 0, None, "", False
         return found
@@ -149,7 +159,7 @@ class OpenEpisode:
 
     def episode(self, session: Session, root: str) -> Episode:
         if self._pass is None:
-            return Episode(session, root, self.failure, tuple(self.calls))
+            return Episode(session, root, self.problem, tuple(self.calls))
         success, found = self._pass.call, self._pass.retry
         length, turn, attempts = self._pass.length, Attempt(success, found.retried), self._attempts
         if self._turn and self._turn.sequel._is_detour:
@@ -159,7 +169,7 @@ class OpenEpisode:
         return Episode(
             session=session,
             root=root,
-            failure=_in_hindsight(self.failure, success, found),
+            problem=self.problem,
             calls=tuple(self.calls[:length]),
             success=success,
             retry=found,
@@ -176,12 +186,6 @@ class OpenEpisode:
         reach = 2 * _BROWSING if self.failure.suspects[0].reads_files else _NEAR
         return retry_of(self.failure, call, near=self._distance <= reach)
 
-    def _is_cured_in(self, call: Call) -> bool:
-        """A call that still prints the symptom has passed only if its exit code says so, and that line was noise."""
-        if not shows(self.failure.symptom, call.output):
-            return True
-        return "|" not in call.command and bool(telling_line(self.failure.call.output, harmless=call.output))
-
 
 def _was_abandoned(attempt: Attempt, passed: _Pass, failed_call: Call) -> bool:
     """Whether the attempt tried something, and none of that is left in the command that passed."""
@@ -191,14 +195,3 @@ def _was_abandoned(attempt: Attempt, passed: _Pass, failed_call: Call) -> bool:
 
 def _spelling(run: Run, call: Call) -> set[str]:
     return {*run.texts, *map("=".join, run.variables.items()), call.escalation} - {""}
-
-
-def _in_hindsight(failure: Failure, success: Call, found: Retry) -> Failure:
-    """The pass can show that another line of the failure was the telling one."""
-    if shows(failure.symptom, success.output):
-        return Failure(failure.call, telling_line(failure.call.output, harmless=success.output) or failure.symptom)
-    moved = found.failed.variables != found.retried.variables or success.escalation != failure.call.escalation
-    for line in troubling_lines(failure.call.output) if failure.in_code and moved else ():
-        if (cause := causes.cause_of(line)) and not cause.in_code and not shows(line, success.output):
-            return Failure(failure.call, line)
-    return failure

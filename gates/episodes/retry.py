@@ -5,15 +5,17 @@ That something merely ran next is no link. A link is the same family, shared ope
 
 from typing import NamedTuple
 
-from gates.episodes.failure import Failure
 from gates.output import causes
 from gates.output.result import only_reads
 from gates.patterns import vocabulary
+from gates.problems.failure import Failure
 from gates.shell.roles import ONLOOKERS, ROUTINE, TASK_RUNNERS, Role
 from gates.shell.runs import Run, called, likeness, runs_of, terms_of
 from gates.trace import Call
 
-_REHEARSALS = frozenset({"--help", "--version", "--dry-run", "--collect-only", "--list", "--no-run", "--abort"})
+_REHEARSALS = vocabulary(
+    "--help -h --version --dry-run --collect-only --co --list --markers --fixtures --no-run --abort"
+)
 _FILLER = vocabulary("run the to with and for in of check again using via all do you want allow so can")
 _PROSE = 8
 """An argument of this many words shares some with any command."""
@@ -44,7 +46,7 @@ def retry_of(failure: Failure, call: Call, *, near: bool) -> Retry | None:
 
 def _is_worth_parsing(failure: Failure, command: str, near: bool) -> bool:
     first = failure.suspects[0]
-    if first.role not in ONLOOKERS and not (failure.unusable or failure.offender) and only_reads(command):
+    if first.role not in ONLOOKERS and not failure.unusable and only_reads(command):
         return False
     if not near and first.role in ONLOOKERS:
         return all(word in command for word in first.family.split())
@@ -64,7 +66,7 @@ class _LaterCall:
 
     def retry(self) -> Retry | None:
         retries = [found for suspect in self.failure.suspects if (found := self._retry_of(suspect))]
-        changed = [each for each in retries if each.failed.outline != each.retried.outline and self._may_be_why(each)]
+        changed = [each for each in retries if each.failed.outline != each.retried.outline]
         if retries and retries[0].failed is self.failure.suspects[0]:
             return (changed or retries)[0]
         if not self.near:
@@ -74,21 +76,11 @@ class _LaterCall:
         # Another command of the line passing unchanged shows only that it was not the one that failed.
         if changed or (retries and (self.escalated or self._prepares_anew())):
             return (changed or retries)[0]
-        return self._stand_in(self.failure.suspects[0]) or self._rewritten_line()
-
-    def _may_be_why(self, retry: Retry) -> bool:
-        """What is staged differs from one commit to the next, so an unknown complaint is put down to the commit."""
-        return retry.failed.family != "git add" or self.failure.cause is not None or "ignored" in self.failure.symptom
+        return self._stand_in(self.failure.suspects[0])
 
     def _prepares_anew(self) -> bool:
         known = {run.texts for run in runs_of(self.failure.call)}
         return any(run.role is Role.PREPARE and run.texts not in known for run in self.runs)
-
-    def _rewritten_line(self) -> Retry | None:
-        """When the shell rejects a line, no one command of it has failed."""
-        if self.failure.offender and likeness(terms_of(self.failure.call.command), terms_of(self.call.command)) >= 0.6:
-            return Retry(self.failure.suspects[0], self.runs[-1]) if self.runs else None
-        return None
 
     def _retry_of(self, failed: Run) -> Retry | None:
         again = [run for run in self.runs if _same_family(failed, run) and self._same_work(failed, run)]

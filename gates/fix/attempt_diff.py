@@ -3,12 +3,12 @@
 import re
 
 from gates.episodes.episode import Attempt
-from gates.episodes.failure import Failure
 from gates.fix.arguments import flag_name
 from gates.fix.command_diff import Difference, DifferenceKind, changes_between
 from gates.output import causes
 from gates.patterns import vocabulary
-from gates.shell.runs import called_for, mentions
+from gates.problems.failure import Failure
+from gates.shell.runs import called_for
 
 _COSMETIC_FLAGS = vocabulary(
     """-v -vv -vvv --verbose -q -qq --quiet --silent -s -x -ra --tb --color --no-color --colors --nocapture
@@ -30,8 +30,6 @@ def differences(failure: Failure, first: Attempt, second: Attempt) -> list[Diffe
     changes = changes_between(first.run, second.run)
     if second.call.escalation and not first.call.escalation:
         changes.append(Difference(DifferenceKind.ESCALATION, new=second.call.escalation))
-    if failure.offender and not mentions(second.call.command, failure.offender):
-        changes.append(Difference(DifferenceKind.SYNTAX, old=failure.offender))
     if failure.cause not in _ANYWHERE and (moved := _folder_changes(first, second)):
         same_files = first.run.operands == second.run.operands  # only their paths start from elsewhere
         changes = [change for change in changes if not (same_files and change.kind is DifferenceKind.WORDS)] + moved

@@ -1,6 +1,5 @@
 """The difference between the command that failed and the one that passed, whatever it is."""
 
-import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -13,18 +12,24 @@ class DifferenceKind(StrEnum):
     """In the order in which they are likely to be the point of a fix."""
 
     ESCALATION = "escalation"
-    SYNTAX = "syntax"
-    """The line was rewritten without something that the shell had rejected."""
     COMMAND = "command"
     WRAPPER = "wrapper"
     VARIABLE = "variable"
     FOLDER = "folder"
-    SLASHES = "slashes"
     FLAG = "flag"
     QUOTING = "quoting"
     MESSAGE = "message"
     WORDS = "words"
     ORDER = "order"
+
+    @property
+    def is_of_the_arguments(self) -> bool:
+        return self in ARGUMENTS
+
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether nobody changes it in passing, as they do an operand or a message."""
+        return self not in ARGUMENTS or self is DifferenceKind.FLAG
 
 
 SURROUNDINGS = frozenset({DifferenceKind.ESCALATION, DifferenceKind.WRAPPER, DifferenceKind.VARIABLE})
@@ -121,24 +126,10 @@ def _argument_changes(failed: Run, old_at: int, passed: Run, new_at: int) -> lis
 
 
 def _respelled(old: tuple[Word, ...], new: tuple[Word, ...]) -> list[Difference]:
-    """The same word, quoted in another way or with its backslashes turned round."""
-    kept = {word.raw for word in new}
-    by_text = {word.text: word.raw for word in new}
-    by_path = {_path_in(word.raw): word.raw for word in new}
-    changes = []
-    for word in (word for word in old if word.raw not in kept):
-        if re.search(r"\w:?\\\w", word.raw) and _path_in(word.raw) in by_path:
-            changes.append(Difference(DifferenceKind.SLASHES, word.raw, by_path[_path_in(word.raw)]))
-        elif word.text in by_text:
-            changes.append(Difference(DifferenceKind.QUOTING, word.raw, by_text[word.text]))
-    return changes
-
-
-def _path_in(raw: str) -> str:
-    r"""`C:\shop`, `"C:/shop"` and `/c/shop` are one path."""
-    return (
-        raw.strip("'\"").replace("\\", "/").replace(":", "").replace("//", "/").removeprefix("/mnt").strip("/").lower()
-    )
+    """The same word, quoted in another way."""
+    kept, by_text = {word.raw for word in new}, {word.text: word.raw for word in new}
+    requoted = [word for word in old if word.raw not in kept and word.text in by_text]
+    return [Difference(DifferenceKind.QUOTING, word.raw, by_text[word.text]) for word in requoted]
 
 
 def _flag_changes(old: list[str], new: list[str]) -> list[Difference]:

@@ -33,8 +33,8 @@ class Intervention:
         return self.run is not None and (self.run.role is Role.PREPARE or self.run.invocation.command.after == "&")
 
     @property
-    def kills(self) -> bool:
-        return self.run is not None and "kill" in self.run.program
+    def builds(self) -> bool:
+        return self.run is not None and self.run.job == "build"
 
     @property
     def is_routine(self) -> bool:
@@ -131,7 +131,7 @@ def _interventions_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Interv
         yield from (Intervention(edit=edit) for edit in call.edits)
     if call.tool is not Tool.SHELL or only_reads(call.command):
         return
-    worked = runs is not None or real_result(call) is not Result.FAILED or stops_at_a_conflict(call)
+    worked = runs is not None or real_result(call) is not Result.FAILED
     line = runs_of(call)
     only_prepares = all(run.role in (Role.PREPARE, Role.PLUMBING) for run in line)
     for run in line if runs is None else runs:
@@ -139,11 +139,6 @@ def _interventions_in(call: Call, runs: Iterable[Run] | None) -> Iterator[Interv
             yield from () if call.edits else (Intervention(edit=edit) for edit in _edits_by(run))
         elif run.role in (Role.PREPARE, Role.WORK) and (only_prepares or not run.sets_variables):
             yield Intervention(run=run, worked=worked)
-
-
-def stops_at_a_conflict(call: Call) -> bool:
-    """A pull or a merge that does has done its part, and leaves the rest to be edited."""
-    return call.tool is Tool.SHELL and "CONFLICT (" in call.output[:3000]
 
 
 def _runs_a_scratch_script(run: Run) -> bool:

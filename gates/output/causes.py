@@ -12,10 +12,12 @@ from gates.patterns import any_of, holds_any
 class Cause:
     """One kind of trouble. A lower-case line has it if it holds one of the cues and fits its patterns, if any."""
 
-    __slots__ = ("cues", "in_code", "name", "pattern")
+    __slots__ = ("cues", "in_code", "lasts", "name", "pattern")
 
-    def __init__(self, name: str, cues: str, *patterns: str, in_code: bool = False) -> None:
+    def __init__(self, name: str, cues: str, *patterns: str, in_code: bool = False, lasts: bool = False) -> None:
         self.name, self.cues, self.in_code = name, tuple(cues.split("|")), in_code
+        self.lasts = lasts
+        """Whether it is a fact about the machine or a tool, which the next session will meet too."""
         self.pattern = any_of(*patterns) if patterns else None
 
     def __repr__(self) -> str:
@@ -31,6 +33,7 @@ NO_COMMAND = Cause(
     r"(?:binary|executable)(?: file)? not found|^\w+ was not found;|no version is set",
     r"execution error: no such file|failed to spawn: `",
     r"未找到命令|不是内部或外部命令",
+    lasts=True,
 )
 NO_OPTION = Cause(
     "no option",
@@ -41,6 +44,7 @@ NO_OPTION = Cause(
     r"no rule to make target|not a \w+ command|not contain recipe",
     r"flag provided but not defined|parameter cannot be found",
     r"(?:option|flag) \S+ (?:was|has been) (?:replaced|removed|renamed)",
+    lasts=True,
 )
 NO_PACKAGE = Cause(
     "no package",
@@ -48,9 +52,12 @@ NO_PACKAGE = Cause(
     r"no module named|module_not_found|cannot load such file|as a \w+ dependency|not installed",
     r"(?:cannot|can't|could not|unable to) (?:find|resolve|locate) (?:module|package|gem)",
     r"loading shared librar|library not loaded|module provid\w+ package",
+    lasts=True,
 )
 DENIED = Cause(
-    "denied", "permission denied|not permitted|access is denied|read-only file system|eacces|eperm|access denied"
+    "denied",
+    "permission denied|not permitted|access is denied|read-only file system|eacces|eperm|access denied",
+    lasts=True,
 )
 NETWORK = Cause(
     "network",
@@ -60,6 +67,7 @@ NETWORK = Cause(
 NO_SERVICE = Cause(
     "no service",
     "connection refused|econnrefused|cannot connect to|can't connect to|could not connect to|failed to connect to",
+    lasts=True,
 )
 PORT_TAKEN = Cause("port taken", "already in use|eaddrinuse|port is already allocated")
 NO_PATH = Cause(
@@ -73,6 +81,7 @@ SETUP = Cause(
     r"(?:unsupported|incompatible|requires?|required|wrong) .{0,40}(?:version|environment)",
     r"environment variable|externally.managed|no \S+ configuration|not configured|\b(?:is|are) not set",
     r"out of (?:memory|date|sync)|pending migration|migrations are pending|not a git repository|no upstream",
+    lasts=True,
 )
 SHELL_SYNTAX = Cause(
     "shell syntax",
@@ -84,6 +93,7 @@ UNFORMATTED = Cause(
     "format|code style|diff in |modified by",
     r"not (?:\w+ )?formatted|be (?:re)?formatted|would reformat|formatter would|format\w* (?:violat|issue)",
     r"code style is|^diff in \S+|files were modified by",
+    lasts=True,
 )
 TAKEN = Cause("taken", "already exists|not empty|nothing to commit|no changes added")
 TRANSIENT = Cause(
@@ -108,8 +118,6 @@ SOURCE = Cause(
     r"nullpointer|undefined (?:function|variable|method)",
     in_code=True,
 )
-BACKTICKS = Cause("backticks", "")
-"""No line shows this alone: it is a command that was not found because it was only meant to be quoted."""
 CONFLICT = Cause("conflict", "could not apply|merge conflict|fix conflicts|not mergeable", in_code=True)
 
 CAUSES = (

@@ -115,15 +115,6 @@ def real_result(call: Call) -> Result:
     return Result.FAILED if failed else Result.OK
 
 
-def timed_out(call: Call) -> str:
-    """The host's own line about it, if the host gave up waiting for the command."""
-    if call.result is Result.UNKNOWN:
-        for line in (*call.output[:200].splitlines(), *call.output[-200:].splitlines()):
-            if line.lower().startswith("command timed out"):
-                return line
-    return ""
-
-
 def _loses_an_exit_code(call: Call) -> bool:
     """The quick test also takes a `;` or `|` within quotes for the shell's."""
     return any(run.invocation.command.after in ("|", ";", "||") for run in runs_of(call))

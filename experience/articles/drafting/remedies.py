@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from experience.articles.drafting.case import CaseRemedy
 from experience.articles.records import Located
-from gates.draft.steps import subject_of
+from gates.draft.paring import subject_of
 from gates.fix.command_diff import Difference, DifferenceKind
 from gates.fix.files import facts, folder_name, is_config
 from gates.fix.interventions import UNSEEN, Intervention

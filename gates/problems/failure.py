@@ -13,8 +13,6 @@ from gates.trace import Call
 _MOST_SUSPECTS = 6
 _INLINE_FRAMES = ('File "<string>"', "[eval]:")
 """How Python and Node name a script from the command line when it fails."""
-_OFFENDER = r"(?:near|token) [`'\"](\S{1,20})['\"]|variable: (\w+)|(\$\{\S{1,40}\}): bad|^(=+) not found"
-"""How shells name the part of a line that they could not accept."""
 
 
 class Failure:
@@ -28,21 +26,17 @@ class Failure:
         self.in_code = self.cause is not None and self.cause.in_code
         self.outside_code = self.cause is not None and not self.cause.in_code
         self.missing = causes.missing_program(self.symptom) if self.cause is causes.NO_COMMAND else ""
-        if self.missing and f"`{self.missing}" in call.command:
-            self.cause, self.missing = causes.BACKTICKS, ""
         self.suspects = self._suspects([run for run in runs_of(call) if run.words])
         """The commands of the line that may have failed, the likeliest first."""
 
     def _suspects(self, runs: list[Run]) -> list[Run]:
+        if not runs:
+            return []
         speaker = self.missing or self.symptom.partition(":")[0]
         if named := [run for run in runs if speaker in (run.program, run.texts[0])]:
             # A missing program stops the line where it is first called.
             first = next((run for run in named if run.role not in ONLOOKERS), named[0])
             return [first if self.missing else max(reversed(named), key=self._blame)]
-        if self.offender and (holding := [run for run in runs if self.offender in " ".join(run.texts[1:])]):
-            return holding[:1]
-        if self.cause is causes.BACKTICKS and (holding := [run for run in runs if "`" in run.invocation.command.text]):
-            return holding[:1]
         scripts = [run for run in runs if run.piped and run.role is Role.SCRIPT]
         if scripts and not self.outside_code and any(frame in self.call.output[-3000:] for frame in _INLINE_FRAMES):
             return scripts[-1:]
@@ -78,12 +72,6 @@ class Failure:
             paths = [text for text in first.texts[1:] if "." in text.strip("./") and not text.startswith("-")]
             return self.names(first.texts[0]) and not any(map(self.names, paths))
         return self.cause is causes.NO_OPTION
-
-    @cached_property
-    def offender(self) -> str:
-        """The piece of the line that the shell itself rejected, if it said which."""
-        named = re.search(_OFFENDER, self.symptom) if self.cause is causes.SHELL_SYNTAX else None
-        return named[named.lastindex or 0] if named else ""
 
     @cached_property
     def is_an_answer(self) -> bool:

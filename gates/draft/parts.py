@@ -1,0 +1,119 @@
+"""From the analysis of a fix to the parts of its remedy, and how far one episode proves them."""
+
+from gates.draft import paring
+from gates.draft.wording import in_folder, step_of
+from gates.fix.analysis import Fix
+from gates.fix.command_diff import Difference, DifferenceKind
+from gates.fix.files import facts, folder_name, is_config, was_missing
+from gates.fix.interventions import UNSEEN, Intervention
+from gates.output.result import only_reads
+from gates.remedy import EDITS, Part, Remedy
+
+_MOST_PITFALLS = 2
+_SOON = 4
+"""Whoever has found the remedy tries it within this many commands that do more than read."""
+_CHANGES_THE_MANIFEST = ("uv add", "poetry add", "pdm add", "cargo add", "go get", "bundle add", "composer require")
+_NODE_INSTALLERS = ("npm", "pnpm", "yarn", "bun")
+
+
+def remedy_of(fix: Fix, problem: str) -> Remedy | None:
+    """None if nothing that a lesson could name was done. It is not redacted."""
+    done = [_done(each, fix) for each in fix.interventions]
+    changed = [_changed(each, fix) for each in fix.key_differences]
+    if not (done or changed):
+        return None
+    lead = _done(fix.key_intervention, fix) if fix.key_intervention else (changed or done)[0]
+    tried = _tried(fix)
+    return Remedy(
+        problem=problem,
+        lead=lead,
+        parts=(*done, *changed),
+        command=paring.changed(fix.passed, fix.key_differences),
+        folder=_subfolder(fix),
+        pitfalls=tuple(text for part, text in tried.items() if part not in (*done, *changed))[:_MOST_PITFALLS],
+        in_vain=tuple(part.identity for part in tried if part.identity != lead.identity),
+        doubt=_doubt(fix, lead),
+    )
+
+
+def _done(intervention: Intervention, fix: Fix) -> Part:
+    if run := intervention.run:
+        text = (
+            f"{paring.whole(run.feeder)}{paring.whole(run).removeprefix(paring.GAP)}"
+            if run.feeder
+            else paring.whole(run)
+        )
+        is_elsewhere = run.moves not in ((), fix.failed.moves, fix.passed.moves)
+        return Part("run", new=in_folder(folder_name(run.moves[-1], fix.episode.root) if is_elsewhere else "", text))
+    assert intervention.edit is not None
+    edit, path = intervention.edit, folder_name(intervention.edit.path.replace("\\", "/"), fix.episode.root)
+    if edit.deleted or was_missing(edit, fix.failure.symptom):
+        return Part("delete" if edit.deleted else "create", new=path)
+    verb, names = facts(edit, fix.output) if is_config(edit.path) else ("Change", ())
+    return Part(verb.lower(), " ".join(names), path)
+
+
+def _changed(difference: Difference, fix: Fix) -> Part:
+    kind, old, new = difference
+    if kind is DifferenceKind.FOLDER:
+        return Part(kind.value, new=folder_name(new, fix.episode.root))
+    if kind is DifferenceKind.MESSAGE:
+        return Part(kind.value, new=paring.subject_of(new))
+    if kind is DifferenceKind.COMMAND and fix.failed.family != fix.passed.family and not fix.passed.operands:
+        new = paring.whole(fix.passed).removeprefix(f"{paring.GAP} | ")  # `od -c` says more than `od`.
+    if kind in (DifferenceKind.COMMAND, DifferenceKind.ESCALATION):
+        return Part(kind.value, old, new)
+    return Part(kind.value, paring.pared_text(old), paring.pared_text(new))
+
+
+def _tried(fix: Fix) -> dict[Part, str]:
+    """What was tried and left the symptom as it was, each with its wording as a pitfall."""
+    tried = {}
+    for each in fix.tried:
+        if (each.prepares and each.run and not each.run.piped) or (each.edit and _is_a_try(each.edit.path, fix)):
+            tried[part := _done(each, fix)] = step_of(part)
+    for attempt in fix.episode.attempts:
+        if new := [each for each in fix.differences_in(attempt) if each.new and each.kind.is_deliberate]:
+            part = _changed(new[0], fix)
+            command = paring.changed(attempt.run, new)
+            tried[part] = in_folder(part.new, command) if part.kind == "folder" else command
+    return {part: text for part, text in tried.items() if part.kind != "escalation"}
+
+
+def _is_a_try(path: str, fix: Fix) -> bool:
+    return path != UNSEEN and (is_config(path) or not (fix.failure.in_code or fix.failure.unusable))
+
+
+def _subfolder(fix: Fix) -> str:
+    """The folder in which it both failed and passed, unless the problem is the machine's or the shell's."""
+    before, after = fix.failed.folder(fix.episode.failed_call), fix.passed.folder(fix.success)
+    name, known = folder_name(after, fix.episode.root), fix.episode.problem.known
+    is_inside = before == after and name not in (after, ".")
+    return name if is_inside and not (known and known.advice) and DifferenceKind.ESCALATION not in fix.kinds else ""
+
+
+def _doubt(fix: Fix, lead: Part) -> str:
+    """The proof is direct when the cause lasts, and the same job passes soon with what was blamed changed or supplied."""
+    intervention, problem = fix.key_intervention, fix.episode.problem
+    if lead.kind in EDITS or (intervention and _is_done_once(intervention)):
+        return "it is a one-time change, which is now in the repository"
+    if sum(bool(call.command) and not only_reads(call.command) for call in fix.episode.between) > _SOON:
+        return "much else was done between the failure and the pass"
+    if intervention:
+        is_asked_for = fix.explains(intervention) or (
+            intervention.run and problem.known and lead.kind in problem.known.remedies
+        )
+        return "" if problem.lasts and is_asked_for else "the error does not point at what was done"
+    difference = fix.key_differences[0]
+    if difference.kind is DifferenceKind.FOLDER or (difference.kind.is_of_the_arguments and not problem.lasts):
+        return "it may have been a slip of that one command"
+    is_asked_for = fix.points_at(difference) or (problem.lasts and not difference.kind.is_of_the_arguments)
+    return "" if is_asked_for or problem.known else "the error does not point at what was changed"
+
+
+def _is_done_once(intervention: Intervention) -> bool:
+    run = intervention.run
+    if run is None:
+        return True
+    adds_a_package = run.program in _NODE_INSTALLERS and intervention.installs and bool(run.operands)
+    return run.family.startswith(_CHANGES_THE_MANIFEST) or (adds_a_package and "-g" not in run.texts)

@@ -1,0 +1,90 @@
+"""The known problems in `known/`, and how a failed call is held against them. This file knows none of them."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from gates.output.symptom import excerpt
+from gates.patterns import holds_any
+from gates.trace import Call, Result
+
+_FOLDER = os.path.join(os.path.dirname(__file__), "known")
+_NOT_A_PROJECT = (
+    r"^/(?:private/)?(?:tmp|var|etc|usr|opt)/|^(?:[a-z]:)?/(?:users|home)/[^/]+/(?:\.|appdata/|go/|library/)"
+)
+
+
+class KnownProblem(NamedTuple):
+    """One entry. `docs/known-problems.md` says what each key means."""
+
+    name: str
+    error: str
+    cues: Sequence[str]
+    problem: str
+    source: str
+    matches: Sequence[Sequence[str]]
+    differs: Sequence[Sequence[str]]
+    command: str = ""
+    tools: Sequence[str] = ("shell",)
+    hosts: Sequence[str] = ()
+    host_only: bool = False
+    refused: bool = False
+    outside_project: bool = False
+    typed: bool = False
+    blames: str = ""
+    symptom: str = ""
+    advice: str = ""
+    steps: Sequence[str] = ()
+    remedies: Sequence[str] = ()
+    proof: Sequence[str] | None = None
+    stops: Sequence[str] = ()
+
+
+class Recognition(NamedTuple):
+    entry: KnownProblem
+    line: str
+    """The line of the output in which its error stands."""
+    name: str
+    """What the error's pattern captured."""
+
+
+@cache
+def known_problems() -> tuple[KnownProblem, ...]:
+    """In the order in which they are tried: by file name, then from the top."""
+    entries: list[KnownProblem] = []
+    for name in sorted(os.listdir(_FOLDER)):
+        with open(os.path.join(_FOLDER, name), "rb") as file:
+            entries += [KnownProblem(key, **entry) for key, entry in tomllib.load(file).items()]
+    return tuple(entries)
+
+
+def recognitions(call: Call, complaint: str, host: str) -> Iterator[Recognition]:
+    """The entries whose error is in `complaint`, which is what the call itself printed."""
+    text = excerpt(complaint)
+    lowered = text.lower()
+    for entry in known_problems():
+        if holds_any(lowered, entry.cues) and _may_apply(entry, call, host):
+            found = re.search(entry.error, text, re.MULTILINE)
+            name = next(filter(None, found.groups()), "") if found else ""
+            if found and re.search(entry.command.replace("{name}", re.escape(name)), call.command[:4000]):
+                start = text.rfind("\n", 0, found.start()) + 1
+                yield Recognition(entry, text[start:].partition("\n")[0].strip(), name)
+
+
+def _may_apply(entry: KnownProblem, call: Call, host: str) -> bool:
+    return (
+        call.tool in entry.tools
+        and entry.refused == (call.result is Result.REFUSED)
+        and (not entry.hosts or (host in entry.hosts and not call.escalation))
+        and (not entry.outside_project or any(_is_outside(path, call.folder) for path in call.paths[:1]))
+    )
+
+
+def _is_outside(path: str, folder: str) -> bool:
+    """Whether an absolute path lies beside the working folder, where no tool or system keeps its files."""
+    path, folder = (each.replace("\\", "/").lower() for each in (path, folder))
+    is_absolute = path.startswith("/") or path[1:3] == ":/"
+    return is_absolute and bool(folder) and not path.startswith(f"{folder}/") and not re.search(_NOT_A_PROJECT, path)
