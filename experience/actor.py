@@ -4,20 +4,12 @@ import os
 from typing import NamedTuple
 
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS
 
-# Codex and DeepSeek Harness set these in the shell that they give their agent, and not for hooks.
-SHELL_ONLY_VARIABLES = (
-    "CODEX_THREAD_ID",
-    "CODEX_SESSION_ID",
-    "CODEX_TOOL_CALL_ID",
-    "CODEX_CI",
-    "CODEX_SANDBOX",
-    "CODEX_SANDBOX_NETWORK_DISABLED",
-    "DSH_SHELL",
-    "DSH_SESSION_ID",
-)
-# Claude Code sets its own for both.
-AGENT_VARIABLES = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID", *SHELL_ONLY_VARIABLES)
+SHELL_ONLY_VARIABLES = tuple(name for host in HOSTS.values() for name in host.shell_variables)
+"""A hook that sees one of these belongs to a host that an agent started."""
+AGENT_VARIABLES = (*(name for host in HOSTS.values() for name in host.process_variables), *SHELL_ONLY_VARIABLES)
+SESSION_VARIABLES = tuple(host.session_variable for host in HOSTS.values() if host.session_variable)
 
 
 class Actor(NamedTuple):

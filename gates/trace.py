@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
     line: int = 0
     offset: int = 0
-    """The byte at which to start reading to meet the record again: its own, or its frame's in a compressed file."""
+    """Where to start reading to meet the record again: its byte, its frame's if compressed, its time in a database."""
     path: str = ""
     """The JSON path of the value within the record, such as `message.content[0].input.command`."""
 
@@ -95,6 +95,8 @@ class Call(NamedTuple):
     exit_code: int | None = None
     """None for a command that is `OK` means that the host hid its exit code: only the output can tell."""
     output: str = ""
+    timed_out: bool = False
+    """Whether the host stopped waiting for it, and killed it or moved it to the background. The result is `UNKNOWN`."""
     truncated: bool = False
     """Whether the host or the reader cut the output."""
     declined: bool = False
@@ -124,6 +126,8 @@ class Message(NamedTuple):
     agent: str = ""
     time: float = 0.0
     place: Place = _NOWHERE
+    automated: bool = False
+    """Whether the transcript shows that a script or an automation sent this prompt in the person's name."""
 
 
 class Happening(StrEnum):

@@ -16,6 +16,7 @@ WITH_SQL = (
     *("experience/injection/pool.py", "experience/injection/log.py", "experience/injection/moments.py"),  # The index.
     *("experience/analysis/", "commands/verbs/sql.py", "commands/mcp/analysis.py"),  # DuckDB.
     *("experience/articles/protocol/", "experience/articles/locating.py"),  # An article's own file, and Codex's.
+    "experience/transcripts/opencode/database.py",
 )
 SQL = re.compile(r"\b(?:SELECT .* FROM|(?:INSERT|REPLACE) .*INTO|UPDATE \w+ SET|DELETE FROM|PRAGMA|IS NOT NULL)\b")
 

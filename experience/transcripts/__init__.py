@@ -1,7 +1,15 @@
 """Transcripts of every host, read as one host-neutral trace. Nothing outside this package knows a host's format."""
 
 from experience.transcripts.formats import FORMATS, raw_fields
-from experience.transcripts.history import history, history_folders, is_named_like_one, subagent_files, transcripts_in
+from experience.transcripts.history import (
+    history,
+    history_folders,
+    is_named_like_one,
+    last_changed,
+    sessions_of,
+    subagent_files,
+    transcripts_in,
+)
 from experience.transcripts.stream import NotATranscript, Trace, open_trace, trace_of
 
 __all__ = [
@@ -11,8 +19,10 @@ __all__ = [
     "history",
     "history_folders",
     "is_named_like_one",
+    "last_changed",
     "open_trace",
     "raw_fields",
+    "sessions_of",
     "subagent_files",
     "trace_of",
     "transcripts_in",

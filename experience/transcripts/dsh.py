@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from experience.transcripts.history import transcripts_in
-from experience.transcripts.prompts import injections
+from experience.transcripts.prompts import injections, is_our_denial
 from experience.transcripts.reader import Pending, Reader, platform_of
 from experience.transcripts.stream import NotATranscript, open_trace
 from experience.transcripts.values import Record, embedded, fields, integer, items, moment, text, texts
@@ -27,7 +27,7 @@ TOOLS = {
 
 _EXIT_CODE = re.compile(r"\n?\[(?:exit code:|Command finished with exit code) (-?\d{1,10})\]\s*\Z")
 _UNFINISHED = re.compile(
-    r"^(?:started background job|\[(?:still running after|timed out after|killed by signal))", re.MULTILINE
+    r"^(?:started background job|\[(?:(?P<hung>still running|timed out) after|killed by signal))", re.MULTILINE
 )
 _MARKERS_WITHIN = 400
 _MAX_DEPTH = 16
@@ -84,9 +84,8 @@ class DeepSeekHarness(Reader):
         except (NotATranscript, RecursionError):
             return parent
 
-    @staticmethod
-    def neighbours(path: str) -> Iterable[str]:
-        project = os.path.dirname(os.path.dirname(path))
+    def neighbours(self) -> Iterable[str]:
+        project = os.path.dirname(os.path.dirname(self.path))
         return [project] if os.path.basename(project).startswith("--") else []
 
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]:
@@ -146,6 +145,7 @@ def _request(data: Record) -> Pending:
     if tool is Tool.SHELL:
         wider = text(arguments.get("sandbox_permissions"))
         call.update(command=text(arguments.get("command")), escalation=wider and f'sandbox_permissions: "{wider}"')
+        call["powershell"] = name == "pwsh"
     elif tool is Tool.DELEGATE:
         call.update(delegate=name, model=text(arguments.get("model")))
     elif path := text(arguments.get("file_path") or arguments.get("path")):
@@ -159,8 +159,8 @@ def _request(data: Record) -> Pending:
 def _exited(output: str) -> Pending:
     """A failed command is no error to this host: only a marker after its output tells."""
     markers = max(0, len(output) - _MARKERS_WITHIN)
-    if _UNFINISHED.search(output, markers):
-        return {"result": Result.UNKNOWN, "output": output}
+    if unfinished := _UNFINISHED.findall(output, markers):
+        return {"result": Result.UNKNOWN, "output": output, "timed_out": any(unfinished)}
     exited = _EXIT_CODE.search(output, markers)
     code = int(exited[1]) if exited else 0
     output = (output[: exited.start()] if exited else output).replace("[stderr]\n", "", 1)
@@ -173,7 +173,7 @@ def _error(call: Pending, output: str, error: Record) -> Pending:
         return {"result": Result.UNKNOWN, "output": output}
     declined = "user rejected" in output
     # A tool's own errors have a code. A command that is an error without one never ran.
-    refused = declined or (call["tool"] is Tool.SHELL and not error.get("code"))
+    refused = declined or is_our_denial(output) or (call["tool"] is Tool.SHELL and not error.get("code"))
     return {"result": Result.REFUSED if refused else Result.FAILED, "output": output, "declined": declined}
 
 

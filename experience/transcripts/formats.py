@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from experience.transcripts.reader import Reader
-from experience.transcripts.values import Record
+from experience.transcripts.values import Record, fields, text
 
 
 class Format(NamedTuple):
@@ -38,10 +38,25 @@ def _is_dsh(record: Record) -> bool:
     return record.get("type") == "session" and record.keys() >= {"id", "version", "createdAt"}
 
 
+def _is_opencode(record: Record) -> bool:
+    return text(fields(record.get("info")).get("id")).startswith("ses_")
+
+
+def _is_pi(record: Record) -> bool:
+    return record.get("type") == "session" and record.keys() >= {"id", "timestamp", "cwd"}
+
+
+def _is_gemini_cli(record: Record) -> bool:
+    return record.keys() >= {"sessionId", "projectHash"}
+
+
 FORMATS = (
     Format("claude-code", "claude_code.reader", _is_claude_code),
     Format("codex", "codex.reader", _is_codex),
     Format("dsh", "dsh", _is_dsh),
+    Format("opencode", "opencode.reader", _is_opencode),
+    Format("pi", "pi", _is_pi),
+    Format("gemini-cli", "gemini_cli.reader", _is_gemini_cli),
 )
 
 

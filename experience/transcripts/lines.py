@@ -2,11 +2,11 @@
 
 import codecs
 import errno
+import io
+import json
 import os
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
-
-from experience import textfile
 
 MAX_LINE_BYTES = 32 * 1024 * 1024
 MAX_EXPANSION = 500
@@ -29,11 +29,14 @@ def read_lines(file: BinaryIO, offset: int) -> Iterator[Line]:
     head = file.read(4)
     if head == _ZSTD_MAGIC:
         return _unpacked(file, offset)
-    encoding = textfile.encoding_of(head)
-    if encoding.startswith("utf-16"):
-        big_endian = head.startswith((codecs.BOM_UTF16_BE, b"\0"))
-        return _transcoded(file, offset - offset % 2, "utf-16-be" if big_endian else "utf-16-le")
-    return _plain(file, max(offset, len(codecs.BOM_UTF8)) if head.startswith(codecs.BOM_UTF8) else offset)
+    encoding = json.detect_encoding(head)
+    if not encoding.startswith("utf-8"):
+        return _decoded(file, encoding)
+    return _plain(file, offset or (len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0))
+
+
+def line_of(record: object) -> bytes:
+    return json.dumps(record).encode() + b"\n"
 
 
 def _plain(file: BinaryIO, offset: int) -> Iterator[Line]:
@@ -48,16 +51,12 @@ def _plain(file: BinaryIO, offset: int) -> Iterator[Line]:
         offset = end
 
 
-def _transcoded(file: BinaryIO, offset: int, encoding: str) -> Iterator[Line]:
-    file.seek(offset)
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-    splitter = _Splitter()
-    while block := file.read(_BLOCK):
-        for piece in decoder.decode(block).encode().splitlines(keepends=True):
-            splitter.position = (splitter.position or offset) + len(piece.decode().encode(encoding))
-            yield from splitter.feed(piece, offset)
-            offset = offset if splitter.holding else splitter.position
-    yield from splitter.rest(offset)
+def _decoded(file: BinaryIO, encoding: str) -> Iterator[Line]:
+    """Hosts write UTF-8. A copy that was saved otherwise does not grow, and is always read from its start."""
+    file.seek(0)
+    with io.TextIOWrapper(file, encoding, errors="replace") as text:
+        while line := text.readline(MAX_LINE_BYTES):
+            yield 0, TOO_LONG if len(line) == MAX_LINE_BYTES else line.encode(), 0
 
 
 def _unpacked(file: BinaryIO, offset: int) -> Iterator[Line]:
@@ -111,7 +110,7 @@ class _Splitter:
         *ends, rest = piece.split(b"\n")
         for end in ends:
             whole = len(self.holding) + len(end) < MAX_LINE_BYTES
-            line = b"".join((self.holding, end, b"\n")).removeprefix(codecs.BOM_UTF8) if whole else TOO_LONG
+            line = b"".join((self.holding, end, b"\n")) if whole else TOO_LONG
             self.holding = bytearray()
             yield offset, line, self.position
         if len(self.holding) <= MAX_LINE_BYTES:
@@ -121,4 +120,4 @@ class _Splitter:
         if len(self.holding) >= MAX_LINE_BYTES:
             yield offset, TOO_LONG, self.position
         elif self.holding:
-            yield offset, bytes(self.holding).removeprefix(codecs.BOM_UTF8), self.position
+            yield offset, bytes(self.holding), self.position

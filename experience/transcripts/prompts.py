@@ -2,6 +2,7 @@
 
 import re
 
+from experience.hosts import DENIAL_PREFIX
 from gates import OUR_TAG
 from gates.trace import Entry, Event, Happening, Place
 
@@ -32,3 +33,17 @@ def injections(context: str, agent: str, time: float, place: Place) -> list[Entr
     """An event for each block of ours in text that reached the model."""
     blocks = (_OURS + rest.partition(_OURS_END)[0] + _OURS_END for rest in context.split(_OURS)[1:])
     return [Event(kind=Happening.INJECTION, detail=block, agent=agent, time=time, place=place) for block in blocks]
+
+
+def without_ours(result: str) -> str:
+    """A tool's result without the block that we appended to it."""
+    return result.rpartition(f"\n\n{_OURS}")[0] or result if result.endswith(_OURS_END) else result
+
+
+def appended(result: str, agent: str, time: float, place: Place) -> list[Entry]:
+    """An event for the block that we appended to a tool's result."""
+    return injections(result[len(without_ours(result)) :], agent, time, place)
+
+
+def is_our_denial(error: str) -> bool:
+    return error.removeprefix("Error: ").startswith(DENIAL_PREFIX)

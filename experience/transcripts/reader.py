@@ -1,6 +1,8 @@
 """What the hosts' readers have in common: the session's header, and calls that wait for their results."""
 
+import ntpath
 import os
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
@@ -100,10 +102,9 @@ class Reader(ABC):
     @abstractmethod
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]: ...
 
-    @staticmethod
-    @abstractmethod
-    def neighbours(path: str) -> Iterable[str]:
+    def neighbours(self) -> Iterable[str]:
         """The folders in which the subagents of this file's session would have their files."""
+        return []
 
     @property
     def file_name(self) -> str:
@@ -115,3 +116,12 @@ def platform_of(folder: str) -> str | None:
     if folder[1:3] in (":\\", ":/"):
         return "win32"
     return next((platform for platform, roots in _PLATFORMS if f"{folder}/".startswith(roots)), None)
+
+
+def within(folder: str, workdir: str) -> str:
+    """The folder of a call that asked for `workdir`, by the rules of the platform that the session ran on."""
+    if not workdir or workdir == folder:
+        return folder
+    paths = ntpath if platform_of(folder) == "win32" else posixpath
+    joined: str = paths.normpath(paths.join(folder, workdir))
+    return joined

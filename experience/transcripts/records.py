@@ -1,7 +1,10 @@
 """A line of JSON as a record, in time and memory that its length bounds."""
 
 import json
+import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 from experience.transcripts.lines import MAX_LINE_BYTES, TOO_LONG
 from experience.transcripts.values import Record
@@ -11,9 +14,10 @@ MAX_CONTAINERS = 1_000_000
 
 _INVALID = "not a JSON record"
 _LONG_LINE = 1 << 20
-_WORTH_AN_IMPORT = 1 << 20
-_bytes_to_read = 0
-_decode = json.JSONDecoder().decode
+_WORTH_AN_IMPORT = 512 << 10
+_SALVAGE_TRIES = 50
+_OPENING = re.compile(r'\{"')
+_decoder = json.JSONDecoder()
 
 Parser = Callable[[bytes], Record | str]
 
@@ -25,7 +29,7 @@ def parse(line: bytes) -> Record | str:
     if len(line) > _LONG_LINE and line.count(b"{") + line.count(b"[") > MAX_CONTAINERS:
         return f"over {MAX_CONTAINERS:,} objects"
     try:
-        record = _decode(line.decode(errors="replace").removeprefix("\ufeff"))  # Joined files each bring a BOM.
+        record = _decoder.decode(line.decode(errors="replace").removeprefix("\ufeff"))  # Joined files each bring a BOM.
     except RecursionError:
         return "nested too deeply"
     except MemoryError:
@@ -36,10 +40,8 @@ def parse(line: bytes) -> Record | str:
 
 
 def parser_for(size: int) -> Parser:
-    """`parse`, or a quicker way to the same result once this process has enough to read."""
-    global _bytes_to_read
-    _bytes_to_read += size
-    if _bytes_to_read < _WORTH_AN_IMPORT:
+    """`parse`, or a quicker way to the same result if that is at hand, or there is enough to read to import it."""
+    if size < _WORTH_AN_IMPORT and "orjson" not in sys.modules:
         return parse
     from orjson import loads
 
@@ -51,3 +53,28 @@ def parser_for(size: int) -> Parser:
         return record if isinstance(record, dict) else parse(line)
 
     return parse_quickly
+
+
+def salvage(line: bytes) -> list[Record]:
+    """The whole records on a damaged line, where two writers met or a crash left NUL padding.
+
+    An object inside a torn record is told from a record by what stands around it.
+    """
+    if len(line) > _LONG_LINE:
+        return []
+    text, found, position = line.decode(errors="replace"), [], 0
+    for _ in range(_SALVAGE_TRIES):
+        if not (opening := _OPENING.search(text, position)):
+            break
+        position = opening.end()
+        with suppress(ValueError, RecursionError):
+            record, position = _decoder.raw_decode(text, opening.start())
+            follows = text[position : position + 1]
+            inner = text[: opening.start()].rstrip().endswith((":", "[", ",")) and (not follows or follows in ",]}")
+            if not inner and _is_a_record(record):
+                found.append(record)
+    return found
+
+
+def _is_a_record(value: Record) -> bool:
+    return "timestamp" in value or "time" in value or "sessionId" in value

@@ -1,19 +1,20 @@
 """Opening a transcript of any host, and reading it as a stream of entries."""
 
-import json
 import os
 import re
-import stat
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice, takewhile
 
 from experience.errors import ExperienceError
+from experience.hosts import HOSTS
 from experience.transcripts.formats import FORMATS
-from experience.transcripts.lines import MAX_LINE_BYTES, Line, LineReader, read_lines
+from experience.transcripts.lines import MAX_LINE_BYTES, Line, LineReader, line_of, read_lines
 from experience.transcripts.reader import Reader
-from experience.transcripts.records import parse, parser_for
+from experience.transcripts.records import parse, parser_for, salvage
+from experience.transcripts.sources import source_at
+from experience.transcripts.values import Record
 from gates.trace import Entry, Place
 
 HEAD_LINES = 500
@@ -25,6 +26,7 @@ _OTHER_SHAPES = {
     rb"\s*\[\s*(?:\{|$)": "it is a JSON array, and we read one record a line",
     rb"\s*\{\s*$": "it is indented JSON, and we read one record a line",
     rb"[^\r]*\}\r\{": "its lines end in CR alone",
+    rb"SQLite format 3": "it is a database, and holds no session of OpenCode's that can be read",
     rb"\x1f\x8b|PK\x03\x04": "it is an archive: unpack it first",
 }
 
@@ -67,6 +69,10 @@ class Trace:
     def tool_calls(self) -> int:
         return self._reader.calls.count
 
+    def neighbours(self) -> Iterable[str]:
+        """The folders in which the session's subagents would have their files."""
+        return self._reader.neighbours()
+
     @property
     def oldest_open(self) -> Place | None:
         """The first call that still waits for its result."""
@@ -83,7 +89,7 @@ class Trace:
 
         `briefly` says that the caller will soon stop, however much is left.
         """
-        reader, number = self._reader, 0
+        number = 0
         parse_line = parse if briefly else parser_for(self.size - self.offset)
         for start, line, end in self._lines:
             number += bool(line)
@@ -93,12 +99,16 @@ class Trace:
                     self.faults[record] += 1
                 self.torn = bad and not line.endswith(b"\n")
                 self.offset = start if self.torn else end
-                yield []
+                whole = salvage(line) if bad and not self.torn else []
+                yield [entry for one in whole for entry in self._read(one, number, start)]
             else:
-                kind = reader.kind_of(record)
-                self.record_types[kind] += 1
                 self.offset = end
-                yield reader.read(kind, record, number, start)
+                yield self._read(record, number, start)
+
+    def _read(self, record: Record, line: int, offset: int) -> list[Entry]:
+        kind = self._reader.kind_of(record)
+        self.record_types[kind] += 1
+        return self._reader.read(kind, record, line, offset)
 
 
 def open_trace(
@@ -107,26 +117,23 @@ def open_trace(
     """The trace from `offset` on, with lines counted from there. Long outputs are cut, unless asked for `whole`."""
     path = os.fspath(path)
     try:
-        status = os.stat(path)
+        size, _ = source_at(path).extent()
     except OSError as error:
         raise _unreadable(path, error) from error
-    if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
-        raise NotATranscript(path, "not a file")
     with closing(_lines_of(path, 0, read)) as head:
         reader = _reader_for(path, head, whole)
-    return Trace(path, reader, _lines_of(path, offset, read), offset, status.st_size)
+    return Trace(path, reader, _lines_of(path, offset, read), offset, size)
 
 
 def trace_of(records: Iterable[object], name: str) -> Trace:
     """The whole trace of a host's records that were saved some other way, such as in one JSON array."""
-    lines = [(0, json.dumps(record).encode() + b"\n", 0) for record in records]
+    lines = [(0, line_of(record), 0) for record in records]
     return Trace(name, _reader_for(name, lines, whole=True), lines)
 
 
 def _lines_of(path: str, offset: int, read: LineReader) -> Generator[Line, None, None]:
     try:
-        with open(path, "rb", buffering=_BUFFER) as file:
-            yield from read(file, offset)
+        yield from source_at(path, read).lines(offset)
     except OSError as error:
         raise _unreadable(path, error) from error
 
@@ -153,4 +160,5 @@ def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:
         f"its first line is {fault}" if isinstance(fault := parse(first), str) else "its records are of another kind"
     )
     cause = next((cause for sign, cause in _OTHER_SHAPES.items() if re.match(sign, first[:_BUFFER])), cause)
-    raise NotATranscript(path, f"not a transcript of Claude Code, Codex or DeepSeek Harness ({cause})")
+    *titles, last = (host.title for host in HOSTS.values())
+    raise NotATranscript(path, f"not a transcript of {', '.join(titles)} or {last} ({cause})")

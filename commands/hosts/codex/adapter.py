@@ -4,10 +4,13 @@ from commands.hosts import hook_protocol
 from commands.hosts.codex import rollout
 from commands.hosts.events import HookEvent, HookKind, Payload, Sender, text_at
 from commands.hosts.hook_protocol import command_words, ending, event, start
+from experience.hosts import request_to_codex
 
 SHELL_TOOL = "Bash"
 EDIT_TOOL = "apply_patch"
 _COMMANDS = ("$memory", "/memory")  # The terminal UI lets the second through after a leading space.
+_SENDERS = {"user": Sender.PERSON, "composer": Sender.PERSON, "goal": Sender.BUSY_PERSON}
+"""By what started the turn. The desktop app calls a typed turn `composer`."""
 _PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 write = hook_protocol.write
@@ -19,7 +22,7 @@ def read(payload: Payload) -> HookEvent | None:
 
 
 def _prompt(payload: Payload) -> HookEvent | None:
-    prompt = text_at(payload, "prompt")
+    prompt = request_to_codex(text_at(payload, "prompt"))
     if (words := command_words(prompt, *_COMMANDS)) is not None:
         return event(HookKind.COMMAND, payload, text=words, sender=_sender(payload))
     return None if payload.get("agent_id") else event(HookKind.PROMPT, payload, text=prompt)
@@ -31,7 +34,7 @@ def _sender(payload: Payload) -> str:
         return Sender.UNKNOWN
     if rollout.under_way(*_turn(payload)):
         return Sender.BUSY_PERSON
-    return {"user": Sender.PERSON, "goal": Sender.BUSY_PERSON}.get(rollout.trigger(*_turn(payload)), Sender.UNKNOWN)
+    return _SENDERS.get(rollout.trigger(*_turn(payload)), Sender.UNKNOWN)
 
 
 def _turn(payload: Payload) -> tuple[str, str]:

@@ -25,7 +25,7 @@ def result(path: str, call: str) -> tuple[int | None, str]:
 
 
 def trigger(path: str, turn: str) -> str:
-    """What started the turn: "user", "exec", "queue" or "goal"; empty if the rollout does not say."""
+    """What started the turn: "user", "composer", "exec", "queue" or "goal"; empty if the rollout does not say."""
     for record in _records_naming("task_started", path, TURN_REACH):
         if text_at(record, "type") == "task_started" and text_at(record, "turn_id") == turn:
             return text_at(record, "turn_attribution", "turn_trigger")

@@ -31,9 +31,12 @@ _NOT_FAILURES = {
     Result.REFUSED: r"PreToolUse:|Hook PreToolUse:|Permission (?:to use|for this)|Claude requested permissions"
     r"|This (?:Bash )?command (?:requires|contains multiple)|\w+ operation blocked by hook|Blocked: ",
 }
-_STOPPED = ("Command timed out after", "[Request interrupted", "Interrupted by")
+_TIMED_OUT = "Command timed out after"
+_STOPPED = (_TIMED_OUT, "[Request interrupted", "Interrupted by")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\n?")
 _CUT = re.compile(r"\[\d+ (?:characters|lines) truncated\]")
+_OUTRAN = re.compile(r"^Command did not complete within its \w+ timeout and was moved to the background", re.MULTILINE)
+_NOTICE_WITHIN = 1000
 _IN_BACKGROUND = "Command running in background"
 
 
@@ -43,7 +46,7 @@ def request(block: Record, line: int, offset: int, path: str) -> Pending:
     call: Pending = {"id": text(block.get("id")), "tool": tool, "name": name, "arguments": arguments}
     call["purpose"] = text(arguments.get("description"))
     if tool is Tool.SHELL:
-        call["command"] = text(arguments.get("command"))
+        call.update(command=text(arguments.get("command")), powershell=name == "PowerShell")
         call["escalation"] = "dangerouslyDisableSandbox: true" if arguments.get("dangerouslyDisableSandbox") else ""
     elif tool is Tool.DELEGATE:
         call["delegate"] = text(arguments.get("subagent_type")) or "general-purpose"
@@ -71,6 +74,8 @@ def outcome(call: Pending, block: Record, record: Record, transcript: str) -> Pe
     if call["tool"] is not Tool.SHELL:
         return {"result": Result.OK, "output": output}
     details = fields(record.get("toolUseResult"))
+    if details.get("timedOutAfterMs") or _OUTRAN.search(output[-_NOTICE_WITHIN:]):
+        return {"result": Result.UNKNOWN, "output": output, "timed_out": True}
     unfinished = details.get("interrupted") or details.get("backgroundTaskId") or output.startswith(_IN_BACKGROUND)
     if unfinished or call["arguments"].get("run_in_background"):
         return {"result": Result.UNKNOWN, "output": output}
@@ -88,14 +93,15 @@ def _error(output: str, denial: object) -> Pending:
         objection = output.partition(_OBJECTION)[2].partition("\n\nNote: ")[0].strip()
         return {"result": Result.REFUSED, "output": output, "declined": True, "objection": objection}
     exited = _EXIT_CODE.match(output)
-    if output.startswith(_STOPPED, exited.end() if exited else 0):
-        return {"result": Result.UNKNOWN, "output": output}
+    start = exited.end() if exited else 0
+    if output.startswith(_STOPPED, start):
+        return {"result": Result.UNKNOWN, "output": output, "timed_out": output.startswith(_TIMED_OUT, start)}
     for result, wording in () if exited else _NOT_FAILURES.items():
         if re.match(wording, output):
             return {"result": result, "output": output}
     if denial:
         return {"result": Result.REFUSED, "output": output}
-    output, cuts = _CUT.subn("", output[exited.end() :] if exited else output)
+    output, cuts = _CUT.subn("", output[start:])
     exit_code = int(exited[1]) if exited else None
     return {"result": Result.FAILED, "exit_code": exit_code, "output": output, "truncated": bool(cuts)}
 

@@ -17,6 +17,7 @@ _HOSTS_WORDS = ("Caveat: The messages below", "This session is being continued f
 _NOTIFICATION = "<task-notification>"
 _COMMAND_PART = re.compile(r"<command-(?:name|args)>([^<]*+)")
 _MACHINE_FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "planContent")
+_SCRIPTED = ("sdk-cli", "sdk-py", "claude-code-github-action")
 _UUID_LENGTH = 36
 
 
@@ -32,6 +33,7 @@ class ClaudeCode(Reader):
         "cwd": "the working folder",
         "version": "of Claude Code",
         "turnOrigin": "who started the turn: human, sdk, scheduled, task_notification, peer",
+        "entrypoint": "what started the host: cli, sdk-cli (claude -p), sdk-py, sdk-ts, ...",
         "isMeta": "a user record that the host wrote",
         "isCompactSummary": "the summary after a compaction",
         "isApiErrorMessage": "an assistant record that reports an API error",
@@ -63,7 +65,10 @@ class ClaudeCode(Reader):
     def identify(self, head: Iterator[Record]) -> Session:
         id, platform = "", ""
         first: Record = {}
+        self._first_prompt: object = None
         for record in head:
+            if self._first_prompt is None and record.get("type") == "user" and not record.get("isMeta"):
+                self._first_prompt = record.get("uuid")
             id = id or text(record.get("sessionId"))
             first = first or (record if "cwd" in record else {})
             platform = text(fields(fields(record.get("attachment")).get("snapshot")).get("platform"))
@@ -82,9 +87,8 @@ class ClaudeCode(Reader):
             started=moment(first.get("timestamp")),
         )
 
-    @staticmethod
-    def neighbours(path: str) -> Iterable[str]:
-        return [os.path.join(os.path.splitext(path)[0], "subagents")]
+    def neighbours(self) -> Iterable[str]:
+        return [os.path.join(os.path.splitext(self.path)[0], "subagents")]
 
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]:
         agent = self._agent_of(record) if record.get("isSidechain") else ""
@@ -159,8 +163,16 @@ class ClaudeCode(Reader):
             entries += [*self.calls.abandon(agent), _event(Happening.INTERRUPTION, "", record, agent, place)]
             words = words.partition("]")[2].strip()
         if words and _is_a_persons(record) and not words.startswith(_HOSTS_WORDS):
-            entries += [*self.calls.abandon(agent), Message(speaker=Speaker.PERSON, text=words, time=time, place=place)]
+            prompt = Message(Speaker.PERSON, words, time=time, place=place, automated=self._is_automated(record))
+            entries += [*self.calls.abandon(agent), prompt]
         return entries
+
+    def _is_automated(self, record: Record) -> bool:
+        """Chat apps are built on the TypeScript SDK too, so there only a session's first prompt is taken for one."""
+        if record.get("turnOrigin") == "human" or fields(record.get("origin")).get("kind") == "human":
+            return False
+        entrypoint = record.get("entrypoint")
+        return entrypoint in _SCRIPTED or (entrypoint == "sdk-ts" and record.get("uuid") == self._first_prompt)
 
     def _attachment(self, record: Record, agent: str, place: Place) -> list[Entry]:
         attachment = fields(record.get("attachment"))

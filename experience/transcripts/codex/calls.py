@@ -1,7 +1,7 @@
 """Joining the records of one Codex call: its request, its output, its completed item, and any polls."""
 
 from experience.transcripts.codex import requests
-from experience.transcripts.codex.outputs import Ending, ending, ending_of_item, is_cut
+from experience.transcripts.codex.outputs import Ending, ending, ending_of_item, has_timed_out, is_cut
 from experience.transcripts.reader import Calls
 from experience.transcripts.values import Record, embedded, fields, integer, text
 from gates.trace import Entry, Place, Result, Session, Tool
@@ -105,6 +105,7 @@ class CallLog:
             output=end.output,
             exit_code=end.exit_code,
             truncated=is_cut(end.output),
+            timed_out=has_timed_out(end),
             declined=declined,
             result_place=place,
         )

@@ -15,9 +15,13 @@ class Ending(NamedTuple):
     """The handle by which the agent can poll a command that has not ended."""
 
 
+_REFUSAL = r"(?:Command|Tool call) blocked by|(?:exec command|patch) rejected|.{0,200}\b[Rr]ejected(?:\(| by)"
 # What the host says in place of a tool's output.
 _NOTICES = (
-    (Result.REFUSED, re.compile(r"Command blocked by|(?:exec command|patch) rejected|.{0,200}\b[Rr]ejected(?:\(| by)")),
+    (
+        Result.REFUSED,
+        re.compile(_REFUSAL),
+    ),
     (Result.UNKNOWN, re.compile(r"aborted|(?:failed in sandbox \w+ with execution error: )?command timed out")),
     (
         Result.FAILED,
@@ -44,6 +48,7 @@ _PRINTED_CODE = re.compile(
 )
 _CUTS = ("tokens truncated", "chars truncated", "characters truncated", "truncated output", "utput truncated")
 _OMITTED = re.compile(r"omitted \d+ of \d+ lines")
+_NOTICE_WITHIN = 200
 _KILLED = (-1, 124, 130)
 
 
@@ -85,6 +90,10 @@ def ending_of_item(item: Record) -> Ending:
     ]
     failed = item.get("status") == "failed" or reply.get("isError")
     return Ending(Result.FAILED if failed else Result.OK, "\n".join(filter(None, said)))
+
+
+def has_timed_out(end: Ending) -> bool:
+    return end.result is Result.UNKNOWN and "command timed out" in end.output[:_NOTICE_WITHIN]
 
 
 def is_cut(output: str) -> bool:

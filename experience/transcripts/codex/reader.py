@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
+from experience.hosts import request_to_codex
 from experience.transcripts.codex.calls import CallLog
 from experience.transcripts.prompts import injections, typed
 from experience.transcripts.reader import Reader, platform_of
@@ -30,7 +31,9 @@ _SPEAKERS = {
     "AgentMessage": Speaker.AGENT,
 }
 _HOSTS_WORDS = ("# AGENTS.md instructions", "Warning: apply_patch was requested", "Another language model started")
-_IDE_REQUEST = "## My request for Codex:"
+_UNATTENDED = ("goal", "queue")
+_SCRIPTED = ("exec", "automation")
+_IMPORTED_TURN = "external-import-turn"
 _FOLDER = re.compile(r"(?:<cwd>|Current working directory: )([^<\n]+)")
 
 
@@ -59,7 +62,7 @@ class Codex(Reader):
         "payload.item.exit_code": "its exit code",
         "payload.item.aggregated_output": "its output",
         "payload.item.changes": "the files that a patch changed",
-        "payload.turn_attribution.turn_trigger": "what started the turn: user, exec, queue or goal",
+        "payload.turn_attribution.turn_trigger": "what started the turn: user, composer, exec, queue or goal",
     }
     TYPES = vocabulary("""
         session_meta turn_context response_item event_msg compacted world_state token_usage_record
@@ -69,7 +72,8 @@ class Codex(Reader):
     def __init__(self, path: str, head: Iterator[Record]) -> None:
         super().__init__(path, head)
         self._log = CallLog(self.calls, self.session)
-        self._attended = True
+        self._trigger: object = None
+        self._imported = False
         self._last_said: tuple[Speaker, str] | None = None
 
     def identify(self, head: Iterator[Record]) -> Session:
@@ -79,6 +83,7 @@ class Codex(Reader):
         subagent = fields(meta.get("source")).get("subagent")
         spawn = fields(fields(subagent).get("thread_spawn"))
         parent = text(meta.get("parent_thread_id")) or text(spawn.get("parent_thread_id"))
+        self._scripted = meta.get("source") == "exec" or meta.get("thread_source") == "automation"
         folder = text(meta.get("cwd")) or next(filter(None, map(_folder_in, head)), "")
         return Session(
             host="codex",
@@ -92,10 +97,9 @@ class Codex(Reader):
             started=moment(first.get("timestamp")),
         )
 
-    @staticmethod
-    def neighbours(path: str) -> Iterable[str]:
+    def neighbours(self) -> Iterable[str]:
         """A rollout is filed under the day on which it began, and a session can be resumed weeks later."""
-        day = os.path.dirname(path)
+        day = os.path.dirname(self.path)
         today = os.path.normpath(os.path.join(day, "..", "..", "..", *time.strftime("%Y %m %d").split()))
         return {day, today} if os.path.basename(day).isdigit() else []
 
@@ -116,6 +120,10 @@ class Codex(Reader):
         def at(field: str) -> Place:
             return Place(line, offset, path + field)
 
+        if inner == "task_started":
+            return self._new_turn(payload)
+        if self._imported:
+            return []
         if inner in _REQUESTS:
             self._last_said = None
             return self._log.request(payload, when, at("input" if "input" in payload else "arguments"))
@@ -134,11 +142,14 @@ class Codex(Reader):
             return [self._event(_EVENTS[inner], detail, when, at("type"))]
         if inner == "turn_context":
             self._log.folder = text(payload.get("cwd")) or self._log.folder
-        elif inner == "task_started":
-            self._attended = fields(payload.get("turn_attribution")).get("turn_trigger") not in ("goal", "queue")
-            self._last_said = None
-            return self._log.new_turn()
         return []
+
+    def _new_turn(self, started: Record) -> list[Entry]:
+        """A turn that Codex imported from another host is a copy. It is read in that host's own history."""
+        self._trigger = fields(started.get("turn_attribution")).get("turn_trigger")
+        self._imported = text(started.get("turn_id")).startswith(_IMPORTED_TURN)
+        self._last_said = None
+        return self._log.new_turn()
 
     def _item(self, item: Record, when: float, place: Place) -> list[Entry]:
         kind = text(item.get("type"))
@@ -159,16 +170,17 @@ class Codex(Reader):
         return entries
 
     def _said(self, speaker: Speaker, blocks: list[str], when: float, place: Place) -> list[Entry]:
-        if self.session.agent or (speaker is Speaker.PERSON and not self._attended):
+        if self.session.agent or (speaker is Speaker.PERSON and self._trigger in _UNATTENDED):
             return []
         if speaker is Speaker.PERSON:
-            blocks = [block.rpartition(_IDE_REQUEST)[2] for block in blocks if not block.startswith(_HOSTS_WORDS)]
+            blocks = [request_to_codex(block) for block in blocks if not block.startswith(_HOSTS_WORDS)]
         words = typed(blocks) if speaker is Speaker.PERSON else "\n".join(blocks).strip()
         # Most versions write each message twice: once for the model and once for the screen.
         if not words or (speaker, words) == self._last_said:
             return []
         self._last_said = (speaker, words)
-        return [Message(speaker=speaker, text=words, time=when, place=place)]
+        scripted = self._trigger in _SCRIPTED if self._trigger else self._scripted
+        return [Message(speaker, words, time=when, place=place, automated=scripted and speaker is Speaker.PERSON)]
 
     def _event(self, kind: Happening, detail: str, when: float, place: Place, failed: bool = False) -> Event:
         return Event(kind=kind, detail=detail, failed=failed, agent=self.session.agent, time=when, place=place)

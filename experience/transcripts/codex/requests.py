@@ -2,11 +2,11 @@
 
 import json
 import ntpath
-import posixpath
 import re
 import shlex
 
-from experience.transcripts.reader import Pending, platform_of
+from experience.transcripts.patches import edit_of, edits_in
+from experience.transcripts.reader import Pending, platform_of, within
 from experience.transcripts.values import Record, embedded, fields, items, text
 from gates.trace import Edit, Tool
 
@@ -28,7 +28,6 @@ SCRIPT = "exec"
 _SHELL_FLAGS = ("-c", "-lc", "-ic", "-lic", "-command", "/c")
 _SHELLS = ("bash", "cmd", "dash", "fish", "powershell", "pwsh", "sh", "zsh")
 _PATCH_START, _PATCH_END = "*** Begin Patch", "*** End Patch"
-_PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _JS_STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
 # A tool's call, a property with a literal value, or any other string, which is matched so that it is skipped whole.
 _JS_PART = re.compile(
@@ -43,12 +42,13 @@ def direct(name: str, arguments: Record, folder: str) -> Pending:
     # Some open models leak a control token into the tool's name: `shell<|channel|>`.
     tool = TOOLS.get(name.partition("<|")[0], Tool.OTHER)
     call: Pending = {"tool": tool, "name": name, "arguments": arguments}
-    call["folder"] = _within(folder, text(arguments.get("workdir") or arguments.get("working_directory")))
+    call["folder"] = within(folder, text(arguments.get("workdir") or arguments.get("working_directory")))
     if tool is Tool.SHELL:
-        call.update(_shell(arguments.get("cmd") or arguments.get("command")))
+        command = arguments.get("cmd") or arguments.get("command")
+        call.update(_shell(command), powershell=_is_powershell(command, text(arguments.get("shell")), folder))
         call.update(purpose=text(arguments.get("justification")), escalation=escalation(arguments))
     elif tool is Tool.EDIT:
-        call.update(_changing(_edits(text(arguments.get("input")))))
+        call.update(_changing(edits_in(text(arguments.get("input")))))
     elif tool is Tool.DELEGATE:
         call["purpose"] = text(arguments.get("task_name") or arguments.get("message"))[:200]
         call.update(delegate=text(arguments.get("agent_type")) or "default", model=text(arguments.get("model")))
@@ -104,7 +104,7 @@ def completed(item: Record, folder: str) -> Pending | None:
 def _shell(command: object) -> Pending:
     words = [text(word) for word in items(command)]
     if words[:1] == ["apply_patch"]:
-        return {"tool": Tool.EDIT, **_changing(_edits(words[-1]))}
+        return {"tool": Tool.EDIT, **_changing(edits_in(words[-1]))}
     if len(words) > 2 and words[-2].lower() in _SHELL_FLAGS and _program(words[0]) in _SHELLS:
         line = words[-1]
     else:
@@ -113,7 +113,13 @@ def _shell(command: object) -> Pending:
         return {"command": line}
     # After the patch comes the end of its here-document and then, if this is more than an edit, further commands.
     only_a_patch = len(line.rpartition(_PATCH_END)[2].split()) <= 1
-    return {**({"tool": Tool.EDIT} if only_a_patch else {"command": line}), **_changing(_edits(line))}
+    return {**({"tool": Tool.EDIT} if only_a_patch else {"command": line}), **_changing(edits_in(line))}
+
+
+def _is_powershell(command: object, shell: str, folder: str) -> bool:
+    """A list of words names its own program. A line goes to the shell asked for, which on Windows is PowerShell."""
+    program = text(next(iter(items(command)), shell))
+    return _program(program) in ("powershell", "pwsh") if program else platform_of(folder) == "win32"
 
 
 def _program(path: str) -> str:
@@ -124,31 +130,10 @@ def _changing(edits: tuple[Edit, ...]) -> Pending:
     return {"edits": edits, "paths": tuple(edit.path for edit in edits)}
 
 
-def _edits(patch: str) -> tuple[Edit, ...]:
-    _, *parts = _PATCHED_FILE.split(patch)
-    files = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
-    return tuple(_diff(path.strip(), body, deleted=action == "Delete") for action, path, body in files)
-
-
 def _change(path: str, change: Record) -> Edit:
     if change.get("type") == "add":
         return Edit(path=path, added=text(change.get("content")))
-    return _diff(path, text(change.get("unified_diff")), deleted=change.get("type") == "delete")
-
-
-def _diff(path: str, body: str, deleted: bool) -> Edit:
-    lines = body.split("\n")
-    removed = "\n".join([line[1:] for line in lines if line[:1] == "-"])
-    added = "\n".join([line[1:] for line in lines if line[:1] == "+"])
-    return Edit(path=path, removed=removed, added=added, deleted=deleted, patch=body)
-
-
-def _within(folder: str, workdir: str) -> str:
-    if not workdir or workdir == folder:
-        return folder
-    paths = ntpath if platform_of(folder) == "win32" else posixpath
-    joined: str = paths.normpath(paths.join(folder, workdir))
-    return joined
+    return edit_of(path, text(change.get("unified_diff")), deleted=change.get("type") == "delete")
 
 
 def _local(url: str) -> str:

@@ -60,7 +60,7 @@ def test_however_a_transcript_was_saved_it_reads_the_same(saved, host, spelling)
     entries = list(trace)
 
     assert (trace.session, placeless(entries), trace.bad_lines) == (clean.session, placeless(clean), 0)
-    assert trace.offset == path.stat().st_size
+    assert trace.offset == (0 if "UTF-16" in spelling else path.stat().st_size)
     assert placeless(open_trace(path, entries[2].place.offset))[-2:] == placeless(entries[2:])
 
 
