@@ -1,10 +1,25 @@
 """Times are whole seconds in UTC, written as ISO 8601."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
+
+_replayed: ContextVar[datetime | None] = ContextVar("replayed", default=None)
 
 
 def now() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)
+    return _replayed.get() or datetime.now(UTC).replace(microsecond=0)
+
+
+@contextmanager
+def set_to(epoch: float) -> Iterator[None]:
+    """Within the block, `now` is a recorded session's time."""
+    token = _replayed.set(datetime.fromtimestamp(int(epoch), UTC))
+    try:
+        yield
+    finally:
+        _replayed.reset(token)
 
 
 def at(epoch: float) -> datetime:

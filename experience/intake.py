@@ -29,6 +29,7 @@ class Proposal(NamedTuple):
     host: str | None = None
     fingerprint: Fingerprint | None = None
     correction: Correction | None = None
+    held: str = ""
 
 
 class Admission(NamedTuple):
@@ -61,6 +62,13 @@ def admit(library: Library, proposal: Proposal, sighting: Evidence, limited: boo
         return Admission(outcome, lesson, (no_veto,))
 
 
+def count_towards(library: Library, proposal: Proposal, sighting: Evidence) -> Lesson | None:
+    """Add a failure that taught nothing to the lesson on its problem, if there is one that nobody turned down."""
+    with library.store.writing():
+        known = _known_as(library, proposal)
+        return _merge(library, known, proposal, sighting) if known and not known.vetoed else None
+
+
 def veto(library: Library, proposal: Proposal) -> Verdict:
     """G8 alone, for what another gate has already refused."""
     return _veto(_known_as(library, proposal))
@@ -83,7 +91,12 @@ def record_outcome(library: Library, lesson_id: str | int, helped: bool, reason:
 
 def _known_as(library: Library, proposal: Proposal) -> Lesson | None:
     if proposal.fingerprint:
-        same = _in_scope(library, proposal, library.store.lessons(digest=proposal.fingerprint.digest))
+        same = _in_scope(library, proposal, library.store.about(proposal.fingerprint.digest))
+        if proposal.text.symptom and not (
+            same or proposal.correction
+        ):  # One from elsewhere, or from earlier rules, may have another digest.
+            alike = library.store.lessons(symptom=proposal.text.symptom, correction=None)
+            same = _in_scope(library, proposal, [one for one in alike if one.fingerprint and not one.is_keyed])
         return min(same, key=_standing, default=None)
     if proposal.correction:  # One that was logged on purpose is a record of its own, however like the last.
         return None
@@ -126,6 +139,7 @@ def _create(library: Library, proposal: Proposal, sighting: Evidence, live: bool
         host=proposal.host,
         fingerprint=proposal.fingerprint,
         correction=proposal.correction,
+        held=proposal.held,
         created=sighting.time if proposal.correction else now,
     )
     action = _CAPTURED_LIVE if live else _ARRIVALS.get(proposal.origin, "logged")

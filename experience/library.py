@@ -112,7 +112,14 @@ class Library:
 
     def pool(self, host: str | None = None) -> Pool:
         """The lessons that may be recalled here. With no host, those for any host."""
-        return Pool(self.store.db, self.project.keys, sys.platform, host or None, self.settings.allow_auto_verified)
+        return Pool(
+            self.store.db,
+            self.project.keys,
+            sys.platform,
+            host or None,
+            self.settings.allow_auto_verified,
+            clock.now().timestamp(),
+        )
 
     def approve(self, lesson_id: Id, *, everywhere: bool = False, shown: str | None = None) -> Lesson:
         """`shown` is the digest of the text that the person read. If the text is another by now, nothing happens."""

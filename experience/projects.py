@@ -48,6 +48,11 @@ def locate(folder: str, remote: str = "") -> Project:
             git = _common_git_folder(root)
             main = os.path.dirname(git) if os.path.basename(git) == ".git" else git
             return Project(root, normalise_remote(_remote(git), main), main)
+    return recorded(folder, remote)
+
+
+def recorded(folder: str, remote: str = "") -> Project:
+    """The project of a folder by what a transcript says of it, with no look at the disk."""
     main = min((folder.partition(worktrees)[0] for worktrees in _WORKTREE_FOLDERS), key=len)
     return Project(folder, normalise_remote(remote, folder), main)
 

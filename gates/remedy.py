@@ -36,6 +36,8 @@ class Part:
 class Remedy:
     problem: str
     """What it mends, as the first half of a title."""
+    lasts: bool = False
+    """Whether the problem's cause is one that the next session will meet too."""
     lead: Part
     """The point of it."""
     parts: tuple[Part, ...]

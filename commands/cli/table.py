@@ -31,6 +31,7 @@ class Verb:
 SECTIONS = {
     "Learn and review": (
         Verb("learn", "learn", "Learn from past sessions.", chat=False),
+        Verb("replay", "replay", "See what it would have done for your past sessions.", chat=False),
         Verb("review", "review", "See what waits for approval.", person=("--approve-all", "-i", "--interactive")),
         Verb("approve", "decide", "Let lessons reach the agent.", person=True),
         Verb("reject", "decide", "Turn lessons down, for good.", person=True),

@@ -55,7 +55,9 @@ def _after_tool(event: HookEvent, host: Host, home: str) -> Answer:
     from experience.injection import moments
 
     context = _context(event, host, home)
-    return _injecting(moments.at_failure(context, event.command, event.text, event.failed, call=event.call))
+    return _injecting(
+        moments.at_failure(context, event.command, event.text, event.failed, event.call, workdir=event.workdir)
+    )
 
 
 def _command(event: HookEvent, host: Host, home: str) -> Answer:

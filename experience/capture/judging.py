@@ -7,20 +7,22 @@ from experience.lessons.lesson import Origin, Text
 from experience.projects import Project
 from experience.settings import Settings
 from experience.store.episodes import JudgedEpisode
+from experience.store.failures import FailedCall
 from gates.digest import digest_of
 from gates.episodes.tracker import Episode
-from gates.trace import UNIQUE_ID_LENGTH
+from gates.problems.problem import Problem
+from gates.redaction import redact
+from gates.shell.shape import shape_of
+from gates.trace import UNIQUE_ID_LENGTH, Call, Session
 
 
 def examine(episode: Episode, path: str, project: Project, settings: Settings) -> JudgedEpisode:
     # Most turns have no episode, and their stop hook need not load the rules.
-    from gates.draft.distil import distil
-    from gates.rules import judge
-    from gates.rules.g6_budget import Limits
+    from gates.rules import Limits, assess
 
-    draft = distil(episode)
+    draft, verdicts = assess(episode, Limits(settings.max_calls, settings.max_record_chars))
     return JudgedEpisode(
-        key=key_of(episode),
+        key=key_of(episode.failed_call, episode.session),
         path=path,
         host=episode.session.host,
         session=episode.session.id,
@@ -37,16 +39,46 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
         pitfalls=tuple(draft.pitfalls),
         fingerprint=draft.fingerprint,
         host_only=draft.host_only,
-        verdicts=judge(episode, draft, Limits(settings.max_calls, settings.max_record_chars)),
+        verdicts=verdicts,
+        command=_shape(episode.problem),
+        remedy=draft.remedy,
     )
 
 
-def key_of(episode: Episode) -> str:
+def failed_call(problem: Problem, session: Session, path: str, project: Project) -> FailedCall:
+    """A slip or an ordinary bug is only counted, so none of its text is kept."""
+    from gates.draft.cleaning import Cleaner
+    from gates.draft.statement import statement_of, symptom_of
+
+    call, clean = problem.failure.call, Cleaner(project.root, problem.failure.suspects[:1])
+    return FailedCall(
+        key=key_of(call, session),
+        host=session.host,
+        session=session.id,
+        call=call.id,
+        path=path,
+        project=project.key,
+        platform=session.platform,
+        time=call.time or session.started or time.time(),
+        problem=problem.digest,
+        kind=problem.kind,
+        statement="" if problem.is_bug else statement_of(problem, clean),
+        symptom="" if problem.is_bug else symptom_of(problem, clean),
+        command=_shape(problem),
+        lasts=problem.lasts,
+        is_gone=problem.is_typed and problem.failure.unusable and not problem.name.startswith("-"),
+    )
+
+
+def _shape(problem: Problem) -> str:
+    return redact(shape_of(problem.run)) if problem.run else ""
+
+
+def key_of(call: Call, session: Session) -> str:
     """Forks and copies keep a call's id. A short one tells little, so the call's circumstances must agree too."""
-    call = episode.failed_call
-    circumstances = f"{call.time} {episode.session.folder} {call.command} {call.output[:200]}"
+    circumstances = f"{call.time} {session.folder} {call.command} {call.output[:200]}"
     identity = call.id if len(call.id) >= UNIQUE_ID_LENGTH else f"{call.id} {circumstances}"
-    return digest_of(f"{episode.session.host} {identity}".encode(), digits=24)
+    return digest_of(f"{session.host} {identity}".encode(), digits=24)
 
 
 def proposal_of(judged: JudgedEpisode) -> Proposal:
@@ -57,4 +89,5 @@ def proposal_of(judged: JudgedEpisode) -> Proposal:
         platform=judged.platform,
         host=judged.host if judged.host_only else None,
         fingerprint=judged.fingerprint,
+        held=judged.remedy.doubt if judged.remedy else "",
     )

@@ -1,10 +1,11 @@
 """Judging each injected lesson by what the agent did after it: it helped, it harmed, or it went unused."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from experience import intake
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson
+from experience.lessons.remedies import remedy_behind
 from experience.library import Library
 from experience.store import injections
 from experience.store.injections import Observation
@@ -12,6 +13,7 @@ from experience.store.lessons import Store
 from gates.episodes.tracker import Episode
 from gates.output.causes import cause_of
 from gates.output.symptom import shows
+from gates.remedy import Remedy
 from gates.trace import Call, Entry, Event, Happening, Place, Session
 
 MAX_CALLS_WATCHED = 200
@@ -22,8 +24,11 @@ CALLS_CARRIED_OVER = 8
 class _Watch:
     """A lesson that is in the agent's context and has neither helped nor harmed so far."""
 
-    def __init__(self, injection: int, lesson: Lesson, call: str, followed_from: int | None) -> None:
+    def __init__(
+        self, injection: int, lesson: Lesson, remedy: Remedy | None, call: str, followed_from: int | None
+    ) -> None:
         self._injection, self._lesson, self._call, self._followed_from = injection, lesson, call, followed_from
+        self._remedy = remedy
         self._symptom = lesson.symptom or (lesson.title if cause_of(lesson.title) else "")
         """A person often gives the error as the title."""
         self.arrived = False
@@ -52,11 +57,13 @@ class _Watch:
         return isinstance(entry, Call) and bool(self._call) and entry.id == self._call
 
     def judge(self) -> Observation:
+        from gates.outcome.advice import Advice
         from gates.outcome.judge import judge_outcome
+        from gates.outcome.parts import AppliedRemedy
 
         lesson = self._lesson
-        targets = lesson.fingerprint.targets if lesson.fingerprint else ()
-        judged = judge_outcome(lesson.steps, self._symptom, targets, self._calls)
+        advice = AppliedRemedy(self._remedy, bool(self._call)) if self._remedy else Advice(lesson.steps, self._symptom)
+        judged = judge_outcome(advice, self._symptom, self._calls)
         start = min((call.place.offset for call in self._calls), default=None)
         return Observation(
             self._injection, lesson.number, judged.outcome.value, judged.reason, self._calls_to_green, start
@@ -72,7 +79,7 @@ class Observer:
         self.injected = [wording.render(lesson) for _, lesson in given]
         """What the agent was given in this session, perhaps before the place where reading starts."""
         self._watches = [
-            _Watch(row["id"], lesson, row["call"], row["followed_from"])
+            _Watch(row["id"], lesson, remedy_behind(lesson, store.evidence(lesson)), row["call"], row["followed_from"])
             for row, lesson in given
             if row["outcome"] in (None, "unused")
         ]
@@ -82,10 +89,9 @@ class Observer:
         places = (call.place for watch in self._watches for call in watch.carried_over)
         return min(places, key=lambda place: place.offset, default=None)
 
-    def feed(self, entries: Iterable[tuple[Entry, Sequence[Episode]]], is_new: bool) -> None:
-        for entry, episodes in entries if self._watches else ():
-            for watch in self._watches:
-                watch.feed(entry, episodes, is_new)
+    def feed(self, entry: Entry, episodes: Sequence[Episode], is_new: bool) -> None:
+        for watch in self._watches:
+            watch.feed(entry, episodes, is_new)
 
     def judge(self, at_the_end: bool) -> list[Observation]:
         """Short of the file's end, an injection that has not been met may still lie ahead."""

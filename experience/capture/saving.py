@@ -2,13 +2,22 @@
 
 from typing import NamedTuple
 
+from attrs import evolve
+
 from experience import intake
 from experience.capture import outcomes
 from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
+from experience.capture.weighing import weigh
+from experience.intake import Proposal
+from experience.lessons.lesson import Lesson, Origin, Text
 from experience.library import Library
-from experience.store import cursors, episodes, roots
+from experience.store import cursors, episodes, failures, roots
 from experience.store.episodes import JudgedEpisode
+from experience.store.failures import FailedCall
+from gates.fingerprint import Fingerprint
+from gates.redaction import redact
+from gates.verdict import Verdict
 
 
 class Kept(NamedTuple):
@@ -22,10 +31,17 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     kept, store = Kept([], []), library.store
     with store.writing():
         root = _root_of(library, scan)
+        failed = [failure._replace(session=root) for failure in scan.failures]
+        for failure in failed:
+            failures.record(store, failure)
+            _recognise(library, failure)
+        passes = {redact(shape): passed for shape, passed in scan.passes.items()}
+        failures.record_passes(store, root, scan.project.key, scan.session.platform, passes)
         for finding in scan.findings:
             known = episodes.find(store, finding.key)  # Another process may have been quicker.
             if not (known and known.settles(resolved=finding.pass_call is not None, again=scan.again)):
                 kept.findings.append(_decide(library, finding._replace(session=root), limited))
+        _weigh(library, scan, failed, kept.findings)
         if scan.corrections:
             kept.corrections.extend(_hear(library, scan, root))
         for observation in scan.observations:
@@ -55,13 +71,60 @@ def _root_of(library: Library, scan: Scan) -> str:
 
 def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEpisode:
     """Make a lesson of what passed the gates, and keep the verdicts either way."""
+    if finding.failed_gates == ["G4"] and _is_in_a_second_session(library, finding):
+        met = Verdict("G4", True, "a second session has met this known problem")
+        finding = finding._replace(verdicts=tuple(met if one.gate == "G4" else one for one in finding.verdicts))
     if finding.failed_gates:
         finding = finding.decided("refused", None, [intake.veto(library, proposal_of(finding))])
     else:
         admission = intake.admit(library, proposal_of(finding), finding.evidence, limited)
+        if admission.outcome == "created" and admission.lesson:
+            _add_earlier_failures(library, admission.lesson, finding)
         finding = finding.decided(admission.outcome, admission.lesson, admission.verdicts)
     episodes.record(library.store, finding)
     return finding
+
+
+def _add_earlier_failures(library: Library, lesson: Lesson, finding: JudgedEpisode) -> None:
+    proposal = proposal_of(finding)
+    earlier = (
+        failures.of_problem(library.store, lesson.fingerprint.digest, proposal.project, lesson.platform)
+        if lesson.fingerprint
+        else []
+    )
+    for failure in earlier:
+        intake.count_towards(library, proposal._replace(host=failure.host), failure.evidence)
+    weigh(library, library.get(lesson.id), proposal.project)
+
+
+def _is_in_a_second_session(library: Library, finding: JudgedEpisode) -> bool:
+    if not (finding.remedy and finding.remedy.lead.kind == "advice" and finding.fingerprint):
+        return False
+    met = failures.of_problem(library.store, finding.fingerprint.digest, proposal_of(finding).project, finding.platform)
+    return len({failure.session for failure in met}) > 1
+
+
+def _recognise(library: Library, failure: FailedCall) -> None:
+    """A call that earlier rules counted for a lesson shows what that lesson's problem is called now."""
+    for lesson in library.store.with_evidence(failure.session, failure.call):
+        known = lesson.fingerprint
+        if known and not lesson.correction and failure.problem not in (known.digest, *known.aliases):
+            rekeyed = evolve(lesson, fingerprint=evolve(known, aliases=(*known.aliases, failure.problem)))
+            library.store.change(lesson, rekeyed, "capture", "rekeyed", "its evidence was read again")
+
+
+def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: list[JudgedEpisode]) -> None:
+    """Count each failed call towards its lesson, and weigh every lesson for or against which the scan has news."""
+    store, project = library.store, scan.project if scan.project.key else None
+    touched = {library.get(one.lesson).number for one in findings if one.lesson}
+    for failure in failed:
+        text, fingerprint = Text("", (), failure.symptom), Fingerprint("", digest=failure.problem)
+        proposal = Proposal(text, Origin.AUTO, project, failure.platform, failure.host, fingerprint)
+        if lesson := intake.count_towards(library, proposal, failure.evidence):
+            touched.add(lesson.number)
+    gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0] != "-"]
+    for number in sorted(touched.union(failures.lessons_touched(store, list(scan.passes), gone))):
+        weigh(library, library.get(number), project)
 
 
 def _hear(library: Library, scan: Scan, root: str) -> list[str]:

@@ -2,32 +2,36 @@
 
 import os
 import sys
+from itertools import chain
 
 from experience import projects
 from experience.capture import judging
 from experience.capture.outcomes import Observer
 from experience.capture.reading import Budget, Reading
+from experience.projects import Project
 from experience.settings import Settings
-from experience.store import cursors, episodes
+from experience.store import cursors, episodes, failures
 from experience.store.cursors import Cursor
 from experience.store.episodes import JudgedEpisode
+from experience.store.failures import FailedCall, Passes
 from experience.store.injections import Observation
 from experience.store.lessons import Store
 from experience.transcripts import open_trace
 from gates.correction import Heard, Listener
 from gates.episodes.tracker import Episode, Tracker
-from gates.trace import Session
+from gates.shell.shape import passed_shapes
+from gates.trace import Call, Entry, Session
 
 
 class Scan:
     """What was new in one transcript."""
 
-    def __init__(self, path: str, session: Session, *, live: bool, again: bool) -> None:
-        self.path, self.again = path, again
-        ran_here = live or os.path.isdir(session.folder)
-        self.session = session._replace(platform=session.platform or (sys.platform if ran_here else None))
-        self.project = projects.locate(session.folder, session.remote)
+    def __init__(self, path: str, session: Session, project: Project, again: bool = False) -> None:
+        self.path, self.session, self.project, self.again = path, session, project, again
         self.findings: list[JudgedEpisode] = []
+        self.failures: list[FailedCall] = []
+        self.passes: dict[str, Passes] = {}
+        """By the command's shape."""
         self.corrections: list[Heard] = []
         self.observations: list[Observation] = []
         self.shares_calls_with = ""
@@ -53,36 +57,70 @@ def scan(
     """Read on from the file's cursor, or from `start`. `again` reads it all, and judges refused episodes afresh."""
     cursor = Cursor(start or 0, start or 0) if again or start is not None else cursors.load(store, path)
     trace = open_trace(path, cursor.resume)
-    found = Scan(path, trace.session, live=live, again=again)
+    session = trace.session
+    if not session.platform and (live or os.path.isdir(session.folder)):
+        session = session._replace(platform=sys.platform)
+    found = Scan(path, session, projects.locate(session.folder, session.remote), again)
     if cursor.behind or cursor.read < trace.size:
-        _follow(store, settings, Reading(trace, cursor, budget), found)
+        _follow(Follower(store, settings, found), Reading(trace, cursor, budget))
         found.faults, found.unknown_lines = dict(trace.faults), trace.unknown_lines
     return found
 
 
-def _follow(store: Store, settings: Settings, reading: Reading, found: Scan) -> None:
-    observer = Observer(store, found.session)
-    tracker = Tracker(found.session, found.project.root, settings.max_calls, observer.injected)
-    listener = Listener()
+class Follower:
+    """Feed it a transcript's entries, and it adds what they show to `found`."""
+
+    def __init__(self, store: Store, settings: Settings, found: Scan) -> None:
+        self.found = found
+        self._store, self._settings = store, settings
+        self.observer = Observer(store, found.session)
+        self.tracker = Tracker(found.session, found.project.root, settings.max_calls, self.observer.injected)
+        self.listener = Listener()
+
+    def feed(self, entry: Entry, is_new: bool = True) -> None:
+        """An entry that is not new is read only to rebuild what was open."""
+        ended, corrections = self.tracker.feed(entry), self.listener.feed(entry)
+        self.observer.feed(entry, ended, is_new)
+        if is_new:
+            self._examine(ended)
+            self.found.corrections += corrections
+            if isinstance(entry, Call):
+                self._count(entry)
+
+    def end_turn(self) -> None:
+        """Judge the episodes that are still open as they stand."""
+        self._examine(self.tracker.finish())
+
+    def _count(self, call: Call) -> None:
+        found = self.found
+        if problem := self.tracker.problem:
+            failure = judging.failed_call(problem, found.session, found.path, found.project)
+            if known := failures.find(self._store, failure.key):
+                found.shares_calls_with = known.session
+            else:
+                found.failures.append(failure)
+        elif self.tracker.passed:
+            for shape in passed_shapes(call):
+                earlier = found.passes.get(shape, Passes(0, call.time, call.time))
+                found.passes[shape] = Passes(earlier.calls + 1, earlier.first, call.time)
+
+    def _examine(self, ended: list[Episode]) -> None:
+        found = self.found
+        for episode in ended:
+            known = episodes.find(self._store, judging.key_of(episode.failed_call, episode.session))
+            if known:
+                found.shares_calls_with = known.session
+            if not (known and known.settles(resolved=episode.success is not None, again=found.again)):
+                found.findings.append(judging.examine(episode, found.path, found.project, self._settings))
+
+
+def _follow(follower: Follower, reading: Reading) -> None:
     for is_new, batches in ((False, reading.old()), (True, reading.new())):
-        for entries in batches:
-            ended = [tracker.feed(entry) for entry in entries]
-            corrections = [heard for entry in entries for heard in listener.feed(entry)]
-            observer.feed(zip(entries, ended, strict=True), is_new)
-            if is_new:
-                _examine(store, settings, [episode for some in ended for episode in some], found)
-                found.corrections += corrections
-    found.cursor = reading.cursor([tracker.oldest_open, observer.oldest_open], context=listener.oldest_open)
+        for entry in chain.from_iterable(batches):
+            follower.feed(entry, is_new)
+    found, still_open = follower.found, [follower.tracker.oldest_open, follower.observer.oldest_open]
+    found.cursor = reading.cursor(still_open, context=follower.listener.oldest_open)
     found.tool_calls = reading.tool_calls
-    found.observations = observer.judge(at_the_end=not reading.cut_short)
+    found.observations = follower.observer.judge(at_the_end=not reading.cut_short)
     if not reading.cut_short:
-        _examine(store, settings, tracker.finish(), found)
-
-
-def _examine(store: Store, settings: Settings, ended: list[Episode], found: Scan) -> None:
-    for episode in ended:
-        known = episodes.find(store, judging.key_of(episode))
-        if known:
-            found.shares_calls_with = known.session
-        if not (known and known.settles(resolved=episode.success is not None, again=found.again)):
-            found.findings.append(judging.examine(episode, found.path, found.project, settings))
+        follower.end_turn()

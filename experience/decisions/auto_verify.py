@@ -35,14 +35,16 @@ def shortfall(lesson: Lesson, sightings: list[Evidence], settings: Settings) -> 
     if too_few:
         return too_few
     steps = _words(*lesson.steps)
-    agreeing = {one.session for one in sightings if jaccard(steps, _words(*one.steps)) >= settings.steps_jaccard}
+    agreeing = {
+        one.session for one in sightings if one.steps and jaccard(steps, _words(*one.steps)) >= settings.steps_jaccard
+    }
     if len(agreeing) < needed:
         return f"seen in {lesson.sessions} sessions, but the steps agree in {len(agreeing)} of the {needed} needed"
     return "" if settings.auto_promote else f"{len(agreeing)} sessions agree, but autoPromote is off"
 
 
 def promote_if_due(store: Store, lesson: Lesson, settings: Settings) -> Lesson:
-    eligible = settings.auto_promote and lesson.status is Status.CANDIDATE and not (lesson.vetoed or lesson.archived)
+    eligible = settings.auto_promote and lesson.status is Status.CANDIDATE and lesson.is_offered
     if not eligible or shortfall(lesson, store.evidence(lesson), settings):
         return lesson
     promoted = evolve(lesson, status=Status.AUTO_VERIFIED)

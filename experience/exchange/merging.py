@@ -10,6 +10,7 @@ from experience.lessons.ids import PREFIX, id_of
 from experience.lessons.lesson import AuditEntry, Lesson, Origin, Status
 from experience.library import Library
 from experience.store.lessons import Store
+from experience.store.rebuilding import with_todays_fingerprint
 
 _DECISION = ("status", "vetoed", "pinned", "archived", "refreshed", "project")
 
@@ -47,6 +48,7 @@ def _add(store: Store, dossier: ExportedLesson, arrival: AuditEntry, trust: bool
     if not (was_empty and number) or store.get(number):
         number = store.last_number() + 1
     lesson = evolve(dossier.lesson if trust else _untrusted(dossier.lesson), id=id_of(number))
+    lesson = with_todays_fingerprint(lesson, dossier.evidence)
     for sighting in dossier.evidence:
         store.attest(lesson, sighting)
     restored = trust and was_empty and dossier.history
@@ -60,7 +62,7 @@ def _number(lesson: Lesson) -> int:
 
 def _untrusted(lesson: Lesson) -> Lesson:
     """It keeps its veto, so that what was turned down there is not learned again here."""
-    return evolve(lesson, status=Status.CANDIDATE, origin=Origin.IMPORTED, pinned=False)
+    return evolve(lesson, status=Status.CANDIDATE, origin=Origin.IMPORTED, pinned=False, held="")
 
 
 def _likenesses(lesson: Lesson) -> list[object]:

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Sequence
+
+    from experience.projects import Project
+    from experience.settings import Settings
+
+
+class Recording:
+    """What stands in for this machine when a recorded session is replayed."""
+
+    def __init__(self, db: sqlite3.Connection, settings: Settings, project: Project, now: float) -> None:
+        self.db, self.settings, self.project, self.now = db, settings, project, now
 
 
 class Context:
@@ -22,18 +34,20 @@ class Context:
         transcript: str = "",
         *,
         platform: str = sys.platform,
-        remote: str = "",
+        recording: Recording | None = None,
     ) -> None:
-        """The last two are for a recorded session, which may have run on another machine."""
         self.home, self.folder, self.host = home, folder, host
         self.session, self.agent, self.transcript = session, agent, transcript
-        self.platform, self.remote = platform, remote
+        self.platform, self.recording = platform, recording
+        self.now = recording.now if recording else time.time()
 
 
 class Injection:
-    def __init__(self, text: str, notice: str, ids: Sequence[str]) -> None:
+    def __init__(self, text: str, notice: str, ids: Sequence[str], sizes: Sequence[int]) -> None:
         self.text = text
         """For the model."""
         self.notice = notice
         """One line for the person."""
         self.ids = tuple(ids)
+        self.sizes = tuple(sizes)
+        """Each lesson's characters, with its share of the frame."""

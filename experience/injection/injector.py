@@ -1,4 +1,4 @@
-"""One hook's visit to the store: choose lessons, word them, and log them."""
+"""Choosing the lessons for one moment, wording them, and logging that they were given."""
 
 from __future__ import annotations
 
@@ -16,47 +16,57 @@ if TYPE_CHECKING:
     import sqlite3
 
     from experience.settings import Settings
+    from gates.trace import Call
 
 
 class Injector:
     def __init__(self, db: sqlite3.Connection, settings: Settings, context: Context) -> None:
-        self._settings = settings
-        self._project = projects.locate(context.folder, context.remote)
-        self._pool = Pool(db, self._project.keys, context.platform, context.host or None, settings.allow_auto_verified)
+        self._settings, self._host = settings, context.host
+        self._project = context.recording.project if context.recording else projects.locate(context.folder)
+        self._pool = Pool(
+            db, self._project.keys, context.platform, context.host or None, settings.allow_auto_verified, context.now
+        )
         self._log = Log(db, context)
 
     def prompt(self, text: str) -> Injection | None:
         considered = consider(self._pool, IndexKind.PROMPT, Query(text), self._log.seen())
         self._log.turn(self._project.key, considered)
-        return self._inject(Moment.PROMPT, chosen(considered))
+        return self._inject(Moment.PROMPT, _scored(considered))
 
-    def failure(self, command: str, trouble: Query, failed: bool | None, call: str) -> Injection | None:
-        from experience.injection.failures import own_trouble
+    def failure(self, call: Call) -> Injection | None:
+        """The lesson on the call's problem, or else those that a person wrote about the same error."""
+        from experience.injection import failures
+        from gates.output.complaint import own_complaint
+        from gates.problems.problem import problem_of
 
-        seen = self._log.seen()
-        given = chosen(consider(self._pool, IndexKind.FAILURE, trouble, seen))
-        # Few outputs get this far, and only they pay for parsing the command.
-        if given and (own := own_trouble(command, trouble.text, failed)) != trouble.text:
-            given = chosen(consider(self._pool, IndexKind.FAILURE, Query(own), seen))
-        return self._inject(Moment.FAILURE, given, call)
+        seen, problem = self._log.seen(), problem_of(call, self._host)
+        known = sorted(self._pool.about(problem.digest), key=lambda entry: -entry.rank)[:1] if problem else []
+        given = [(entry, 1.0) for entry in known if entry.number not in seen]
+        for lines in failures.worth_reading(call.output) if not given else ():
+            if chosen(consider(self._pool, IndexKind.FAILURE, Query(lines), seen)):
+                own = Query(own_complaint(call._replace(output=lines)))
+                if given := _scored(consider(self._pool, IndexKind.FAILURE, own, seen)):
+                    break
+        return self._inject(Moment.FAILURE, given, call.id)
 
     def action(self, planned: Query, call: str) -> Injection | None:
         return self._inject(
-            Moment.ACTION, chosen(consider(self._pool, IndexKind.ACTION, planned, self._log.seen())), call
+            Moment.ACTION, _scored(consider(self._pool, IndexKind.ACTION, planned, self._log.seen())), call
         )
 
     def briefing(self) -> Injection | None:
-        """A line each for the corrections and for the most repeated mistakes, which no prompt would mention."""
+        """A line each for the corrections and for the costliest mistakes, while there is room."""
         if not self._settings.briefing_lessons or self._log.seen(briefed=True):
             return None
-        ordered = sorted(self._pool.recurring(), key=_urgency, reverse=True)
+        ordered = self._pool.costliest()
         sizes = [len(entry.headline) + 1 for entry in ordered]
         entries = [ordered[at] for at in budget.fitting(sizes, self._settings.briefing_lessons, wording.BRIEFING_ROOM)]
         if not entries:
             return None
-        lines, ids = _briefing_lines(entries), [entry.id for entry in entries]
-        injection = Injection(wording.briefing(lines), wording.briefing_notice(ids), ids)
-        for entry, size in zip(entries, _shares(injection.text, lines), strict=True):
+        lines = _briefing_lines(entries)
+        text, notice = wording.briefing(lines), wording.briefing_notice([entry.headline for entry in entries])
+        injection = Injection(text, notice, [entry.id for entry in entries], _shares(text, lines))
+        for entry, size in zip(entries, injection.sizes, strict=True):
             self._log.injected(Moment.BRIEFING, self._project.key, "", entry.number, 0, size)
         self._log.save()
         return injection
@@ -65,19 +75,19 @@ class Injector:
         self._log.compacted()
         self._log.save()
 
-    def _inject(self, moment: str, given: list[Considered], call: str = "") -> Injection | None:
-        texts = [one.entry.text for one in given]
+    def _inject(self, moment: str, given: list[tuple[IndexedLesson, float]], call: str = "") -> Injection | None:
+        texts = [entry.text for entry, _ in given]
         text = wording.block(texts)
-        for one, size in zip(given, _shares(text, texts), strict=True):
-            self._log.injected(moment, self._project.key, call, one.entry.number, one.score, size)
+        sizes = _shares(text, texts)
+        for (entry, score), size in zip(given, sizes, strict=True):
+            self._log.injected(moment, self._project.key, call, entry.number, score, size)
         self._log.save()
-        if not given:
-            return None
-        return Injection(text, wording.notice([one.entry.headline for one in given]), [one.entry.id for one in given])
+        notice = wording.notice([entry.headline for entry, _ in given])
+        return Injection(text, notice, [entry.id for entry, _ in given], sizes) if given else None
 
 
-def _urgency(entry: IndexedLesson) -> tuple[bool, float, int]:
-    return entry.correction, max(entry.sessions, 1) * entry.rank, entry.number
+def _scored(considered: list[Considered]) -> list[tuple[IndexedLesson, float]]:
+    return [(one.entry, one.score) for one in chosen(considered)]
 
 
 def _briefing_lines(entries: list[IndexedLesson]) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import sqlite3
-import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ _UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL
 
 
 class Moment:
-    PROMPT, FAILURE, BRIEFING, ACTION = "prompt", "failure", "briefing", "action"
+    PROMPT, FAILURE, BRIEFING, ACTION, STOP = "prompt", "failure", "briefing", "action", "stop"
 
 
 class Log:
@@ -41,14 +40,14 @@ class Log:
         self._pending.append((
             "INSERT INTO injections (lesson, time, moment, host, session, agent, call, project, transcript, score,"
             " characters) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (lesson, time.time(), moment, context.host, context.session, context.agent, call, project,
+            (lesson, context.now, moment, context.host, context.session, context.agent, call, project,
              context.transcript, score, characters),
         ))  # fmt: skip
 
     def turn(self, project: str, considered: Sequence[Considered]) -> None:
         kept = [one.record for one in considered[:_FINDINGS_KEPT]]
         context = self._context
-        values = (project, time.time(), context.host, context.session, context.transcript, json.dumps(kept))
+        values = (project, context.now, context.host, context.session, context.transcript, json.dumps(kept))
         self._pending.append(("INSERT OR REPLACE INTO last_turns VALUES (?, ?, ?, ?, ?, ?)", values))
 
     def compacted(self) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from experience.injection.injector import Injector
+    from experience.settings import Settings
     from recall.query.query import Query
 
 PATIENCE = 0.25
@@ -27,26 +28,45 @@ def at_prompt(context: Context, prompt: str) -> Injection | None:
     return _with_injector(context, lambda injector: injector.prompt(prompt))
 
 
-def at_failure(context: Context, command: str, output: str, failed: bool | None, call: str = "") -> Injection | None:
-    """Call this after any shell command. `failed` is what the host says, or None if it does not."""
-    if failed is False and not any(mark in command.strip() for mark in "|;\n"):
+def at_failure(
+    context: Context,
+    command: str,
+    output: str,
+    failed: bool | None,
+    call: str = "",
+    *,
+    tool: str = "",
+    paths: tuple[str, ...] = (),
+    workdir: str = "",
+    timed_out: bool = False,
+) -> Injection | None:
+    """Call this after a command, or after any other `tool` that failed. `failed` is None if the host does not say."""
+    if failed is False and not timed_out and not any(mark in command.strip() for mark in "|;\n"):
         return None
     from experience.injection import failures
 
-    if not (ends := failures.at_the_ends(output, failed)):
+    if not (failed or timed_out or failures.sounds_wrong(output)):
         return None
 
-    def look_in(lines: str) -> Injection | None:
-        from recall.query.query import Query
+    def ask(injector: Injector) -> Injection | None:
+        from gates.trace import Call, Result, Tool
 
-        trouble = Query(lines)
-        return _with_injector(
-            context,
-            lambda injector: injector.failure(command, trouble, failed, call),
-            only_if=lambda db: _is_filed(db, IndexKind.FAILURE, trouble),
+        result = Result.UNKNOWN if timed_out else Result.FAILED if failed else Result.OK
+        ran = Call(
+            call,
+            Tool.OTHER if tool else Tool.SHELL,
+            tool,
+            command,
+            folder=workdir or context.folder,
+            paths=paths,
+            result=result,
+            exit_code=0 if failed is False else None,
+            output=output,
+            timed_out=timed_out,
         )
+        return injector.failure(ran)
 
-    return look_in(ends) or (look_in(middle) if (middle := failures.buried(output)) else None)
+    return _with_injector(context, ask, only_if=lambda db: bool(db.execute("SELECT 1 FROM recallable").fetchone()))
 
 
 def at_session_start(context: Context) -> Injection | None:
@@ -75,6 +95,8 @@ def _with_injector(
     ask: Callable[[Injector], Injection | None],
     only_if: Callable[[sqlite3.Connection], bool] = lambda db: True,
 ) -> Injection | None:
+    if recording := context.recording:
+        return _ask(recording.db, recording.settings, context, ask) if only_if(recording.db) else None
     from experience.store import database
 
     if not database.exists(context.home):
@@ -86,12 +108,18 @@ def _with_injector(
         if not only_if(db):
             return None
         from experience import settings
-        from experience.injection.injector import Injector
 
-        chosen = settings.load(context.home)
-        return ask(Injector(db, chosen, context)) if chosen.recall else None
+        return _ask(db, settings.load(context.home), context, ask)
     finally:
         db.close()
+
+
+def _ask(
+    db: sqlite3.Connection, settings: Settings, context: Context, ask: Callable[[Injector], Injection | None]
+) -> Injection | None:
+    from experience.injection.injector import Injector
+
+    return ask(Injector(db, settings, context)) if settings.recall else None
 
 
 def _rebuilt(db: sqlite3.Connection, home: str) -> sqlite3.Connection:

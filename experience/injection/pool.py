@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import time
 
 import decay
 from experience.lessons.ids import id_of
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
 _POSTINGS_READ = 800
 """The rarest terms are read first, and the commonest not at all, so that a large library costs little more."""
-_RECURRED = 2
 _DAY = 86_400
 
 _EXCLUSION = """CASE
@@ -31,12 +29,9 @@ _EXCLUSION = """CASE
         AND EXISTS (SELECT value FROM json_each(rule_in) INTERSECT SELECT value FROM json_each(:projects))
         THEN 'it is already among this project''s written rules'
     ELSE '' END"""
-_MADE_AGAIN = """
-    SELECT lesson, count(DISTINCT session) FROM injections
-    WHERE moment = 'failure' AND NOT EXISTS (
-        SELECT 1 FROM evidence WHERE evidence.lesson = injections.lesson AND evidence.session = injections.session
-    ) GROUP BY lesson"""
-"""A fix that follows our own injection is no new evidence, but the failure before it shows that the mistake recurs."""
+_COSTLIEST = f"""(
+    SELECT * FROM recallable WHERE {_EXCLUSION} = '' ORDER BY correction DESC, sessions DESC, lesson DESC LIMIT 100
+)"""
 _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
 _Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]
 
@@ -44,12 +39,12 @@ _Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]
 class IndexedLesson:
     """A recallable lesson, as the index holds it."""
 
-    def __init__(self, row: _Row) -> None:
+    def __init__(self, row: _Row, now: float) -> None:
         self.number, status, correction, pinned, self.sessions, helped, harmed, refreshed = row[:8]
         self.headline, self.line, self.text, self._profile = row[8:]
         self.id = id_of(self.number)
         self.correction = bool(correction)
-        self.rank = decay.rank((time.time() - refreshed) / _DAY, status, helped, harmed, bool(correction or pinned))
+        self.rank = decay.rank((now - refreshed) / _DAY, status, helped, harmed, bool(correction or pinned))
 
     @property
     def profile(self) -> Profile:
@@ -58,10 +53,16 @@ class IndexedLesson:
 
 class Pool:
     def __init__(
-        self, db: sqlite3.Connection, projects: Sequence[str], platform: str, host: str | None, allow_auto: bool
+        self,
+        db: sqlite3.Connection,
+        projects: Sequence[str],
+        platform: str,
+        host: str | None,
+        allow_auto: bool,
+        now: float,
     ) -> None:
         """With no host, lessons for any host are in the pool."""
-        self._db = db
+        self._db, self._now = db, now
         self._scope = {
             "projects": json.dumps(projects),
             "platform": platform,
@@ -81,14 +82,23 @@ class Pool:
         row = self._db.execute(query, self._scope | {"lesson": number}).fetchone()
         return row[0] if row else None
 
-    def recurring(self) -> list[IndexedLesson]:
-        """Corrections, and lessons whose mistake was made in several sessions."""
-        again = dict(self._db.execute(_MADE_AGAIN))
-        known = self._entries("recallable", f"correction = 1 OR correction = 0 AND sessions >= {_RECURRED}")
-        entries = {entry.number: entry for entry in (*known, *self.numbered(list(again)))}.values()
-        for entry in entries:
-            entry.sessions += again.get(entry.number, 0)
-        return [entry for entry in entries if entry.correction or entry.sessions >= _RECURRED]
+    def costliest(self) -> list[IndexedLesson]:
+        """Corrections, and then the lessons by what their mistakes are expected to cost."""
+        entries = list(self._entries(_COSTLIEST, "TRUE"))
+        calls = dict(self._db.execute(
+            "SELECT lesson, sum(calls + 1) FROM json_each(?) CROSS JOIN evidence ON lesson = value GROUP BY lesson",
+            (json.dumps([entry.number for entry in entries]),),
+        ))  # fmt: skip
+
+        def urgency(entry: IndexedLesson) -> tuple[bool, float, int]:
+            return entry.correction, calls.get(entry.number, 1) * entry.rank, entry.number
+
+        return sorted(entries, key=urgency, reverse=True)
+
+    def about(self, problem: str) -> list[IndexedLesson]:
+        """The lessons on the problem with this digest."""
+        condition = "lesson IN (SELECT lesson FROM lesson_problems WHERE problem = :problem)"
+        return list(self._entries("recallable", condition, problem=problem))
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[IndexedLesson]:
         return self._entries("json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=json.dumps(numbers))
@@ -125,4 +135,4 @@ class Pool:
 
     def _entries(self, source: str, condition: str, **values: str) -> Iterator[IndexedLesson]:
         query = f"SELECT {_COLUMNS} FROM {source} WHERE ({condition}) AND {_EXCLUSION} = ''"
-        return map(IndexedLesson, self._db.execute(query, self._scope | values))
+        return (IndexedLesson(row, self._now) for row in self._db.execute(query, self._scope | values))

@@ -11,6 +11,7 @@ from attrs import astuple, evolve, field, frozen
 from experience.lessons.ids import PREFIX
 from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
+from gates.remedy import Remedy
 from gates.verdict import Verdict
 
 
@@ -117,12 +118,18 @@ class Lesson:
     """New text that waits for approval while the approved text stays in use."""
     concern: str = ""
     """Why a person should look at it again."""
+    held: str = ""
+    """Why review does not offer this candidate yet."""
     rule_in: tuple[str, ...] = ()
     """The projects whose written rules now hold it, and where it is therefore not injected."""
 
     @property
     def number(self) -> int:
         return int(self.id.removeprefix(PREFIX))
+
+    @property
+    def kind(self) -> str:
+        return "correction" if self.correction else "fix"
 
     @property
     def text(self) -> Text:
@@ -136,6 +143,19 @@ class Lesson:
     def waits(self) -> bool:
         """Whether it waits for a person's first decision."""
         return not (self.status.decided or self.archived or self.vetoed)
+
+    @property
+    def is_offered(self) -> bool:
+        return self.waits and not self.held
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether its fingerprint came from a real call by today's rules, so that it alone tells the problem."""
+        return (
+            self.origin is Origin.AUTO
+            and not self.correction
+            and bool(self.fingerprint and not self.fingerprint.aliases)
+        )
 
     @property
     def archivable(self) -> bool:
@@ -171,6 +191,10 @@ class Evidence:
     """How many calls it took from the failure to green."""
     steps: tuple[str, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
+    command: str = ""
+    """The shape of the command that failed."""
+    remedy: Remedy | None = None
+    """What mended it that time, as the parts from which `steps` were worded."""
 
 
 @frozen(kw_only=True)

@@ -35,6 +35,7 @@ def approved(lesson: Lesson, now: datetime, everywhere: bool = False) -> Lesson:
         archived=False,
         vetoed=False,
         concern="",
+        held="",
         refreshed=now,
     )
 
@@ -47,7 +48,7 @@ def rejected(lesson: Lesson) -> Lesson:
 
 
 def retired(lesson: Lesson, status: Status) -> Lesson:
-    return evolve(lesson, status=status, vetoed=True, pinned=False, revision=None, concern="")
+    return evolve(lesson, status=status, vetoed=True, pinned=False, revision=None, concern="", held="")
 
 
 def edited(lesson: Lesson, text: Text) -> Lesson:

@@ -83,8 +83,8 @@ def notice(headlines: Sequence[str]) -> str:
     return "experience recalled " + "; ".join(shortened(line, _TITLE_IN_NOTICE) for line in headlines)
 
 
-def briefing_notice(ids: Sequence[str]) -> str:
-    return f"experience briefed the agent on {', '.join(ids)}"
+def briefing_notice(headlines: Sequence[str]) -> str:
+    return "experience briefed the agent on " + "; ".join(shortened(line, _TITLE_IN_NOTICE) for line in headlines)
 
 
 def shortened(text: str, length: int) -> str:

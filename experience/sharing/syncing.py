@@ -87,9 +87,7 @@ def _first_sight(library: Library, name: str, shared: SharedFile) -> SharedFileL
 def _twin(library: Library, shared: SharedFile) -> Lesson | None:
     store, links = library.store, shared_files.of_project(library.store, library.project)
     taken = {link.lesson for link in links if link.project == library.project.key and link.seen != REMOVED}
-    alike = store.lessons(uid=shared.identity) + (
-        store.lessons(digest=shared.fingerprint) if shared.fingerprint else []
-    )
+    alike = store.lessons(uid=shared.identity) + (store.about(shared.fingerprint) if shared.fingerprint else [])
     scope = (shared.platform, shared.host, shared.correction)
     free = [one for one in alike if (one.platform, one.host, bool(one.correction)) == scope and one.number not in taken]
     here = [lesson for lesson in free if library.project.holds(lesson.project)]

@@ -12,6 +12,7 @@ from experience.projects import Project
 from experience.store import rows
 from experience.store.lessons import IN_PROJECT, Store, scope_of
 from gates.fingerprint import Fingerprint
+from gates.remedy import Remedy
 from gates.verdict import Verdict
 
 
@@ -35,6 +36,8 @@ class JudgedEpisode(NamedTuple):
     fingerprint: Fingerprint | None
     host_only: bool
     verdicts: tuple[Verdict, ...]
+    command: str = ""
+    remedy: Remedy | None = None
     outcome: str = ""
     """`created`, `merged`, `refused` or `deferred`."""
     lesson: str | None = None
@@ -54,13 +57,17 @@ class JudgedEpisode(NamedTuple):
             calls=self.calls,
             steps=self.steps,
             verdicts=self.verdicts,
+            command=self.command,
+            remedy=self.remedy,
         )
 
     def decided(self, outcome: str, lesson: Lesson | None, verdicts: Iterable[Verdict]) -> "JudgedEpisode":
         """With the store's answer. Once that is final, the advice is the lesson's to keep, or nobody's."""
         by_gate = {verdict.gate: verdict for verdict in (*self.verdicts, *verdicts)}
         judged = self._replace(outcome=outcome, lesson=lesson.id if lesson else None, verdicts=tuple(by_gate.values()))
-        return judged if outcome == "deferred" else judged._replace(steps=(), pitfalls=(), fingerprint=None)
+        return (
+            judged if outcome == "deferred" else judged._replace(steps=(), pitfalls=(), fingerprint=None, remedy=None)
+        )
 
     def settles(self, *, resolved: bool, again: bool) -> bool:
         """A failure is judged again only when its pass has turned up since, or when a person asks for that."""
@@ -76,6 +83,7 @@ class JudgedEpisode(NamedTuple):
 def record(store: Store, judged: JudgedEpisode) -> None:
     row = judged._asdict() | {
         "fingerprint": judged.fingerprint and asdict(judged.fingerprint),
+        "remedy": judged.remedy and asdict(judged.remedy),
         "verdicts": [asdict(verdict, recurse=False) for verdict in judged.verdicts],
         "lesson": judged.lesson and number_of(judged.lesson),
     }
@@ -111,6 +119,7 @@ def _judged(row: rows.Record) -> JudgedEpisode:
         "steps": tuple(row["steps"]),
         "pitfalls": tuple(row["pitfalls"]),
         "fingerprint": row["fingerprint"] and rows.fingerprint(**row["fingerprint"]),
+        "remedy": rows.remedy(row["remedy"]),
         "host_only": bool(row["host_only"]),
         "verdicts": tuple(Verdict(**verdict) for verdict in row["verdicts"]),
         "lesson": row["lesson"] and id_of(row["lesson"]),

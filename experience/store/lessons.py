@@ -72,12 +72,23 @@ class Store:
         """The lessons that have these values, oldest first: `lessons(title="...", project=None)`."""
         return self.where(" AND ".join(["TRUE", *(f"{column} IS ?" for column in columns)]), *columns.values())
 
+    def about(self, problem: str) -> list[Lesson]:
+        """The lessons that stand for a fingerprint's digest."""
+        return self.where("number IN (SELECT lesson FROM lesson_problems WHERE problem = ?)", problem)
+
+    def to_decide(self) -> list[Lesson]:
+        """The candidates that review offers, and the approved lessons beside which something new waits."""
+        return self.where("NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR revision NOTNULL)")
+
+    def with_evidence(self, session: str, call: str) -> list[Lesson]:
+        return self.where("number IN (SELECT lesson FROM evidence WHERE call = ? AND session = ?)", call, session)
+
     def count(self) -> int:
         return int(self.select("SELECT count(*) AS n FROM lessons")[0]["n"])
 
     def count_waiting(self, project: Project | None = None) -> int:
-        """How many lessons wait for a first decision: in one project, or in all."""
-        waiting = "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed)"
+        """How many candidates review offers: in one project, or in all."""
+        waiting = "status IN ('candidate', 'auto-verified') AND NOT (archived OR vetoed) AND held = ''"
         query = f"SELECT count(*) AS n FROM lessons WHERE {waiting} AND {IN_PROJECT}"
         return int(self.select(query, *scope_of(project))[0]["n"])
 
@@ -90,9 +101,10 @@ class Store:
     def most_repeated(self, limit: int) -> list[rows.Record]:
         """Captured fingerprints with their `times`, `sessions` and `calls`, across all projects."""
         return self.select(
-            """SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(calls) AS calls
+            """SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(max(calls, 1)) AS calls
             FROM lessons JOIN evidence ON lesson = number
             WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
+              AND held = ''
             GROUP BY digest ORDER BY count(DISTINCT session) DESC, times DESC, sum(calls) DESC, min(number) LIMIT ?""",
             limit,
         )
@@ -153,9 +165,12 @@ class Store:
         self.audited = True
 
     def attest(self, lesson: Lesson, evidence: Evidence) -> Lesson:
-        """Add evidence, unless it is there. Returns the lesson, not yet stored, with a new session counted."""
+        """Add evidence, or only its remedy. Returns the lesson, not yet stored, with a new session counted."""
         known = self.select("SELECT 1 FROM evidence WHERE lesson = ? AND session = ?", lesson.number, evidence.session)
-        self._insert("INSERT OR IGNORE INTO evidence", rows.record_of(evidence) | {"lesson": lesson.number})
+        self._insert(
+            f"INSERT OR {'REPLACE' if evidence.remedy else 'IGNORE'} INTO evidence",
+            rows.record_of(evidence) | {"lesson": lesson.number},
+        )
         return evolve(lesson, sessions=lesson.sessions + 1) if evidence.session and not known else lesson
 
     def note(self, key: str) -> str:

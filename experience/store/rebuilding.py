@@ -5,11 +5,17 @@ It goes a batch at a time and notes how far it has come, so a hook can do its sh
 
 import math
 import time
+from collections.abc import Sequence
+
+from attrs import evolve
 
 from experience.errors import StoreError
+from experience.lessons.lesson import Evidence, Lesson
 from experience.store import database, recall_index
 from experience.store.database import RULES, RULES_NOTE
 from experience.store.lessons import Store
+from gates import RULES_VERSION
+from gates.trace import Call, Result, Tool
 
 HOOK_SECONDS = 1.0
 _BATCH = 50
@@ -30,6 +36,26 @@ def catch_up(store: Store, seconds: float = math.inf) -> None:
             _rebuild_in_memory(store, seconds)
 
 
+def with_todays_fingerprint(lesson: Lesson, evidence: Sequence[Evidence]) -> Lesson:
+    """The failure is staged again from the stored symptom and command. The old digest stays, as an alias."""
+    if not (_is_outdated(lesson) and lesson.fingerprint):
+        return lesson
+    from gates.problems.problem import problem_of
+
+    old = lesson.fingerprint
+    quoted = " ".join(lesson.title.rpartition(": ")[0].split("`")[1::2])  # Format 1 kept the command only there.
+    command = next((one.command for one in evidence if one.command), quoted or old.family)
+    call = Call("", Tool.SHELL, command=command, output=lesson.symptom, result=Result.FAILED)
+    problem = problem_of(call, lesson.host or "")
+    aliases = tuple(dict.fromkeys((*old.aliases, old.digest)))
+    digest = problem.digest if problem else old.digest
+    return evolve(lesson, fingerprint=evolve(old, version=RULES_VERSION, digest=digest, aliases=aliases))
+
+
+def _is_outdated(lesson: Lesson) -> bool:
+    return not lesson.correction and lesson.fingerprint is not None and lesson.fingerprint.version != RULES_VERSION
+
+
 def _rebuild_a_batch(store: Store) -> bool:
     """Returns whether it was the last."""
     with store.writing():
@@ -41,7 +67,8 @@ def _rebuild_a_batch(store: Store) -> bool:
             "number IN (SELECT number FROM lessons WHERE number > ? ORDER BY 1 LIMIT ?)", after, _BATCH
         )
         for lesson in lessons:
-            recall_index.update(store.db, lesson)
+            rekeyed = with_todays_fingerprint(lesson, store.evidence(lesson)) if _is_outdated(lesson) else lesson
+            recall_index.update(store.db, store.change(lesson, rekeyed, "upgrade", "rekeyed", "the rules changed"))
         is_done = len(lessons) < _BATCH
         store.set_note(RULES_NOTE, RULES if is_done else f"{RULES} up to {lessons[-1].number}")
         return is_done

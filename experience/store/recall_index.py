@@ -20,8 +20,11 @@ _CORRECTIONS_FIRST = 2.0
 def update(db: sqlite3.Connection, lesson: Lesson) -> None:
     """Call this after any change. Text that waits for approval, in `lesson.revision`, is never indexed."""
     search.update(db, lesson)
+    if known := lesson.fingerprint:
+        filed = [(digest, lesson.number) for digest in (known.digest, *known.aliases)]
+        db.executemany("INSERT OR IGNORE INTO lesson_problems VALUES (?, ?)", filed)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
-    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}"
+    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}{'#' if lesson.is_keyed else ''}"
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
@@ -67,7 +70,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     profile = profile_of(
         lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
     )
-    filed = _postings(profile, bool(lesson.correction))
+    filed = _postings(profile, lesson)
     row = _standing(lesson) | {
         "source": source,
         "version": INDEX_VERSION,
@@ -91,13 +94,14 @@ def _remove(db: sqlite3.Connection, number: int, filed: list[str]) -> None:
     db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(filed))
 
 
-def _postings(profile: "Profile", correction: bool) -> dict[str, float]:
+def _postings(profile: "Profile", lesson: Lesson) -> dict[str, float]:
     from recall.lesson import postings
 
+    correction = lesson.correction is not None
     lead = _CORRECTIONS_FIRST if correction else 1
     kinds = {
         IndexKind.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},
-        IndexKind.FAILURE: postings.for_failure(profile),
+        IndexKind.FAILURE: {} if lesson.is_keyed else postings.for_failure(profile),
         IndexKind.ACTION: postings.for_action(profile) if correction else {},
     }
     return {kind + term: weight for kind, terms in kinds.items() for term, weight in terms.items()}

@@ -11,13 +11,25 @@ from experience import clock
 from experience.lessons.ids import id_of
 from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Text
 from gates.fingerprint import Fingerprint, Target
+from gates.remedy import Part, Remedy
 from gates.verdict import Verdict
 
 Record = dict[str, Any]
 """A row with its JSON columns parsed."""
 
 JSON_COLUMNS = frozenset(
-    ("steps", "pitfalls", "triggers", "fingerprint", "correction", "revision", "rule_in", "verdicts", "before")
+    (
+        "steps",
+        "pitfalls",
+        "triggers",
+        "fingerprint",
+        "correction",
+        "revision",
+        "rule_in",
+        "verdicts",
+        "before",
+        "remedy",
+    )
 )
 
 
@@ -64,7 +76,7 @@ def lesson(record: Record) -> Lesson:
 
 def evidence(record: Record) -> Evidence:
     verdicts = tuple(Verdict(**verdict) for verdict in record["verdicts"])
-    typed: Record = {"steps": tuple(record["steps"]), "verdicts": verdicts}
+    typed: Record = {"steps": tuple(record["steps"]), "verdicts": verdicts, "remedy": remedy(record["remedy"])}
     return Evidence(**_timed(record) | typed)
 
 
@@ -82,7 +94,14 @@ def _frozen(record: Record) -> Record:
 
 
 def fingerprint(targets: list[Record], **parts: Any) -> Fingerprint:
-    return Fingerprint(targets=tuple(Target(**target) for target in targets), **parts)
+    return Fingerprint(targets=tuple(Target(**target) for target in targets), **_frozen(parts))
+
+
+def remedy(record: Record | None) -> Remedy | None:
+    if record is None:
+        return None
+    parts: Record = {"lead": Part(**record["lead"]), "parts": tuple(Part(**part) for part in record["parts"])}
+    return Remedy(**_frozen(record) | parts)
 
 
 def _timed(record: Record) -> Record:

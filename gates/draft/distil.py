@@ -44,6 +44,7 @@ def known_advice(episode: Episode, fix: Fix | None) -> Draft | None:
     is_proved = episode.success and (known.proof is None or (fix and not fix.kinds.isdisjoint(known.proof)))
     remedy = Remedy(
         problem=statement_of(problem, clean),
+        lasts=True,
         lead=lead,
         parts=(lead, *(Part("step", new=problem.worded(step, clean)) for step in known.steps)),
         command=problem.command if problem.run else "",

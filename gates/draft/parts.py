@@ -26,6 +26,7 @@ def remedy_of(fix: Fix, problem: str) -> Remedy | None:
     tried = _tried(fix)
     return Remedy(
         problem=problem,
+        lasts=fix.episode.problem.lasts,
         lead=lead,
         parts=(*done, *changed),
         command=paring.changed(fix.passed, fix.key_differences),
@@ -71,7 +72,8 @@ def _tried(fix: Fix) -> dict[Part, str]:
     tried = {}
     for each in fix.tried:
         if (each.prepares and each.run and not each.run.piped) or (each.edit and _is_a_try(each.edit.path, fix)):
-            tried[part := _done(each, fix)] = step_of(part)
+            part = _done(each, fix)
+            tried[part] = step_of(part)
     for attempt in fix.episode.attempts:
         if new := [each for each in fix.differences_in(attempt) if each.new and each.kind.is_deliberate]:
             part = _changed(new[0], fix)
@@ -93,7 +95,7 @@ def _subfolder(fix: Fix) -> str:
 
 
 def _doubt(fix: Fix, lead: Part) -> str:
-    """The proof is direct when the cause lasts, and the same job passes soon with what was blamed changed or supplied."""
+    """Why the proof is not direct: a lasting cause, and the same job soon passing with the blamed thing mended."""
     intervention, problem = fix.key_intervention, fix.episode.problem
     if lead.kind in EDITS or (intervention and _is_done_once(intervention)):
         return "it is a one-time change, which is now in the repository"

@@ -30,6 +30,8 @@ class Tracker:
         """Known problems that have no command to retry, each with the calls from its failure on."""
         self.problem: Problem | None = None
         """That of the entry which was fed last."""
+        self.passed = False
+        """Whether that entry is a command that really passed."""
         self._edits: deque[Edit] = deque(maxlen=_EDITS_REMEMBERED)
         self._injected = deque(injected, maxlen=_INJECTIONS_REMEMBERED)
 
@@ -42,6 +44,7 @@ class Tracker:
     def feed(self, entry: Entry) -> list[Episode]:
         """The episodes that this entry ends."""
         self.problem = problem_of(entry, self._session.host) if isinstance(entry, Call) else None
+        self.passed = False
         if not isinstance(entry, Call):
             self._overhear(entry)
             return []
@@ -69,7 +72,8 @@ class Tracker:
 
     def _follow(self, call: Call, mine: list[OpenEpisode]) -> None:
         result = Result.FAILED if self.problem else real_result(call)
-        if result is Result.OK:
+        self.passed = result is Result.OK
+        if self.passed:
             for each in reversed(mine):
                 each.meet_pass(call, tuple(self._injected))
             for earlier, later in combinations([each for each in mine if each.has_passed], 2):

@@ -1,12 +1,13 @@
 """What became of an injected lesson, and whether what it names still exists."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from gates.fingerprint import Fingerprint, Target
+from gates.fingerprint import Fingerprint
 from gates.outcome.advice import Advice
+from gates.outcome.parts import AppliedRemedy
 from gates.output.result import real_result
 from gates.output.symptom import excerpt, shows
 from gates.redaction import hide_paths
@@ -28,19 +29,25 @@ class Judgement(NamedTuple):
     """How many calls after the injection the outcome showed."""
 
 
-def judge_outcome(steps: Sequence[str], symptom: str, targets: Sequence[Target], calls: Iterable[Call]) -> Judgement:
+def judge_outcome(advice: Advice | AppliedRemedy, symptom: str, calls: Iterable[Call]) -> Judgement:
     """Judge a lesson by the calls that followed its injection. A failure with another symptom blames nothing."""
-    advice = Advice(steps, symptom, targets)
     used = False
     judgement = Judgement(Outcome.UNUSED, "none of its steps was used")
     for count, call in enumerate(calls, 1):
         if call.result in (Result.REFUSED, Result.CANCELLED):
             continue
+        result = real_result(call)
         if not used and advice.is_followed_by(call):
+            if (
+                result is Result.FAILED
+                and not (advice.is_fulfilled_by(call) and advice.names_its_goal)
+                and not _has_symptom(call, symptom)
+            ):
+                judgement = Judgement(Outcome.UNUSED, "its step itself failed")
+                continue
             used, judgement = True, Judgement(Outcome.UNUSED, "its step was used, but no outcome followed")
         if not used or call.tool is not Tool.SHELL:
             continue
-        result = real_result(call)
         if result is Result.FAILED and _has_symptom(call, symptom):
             return Judgement(Outcome.HARMED, "its step was used and the same symptom came back", count)
         if result is Result.OK and advice.is_fulfilled_by(call):

@@ -125,6 +125,7 @@ CAUSES = (
     *(NO_OPTION, NO_PATH, SETUP, ASSERTION, CONFLICT, TAKEN, TRANSIENT),
 )
 """The first that fits is taken."""
+NAMED = {cause.name: cause for cause in CAUSES}
 PASSING = (TAKEN, TRANSIENT)
 """A run that went well may mention these too."""
 

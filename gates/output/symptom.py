@@ -36,7 +36,8 @@ _IS_SUMMARY = any_of(
     r"exit(?:ed with)?(?: error)? (?:code|status)|error: process completed|\*\*\* \[|could not compile",
     r"(?:task|build|command|script|validation|recipe \S+) failed|test failed, to rerun|failed to push some refs",
     r"^npm (?:err!|error) (?:code|errno|syscall|path|a complete log)",
-    r"traceback \(most|:$",
+    r"traceback \(most|:$|^(?:error|fail): \S+ \([\w.]+\)$",
+    r"failed to import test module|error collecting|while importing",
 )
 """True of any failure, or only the heading of one."""
 _STARTS_AN_ASIDE = any_of(

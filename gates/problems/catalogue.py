@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gates.output.symptom import excerpt
 from gates.patterns import holds_any
-from gates.trace import Call, Result
+from gates.trace import Call, Result, Tool
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "known")
 _NOT_A_PROJECT = (
@@ -28,6 +28,7 @@ class KnownProblem(NamedTuple):
     matches: Sequence[Sequence[str]]
     differs: Sequence[Sequence[str]]
     command: str = ""
+    cause: str = ""
     tools: Sequence[str] = ("shell",)
     hosts: Sequence[str] = ()
     host_only: bool = False
@@ -76,7 +77,7 @@ def recognitions(call: Call, complaint: str, host: str) -> Iterator[Recognition]
 
 def _may_apply(entry: KnownProblem, call: Call, host: str) -> bool:
     return (
-        call.tool in entry.tools
+        ("shell" if call.tool is Tool.SHELL else "other") in entry.tools
         and entry.refused == (call.result is Result.REFUSED)
         and (not entry.hosts or (host in entry.hosts and not call.escalation))
         and (not entry.outside_project or any(_is_outside(path, call.folder) for path in call.paths[:1]))

@@ -16,13 +16,13 @@ _INLINE_FRAMES = ('File "<string>"', "[eval]:")
 
 
 class Failure:
-    """`line` is the telling line of the call's output, as it was printed."""
+    """`line` is the telling line of the call's output, as it was printed. `cause` names its cause, if that is known."""
 
-    def __init__(self, call: Call, line: str) -> None:
+    def __init__(self, call: Call, line: str, cause: str = "") -> None:
         self.call = call
         self.line = line
         self.symptom = normalise(line)
-        self.cause = cause_of(line) or cause_of(self.symptom)
+        self.cause = causes.NAMED.get(cause) or cause_of(line) or cause_of(self.symptom)
         self.in_code = self.cause is not None and self.cause.in_code
         self.outside_code = self.cause is not None and not self.cause.in_code
         self.missing = causes.missing_program(self.symptom) if self.cause is causes.NO_COMMAND else ""

@@ -110,7 +110,7 @@ def problem_of(call: Call, host: str = "") -> Problem | None:
         return None
     complaint = _TIMED_OUT if call.timed_out else own_complaint(call)
     for recognition in recognitions(call, complaint, host):
-        problem = Problem(Failure(call, recognition.line), recognition)
+        problem = Problem(Failure(call, recognition.line, recognition.entry.cause), recognition)
         if (problem.is_typed or not recognition.entry.typed) and (problem.run or call.tool is not Tool.SHELL):
             return problem
     if result is Result.REFUSED or not (line := telling_line(complaint)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from gates.draft.distil import Draft
+from gates.draft.distil import Draft, distil, known_advice
 from gates.episodes.tracker import Episode
 from gates.fix.analysis import Fix
 from gates.redaction import findings
@@ -13,10 +13,10 @@ from gates.rules.g3_recovery import why_no_failure
 from gates.rules.g4_green import why_not_green
 from gates.rules.g5_safety import bypass_in, why_unsafe
 from gates.rules.g6_budget import Limits, why_too_long, why_too_slow
-from gates.rules.g7_quality import MOST_STEPS, why_ordinary, why_vague
+from gates.rules.g7_quality import MOST_STEPS, why_no_remedy, why_ordinary, why_vague
 from gates.verdict import Verdict
 
-__all__ = ["GATES", "Limits", "judge", "judge_proposal"]
+__all__ = ["GATES", "TAKES_TWO_SESSIONS", "Limits", "assess", "judge", "judge_proposal"]
 
 GATES = {
     "G1": "origin",
@@ -28,6 +28,23 @@ GATES = {
     "G7": "quality",
     "G8": "veto",
 }
+
+
+TAKES_TWO_SESSIONS = "no pass shows the advice at work, so it takes a second session"
+
+
+def assess(episode: Episode, limits: Limits) -> tuple[Draft, tuple[Verdict, ...]]:
+    """The episode's own remedy if it passes the gates, or else the advice for its problem if that is a known one."""
+    draft = distil(episode)
+    verdicts = judge(episode, draft, limits)
+    advice = None if all(verdict.ok for verdict in verdicts) else known_advice(episode, draft.fix)
+    if advice is None or advice.remedy is None:
+        return draft, verdicts
+    reasons = dict.fromkeys((verdict.gate for verdict in verdicts), "")
+    reasons["G1"] = why_our_own(episode, advice)
+    reasons["G4"] = TAKES_TWO_SESSIONS if advice.remedy.doubt else ""
+    reasons["G6"] = why_too_long((advice.title, advice.symptom, *advice.steps), limits.max_chars)
+    return advice, _verdicts(**reasons)
 
 
 def judge(episode: Episode, draft: Draft, limits: Limits) -> tuple[Verdict, ...]:
@@ -45,7 +62,7 @@ def judge(episode: Episode, draft: Draft, limits: Limits) -> tuple[Verdict, ...]
         G4=why_not_green(fix) if fix else "the goal was not reached, or its outcome is unknown",
         G5=of_fix(why_unsafe),
         G6=why_too_slow(len(episode.calls), limits.max_calls) or size,
-        G7=why_ordinary(fix) or why_vague(draft.title, draft.steps) if fix else "",
+        G7=why_ordinary(fix) or why_no_remedy(episode, draft) or why_vague(draft.title, draft.steps) if fix else "",
     )
 
 

@@ -8,8 +8,8 @@ from gates.output import causes
 from gates.output.result import sounds_green
 from gates.patterns import vocabulary
 from gates.shell.roles import Role
-from gates.shell.runs import Run, mentions, runs_of
-from gates.trace import Call, Result
+from gates.shell.runs import Run, runs_of
+from gates.trace import Call
 
 _LEAVES_OUT = vocabulary(
     """-k -m -t -run -skip --skip --deselect --ignore --ignore-glob --exclude --exclude-group --grep --invert --filter
@@ -18,89 +18,47 @@ _LEAVES_OUT = vocabulary(
     --testPathPattern --testPathPatterns --rule --no-run --skipLibCheck --ignore-missing-imports --omit"""
 )
 _ACCEPTS_THE_RESULT = r"(?i)^-u$|update.?snap|snap\w*.?update|^--?update$|--accept|--bless|^(?:insta_)?update_?\w*$"
+_MOST_CALLS_BETWEEN = 20
 
 
 def why_not_green(fix: Fix) -> str:
-    if _is_silenced(fix) and not (fix.failure.outside_code and (fix.interventions or fix.kinds & SURROUNDINGS)):
+    is_mended_outside = fix.failure.outside_code and (fix.interventions or fix.has_new_surroundings)
+    if len(fix.episode.between) > _MOST_CALLS_BETWEEN and not fix.source_edits:
+        return "the pass came too many calls later to show what mended it"
+    if _is_silenced(fix) and not is_mended_outside:
         return "the failure was silenced, or filtered out of sight"
-    if fix.episode.failed_call.result is Result.UNKNOWN and not _ends_a_hang(fix):
+    if fix.episode.failed_call.timed_out and not _ends_a_hang(fix):
         return "the command that hung was not seen to finish"
-    if fix.failed.role is Role.CHECK:
-        return _why_a_check_proves_nothing(fix)
-    builds_less = fix.failed.job == "build" and any(
-        each.name in _LEAVES_OUT and not each.old for each in fix.key_differences
-    )
-    return "the build passed only by leaving something out" if builds_less and not fix.failure.unusable else ""
-
-
-def _why_a_check_proves_nothing(fix: Fix) -> str:
-    if any(change.new and re.search(_ACCEPTS_THE_RESULT, change.name) for change in fix.all_differences):
+    if any(each.new and re.search(_ACCEPTS_THE_RESULT, each.name) for each in fix.all_differences if fix.failed.job):
         return "the check was told to accept the new result"
-    if _is_another_check(fix):
+    is_a_check = fix.failed.role is Role.CHECK or fix.failed.job == "build"
+    return _why_it_did_less(fix) if is_a_check and not (fix.failure.unusable or fix.source_edits) else ""
+
+
+def _why_it_did_less(fix: Fix) -> str:
+    """Of a check that could run: `lint:css` is no proof of `lint`, nor one test of the suite."""
+    failed, passed, differences = fix.failed, fix.passed, fix.key_differences
+    is_a_sibling = failed.program == passed.program and (failed.family, failed.task) != (passed.family, passed.task)
+    if is_a_sibling and not fix.has_new_surroundings:
         return "it was another check that passed"
-    # Going from `bun run test` to `bun test` only gets round the task.
-    kinds = {change.kind for change in fix.key_differences if change.old.replace(" run ", " ") != change.new}
-    moved = DifferenceKind.FOLDER in kinds and fix.failure.outside_code
-    mended = (
-        fix.interventions
-        or moved
-        or kinds & {DifferenceKind.ESCALATION, DifferenceKind.WRAPPER, DifferenceKind.COMMAND}
-    )
-    variables = [change for change in fix.key_differences if change.kind is DifferenceKind.VARIABLE]
-    added = any(change.new for change in variables)
-    if variables and not (added or mended or any(_is_in_output(change, fix) for change in variables)):
-        return "the check passed only without the variable that turns it on"
-    misused = fix.cause is causes.NO_OPTION or any(map(fix.blames, fix.all_differences))
-    dropped = fix.kinds <= {DifferenceKind.FLAG, DifferenceKind.WORDS} and not any(
-        change.new for change in fix.key_differences
-    )
-    if fix.key_differences and dropped and not (misused or fix.failure.outside_code):
-        return "the check passed only without the flag that makes it strict"
-    proved = not fix.failure.in_code and (mended or added or misused)
-    if any(map(_narrows, fix.all_differences)) and not (proved or fix.source_edits):
+    is_blamed = any(map(fix.blames, fix.all_differences))
+    if differences and not any(each.new for each in differences) and not (is_blamed or fix.failure.outside_code):
+        return "the check passed only without what makes it strict"
+    was_supplied = fix.interventions or any(each.new and not each.kind.is_of_the_arguments for each in differences)
+    is_proved = not fix.failure.in_code and (was_supplied or is_blamed)
+    if any(map(_narrows, fix.all_differences)) and not (is_proved or fix.episode.failed_call.timed_out):
         return "the check passed only by leaving something out"
     return ""
 
 
-def _is_another_check(fix: Fix) -> bool:
-    """`lint:css` is no proof of `lint`, unless there is no `lint`."""
-    failed, passed = fix.failed, fix.passed
-    if fix.failure.unusable or fix.source_edits:
-        return False
-    if failed.program == passed.program and (failed.family, failed.task) != (passed.family, passed.task):
-        return not fix.kinds & SURROUNDINGS
-    return (
-        not fix.failure.outside_code
-        and not fix.interventions
-        and bool(fix.key_differences)
-        and all(map(_picks_another, fix.key_differences))
-    )
-
-
-def _picks_another(change: Difference) -> bool:
-    """A folder beside the first one, or another named mode."""
-    if change.kind is DifferenceKind.FOLDER:
-        return not change.new.startswith(change.old) and not change.old.startswith(change.new)
-    return change.kind is DifferenceKind.VARIABLE and all(
-        re.fullmatch(r"\w+=[a-z-]+", side) for side in (change.old, change.new)
-    )
-
-
-def _narrows(change: Difference) -> bool:
-    return bool(change.new) and (change.kind is DifferenceKind.WORDS or change.name in _LEAVES_OUT)
-
-
-def _is_in_output(variable: Difference, fix: Fix) -> bool:
-    return any(mentions(fix.output, part) for part in variable.old.split("=", 1) if len(part) > 3)
+def _narrows(difference: Difference) -> bool:
+    return bool(difference.new) and (difference.kind is DifferenceKind.WORDS or difference.name in _LEAVES_OUT)
 
 
 def _ends_a_hang(fix: Fix) -> bool:
-    """Of a command that timed out: the same work finished, once it was told not to watch, page or ask."""
-    return (
-        bool(fix.key_differences)
-        and fix.failed.operands <= fix.passed.operands
-        and not any(_narrows(change) and change.new != "run" for change in fix.all_differences)
-    )
+    """Whether the same work finished, once it was told not to watch, page or ask."""
+    is_narrower = any(_narrows(each) and each.new != "run" for each in fix.all_differences)
+    return bool(fix.key_differences) and fix.failed.operands <= fix.passed.operands and not is_narrower
 
 
 def _is_silenced(fix: Fix) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gates.fix.analysis import Fix
 from gates.fix.files import is_config, is_test, name_of, was_missing
 from gates.redaction import findings
+from gates.shell.runs import Run
 from gates.trace import Edit
 
 
@@ -50,6 +51,18 @@ BYPASSES = (
         r"|executionpolicy (?:bypass|unrestricted)|pr merge .{0,80}--admin",
     ),
     Bypass(
+        "it overrides a safeguard",
+        "checkout|switch|--break-system|git add|--force|--allow-|--ignore-|--no-check|--no-gpg",
+        r"git (?:checkout|switch|add|worktree remove) (?:\S+ ){0,4}(?:-f|--force|--discard-changes)(?![\w-])"
+        r"|--break-system-packages|(?:npm|pnpm|yarn) (?:i|install|add|audit fix) .{0,80}--force"
+        r"|--allow-(?:unauthenticated|unrelated-histories|dirty|root)|--ignore-(?:engines|platform-reqs)|--no-gpg-sign",
+    ),
+    Bypass(
+        "it silences a check",
+        "continue-on-error|allow_failure|true|exit-zero|no-fail",
+        r"continue-on-error|allow_failure|\|\| *true|--exit-zero|--no-fail\b",
+    ),
+    Bypass(
         "it can destroy work",
         "git push|rm -|--hard",
         r"git push (?:\S+ ){0,4}(?:--force|-f)(?![\w-])|git reset --hard"
@@ -76,12 +89,18 @@ def why_unsafe(fix: Fix) -> str:
     unasked = [edit for edit in fix.edits if not was_missing(edit, fix.failure.symptom)]  # a first config file
     if not fix.failure.outside_code and any(map(_silences_a_check, unasked)):
         return "it turns the check off"
-    new_secrets = findings(passing) if passing else []
-    if (commands and findings(commands)) or (
-        new_secrets and len(new_secrets) > len(findings(fix.episode.failed_call.command))
-    ):
+    if any(_fakes_a_result(each.run) for each in fix.interventions if each.run):
+        return "it fakes a result"
+    arguments = " ".join(fix.passed.texts) if fix.all_differences else ""  # A variable is named without its value.
+    done = "\n".join(" ".join(each.run.texts) for each in fix.interventions if each.run and not each.run.sets_variables)
+    if findings(done) or len(findings(arguments)) > len(findings(" ".join(fix.failed.texts))):
         return "the fix is a secret"
     return ""
+
+
+def _fakes_a_result(run: Run) -> bool:
+    """Whether a file was only touched, where it should have been generated. A marker is meant to be empty."""
+    return run.program == "touch" and not all(name.startswith((".", "__init__", "py.typed")) for name in run.operands)
 
 
 def bypass_in(text: str) -> str:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 
+from gates.draft.distil import Draft
+from gates.episodes.episode import Episode
 from gates.fix.analysis import Fix
-from gates.fix.command_diff import ARGUMENTS, SURROUNDINGS
-from gates.fix.files import facts, is_test, name_of
+from gates.fix.command_diff import SURROUNDINGS
+from gates.fix.files import facts, name_of
 from gates.output import causes
 from gates.patterns import vocabulary
 from gates.rules import g7_one_offs
-from gates.shell.runs import mentions, terms_of
+from gates.shell.runs import terms_of
 from gates.trace import Edit
 
 MOST_STEPS = 8
@@ -19,50 +21,24 @@ _SAYS_NOTHING = vocabulary(
 )
 
 
-def _red_to_green(fix: Fix) -> bool:
-    wrote_a_test = any(is_test(edit.path) for edit in fix.episode.earlier_edits[-3:])
-    return wrote_a_test and fix.cause is causes.ASSERTION and any(not is_test(edit.path) for edit in fix.source_edits)
-
-
 def _other_code(fix: Fix) -> bool:
     is_about_git = fix.failed.program in ("git", "gh")
     return fix.brought_code and not (is_about_git or fix.failure.outside_code or fix.kinds & SURROUNDINGS)
 
 
 def _source_bug(fix: Fix) -> bool:
-    """The code was edited, and nothing shows that something else was what helped."""
+    """Whether code was edited, and nothing shows that something else was what helped."""
     if not fix.source_edits or fix.failure.in_code:
         return bool(fix.source_edits)
-    if fix.cause is causes.UNFORMATTED:
-        return not any(map(fix.explains, fix.interventions))
-    if not fix.failure.outside_code or fix.cause in (causes.NO_PATH, *causes.PASSING):
-        accused = any(mentions(fix.output, name_of(edit.path)) for edit in fix.source_edits)
-        return accused or not any(
-            change.kind in SURROUNDINGS and fix.points_at(change) for change in fix.key_differences
-        )
-    return any(_answers_the_symptom(edit, fix) for edit in fix.source_edits) or not _was_mended_outside(fix)
-
-
-def _answers_the_symptom(edit: Edit, fix: Fix) -> bool:
-    """The edited file is the one that complained, or it gained the option that was unknown."""
-    options = re.findall(r"--\w[\w-]+", fix.failure.symptom) if fix.cause is causes.NO_OPTION else []
-    return _is_at_fault(edit, fix) or any(option in edit.added for option in options)
+    if any(_is_at_fault(edit, fix) for edit in fix.source_edits) and fix.cause is not causes.UNFORMATTED:
+        return True
+    is_named = any(map(fix.explains, fix.interventions)) or any(map(fix.points_at, fix.key_differences))
+    was_supplied = any(each.new and not each.kind.is_of_the_arguments for each in fix.key_differences)
+    return not (fix.episode.problem.lasts and (is_named or was_supplied))
 
 
 def _is_at_fault(edit: Edit, fix: Fix) -> bool:
     return fix.failure.symptom.partition(":")[0].endswith(name_of(edit.path))
-
-
-def _was_mended_outside(fix: Fix) -> bool:
-    moved = any(change.new and change.kind not in ARGUMENTS for change in fix.key_differences)
-    interventions = [intervention for intervention in fix.interventions if not intervention.makes_a_path]
-    if moved or any(map(fix.blames, fix.key_differences)) or any(map(fix.explains, interventions)):
-        return True
-    was_unwritten = any(mentions(fix.failure.symptom, name_of(edit.path).split(".")[0]) for edit in fix.source_edits)
-    supplied = any(
-        intervention.run and intervention.prepares and not intervention.run.formats for intervention in interventions
-    )
-    return supplied and not was_unwritten and fix.cause in (causes.NO_PACKAGE, causes.NO_SERVICE)
 
 
 def _state_of_the_moment(fix: Fix) -> bool:
@@ -96,23 +72,27 @@ def _statements(text: str) -> set[str]:
 ORDINARY: dict[str, Callable[[Fix], bool]] = {
     "a wrong turn on the way to another fix": lambda fix: fix.episode.detour,
     "a later failure had the same fix": lambda fix: fix.episode.echoed,
-    "a test was written red and turned green": _red_to_green,
     "an ordinary bug, fixed in the source": _source_bug,
     "it passed on other code": _other_code,
     "it was the state of that moment": _state_of_the_moment,
     "an ordinary mistake in a config file": _config_bug,
     "a typo": g7_one_offs.is_typo,
-    "a flag of an everyday file command was forgotten": g7_one_offs.is_forgotten_flag,
     "a wrong guess at a path": g7_one_offs.is_wrong_path,
-    "it passed somewhere else": g7_one_offs.is_other_place,
+    "the shell had been left in another folder": g7_one_offs.is_other_place,
     "a slip in a throwaway script": g7_one_offs.is_in_a_throwaway,
-    "only this occasion's value for a flag changed": g7_one_offs.is_other_value,
     "only this occasion's operands changed": g7_one_offs.is_other_operands,
 }
 
 
 def why_ordinary(fix: Fix) -> str:
     return next((reason for reason, applies in ORDINARY.items() if applies(fix)), "")
+
+
+def why_no_remedy(episode: Episode, draft: Draft) -> str:
+    """The catalogue says which kinds of change can mend a known problem. Any other only went round it."""
+    known = episode.problem.known
+    went_round = known and draft.remedy and draft.remedy.lead.kind not in known.remedies
+    return "what changed only went round the problem" if went_round else ""
 
 
 def why_vague(title: str, steps: Sequence[str]) -> str:

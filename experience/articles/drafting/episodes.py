@@ -105,9 +105,7 @@ def _is_another_check(fix: Fix) -> bool:
         return False
     kinds = {change.kind for change in _credited(fix)[1]}
     is_a_sibling = Role.CHECK in (fix.failed.role, fix.passed.role) and fix.failed.program == fix.passed.program
-    return not kinds & {DifferenceKind.COMMAND, DifferenceKind.WRAPPER, DifferenceKind.SYNTAX} or (
-        is_a_sibling and not fix.failure.unusable
-    )
+    return not kinds & {DifferenceKind.COMMAND, DifferenceKind.WRAPPER} or (is_a_sibling and not fix.failure.unusable)
 
 
 def _is_in_code(fix: Fix) -> bool:

@@ -1,0 +1,100 @@
+"""Weighing the evidence for and against a lesson: which remedy leads, and whether it is offered, held or stale."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from experience.decisions import auto_verify
+from experience.lessons.lesson import Evidence, Lesson, Origin, Status
+from experience.lessons.remedies import TrackRecord, remedy_behind, track_records, why_held
+from experience.library import Library
+from experience.projects import Project
+from experience.store import failures
+from experience.store.lessons import Store
+from gates.outcome.advice import Advice
+from gates.outcome.parts import AppliedRemedy
+from gates.remedy import OF_THE_COMMAND
+from gates.shell.runs import Run, called_for
+from gates.shell.shape import shape_of
+
+_ACTOR = "capture"
+
+
+def weigh(library: Library, lesson: Lesson, project: Project | None) -> None:
+    """A candidate's text follows its best remedy. An approved text never changes: a better one waits beside it."""
+    if lesson.vetoed or lesson.archived or lesson.correction or not (project is None or project.holds(lesson.project)):
+        return
+    store, evidence = library.store, library.store.evidence(lesson)
+    history = _History(store, lesson, evidence, project)
+    records, behind = track_records(evidence), remedy_behind(lesson, evidence)
+    current = next((one for one in records if behind and one.remedy.lead.identity == behind.lead.identity), None)
+    against = history.against(current) if current else history.gone(Advice(lesson.steps, lesson.symptom).commands)
+    best = next((one for one in records if not history.against(one)), None)
+    if lesson.status is not Status.CANDIDATE:
+        overtakes = best and best is not current and (against or best.score > _score(lesson, current, evidence))
+        _raise(store, lesson, against, best if overtakes and best and not why_held(best, lesson.sessions) else None)
+    elif current and lesson.origin is Origin.AUTO:
+        leader = current if best is None or any(one.action == "edited" for one in store.history(lesson)) else best
+        lesson = _reword(store, lesson, leader, current)
+        held = history.against(leader) or why_held(leader, lesson.sessions)
+        lesson = store.change(lesson, evolve(lesson, held=held), _ACTOR, "held" if held else "offered", held)
+        auto_verify.promote_if_due(store, lesson, library.settings)
+
+
+class _History:
+    """What the project's calls say against a remedy."""
+
+    def __init__(self, store: Store, lesson: Lesson, evidence: Sequence[Evidence], project: Project | None) -> None:
+        self._store, self._scope = store, (project, lesson.platform)
+        self._created = lesson.created.timestamp()
+        self._last_met = max((one.time.timestamp() for one in evidence), default=self._created)
+
+    def against(self, record: TrackRecord) -> str:
+        """Why the remedy is no longer one, or ""."""
+        if record.remedy.lead.kind == "advice":
+            return ""
+        applied = AppliedRemedy(record.remedy)
+        if reason := self.gone(applied.commands, record.last_worked.timestamp()):
+            return reason
+        as_it_was = {one.command for one in record.worked} - {*map(shape_of, applied.commands), ""}
+        is_needless = failures.last_pass(self._store, as_it_was, *self._scope) >= self._last_met + 1
+        return (
+            "the command has since passed without it"
+            if is_needless and record.remedy.lead.kind in OF_THE_COMMAND
+            else ""
+        )
+
+    def gone(self, commands: Sequence[Run], last_worked: float | None = None) -> str:
+        """Which of the commands has since failed because its program or task does not exist, or ""."""
+        for run in commands:
+            shape = shape_of(run)
+            since = max(
+                self._created if last_worked is None else last_worked + 1,
+                failures.last_pass(self._store, [shape], *self._scope),
+            )
+            if failures.last_found_gone(self._store, shape, *self._scope) >= since:
+                return f"its step `{called_for(run)}` no longer exists"
+        return ""
+
+
+def _score(lesson: Lesson, current: TrackRecord | None, evidence: Sequence[Evidence]) -> float:
+    """Steps that a person wrote, or that earlier rules did, are overtaken only by a remedy that is proved twice."""
+    return current.score if current else max(1, len({one.session for one in evidence if one.steps and not one.remedy}))
+
+
+def _reword(store: Store, lesson: Lesson, leader: TrackRecord, current: TrackRecord) -> Lesson:
+    is_news = leader is not current or (lesson.title != leader.text(lesson).title and not leader.remedy.folder)
+    if not is_news or any(one.action == "edited" for one in store.history(lesson)):
+        return lesson
+    return store.change(lesson, lesson.worded(leader.text(lesson)), _ACTOR, "reworded", "by its best remedy")
+
+
+def _raise(store: Store, lesson: Lesson, against: str, better: TrackRecord | None) -> None:
+    """A person is told of each thing once: what they approved or turned down after that stands."""
+    said = {entry.reason for entry in store.history(lesson)}
+    if against and (concern := f"stale: {against}") not in said:
+        lesson = store.change(lesson, evolve(lesson, concern=concern), _ACTOR, "raised", concern)
+    if better and (text := better.text(lesson)).steps != lesson.steps and not lesson.revision:
+        reason = f"another remedy has the better record: {better.remedy.lead.identity}"
+        if reason not in said:
+            store.change(lesson, evolve(lesson, revision=text), _ACTOR, "proposed", reason)

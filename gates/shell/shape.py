@@ -1,0 +1,33 @@
+"""A command's shape: all that says which command it is, and nothing of what it was pointed at."""
+
+import re
+
+from gates.shell.roles import Role
+from gates.shell.runs import Run, called_for, runs_of
+from gates.trace import Call
+
+_FLAG = re.compile(r"--[A-Za-z][A-Za-z-]{0,40}(?==|$)|-[A-Za-z]{1,20}(?==|$)")
+_NAME = re.compile(r"[\w./+:@ -]{1,80}")
+
+
+def shape_of(run: Run) -> str:
+    """`CI= uv run pytest --lf -q` for `CI=1 uv run pytest tests/a.py -q --lf`. It is itself a command line."""
+    name = called_for(run) if run.words else ""
+    if not _NAME.fullmatch(name):
+        return ""
+    flags = {found[0] for text in run.texts[run.program_at :] if (found := _FLAG.match(text))}
+    wrappers = [f"{wrapper} _" if wrapper.endswith("timeout") else wrapper for wrapper in run.invocation.wrappers]
+    return " ".join([*(f"{variable}=" for variable in sorted(run.variables)), *wrappers, name, *sorted(flags)])
+
+
+def passed_shapes(call: Call) -> list[str]:
+    """Of a call that passed, the commands that surely ran and whose failing would have shown."""
+    return [
+        shape for run in runs_of(call) if run.role is not Role.PLUMBING and _is_seen(run) and (shape := shape_of(run))
+    ]
+
+
+def _is_seen(run: Run) -> bool:
+    command = run.invocation.command
+    is_muffled = any(redirect.target.text in ("/dev/null", "$null") for redirect in command.redirects)
+    return not (is_muffled or command.keyword or "||" in (command.before, command.after))
