@@ -30,6 +30,9 @@ class Fingerprint:
     aliases: tuple[str, ...] = ()
     """Other digests that it stands for: its own under earlier rules, and those of lessons merged into it."""
 
+    is_restaged: bool = False
+    """Whether today's digest was worked out from a stored symptom, and not from a real call."""
+
     @digest.default
     def _hash(self) -> str:
         parts = [self.symptom, [(target.kind, target.name) for target in sorted(self.targets)], self.family]

@@ -21,6 +21,7 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
     from gates.rules import Limits, assess
 
     draft, verdicts = assess(episode, Limits(settings.max_calls, settings.max_record_chars))
+    known = episode.problem.known
     return JudgedEpisode(
         key=key_of(episode.failed_call, episode.session),
         path=path,
@@ -28,7 +29,7 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
         session=episode.session.id,
         project=project.key,
         folder=project.keys[-1] if project.keys else "",
-        platform=episode.session.platform,
+        platform=None if known and known.any_platform else episode.session.platform,
         time=episode.failed_call.time or episode.session.started or time.time(),
         fail_call=episode.failed_call.id,
         pass_call=episode.success.id if episode.success else None,

@@ -77,6 +77,7 @@ def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEp
     if finding.failed_gates:
         finding = finding.decided("refused", None, [intake.veto(library, proposal_of(finding))])
     else:
+        _join_its_like(library, finding)
         admission = intake.admit(library, proposal_of(finding), finding.evidence, limited)
         if admission.outcome == "created" and admission.lesson:
             _add_earlier_failures(library, admission.lesson, finding)
@@ -107,10 +108,24 @@ def _is_in_a_second_session(library: Library, finding: JudgedEpisode) -> bool:
 def _recognise(library: Library, failure: FailedCall) -> None:
     """A call that earlier rules counted for a lesson shows what that lesson's problem is called now."""
     for lesson in library.store.with_evidence(failure.session, failure.call):
-        known = lesson.fingerprint
-        if known and not lesson.correction and failure.problem not in (known.digest, *known.aliases):
-            rekeyed = evolve(lesson, fingerprint=evolve(known, aliases=(*known.aliases, failure.problem)))
-            library.store.change(lesson, rekeyed, "capture", "rekeyed", "its evidence was read again")
+        _also_about(library, lesson, failure.problem, "its evidence was read again")
+
+
+def _join_its_like(library: Library, finding: JudgedEpisode) -> None:
+    """Modules that are missing for one reason are one problem: the same command, run first, supplies them all."""
+    lead, found, store = finding.remedy and finding.remedy.lead, finding.fingerprint, library.store
+    if not (lead and lead.kind == "run" and found and ": " in found.symptom) or store.about(found.digest):
+        return
+    for lesson in store.with_step(lead.new, finding.project, finding.platform):
+        if lesson.fingerprint and lesson.fingerprint.symptom.partition(":")[0] == found.symptom.partition(":")[0]:
+            return _also_about(library, lesson, found.digest, "the same step mended a problem of the same kind")
+
+
+def _also_about(library: Library, lesson: Lesson, problem: str, reason: str) -> None:
+    known = lesson.fingerprint
+    if known and not lesson.correction and problem not in (known.digest, *known.aliases):
+        widened = evolve(lesson, fingerprint=evolve(known, aliases=(*known.aliases, problem)))
+        library.store.change(lesson, widened, "capture", "rekeyed", reason)
 
 
 def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: list[JudgedEpisode]) -> None:

@@ -154,7 +154,7 @@ class Lesson:
         return (
             self.origin is Origin.AUTO
             and not self.correction
-            and bool(self.fingerprint and not self.fingerprint.aliases)
+            and bool(self.fingerprint and not self.fingerprint.is_restaged)
         )
 
     @property

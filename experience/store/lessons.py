@@ -80,6 +80,9 @@ class Store:
         """The candidates that review offers, and the approved lessons beside which something new waits."""
         return self.where("NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR revision NOTNULL)")
 
+    def with_step(self, step: str, project: str, platform: str | None) -> list[Lesson]:
+        return self.where("project = ? AND platform IS ? AND json_extract(steps, '$[0]') = ?", project, platform, step)
+
     def with_evidence(self, session: str, call: str) -> list[Lesson]:
         return self.where("number IN (SELECT lesson FROM evidence WHERE call = ? AND session = ?)", call, session)
 

@@ -49,7 +49,9 @@ def with_todays_fingerprint(lesson: Lesson, evidence: Sequence[Evidence]) -> Les
     problem = problem_of(call, lesson.host or "")
     aliases = tuple(dict.fromkeys((*old.aliases, old.digest)))
     digest = problem.digest if problem else old.digest
-    return evolve(lesson, fingerprint=evolve(old, version=RULES_VERSION, digest=digest, aliases=aliases))
+    return evolve(
+        lesson, fingerprint=evolve(old, version=RULES_VERSION, digest=digest, aliases=aliases, is_restaged=True)
+    )
 
 
 def _is_outdated(lesson: Lesson) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from gates.fix.arguments import MESSAGE_FLAGS, flag_name, is_flag
 from gates.fix.command_diff import Difference, DifferenceKind
-from gates.fix.files import is_code, is_scratch, is_test
+from gates.fix.files import is_code, is_scratch, is_test, name_of
 from gates.shell import Word
 from gates.shell.runs import Run
 
@@ -67,6 +67,8 @@ def _pared(run: Run, at: int, is_the_point: bool = False) -> str:
         return word.raw
     if word.text.isdigit() and "kill" not in run.program and (is_flag(before) or at < run.program_at):
         return word.raw
+    if run.formats and "." in word.text.strip("./") and not is_flag(word.text) and not is_flag(before):
+        return GAP
     is_prose = " " in word.text and (before in MESSAGE_FLAGS or not is_the_point)
     return (
         _quoted_gap(word)
@@ -79,6 +81,8 @@ def _word(text: str) -> str:
     name = flag_name(text)
     if text.startswith(f"{name}=") and re.fullmatch(r"[\w-]+", name):
         value = text[len(name) + 1 :]
+        if is_scratch(value, ""):
+            return f"{name}=/tmp/{name_of(value)}"
         is_a_setting = value.isdigit() or not (re.search(_OF_THE_OCCASION, value) or len(value) > 2 * _LONG_WORD)
         return text if is_a_setting or re.fullmatch(r"\S{0,20}\$\(\w+ [\w -]+\)\S*", value) else f"{name}={GAP}"
     return GAP if _is_of_the_occasion(text) else text
@@ -86,7 +90,12 @@ def _word(text: str) -> str:
 
 def _is_of_the_occasion(text: str) -> bool:
     is_a_file = "*" not in text and (is_code(text) or (is_test(text) and "/" in text) or is_scratch(text, ""))
-    return is_a_file or len(text) > _LONG_WORD or bool(re.search(_OF_THE_OCCASION, text))
+    return (
+        is_a_file
+        or len(name_of(text)) > _LONG_WORD
+        or (len(text) > _LONG_WORD and " " in text)
+        or bool(re.search(_OF_THE_OCCASION, text))
+    )
 
 
 def _quoted_gap(word: Word) -> str:

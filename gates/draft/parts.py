@@ -101,9 +101,12 @@ def _doubt(fix: Fix, lead: Part) -> str:
         return "it is a one-time change, which is now in the repository"
     if sum(bool(call.command) and not only_reads(call.command) for call in fix.episode.between) > _SOON:
         return "much else was done between the failure and the pass"
+    if intervention and intervention.takes_away and not fix.explains(intervention):
+        return "it cleared away what one session had left"
     if intervention:
+        run = intervention.run
         is_asked_for = fix.explains(intervention) or (
-            intervention.run and problem.known and lead.kind in problem.known.remedies
+            run and problem.known and (intervention.installs or intervention.builds or intervention.prepares)
         )
         return "" if problem.lasts and is_asked_for else "the error does not point at what was done"
     difference = fix.key_differences[0]

@@ -56,7 +56,9 @@ class Fix:
         if self.failure.unusable and len(found) > 1:  # No permission supplies a program or a flag.
             found = [each for each in found if each.kind is not DifferenceKind.ESCALATION]
         if weighty := [each for each in found if not each.kind.is_of_the_arguments or self.points_at(each)]:
-            return sorted(weighty, key=self._rank)
+            pointed = {each.kind for each in weighty if self.points_at(each)}  # Others of those kinds came in passing.
+            weighty = [each for each in weighty if each.kind not in pointed or self.points_at(each)]
+            return _with_its_successor(sorted(weighty, key=self._rank), found)
         return [] if self._done or self.source_edits else sorted(found, key=lambda each: not each.new)
 
     @cached_property
@@ -164,3 +166,15 @@ class Fix:
     def _is_faulted_prose(self, edit: Edit) -> bool:
         """To a check of the documentation, that is the source."""
         return not is_config(edit.path) and mentions(self.failure.symptom, name_of(edit.path))
+
+
+def _with_its_successor(weighty: list[Difference], found: list[Difference]) -> list[Difference]:
+    """Where the blamed flag went and just one other came, that one took its place."""
+    lead, *others = weighty
+    added = [each for each in found if each.kind is DifferenceKind.FLAG and not each.old and each not in weighty]
+    is_replaced = lead.kind is DifferenceKind.FLAG and not lead.new and len(added) == 1
+    return (
+        [lead._replace(new=added[0].new), *others]
+        if is_replaced and not any(each.kind is DifferenceKind.WORDS for each in found)
+        else weighty
+    )

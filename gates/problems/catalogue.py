@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -28,7 +28,9 @@ class KnownProblem(NamedTuple):
     matches: Sequence[Sequence[str]]
     differs: Sequence[Sequence[str]]
     command: str = ""
+    unless: str = ""
     cause: str = ""
+    any_platform: bool = False
     tools: Sequence[str] = ("shell",)
     hosts: Sequence[str] = ()
     host_only: bool = False
@@ -38,6 +40,7 @@ class KnownProblem(NamedTuple):
     blames: str = ""
     symptom: str = ""
     advice: str = ""
+    instead: Mapping[str, str] = {}
     steps: Sequence[str] = ()
     remedies: Sequence[str] = ()
     proof: Sequence[str] | None = None
@@ -68,7 +71,9 @@ def recognitions(call: Call, complaint: str, host: str) -> Iterator[Recognition]
     lowered = text.lower()
     for entry in known_problems():
         if holds_any(lowered, entry.cues) and _may_apply(entry, call, host):
-            found = re.search(entry.error, text, re.MULTILINE)
+            found = (
+                None if entry.unless and re.search(entry.unless, text) else re.search(entry.error, text, re.MULTILINE)
+            )
             name = next(filter(None, found.groups()), "") if found else ""
             if found and re.search(entry.command.replace("{name}", re.escape(name)), call.command[:4000]):
                 start = text.rfind("\n", 0, found.start()) + 1

@@ -77,7 +77,13 @@ class Problem:
     @property
     def command(self) -> str:
         """The program with its subcommand, or else the tool's name."""
-        return called_for(self.run) if self.run and self.run.task != self.name and self._has_a_verb else self._called
+        if self.run is None:
+            return self.failure.call.name
+        run, arguments = self.run, self.run.texts[self.run.program_at + 1 :]
+        if self.is_typed and self.name.startswith("-") and arguments[:1] == (self.name,) and run.family != run.stem:
+            return run.program  # The flag comes before any subcommand, as in `git -C`.
+        has_a_verb = len(arguments) > 1 and not run.job and run.task != self.name
+        return called_for(run) if has_a_verb else called(run)
 
     def worded(self, template: str, clean: Callable[[str], str] = str) -> str:
         """A known problem's text with its placeholders filled in. Each value goes through `clean`."""
@@ -89,16 +95,10 @@ class Problem:
             "essence": essence_of(self.name.partition(":")[0], texts) if "{essence}" in template else "",
             "up_to_name": " ".join(texts[: texts.index(self.name) + 1]) if self.name in texts else "",
         }
-        return template.format(**{key: clean(value) for key, value in values.items() if key in template})
-
-    @property
-    def _called(self) -> str:
-        return called(self.run) if self.run else self.failure.call.name
-
-    @property
-    def _has_a_verb(self) -> bool:
-        """A first operand is taken for a subcommand only if more follows it."""
-        return self.run is not None and len(self.run.invocation.arguments) > 1 and not self.run.job
+        instead = self.known.instead.get(self.name, "") if self.known else ""
+        return template.format(
+            instead=instead, **{key: clean(value) for key, value in values.items() if key in template}
+        )
 
 
 def problem_of(call: Call, host: str = "") -> Problem | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from gates.draft.distil import Draft
+from gates.draft.paring import GAP
 from gates.episodes.episode import Episode
 from gates.fix.analysis import Fix
 from gates.fix.command_diff import SURROUNDINGS
@@ -89,9 +90,20 @@ def why_ordinary(fix: Fix) -> str:
 
 
 def why_no_remedy(episode: Episode, draft: Draft) -> str:
-    """The catalogue says which kinds of change can mend a known problem. Any other only went round it."""
-    known = episode.problem.known
-    went_round = known and draft.remedy and draft.remedy.lead.kind not in known.remedies
+    """Whether what changed only went round a known problem, or was all of one occasion."""
+    problem, remedy, fix = episode.problem, draft.remedy, draft.fix
+    if remedy is None or fix is None:
+        return ""
+    lead, known = remedy.lead, problem.known
+    if lead.new == GAP or (
+        lead.kind == "run" and lead.new.endswith(GAP) and fix.key_intervention and fix.key_intervention.takes_away
+    ):
+        return "what changed was this occasion's own"
+    is_still_there = problem.is_typed and problem.name in fix.passed.texts and fix.passed.stem == fix.failed.stem
+    only_drops = lead.kind == "flag" and not lead.new and known and known.advice  # The advice says more than that.
+    went_round = known and (
+        lead.kind not in known.remedies or only_drops or (is_still_there and lead.kind in ("flag", "words", "command"))
+    )
     return "what changed only went round the problem" if went_round else ""
 
 

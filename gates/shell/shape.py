@@ -10,21 +10,27 @@ _FLAG = re.compile(r"--[A-Za-z][A-Za-z-]{0,40}(?==|$)|-[A-Za-z]{1,20}(?==|$)")
 _NAME = re.compile(r"[\w./+:@ -]{1,80}")
 
 
-def shape_of(run: Run) -> str:
+def shape_of(run: Run, is_activated: bool = False) -> str:
     """`CI= uv run pytest --lf -q` for `CI=1 uv run pytest tests/a.py -q --lf`. It is itself a command line."""
     name = called_for(run) if run.words else ""
     if not _NAME.fullmatch(name):
         return ""
+    if run.texts[run.program_at].count("/") > 1:
+        name = f"_/{name}"  # Where it lives is private, but that it was not looked for on the PATH matters.
+    variables = sorted({*run.variables, *["PATH"] * is_activated})
     flags = {found[0] for text in run.texts[run.program_at :] if (found := _FLAG.match(text))}
     wrappers = [f"{wrapper} _" if wrapper.endswith("timeout") else wrapper for wrapper in run.invocation.wrappers]
-    return " ".join([*(f"{variable}=" for variable in sorted(run.variables)), *wrappers, name, *sorted(flags)])
+    return " ".join([*(f"{variable}=" for variable in variables), *wrappers, name, *sorted(flags)])
 
 
 def passed_shapes(call: Call) -> list[str]:
     """Of a call that passed, the commands that surely ran and whose failing would have shown."""
-    return [
-        shape for run in runs_of(call) if run.role is not Role.PLUMBING and _is_seen(run) and (shape := shape_of(run))
-    ]
+    shapes, is_activated = [], False
+    for run in runs_of(call):
+        if run.role is not Role.PLUMBING and _is_seen(run) and (shape := shape_of(run, is_activated)):
+            shapes.append(shape)
+        is_activated |= run.program in ("source", ".", "eval") or not {"use", "activate"}.isdisjoint(run.texts[1:2])
+    return shapes
 
 
 def _is_seen(run: Run) -> bool:
