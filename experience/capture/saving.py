@@ -137,7 +137,7 @@ def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: lis
         proposal = Proposal(text, Origin.AUTO, project, failure.platform, failure.host, fingerprint)
         if lesson := intake.count_towards(library, proposal, failure.evidence):
             touched.add(lesson.number)
-    gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0] != "-"]
+    gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0].isalnum()]
     for number in sorted(touched.union(failures.lessons_touched(store, list(scan.passes), gone))):
         weigh(library, library.get(number), project)
 

@@ -15,7 +15,7 @@ from gates.outcome.advice import Advice
 from gates.outcome.parts import AppliedRemedy
 from gates.remedy import OF_THE_COMMAND
 from gates.shell.runs import Run, called_for
-from gates.shell.shape import shape_of
+from gates.shell.shape import OPERANDS, shape_of
 
 _ACTOR = "capture"
 
@@ -35,7 +35,7 @@ def weigh(library: Library, lesson: Lesson, project: Project | None) -> None:
         _raise(store, lesson, against, best if overtakes and best and not why_held(best, lesson.sessions) else None)
     elif current and lesson.origin is Origin.AUTO:
         leader = current if best is None or any(one.action == "edited" for one in store.history(lesson)) else best
-        lesson = _reword(store, lesson, leader, current)
+        lesson = _reword(store, lesson, leader)
         held = history.against(leader) or why_held(leader, lesson.sessions)
         lesson = store.change(lesson, evolve(lesson, held=held), _ACTOR, "held" if held else "offered", held)
         auto_verify.promote_if_due(store, lesson, library.settings)
@@ -57,6 +57,8 @@ class _History:
         if reason := self.gone(applied.commands, record.last_worked.timestamp()):
             return reason
         as_it_was = {one.command for one in record.worked} - {*map(shape_of, applied.commands), ""}
+        if record.remedy.lead.kind in ("variable", "wrapper"):  # Other tests or files may never have needed it.
+            as_it_was = {shape for shape in as_it_was if not shape.endswith(OPERANDS)}
         is_needless = failures.last_pass(self._store, as_it_was, *self._scope) >= self._last_met + 1
         return (
             "the command has since passed without it"
@@ -82,9 +84,8 @@ def _score(lesson: Lesson, current: TrackRecord | None, evidence: Sequence[Evide
     return current.score if current else max(1, len({one.session for one in evidence if one.steps and not one.remedy}))
 
 
-def _reword(store: Store, lesson: Lesson, leader: TrackRecord, current: TrackRecord) -> Lesson:
-    is_news = leader is not current or (lesson.title != leader.text(lesson).title and not leader.remedy.folder)
-    if not is_news or any(one.action == "edited" for one in store.history(lesson)):
+def _reword(store: Store, lesson: Lesson, leader: TrackRecord) -> Lesson:
+    if leader.text(lesson) == lesson.text or any(one.action == "edited" for one in store.history(lesson)):
         return lesson
     return store.change(lesson, lesson.worded(leader.text(lesson)), _ACTOR, "reworded", "by its best remedy")
 

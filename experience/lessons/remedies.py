@@ -1,5 +1,6 @@
 """The record of each remedy that a problem has had: which leads, and whether it is proved enough to offer."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -42,14 +43,15 @@ class TrackRecord:
 
 
 def track_records(evidence: Sequence[Evidence]) -> list[TrackRecord]:
-    """The best first, and of equals the older. Each is worded by the first episode that proved it directly."""
+    """The best first, and of equals the older. Each is worded by its commonest direct proof."""
     by_identity: dict[str, list[tuple[Evidence, Remedy]]] = {}
     for one in evidence:
         if one.remedy:
             by_identity.setdefault(one.remedy.lead.identity, []).append((one, one.remedy))
     records = []
     for identity, uses in by_identity.items():
-        remedy = min((remedy for _, remedy in uses), key=lambda remedy: bool(remedy.doubt))
+        commands = Counter(remedy.command for _, remedy in uses)
+        remedy = min((remedy for _, remedy in uses), key=lambda one: (bool(one.doubt), -commands[one.command]))
         if any(other.folder != remedy.folder for _, other in uses):
             remedy = evolve(remedy, folder="")
         in_vain = {one.session for one in evidence if one.remedy and identity in one.remedy.in_vain}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from gates.fix.arguments import MESSAGE_FLAGS, flag_name, is_flag
 from gates.fix.command_diff import Difference, DifferenceKind
-from gates.fix.files import is_code, is_scratch, is_test, name_of
+from gates.fix.files import is_code, is_config, is_scratch, is_test, name_of
 from gates.shell import Word
 from gates.shell.runs import Run
 
@@ -16,6 +16,9 @@ GAP = "..."
 _LONG_WORD = 60
 _OF_THE_OCCASION = r"\n|://\S*[/?]\w|\?\w+=|::|\b(?=[a-f]*\d)[\da-f]{7,}\b|^[#%]?\d+$|\$\(|\$[!\d]"
 """A script, an address, a test, a hash, a number that stands alone, or the result of another command."""
+_PLAIN_SUBSTITUTION = r"\S{0,20}\$\(\w+ [\w -]+\)\S*"
+_GENERATED_SUFFIX = r"(?<=/)([\w.-]+-)(?=[a-z]*[\dA-Z])[^\W_]{6,8}/?$"
+"""As `mktemp` makes them."""
 
 
 def whole(run: Run) -> str:
@@ -25,9 +28,12 @@ def whole(run: Run) -> str:
     return _joined(run, run.settings, [_pared(run, at) for at in range(len(run.words))])
 
 
-def changed(run: Run, differences: Sequence[Difference]) -> str:
+def changed(run: Run, differences: Sequence[Difference], instead_of: Run) -> str:
     """A command of which only these differences matter: `uv run pytest ...`, `git log --oneline`."""
-    if any(each.kind in (DifferenceKind.COMMAND, DifferenceKind.ORDER) for each in differences):
+    kinds = {each.kind for each in differences}
+    if DifferenceKind.COMMAND in kinds and run.family == instead_of.family and run.program != instead_of.program:
+        return _joined(run, [], [*(word.raw for word in run.words[: run.program_at + 1]), GAP])  # `python3 ...`
+    if kinds & {DifferenceKind.COMMAND, DifferenceKind.ORDER}:
         return whole(run)
     new = {word for each in differences for word in (each.new, *each.new.split())}
     needed = [at < _end_of_name(run) or word.raw in new or word.text in new for at, word in enumerate(run.words)]
@@ -67,8 +73,12 @@ def _pared(run: Run, at: int, is_the_point: bool = False) -> str:
         return word.raw
     if word.text.isdigit() and "kill" not in run.program and (is_flag(before) or at < run.program_at):
         return word.raw
-    if run.formats and "." in word.text.strip("./") and not is_flag(word.text) and not is_flag(before):
+    if run.formats and "." in word.text.strip("./") and not is_flag(word.text) and not is_config(word.text):
         return GAP
+    if run.reads_files and not is_the_point and word.text in run.invocation.operands:
+        return GAP
+    if run.program == "eval" and re.fullmatch(_PLAIN_SUBSTITUTION, word.raw):
+        return word.raw
     is_prose = " " in word.text and (before in MESSAGE_FLAGS or not is_the_point)
     return (
         _quoted_gap(word)
@@ -84,8 +94,8 @@ def _word(text: str) -> str:
         if is_scratch(value, ""):
             return f"{name}=/tmp/{name_of(value)}"
         is_a_setting = value.isdigit() or not (re.search(_OF_THE_OCCASION, value) or len(value) > 2 * _LONG_WORD)
-        return text if is_a_setting or re.fullmatch(r"\S{0,20}\$\(\w+ [\w -]+\)\S*", value) else f"{name}={GAP}"
-    return GAP if _is_of_the_occasion(text) else text
+        return text if is_a_setting or re.fullmatch(_PLAIN_SUBSTITUTION, value) else f"{name}={GAP}"
+    return GAP if _is_of_the_occasion(text) else re.sub(_GENERATED_SUFFIX, r"\1*", text)
 
 
 def _is_of_the_occasion(text: str) -> bool:

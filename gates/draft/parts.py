@@ -1,5 +1,7 @@
 """From the analysis of a fix to the parts of its remedy, and how far one episode proves them."""
 
+import re
+
 from gates.draft import paring
 from gates.draft.wording import in_folder, step_of
 from gates.fix.analysis import Fix
@@ -29,7 +31,7 @@ def remedy_of(fix: Fix, problem: str) -> Remedy | None:
         lasts=fix.episode.problem.lasts,
         lead=lead,
         parts=(*done, *changed),
-        command=paring.changed(fix.passed, fix.key_differences),
+        command=paring.changed(fix.passed, fix.key_differences[: 1 if lead.kind == "escalation" else None], fix.failed),
         folder=_subfolder(fix),
         pitfalls=tuple(text for part, text in tried.items() if part not in (*done, *changed))[:_MOST_PITFALLS],
         in_vain=tuple(part.identity for part in tried if part.identity != lead.identity),
@@ -60,7 +62,16 @@ def _changed(difference: Difference, fix: Fix) -> Part:
         return Part(kind.value, new=folder_name(new, fix.episode.root))
     if kind is DifferenceKind.MESSAGE:
         return Part(kind.value, new=paring.subject_of(new))
-    if kind is DifferenceKind.COMMAND and fix.failed.family != fix.passed.family and not fix.passed.operands:
+    if kind is DifferenceKind.FLAG and "," in old and new:  # Of a list of fields, only those that differ.
+        before, after = (re.split("[ =,]", side) for side in (old, new))
+        return Part(
+            "words",
+            ",".join(one for one in before if one not in after),
+            ",".join(one for one in after if one not in before),
+        )
+    if kind is DifferenceKind.COMMAND and new == fix.episode.problem.name:
+        new = fix.passed.texts[0]  # The point is where it lives.
+    elif kind is DifferenceKind.COMMAND and fix.failed.family != fix.passed.family and not fix.passed.operands:
         new = paring.whole(fix.passed).removeprefix(f"{paring.GAP} | ")  # `od -c` says more than `od`.
     if kind in (DifferenceKind.COMMAND, DifferenceKind.ESCALATION):
         return Part(kind.value, old, new)
@@ -77,7 +88,7 @@ def _tried(fix: Fix) -> dict[Part, str]:
     for attempt in fix.episode.attempts:
         if new := [each for each in fix.differences_in(attempt) if each.new and each.kind.is_deliberate]:
             part = _changed(new[0], fix)
-            command = paring.changed(attempt.run, new)
+            command = paring.changed(attempt.run, new, fix.failed)
             tried[part] = in_folder(part.new, command) if part.kind == "folder" else command
     return {part: text for part, text in tried.items() if part.kind != "escalation"}
 
@@ -110,8 +121,12 @@ def _doubt(fix: Fix, lead: Part) -> str:
         )
         return "" if problem.lasts and is_asked_for else "the error does not point at what was done"
     difference = fix.key_differences[0]
+    if lead.new == "sudo":
+        return "it takes more privileges, perhaps for one path only"
     if difference.kind is DifferenceKind.FOLDER or (difference.kind.is_of_the_arguments and not problem.lasts):
         return "it may have been a slip of that one command"
+    if difference.kind is DifferenceKind.COMMAND and fix.failed.stem != fix.passed.stem and not fix.failure.unusable:
+        return "it was another program that passed"
     is_asked_for = fix.points_at(difference) or (problem.lasts and not difference.kind.is_of_the_arguments)
     return "" if is_asked_for or problem.known else "the error does not point at what was changed"
 

@@ -3,6 +3,7 @@
 Agents change several things at once. Where the failure's own output points at one of them, that one is the fix.
 """
 
+import re
 from functools import cached_property
 
 from gates.episodes.episode import Attempt, Episode
@@ -55,10 +56,14 @@ class Fix:
         found = self.all_differences
         if self.failure.unusable and len(found) > 1:  # No permission supplies a program or a flag.
             found = [each for each in found if each.kind is not DifferenceKind.ESCALATION]
-        if weighty := [each for each in found if not each.kind.is_of_the_arguments or self.points_at(each)]:
+        if weighty := [
+            each
+            for each in found
+            if (not each.kind.is_of_the_arguments and (each.new or self.failure.unusable)) or self.points_at(each)
+        ]:
             pointed = {each.kind for each in weighty if self.points_at(each)}  # Others of those kinds came in passing.
             weighty = [each for each in weighty if each.kind not in pointed or self.points_at(each)]
-            return _with_its_successor(sorted(weighty, key=self._rank), found)
+            return self._with_its_successor(sorted(weighty, key=self._rank))
         return [] if self._done or self.source_edits else sorted(found, key=lambda each: not each.new)
 
     @cached_property
@@ -111,7 +116,10 @@ class Fix:
             )
         if run.formats:
             return self.cause is causes.UNFORMATTED
-        if len(run.texts) > 1 and " ".join(run.texts[:3]) in self.output:
+        verb = run.family.partition(" ")[2]
+        if (len(run.texts) > 1 and " ".join(run.texts[:3]) in self.output) or (
+            verb and re.search(rf"(?:first|or|[Pp]lease) {re.escape(verb)} ", self.output)
+        ):
             return True
         own = terms_of(" ".join(self.failed.texts)) if self.cause is not causes.NO_COMMAND else frozenset()
         files = [name for name in run.operands if "." in name[1:] and mentions(symptom, name)]
@@ -147,9 +155,23 @@ class Fix:
         if run is None:
             return edit is not None and is_config(edit.path) and bool(edit.added or edit.removed or edit.deleted)
         is_the_same = (run.family, run.task) == (self.failed.family, self.failed.task)
-        if intervention.is_routine or (is_the_same and not intervention.installs and not run.formats):
+        if (intervention.is_routine and run.program == self.failed.program) or (
+            is_the_same and not intervention.installs and not run.formats
+        ):
             return False
         return intervention.prepares or intervention.builds or (not run.piped and self.explains(intervention))
+
+    def _with_its_successor(self, weighty: list[Difference]) -> list[Difference]:
+        """Where the blamed flag went and just one other came, on the same operands, that one took its place."""
+        lead, *others = weighty
+        added = [
+            each
+            for each in self.all_differences
+            if each.kind is DifferenceKind.FLAG and not each.old and each not in weighty
+        ]
+        is_replaced = lead.kind is DifferenceKind.FLAG and not lead.new and len(added) == 1
+        named = {name for name in self.failed.operands if " " not in name}
+        return [lead._replace(new=added[0].new), *others] if is_replaced and named <= self.passed.operands else weighty
 
     def _rank(self, difference: Difference) -> tuple[bool, bool]:
         is_replaced = self.failure.unusable or (self.failed.stem != self.passed.stem and self.cause is not causes.GLOB)
@@ -166,15 +188,3 @@ class Fix:
     def _is_faulted_prose(self, edit: Edit) -> bool:
         """To a check of the documentation, that is the source."""
         return not is_config(edit.path) and mentions(self.failure.symptom, name_of(edit.path))
-
-
-def _with_its_successor(weighty: list[Difference], found: list[Difference]) -> list[Difference]:
-    """Where the blamed flag went and just one other came, that one took its place."""
-    lead, *others = weighty
-    added = [each for each in found if each.kind is DifferenceKind.FLAG and not each.old and each not in weighty]
-    is_replaced = lead.kind is DifferenceKind.FLAG and not lead.new and len(added) == 1
-    return (
-        [lead._replace(new=added[0].new), *others]
-        if is_replaced and not any(each.kind is DifferenceKind.WORDS for each in found)
-        else weighty
-    )

@@ -13,7 +13,7 @@ from gates.trace import Call, Edit, Result, Tool
 UNSEEN = "(unseen)"
 """The path of an edit that we cannot see into, such as a subagent's or a script's."""
 
-INSTALLING = frozenset({"install", "add", "i", "get", "require", "sync", "ci"})
+INSTALLING = frozenset({"install", "add", "i", "get", "require", "sync", "ci", "deps.get"})
 _UNDOING = frozenset({"uninstall", "remove", "rm", "unset", "--unset", "unlink", "stop", "down", "deactivate"})
 _BRINGS_CODE = ("git checkout", "git switch", "git merge", "git rebase", "git reset", "git pull", "git stash")
 _LOOK_BACK = 20

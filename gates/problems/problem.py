@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import islice, takewhile
 
 from gates import OUR_TAG
 from gates.digest import digest_of
@@ -82,6 +83,8 @@ class Problem:
         run, arguments = self.run, self.run.texts[self.run.program_at + 1 :]
         if self.is_typed and self.name.startswith("-") and arguments[:1] == (self.name,) and run.family != run.stem:
             return run.program  # The flag comes before any subcommand, as in `git -C`.
+        if self.is_typed and self.name.startswith("-") and run.family == run.stem and not run.reads_files:
+            return " ".join([called(run), *islice(takewhile(str.isalpha, arguments), 2)])
         has_a_verb = len(arguments) > 1 and not run.job and run.task != self.name
         return called_for(run) if has_a_verb else called(run)
 

@@ -1,9 +1,13 @@
 """G7's slips of one occasion: the command was mistyped or pointed at the wrong thing, and the next will be another."""
 
+import re
+
 from gates.fix.analysis import Fix
 from gates.fix.command_diff import ARGUMENTS, DifferenceKind
 from gates.output import causes
-from gates.shell.roles import ONLOOKERS
+from gates.shell.roles import ONLOOKERS, Role
+
+_A_NAME = r"[A-Za-z][A-Za-z_-]*(?:\.\.\.?HEAD)?"
 
 
 def is_typo(fix: Fix) -> bool:
@@ -58,7 +62,11 @@ def is_other_operands(fix: Fix) -> bool:
     """Whether what the command was pointed at changed, and nothing shows that anything else about it mattered."""
     if fix.interventions or fix.kinds - ARGUMENTS or fix.episode.problem.known:
         return False
-    is_beside_the_point = not any(map(fix.points_at, fix.key_differences))
-    return (
-        bool(fix.words) and is_beside_the_point and (bool(fix.words and fix.words.old) or fix.failed.role in ONLOOKERS)
-    )
+    words = fix.words
+    if words is None or any(map(fix.points_at, fix.key_differences)):
+        return False
+    if fix.failed.reads_files or fix.failed.role is Role.PLUMBING or fix.failure.in_code:
+        return True
+    has_a_new_flag = any(each.kind is DifferenceKind.FLAG and not each.old for each in fix.key_differences)
+    is_a_wrong_name = fix.blames(words) and re.fullmatch(_A_NAME, words.new)  # Of a branch, a service or a package.
+    return bool(words.old) and not (is_a_wrong_name or (has_a_new_flag and not fix.blames(words)))

@@ -33,7 +33,9 @@ def _source_bug(fix: Fix) -> bool:
         return bool(fix.source_edits)
     if any(_is_at_fault(edit, fix) for edit in fix.source_edits) and fix.cause is not causes.UNFORMATTED:
         return True
-    is_named = any(map(fix.explains, fix.interventions)) or any(map(fix.points_at, fix.key_differences))
+    is_named = any(fix.explains(each) and not each.makes_a_path for each in fix.interventions) or any(
+        map(fix.points_at, fix.key_differences)
+    )
     was_supplied = any(each.new and not each.kind.is_of_the_arguments for each in fix.key_differences)
     return not (fix.episode.problem.lasts and (is_named or was_supplied))
 
@@ -95,12 +97,16 @@ def why_no_remedy(episode: Episode, draft: Draft) -> str:
     if remedy is None or fix is None:
         return ""
     lead, known = remedy.lead, problem.known
-    if lead.new == GAP or (
-        lead.kind == "run" and lead.new.endswith(GAP) and fix.key_intervention and fix.key_intervention.takes_away
+    if (
+        lead.new.strip("'\"") == GAP
+        or (lead.kind == "flag" and lead.new.endswith(GAP) and lead.old.startswith(lead.new[:-4]))
+        or (lead.kind == "run" and lead.new.endswith(GAP) and fix.key_intervention and fix.key_intervention.takes_away)
     ):
         return "what changed was this occasion's own"
-    is_still_there = problem.is_typed and problem.name in fix.passed.texts and fix.passed.stem == fix.failed.stem
-    only_drops = lead.kind == "flag" and not lead.new and known and known.advice  # The advice says more than that.
+    is_still_there = problem.is_typed and problem.name in fix.passed.texts and fix.passed.family == fix.failed.family
+    only_drops = (
+        lead.kind in ("flag", "words") and not lead.new and known and known.advice
+    )  # The advice says more than that.
     went_round = known and (
         lead.kind not in known.remedies or only_drops or (is_still_there and lead.kind in ("flag", "words", "command"))
     )

@@ -6,21 +6,30 @@ from gates.shell.roles import Role
 from gates.shell.runs import Run, called_for, runs_of
 from gates.trace import Call
 
+OPERANDS = "_"
 _FLAG = re.compile(r"--[A-Za-z][A-Za-z-]{0,40}(?==|$)|-[A-Za-z]{1,20}(?==|$)")
 _NAME = re.compile(r"[\w./+:@ -]{1,80}")
 
 
 def shape_of(run: Run, is_activated: bool = False) -> str:
-    """`CI= uv run pytest --lf -q` for `CI=1 uv run pytest tests/a.py -q --lf`. It is itself a command line."""
+    """`CI= uv run pytest --lf -q _` for `CI=1 uv run pytest tests/a.py -q --lf`. It is itself a command line."""
     name = called_for(run) if run.words else ""
     if not _NAME.fullmatch(name):
         return ""
     if run.texts[run.program_at].count("/") > 1:
         name = f"_/{name}"  # Where it lives is private, but that it was not looked for on the PATH matters.
+    has_operands = len(run.invocation.operands) > len(name.split()) - len(run.family.split()) and bool(run.operands)
     variables = sorted({*run.variables, *["PATH"] * is_activated})
     flags = {found[0] for text in run.texts[run.program_at :] if (found := _FLAG.match(text))}
+    flags |= {
+        f"{word.text.partition('=')[0]}=*"
+        for word in run.words
+        if _FLAG.match(word.text) and "*" in word.raw == word.text
+    }
     wrappers = [f"{wrapper} _" if wrapper.endswith("timeout") else wrapper for wrapper in run.invocation.wrappers]
-    return " ".join([*(f"{variable}=" for variable in variables), *wrappers, name, *sorted(flags)])
+    return " ".join(
+        [*(f"{variable}=" for variable in variables), *wrappers, name, *sorted(flags), *[OPERANDS] * has_operands]
+    )
 
 
 def passed_shapes(call: Call) -> list[str]:

@@ -18,9 +18,9 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gates.draft.distil import Draft, distil
+from gates.draft.distil import Draft
 from gates.episodes.tracker import Tracker
-from gates.rules import judge
+from gates.rules import assess
 from gates.rules.g6_budget import Limits
 from gates.trace import Call, Edit, Event, Happening, Message, Result, Session, Speaker, Tool
 
@@ -55,7 +55,9 @@ def entries(text, root=ROOT):
     for line in filter(str.strip, text.split("\n")):
         mark, _, rest = line.partition(" ")
         number = f"call-{len(told)}"
-        if not mark:
+        if not mark and line[2:].lower().startswith("command timed out"):
+            told[-1] = told[-1]._replace(timed_out=True)
+        elif not mark:
             told[-1] = told[-1]._replace(output=f"{told[-1].output}{line[2:]}\n")
         elif mark == "@":
             folder = root if rest == "." else f"{root}/{rest}"
@@ -82,12 +84,12 @@ def _command(number, mark, text, folder):
 
 
 def judged(text, root=ROOT, limits=Limits()):  # noqa: B008
-    tracker = Tracker(Session(host="any", id="a", folder=root), root, limits.max_calls)
+    tracker = Tracker(Session(host="codex", id="a", folder=root), root, limits.max_calls)
     episodes = [episode for entry in entries(text, root) for episode in tracker.feed(entry)] + tracker.finish()
-    drafts = [(episode, distil(episode)) for episode in episodes]
+    assessed = [assess(episode, limits) for episode in episodes]
     return [
-        Judged(draft, {verdict.gate: verdict.reason for verdict in judge(episode, draft, limits) if not verdict.ok})
-        for episode, draft in drafts
+        Judged(draft, {verdict.gate: verdict.reason for verdict in verdicts if not verdict.ok})
+        for draft, verdicts in assessed
     ]
 
 
