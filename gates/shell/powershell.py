@@ -151,7 +151,8 @@ class PowerShellReader:
         self._heredocs.clear()
 
     def _word(self) -> Word:
-        start, parts = self.at, []
+        start = self.at
+        parts: list[str] = []
         nested: list[Command] = []
         while not (parts and self.text.startswith("{", self.at)) and (part := self._take(_IN_WORD)):
             if part["string"]:
