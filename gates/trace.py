@@ -124,6 +124,8 @@ class Message(NamedTuple):
     agent: str = ""
     time: float = 0.0
     place: Place = _NOWHERE
+    automated: bool = False
+    """Whether the transcript shows that a script or an automation sent this prompt in the person's name."""
 
 
 class Happening(StrEnum):
