@@ -1,4 +1,4 @@
-"""The ways in which a language states a rule or a fact that outlives the task.
+"""The ways in which a language states a rule or a fact.
 
 The patterns stay strings until they are needed, since every hook is a new process and most turns correct nothing.
 """
@@ -9,13 +9,6 @@ from functools import cache
 from typing import NamedTuple
 
 from gates.patterns import holds_any
-
-SYSTEM = (
-    r"(?:mac ?os|os ?x|mac(?:book)?|windows|wsl2?|linux|ubuntu|debian|fedora|arch|nixos|centos|alpine|wayland"
-    r"|apple silicon|arm64|zsh|fish|bash|powershell|postgres(?:ql)?|mysql|mariadb"
-    r"|(?:python|node|java|jdk|ruby|php|go|react|vue|angular|django|rails|spring boot|pydantic|tailwind) ?v?\d)"
-)
-"""What a person's machine or project can be on, in any language."""
 
 
 class Stance(IntEnum):
@@ -37,17 +30,13 @@ class Needs(NamedTuple):
 
 EXPLICIT = Needs(Stance.DOCUMENT, Stance.OPENING)
 STRONG = Needs(Stance.OPENING, Stance.REPLY)
-REMINDER = Needs(Stance.OPENING, Stance.NEVER)
 CLEAR = Needs(Stance.REPLY, Stance.REPLY)
 FAIR = Needs(Stance.REPLY, Stance.OBJECTION)
 VAGUE = Needs(Stance.REPLY, Stance.NEVER)
 RETORT = Needs(Stance.OBJECTION, Stance.OBJECTION)
-VAGUE_RETORT = Needs(Stance.OBJECTION, Stance.NEVER)
 
 
 class Form(NamedTuple):
-    sample: str
-    """A sentence that a test must find by this form."""
     needs: Needs
     cues: str
     """Alternatives, in lower case and with no apostrophe, without one of which the pattern is not even compiled."""
@@ -61,9 +50,13 @@ class SentenceGrammar(NamedTuple):
     objection: str
     """How a message says that the agent was wrong."""
     filler: str
-    """What a sentence opens with before it gets to the rule."""
+    """What a sentence opens with before it gets to the rule. Fingerprints depend on it."""
     standing: str
     """Says in so many words that the rule lasts."""
+    habitual: str
+    """Such as "always", which is said as often of how a program should behave as of how to work."""
+    said_before: str
+    """How a message says that the agent has been told already."""
     passing: str
     """Ties a sentence to the task in hand, unless it is standing."""
     unfit: str

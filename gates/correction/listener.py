@@ -4,10 +4,13 @@ from collections import deque
 from typing import NamedTuple
 
 from gates.correction.grammar import Stance
-from gates.correction.statements import Statement, objects, rules_in, words
+from gates.correction.prohibitions import forbidden_by
+from gates.correction.statements import Statement, lasts, objects, rules_in
 from gates.digest import digest_of
 from gates.fingerprint import Fingerprint
 from gates.shell import invocations
+from gates.shell.programs import layers
+from gates.stops.pattern import first_match, matches_edit
 from gates.trace import Call, Entry, Event, Happening, Message, Place, Speaker, Tool
 
 REMEMBERED = 8
@@ -31,6 +34,8 @@ class Heard(NamedTuple):
     """The same for this one utterance wherever it is read again, as in a fork."""
     time: float
     place: Place
+    lasts: bool = False
+    """Whether its words say that it outlives the task: "always", "from now on", "in this repo", "I told you"."""
 
 
 class _Deed(NamedTuple):
@@ -45,15 +50,20 @@ class _Deed(NamedTuple):
         commands = invocations(self.text) if self.tool is Tool.SHELL else []
         return next((each.command.text for each in commands if each.program not in _SCENERY), self.text)
 
+    @property
+    def names(self) -> set[str]:
+        """The programs of a command line, and the files that it redirects to."""
+        commands = invocations(self.text) if self.tool is Tool.SHELL else []
+        targets = {one.target.text for each in commands for one in each.command.redirects if one.operator[-1] == ">"}
+        return targets | {layer.program for each in commands for layer in layers(each.command)}.difference(_SCENERY)
+
     def against(self, rule: Statement) -> str:
         """The command or path that the rule forbids, if there is one here."""
+        patterns = forbidden_by(rule.text).patterns
         if self.tool is not Tool.SHELL:
-            return self.text if _covers("/".join(self.text.split("/")[-2:]), rule) else ""
-        for each in invocations(self.text):
-            unquoted = " ".join(word for word in each.command.argv if " " not in word)
-            if each.program in rule.rivals or _covers(unquoted, rule):
-                return each.command.text
-        return ""
+            return self.text if any(matches_edit(pattern, self.text) for pattern in patterns) else ""
+        match = first_match(patterns, self.text)
+        return match[1] if match else ""
 
 
 class Listener:
@@ -76,7 +86,7 @@ class Listener:
                 self._stance = Stance.OBJECTION
             return []
         if entry.speaker is Speaker.PERSON:
-            return self._prompt(entry)
+            return [] if entry.automated else self._prompt(entry)
         self._deeds.append(_Deed(None, _start(entry.text), entry.place))
         self._stance = Stance.REPLY
         return []
@@ -93,7 +103,8 @@ class Listener:
         return [self._heard(rule, call.objection, deed.against(rule) or deed.main, call) for rule in rules]
 
     def _prompt(self, prompt: Message) -> list[Heard]:
-        if not (rules := rules_in(prompt.text, self._stance)):
+        last = next((deed for deed in reversed(self._deeds) if deed.tool), None)
+        if not (rules := rules_in(prompt.text, self._stance, last.names if last else set())):
             return []
         objecting = self._stance is Stance.OBJECTION or objects(prompt.text)
         return [self._heard(rule, prompt.text, self._corrected(rule, objecting), prompt) for rule in rules]
@@ -103,8 +114,12 @@ class Listener:
         actions = [deed for deed in reversed(self._deeds) if deed.tool]
         if named := next(filter(None, (deed.against(rule) for deed in actions)), ""):
             return named
-        names_only_the_remedy = objecting and len(rule.wanted) <= 2 and not (rule.unwanted or rule.rivals)
-        return actions[0].main if names_only_the_remedy and actions and actions[0].tool is Tool.SHELL else ""
+        if not actions or actions[0].tool is not Tool.SHELL or forbidden_by(rule.text).patterns:
+            return ""
+        names_only_the_remedy = objecting and len(rule.wanted) <= 2 and not rule.unwanted
+        names_its_program = bool(actions[0].names & (rule.wanted | rule.unwanted))
+        match = first_match(forbidden_by(rule.text, actions[0].text).patterns, actions[0].text)
+        return actions[0].main if names_only_the_remedy else match[1] if match and names_its_program else ""
 
     def _heard(self, rule: Statement, said: str, action: str, source: Call | Message) -> Heard:
         utterance = f"{source.time} {rule.text}".encode(errors="replace")
@@ -118,6 +133,7 @@ class Listener:
             occurrence=source.id if isinstance(source, Call) else digest_of(utterance),
             time=source.time,
             place=source.place,
+            lasts=lasts(rule.text, said),
         )
 
 
@@ -130,8 +146,3 @@ def _action(call: Call) -> str:
 def _start(text: str) -> str:
     """Cut between words, since half a secret would get past the redactor."""
     return text if len(text) <= LONGEST_DEED else text[:LONGEST_DEED].rpartition(" ")[0]
-
-
-def _covers(action: str, rule: Statement) -> bool:
-    shared = rule.unwanted & (words(action) | words(action.replace("/", " ").replace(".", " ")))
-    return bool(shared) and 2 * len(shared) >= len(rule.unwanted)

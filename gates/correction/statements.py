@@ -1,6 +1,7 @@
-"""Which of a person's sentences state a lasting rule, and what each rule is for and against."""
+"""Which of a person's sentences state a rule, whether they say that it lasts, and when two rules are the same."""
 
 import re
+from collections.abc import Set
 from functools import cache
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ _FILLER = frozenset(
 
 
 class Statement(NamedTuple):
+    """A rule by the words that identify it. Stores hold its fingerprint, so the words must not be read otherwise."""
+
     text: str
     wanted: frozenset[str]
     unwanted: frozenset[str]
@@ -69,7 +72,8 @@ def objects(message: str) -> bool:
     return _has(_grammar(opening).objection, opening)
 
 
-def rules_in(message: str, stance: Stance) -> list[Statement]:
+def rules_in(message: str, stance: Stance, just_used: Set[str] = frozenset()) -> list[Statement]:
+    """`just_used` are the names in the agent's last command: a sentence that holds one is about how it works."""
     if not any(cued(ENGLISH.forms + CHINESE.forms, prose.edges(message))):
         return []
     if prose.is_document(message):
@@ -78,21 +82,32 @@ def rules_in(message: str, stance: Stance) -> list[Statement]:
         stance = Stance.OBJECTION
     elif stance is Stance.OPENING and prose.is_aside(message):
         stance = Stance.REPLY
-    stated = dict.fromkeys(_unfilled(sentence) for sentence in prose.sentences(message) if _lasts(sentence, stance))
+    stated = dict.fromkeys(
+        _unfilled(sentence) for sentence in prose.sentences(message) if _is_rule(sentence, stance, just_used)
+    )
     rules = [Statement.of(text) for text in stated]
     return [rule for rule in rules if rule.wanted or rule.unwanted][:MOST_PER_MESSAGE]
 
 
-def _lasts(sentence: str, stance: Stance) -> bool:
+def lasts(rule: str, message: str) -> bool:
+    """Whether the words of a rule, or of the message that holds it, say that it outlives the task."""
+    grammar = _grammar(rule)
+    if _has(grammar.standing, rule) or _has(grammar.said_before, message[: prose.LONGEST_SENTENCE]):
+        return True
+    is_all_that_was_said = len(prose.sentences(message)) == 1 and re.match(grammar.habitual, rule, re.IGNORECASE)
+    return _has(grammar.habitual, rule) and bool(is_all_that_was_said or subjects.is_practice(rule))
+
+
+def _is_rule(sentence: str, stance: Stance, just_used: Set[str]) -> bool:
     grammar = _grammar(sentence)
     bare = re.sub(r'"[^"]{20,}"|“[^”]{8,}”', "quotation", _unfilled(sentence))
     forms = cued(_forms_at(stance, prose.is_chinese(sentence)), bare)
-    if not any(_takes(bare, form, stance) for form in forms) or _has(grammar.unfit, bare):
+    if not any(_takes(bare, form, stance, just_used) for form in forms) or _has(grammar.unfit, bare):
         return False
     standing = _has(grammar.standing, bare)
-    if subjects.is_product(bare) and not (standing and subjects.is_practice(bare)):
+    if subjects.is_product(bare) and not ((standing or _has(grammar.habitual, bare)) and subjects.is_practice(bare)):
         return False
-    return standing or not _has(grammar.passing, bare)
+    return standing or _has(f"^(?:{grammar.habitual})", bare) or not _has(grammar.passing, bare)
 
 
 @cache
@@ -101,12 +116,12 @@ def _forms_at(stance: Stance, chinese: bool) -> tuple[Form, ...]:
     return tuple(form for form in (CHINESE if chinese else ENGLISH).forms if stance >= form.needs.about_practice)
 
 
-def _takes(sentence: str, form: Form, stance: Stance) -> bool:
+def _takes(sentence: str, form: Form, stance: Stance, just_used: Set[str]) -> bool:
     if not (found := re.search(form.pattern, sentence, re.IGNORECASE)):
         return False
     reach = _grammar(sentence).reach
     nearby = sentence[max(found.start() - reach, 0) : found.end() + reach]
-    return stance >= form.needs.otherwise or subjects.is_practice(nearby)
+    return stance >= form.needs.otherwise or subjects.is_practice(nearby) or not just_used.isdisjoint(words(nearby))
 
 
 def _unfilled(sentence: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from gates.shell.model import ASSIGNMENT, Command, Invocation, Word
+from gates.shell.model import ASSIGNMENT, MAX_DEPTH, Command, Invocation, Word
 from gates.shell.tables import (
     ALIASES,
     CMDLET_ALIASES,
@@ -19,7 +19,7 @@ from gates.shell.tables import (
 _VERSIONED = re.compile(r"(python|pip|pypy|ruby|php|node|perl)[0-9.]+")
 _SUBCOMMAND = re.compile(r":?[A-Za-z][\w:-]*")
 _WINDOWS_SUFFIXES = (".exe", ".cmd", ".bat")
-_WRAPPER_STEMS = frozenset(name.rsplit(" ", cut)[0] for name in WRAPPERS for cut in range(3))
+WRAPPER_STEMS = frozenset(name.rsplit(" ", cut)[0] for name in WRAPPERS for cut in range(3))
 _VERBS = frozenset(" ".join(CMDLET_VERBS.values()).split())
 
 
@@ -39,6 +39,27 @@ def peel(command: Command) -> Invocation:
         invocation.wrappers, invocation.prefix = tuple(wrappers), tuple(words[:at])
         invocation.program, invocation.arguments = _program(words[at].text), tuple(words[at + 1 :])
         _sort_arguments(invocation)
+    return invocation
+
+
+def layers(command: Command) -> list[Invocation]:
+    """Each wrapper as a program in its own right, outermost first, and last the program that they run."""
+    found: list[Invocation] = []
+    words, at = command.words, 0
+    wrappers: tuple[str, ...] = ()
+    while at < len(words) and len(found) < MAX_DEPTH:
+        found.append(unwrapped(command, words[at:]))
+        found[-1].wrappers, found[-1].prefix = wrappers, tuple(words[:at])
+        name, at = _wrapper(words, at) or ("", len(words))
+        wrappers += (name,)
+    return found
+
+
+def unwrapped(command: Command, words: list[Word]) -> Invocation:
+    """These words of a command, with the first as the program even if it is a wrapper."""
+    invocation = Invocation(command)
+    invocation.program, invocation.arguments = _program(words[0].text), tuple(words[1:])
+    _sort_arguments(invocation)
     return invocation
 
 
@@ -73,7 +94,7 @@ def _wrapper(words: list[Word], at: int) -> tuple[str, int] | None:
     name = _usual_name(_program(words[at].text))
     at += 1
     while name not in WRAPPERS:
-        if name not in _WRAPPER_STEMS:
+        if name not in WRAPPER_STEMS:
             return None
         at = _past_flags(words, at, name)
         if at >= len(words):

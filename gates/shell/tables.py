@@ -70,6 +70,12 @@ WRAPPERS: dict[str, int] = {
 }
 """Programs that run another command, with the number of operands of their own that come before it."""
 
+ELSEWHERE = frozenset(_names("docker exec, docker compose exec, docker compose run, podman exec, kubectl exec, wsl"))
+"""The wrappers whose command runs in a container or on another machine."""
+
+UNCLUSTERED = frozenset(_names("find, go, java, javac, gcc, clang, swift, xcodebuild, ffmpeg, openssl, terraform, mvn"))
+"""Programs for which `-name` is one flag, and not four."""
+
 ALIASES = {"py": "python", "nodejs": "node", "gradlew": "gradle", "mvnw": "mvn", "gmake": "make"}
 
 SUBCOMMANDS = frozenset(

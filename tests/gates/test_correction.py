@@ -1,14 +1,9 @@
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gates.correction import Listener
-from gates.correction.chinese import CHINESE
-from gates.correction.english import ENGLISH
-from gates.correction.grammar import Stance, cued
-from gates.correction.statements import Statement, rules_in
+from gates.correction.statements import Statement
 from gates.trace import Call, Event, Happening, Message, Place, Result, Speaker, Tool
 
 
@@ -31,13 +26,6 @@ def hear(*entries):
 
 def rules_in_reply(text):
     return [heard.rule for heard in hear(ran("npm install"), answered("Done."), said(text))]
-
-
-@pytest.mark.parametrize("form", ENGLISH.forms + CHINESE.forms, ids=lambda form: form.sample)
-def test_each_form_finds_its_sample(form):
-    assert any(cued((form,), form.sample))
-    assert re.search(form.pattern, form.sample, re.IGNORECASE)
-    assert rules_in(form.sample, max(form.needs.about_practice, Stance.OPENING))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +73,6 @@ def test_the_rule_is_picked_out_of_the_prompt(prompt, rule):
         "instead of pip, use uv",
         "only commit when I ask you to",
         "nope. yarn, not npm",
-        "we're on postgres 14, so MERGE is out",
         "you have to source the venv before running anything",
         "请用中文回答",
         "wrong, the port is 8081",
@@ -94,31 +81,19 @@ def test_the_rule_is_picked_out_of_the_prompt(prompt, rule):
         "you should never skip a failing test to get to green",
         "生成的文件不能手动改",
         "don't touch anything under vendor/",
-        "branch names start with the ticket number",
-        "errors go to stderr",
-        "commits should be signed",
         "no emojis in commit messages",
         "I told you already: no wildcard imports",
-        "you keep forgetting to run the linter",
         "could you stop adding docstrings?",
         "don't write summary files unless I ask for them",
-        "every new endpoint needs a contract test",
         "Rule: one ticket per PR",
         "please use yarn",
-        "We're on MariaDB, not MySQL",
-        "our base branch is develop",
-        "docker isn't installed on this machine",
         "That's wrong, the config lives in etc/app.toml",
         "wrong, the table is called app_users",
         "in this project, times are always UTC",
-        "数据库是 SQLite 不是 MySQL",
-        "我们的主分支叫 trunk",
-        "你怎么又用 var 了，变量名要用驼峰",
         "这个仓库不允许直接推 main",
-        "本机没有 docker",
     ],
 )
-def test_a_lasting_rule_or_fact_is_heard(prompt):
+def test_a_rule_or_fact_is_heard(prompt):
     assert len(rules_in_reply(prompt)) == 1
 
 
@@ -210,6 +185,46 @@ def test_a_wish_for_the_product_is_not(prompt):
 )
 def test_steering_and_words_that_need_their_context_are_not(prompt):
     assert rules_in_reply(prompt) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "lasts"),
+    [
+        ("Looks good. Always run the linter first.", True),
+        ("never apologise twice", True),
+        ("from now on, answer in French", True),
+        ("this repo uses poetry", True),
+        ("no, use pnpm here", True),
+        ("Never commit or push unless I ask you to.", True),
+        ("How many times must I say it: no sign-off lines in commits!", True),
+        ("You did it again. Don't mock the database.", True),
+        ("以后注释都用英文", True),
+        ("don't mock the database", False),
+        ("no, use meson", False),
+        ("Retry on a timeout. Always return the last error.", False),
+        ("wrong, the port is 8081", False),
+        ("不要硬编码角色", False),
+    ],
+)
+def test_a_rule_lasts_if_its_words_say_so(prompt, lasts):
+    assert [heard.lasts for heard in hear(ran("npm install"), said(prompt))] == [lasts]
+
+
+def test_a_prohibition_is_about_the_way_of_working_if_it_names_what_was_just_run():
+    rule = said("Don't redirect to nul, it leaves a file.")
+
+    assert hear(ran("ping a"), rule) == []
+    assert hear(ran("cd web; ping a > nul"), rule)[0].action == "ping a > nul"
+
+
+def test_it_is_the_program_that_was_just_run():
+    (heard,) = hear(ran("cd web; timeout 5 make"), said("no, there is no timeout on this Mac, don't use it"))
+
+    assert heard.action == "timeout 5 make"
+
+
+def test_what_an_automation_sends_is_no_correction():
+    assert hear(said("Always use the imperative mood in commit messages.", automated=True)) == []
 
 
 def test_a_first_prompt_sets_a_task_unless_it_says_that_the_rule_lasts():

@@ -1,0 +1,1 @@
+"""What a stop is: a pattern for the commands or edits that should not run."""
