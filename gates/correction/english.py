@@ -40,7 +40,7 @@ _FORMS = (
         EXPLICIT,
         "from now|going forward|future|next time|rule",
         rf"{_CLAUSE}{_FROM_NOW},? (?:please |also |(?:you|we) {_MUST} |we (?=use)|i want you to )*{_DEED} "
-        rf"|{_ORDER}{_DEED} .* (?:from now on|going forward)\W*$|^rule: \S+ \S+ \S",
+        rf"|{_ORDER}{_DEED} [^,;]* (?:from now on|going forward)\W*$|^rule: \S+ \S+ \S",
     ),
     # Never edit generated files.
     Form(
@@ -54,7 +54,7 @@ _FORMS = (
         STRONG,
         "repo|project|code|team|machine|here",
         rf"{_CLAUSE}(?:in {_HERE},? (?:\S+ ){{0,3}}?(?:use|{_DONT}|always|never|must)\b"
-        rf"|(?:we )?(?:use|{_DONT}|no) .*\b(?:in|on) {_HERE}|{_HERE} (?:only |doesn'?t |does not )?uses? {_NAME}"
+        rf"|(?:we )?(?:use|{_DONT}|no) [^,;()]*\b(?:in|on) {_HERE}|{_HERE} (?:only |doesn'?t |does not )?uses? {_NAME}"
         rf"|we (?:only |{_DONT} )?use {_NAME} here\b)",
     ),
     # We use spaces in YAML files. I prefer rebase.

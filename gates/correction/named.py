@@ -74,12 +74,13 @@ def advised_in(words: str, seen: Set[str], *, beside_a_ban: bool) -> list[str]:
 
     "Run npm test" replaces nothing, and chooses no package manager, unless it stands `beside_a_ban`.
     """
-    found, words = [], words.strip()
+    found: list[str] = []
+    words = words.strip()
     for lead in re.finditer(_ADVICE, words):
         tokens = re.findall(_TOKEN, re.split(r";|: ", words[lead.end() :])[0])
         is_asked = bool(lead[0].strip(",;: "))
         command = _command(tokens, seen, is_asked, is_run=is_asked and bool(seen))
-        is_a_mention = lead["weak"] and not beside_a_ban
+        is_a_mention = lead["weak"] and (not beside_a_ban or any(each.endswith(f"run {command}") for each in found))
         if command and not command.startswith("*") and not is_a_mention and (is_asked or tokens[:1] in ([], [","])):
             found.append(command)
     return found

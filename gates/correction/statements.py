@@ -94,6 +94,8 @@ def lasts(rule: str, message: str) -> bool:
     grammar = _grammar(rule)
     if _has(grammar.standing, rule) or _has(grammar.said_before, message[: prose.LONGEST_SENTENCE]):
         return True
+    if _has(grammar.passing, rule):
+        return False
     is_all_that_was_said = len(prose.sentences(message)) == 1 and re.match(grammar.habitual, rule, re.IGNORECASE)
     return _has(grammar.habitual, rule) and bool(is_all_that_was_said or subjects.is_practice(rule))
 

@@ -102,6 +102,8 @@ def test_a_rule_or_fact_is_heard(prompt):
     [
         "the build is still red",
         "no problem",
+        "count the logs (use awk) on this machine",
+        "tell Bob, who owns the tests from now on",
         "No, that's fine",
         "no, the other one",
         "never mind, I found the cause",
@@ -202,6 +204,7 @@ def test_steering_and_words_that_need_their_context_are_not(prompt):
         ("don't mock the database", False),
         ("no, use meson", False),
         ("Retry on a timeout. Always return the last error.", False),
+        ("Never read the current config at import", False),
         ("wrong, the port is 8081", False),
         ("不要硬编码角色", False),
     ],
