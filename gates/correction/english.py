@@ -16,7 +16,7 @@ _SAID_BEFORE = r"\b(?:i (?:already )?told you|how many times|you did it again|yo
 _MIND = "worry|bother|care|mind|know|think|see|understand|get|have|need|want|like|hesitate|remember|forget|seem|feel"
 _PAST = r"been|seen|heard|was|had|got|saw|ran|came|went|did|made|said|told|found|took|gave|sent|[a-z]+[^e\W]ed"
 _PROGRESS = "stop|wait|continue|proceed|fix|implement|investigate|revert|work"
-_NO_VERB = "be|is|you|we|i|it|they|the|an?|this|that|there|in|on|to|for|may|can|will|should|if|when"
+_NO_VERB = "be|is|you|we|i|it|they|the|an?|this|that|there|in|on|to|for|may|can|will|should|if|when|who|which"
 _INFLECTED = r"[a-z]+[^s\W]s|[a-z]*[aeiouy][a-z]*ing"
 _DEED = rf"(?!(?:{_MIND}|{_PAST}|{_PROGRESS}|{_NO_VERB}|{_INFLECTED})\b)`?[a-z][\w/-]*"
 """A verb that gives an order: no state of mind, no "never worked" or "always fails", no steering of the task."""
