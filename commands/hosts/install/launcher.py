@@ -30,13 +30,11 @@ fi
 exit 0
 """
 
-# cmd reads this file in the console's code page, and `chcp` would swallow the event if it were given our stdin.
-# Its variables reach the program in any letter case, so none may be called `home`.
+# cmd's variables reach the program in any letter case, so none may be called `home`.
 _CMD = """\
 @echo off
 rem {mark}
-chcp 65001 <nul >nul 2>nul
-setlocal DisableDelayedExpansion
+{code_page}setlocal DisableDelayedExpansion
 set _command={command}
 set _python={python}
 set _start={start}
@@ -51,6 +49,10 @@ if exist %_command% if exist %_start% set _command=%_python% -I -S %_start%
 exit /b 0
 """.replace("\n", "\r\n")
 
+# cmd reads a script in the console's code page, so we keep it ASCII if we can: by naming the user's folder, not
+# spelling it. Otherwise it switches the page, with a `chcp` that would swallow the event if it had our stdin.
+_PROFILE = "%USERPROFILE%"
+_UTF8_PAGE = "chcp 65001 <nul >nul 2>nul\r\n"
 _START = "experience_store_launch"
 
 
@@ -67,7 +69,9 @@ def is_outdated(text: str) -> bool:
 
 def _filled(**paths: str) -> str:
     template, quote = (_CMD, _quote_for_cmd) if os.name == "nt" else (_SH, shlex.quote)
-    return template.format(mark=MARK, **{name: quote(path) for name, path in paths.items()})
+    quoted = {name: quote(path) for name, path in paths.items()}
+    code_page = "" if all(path.isascii() for path in quoted.values()) else _UTF8_PAGE
+    return template.format(mark=MARK, code_page=code_page, **quoted)
 
 
 def setting(text: str, name: str) -> str:
@@ -75,7 +79,7 @@ def setting(text: str, name: str) -> str:
     for line in text.splitlines():
         variable, _, value = line.removeprefix("set ").removeprefix("_").partition("=")
         if variable == name:
-            return value.strip('"').replace("%%", "%") if os.name == "nt" else "".join(shlex.split(value))
+            return _unquote_for_cmd(value) if os.name == "nt" else "".join(shlex.split(value))
     return ""
 
 
@@ -89,5 +93,14 @@ def own_command() -> Path:
     raise ExperienceError("The `experience` command is not installed. Install it first, with: uv tool install .")
 
 
-def _quote_for_cmd(text: str) -> str:
-    return '"' + text.replace("%", "%%") + '"'
+def _quote_for_cmd(path: str) -> str:
+    profile = str(Path.home())
+    if profile.isascii() or not path.startswith(profile + os.sep):
+        return '"' + path.replace("%", "%%") + '"'
+    return '"' + _PROFILE + path.removeprefix(profile).replace("%", "%%") + '"'
+
+
+def _unquote_for_cmd(value: str) -> str:
+    path = value.strip('"')
+    root = str(Path.home()) if path.startswith(_PROFILE) else ""
+    return root + path.removeprefix(_PROFILE).replace("%%", "%")

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import tomllib
@@ -16,7 +17,8 @@ from commands.hosts.install.plan import Setup
 from experience.actor import Actor
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS
-from tests.commands.hosts.stand_ins import COMMAND, SYMPTOM, run
+from tests.commands.hosts.stand_ins import SYMPTOM, run
+from tests.support import EXPERIENCE, WINDOWS
 
 THEIR_HOOKS = '{\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say 好"}]}], "PreToolUse": []}\n}'
 THEIRS = {
@@ -30,9 +32,10 @@ THEIRS = {
 @pytest.fixture(autouse=True)
 def user(tmp_path, monkeypatch):
     """A user whose name needs quoting, with no host on the PATH."""
-    folder = tmp_path / "Jane O'Doe" / "张三 $(x)"
+    folder = tmp_path / "Jane O'Doe" / ("张三 (x)" if WINDOWS else "张三 $(x)")
     folder.mkdir(parents=True)
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
     monkeypatch.setattr(shutil, "which", lambda program: None)
     return folder
 
@@ -58,7 +61,7 @@ def installed_command(user, host_name, event):
     hooks = (
         user / {"claude-code": ".claude/experience/plugin/hooks/hooks.json", "codex": ".codex/hooks.json"}[host_name]
     )
-    return json.loads(hooks.read_text())["hooks"][event][-1]["hooks"][0]["command"]
+    return json.loads(hooks.read_text("utf-8"))["hooks"][event][-1]["hooks"][0]["command"]
 
 
 @pytest.mark.parametrize(
@@ -111,6 +114,7 @@ def test_the_users_own_empty_folders_stay(user):
     assert set(user.rglob("*")) == before
 
 
+@pytest.mark.skipif(WINDOWS, reason="Wine makes no symbolic links, and Windows has no permission bits")
 def test_a_linked_settings_file_stays_linked_and_private(user):
     real = user / "dotfiles" / "claude.json"
     save(real, '{"env": {"TOKEN": "x"}}')
@@ -119,12 +123,12 @@ def test_a_linked_settings_file_stays_linked_and_private(user):
     (user / ".claude" / "settings.json").symlink_to(real)
 
     experience("install", "claude-code")
-    assert "enabledPlugins" in real.read_text()
+    assert "enabledPlugins" in real.read_text("utf-8")
     assert {path.stat().st_mode & 0o777 for path, content in files_in(user).items() if b"TOKEN" in content} == {0o600}
 
     experience("uninstall", "claude-code")
     assert (user / ".claude" / "settings.json").is_symlink()
-    assert real.read_text() == '{"env": {"TOKEN": "x"}}'
+    assert real.read_text("utf-8") == '{"env": {"TOKEN": "x"}}'
 
 
 def test_what_the_user_changed_meanwhile_survives(user):
@@ -133,19 +137,22 @@ def test_what_the_user_changed_meanwhile_survives(user):
     experience("install")
     hooks, config = user / ".codex/hooks.json", user / ".codex/config.toml"
     later = {"hooks": [{"type": "command", "command": "later"}]}
-    document = json.loads(hooks.read_text())
+    document = json.loads(hooks.read_text("utf-8"))
     document["hooks"]["Stop"].append(later)
     save(hooks, json.dumps(document))
-    save(config, config.read_text() + "\n# Added later\n[later]\nx = 2\n")
+    save(config, config.read_text("utf-8") + "\n# Added later\n[later]\nx = 2\n")
 
     experience("install")
-    assert json.loads(hooks.read_text()) == document, "Codex's trust is bound to each hook's position"
+    assert json.loads(hooks.read_text("utf-8")) == document, "Codex's trust is bound to each hook's position"
     experience("uninstall")
 
-    assert json.loads(hooks.read_text())["hooks"]["Stop"] == [*json.loads(THEIR_HOOKS)["hooks"]["Stop"], later]
-    assert tomllib.loads(config.read_text()) == {**tomllib.loads(THEIRS[".codex/config.toml"]), "later": {"x": 2}}
-    assert "# fast" in config.read_text()
-    assert "# Added later" in config.read_text()
+    assert json.loads(hooks.read_text("utf-8"))["hooks"]["Stop"] == [*json.loads(THEIR_HOOKS)["hooks"]["Stop"], later]
+    assert tomllib.loads(config.read_text("utf-8")) == {
+        **tomllib.loads(THEIRS[".codex/config.toml"]),
+        "later": {"x": 2},
+    }
+    assert "# fast" in config.read_text("utf-8")
+    assert "# Added later" in config.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -157,7 +164,7 @@ def test_our_server_joins_the_others_however_they_are_written(user, config):
 
     experience("install", "codex")
 
-    after = tomllib.loads((user / ".codex/config.toml").read_text())
+    after = tomllib.loads((user / ".codex/config.toml").read_text("utf-8"))
     assert after["mcp_servers"].pop("experience")["args"] == ["mcp"]
     assert after == tomllib.loads(config)
 
@@ -205,9 +212,9 @@ def test_a_missing_or_mistyped_host_is_explained():
 
 @pytest.fixture
 def movable_command(user, monkeypatch):
-    command = user / "tools" / "experience"
+    command = user / "tools" / Path(EXPERIENCE).name
     command.parent.mkdir()
-    shutil.copy(COMMAND, command)
+    shutil.copy(EXPERIENCE, command)
     monkeypatch.setattr(launcher, "own_command", lambda: command)
     return command
 
@@ -218,7 +225,8 @@ def test_the_installed_hook_knows_the_home_and_is_quiet_once_the_command_is_gone
 ):
     experience("install", host.name)
     hook = installed_command(user, host.name, "UserPromptSubmit")
-    assert lesson.id in str(run(hook, host.prompt(SYMPTOM), shell=True, env={}))
+    bare = {name: os.environ[name] for name in ("SYSTEMROOT", "COMSPEC", "USERPROFILE")} if WINDOWS else {}
+    assert lesson.id in str(run(hook, host.prompt(SYMPTOM), shell=True, env=bare))
 
     movable_command.unlink()
 
@@ -230,20 +238,20 @@ def test_the_installed_hook_knows_the_home_and_is_quiet_once_the_command_is_gone
 def test_an_upgrade_changes_nothing_that_codex_trusted(user, movable_command, monkeypatch):
     experience("install", "codex")
     before = files_in(user / ".codex")
-    monkeypatch.setattr(launcher, "own_command", lambda: COMMAND)
+    monkeypatch.setattr(launcher, "own_command", lambda: Path(EXPERIENCE))
     monkeypatch.setenv("EXPERIENCE_HOME", str(user / "elsewhere"))
 
     experience("install", "codex")
 
     changed = [path.name for path, content in files_in(user / ".codex").items() if before[path] != content]
-    assert changed == ["experience"]
+    assert changed == [Setup(host=HOSTS["codex"]).launcher.name]
 
 
 def test_the_model_cannot_invoke_claude_codes_command(user):
     experience("install", "claude-code", "--as-memory")
 
     for skill in ("experience/plugin/skills/experience", "skills/memory"):
-        assert "\ndisable-model-invocation: true\n" in (user / ".claude" / skill / "SKILL.md").read_text()
+        assert "\ndisable-model-invocation: true\n" in (user / ".claude" / skill / "SKILL.md").read_text("utf-8")
 
 
 def test_a_hook_ends_itself_before_its_host_would():
@@ -273,11 +281,12 @@ def test_codex_is_never_given_trust_and_doctor_reports_its_state(user, home):
     notes = experience("install", "codex").data[0]["notes"]
     config, hooks = user / ".codex/config.toml", user / ".codex/hooks.json"
     assert "ask once" in notes[0]
-    assert "trusted_hash" not in config.read_text()
+    assert "trusted_hash" not in config.read_text("utf-8")
     assert "untrusted" in str(health.checks(str(home)))
     assert problems(home) == [], "a fresh installation has not failed"
 
-    save(config, config.read_text() + f'\n[hooks.state."{hooks}:stop:0:0"]\ntrusted_hash = "sha256:0"\n')
+    key = json.dumps(f"{hooks}:stop:0:0")
+    save(config, config.read_text("utf-8") + f'\n[hooks.state.{key}]\ntrusted_hash = "sha256:0"\n')
     assert "modified, so Codex skips them: Stop" in problems(home)[0].what
 
 

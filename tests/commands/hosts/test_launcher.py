@@ -73,7 +73,7 @@ def test_a_hook_falls_back_on_the_command_when_the_packages_have_moved(setup, cl
 
 
 def test_a_broken_hook_is_quiet_and_doctor_finds_it(setup, claude, tmp_path, doctor):
-    point(setup, "python", broken_program(tmp_path))
+    point(setup, "python", tmp_path / "gone.exe")
 
     done = subprocess.run([setup.launcher, "hook", "claude-code"], input=b"{}", capture_output=True, check=False)
 
