@@ -9,7 +9,7 @@ from attrs import evolve
 from experience import clock
 from experience.decisions import auto_verify
 from experience.lessons import lifecycle
-from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Stop, Text
 from experience.projects import Project, name_of
 from gates.fingerprint import Fingerprint
 from gates.verdict import Verdict
@@ -30,6 +30,7 @@ class Proposal(NamedTuple):
     fingerprint: Fingerprint | None = None
     correction: Correction | None = None
     held: str = ""
+    stop: Stop | None = None
 
 
 class Admission(NamedTuple):
@@ -140,6 +141,7 @@ def _create(library: Library, proposal: Proposal, sighting: Evidence, live: bool
         fingerprint=proposal.fingerprint,
         correction=proposal.correction,
         held=proposal.held,
+        stop=lifecycle.stop_of_rule(proposal.text) if proposal.correction else proposal.stop,
         created=sighting.time if proposal.correction else now,
     )
     action = _CAPTURED_LIVE if live else _ARRIVALS.get(proposal.origin, "logged")
@@ -150,9 +152,11 @@ def _create(library: Library, proposal: Proposal, sighting: Evidence, live: bool
 def _merge(library: Library, lesson: Lesson, proposal: Proposal, sighting: Evidence) -> Lesson:
     """A repeat adds evidence, and never changes the text."""
     merged = library.store.attest(lesson, sighting)
-    if merged.sessions == lesson.sessions:
+    if merged.sessions == lesson.sessions and not (lesson.correction and lesson.held and not proposal.held):
         return lesson
     merged = evolve(merged, refreshed=max(lesson.refreshed, sighting.time))
+    if lesson.correction and lesson.held:  # It was said again, so it did not only steer one task.
+        merged = evolve(merged, held="")
     if lesson.archived:
         merged = evolve(merged, concern="repeated since it was archived")
     if not _applies(lesson, proposal):

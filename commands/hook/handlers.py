@@ -44,11 +44,12 @@ def _prompt(event: HookEvent, host: Host, home: str) -> Answer:
 def _before_tool(event: HookEvent, host: Host, home: str) -> Answer:
     from commands.hook import guard
     from experience.injection import moments
+    from experience.injection.context import Planned
 
     if denial := guard.objection(event, host, home):
         return Answer(denial=denial)
-    action = event.command or "\n".join((*event.paths, event.text))
-    return _injecting(moments.before_action(_context(event, host, home), action, call=event.call))
+    planned = Planned(event.command, event.paths, event.call)
+    return _injecting(moments.before_action(_context(event, host, home), planned))
 
 
 def _after_tool(event: HookEvent, host: Host, home: str) -> Answer:
@@ -108,6 +109,8 @@ def _context(event: HookEvent, host: Host, home: str) -> "Context":
 
 
 def _injecting(injection: "Injection | None") -> Answer:
+    if injection and injection.denies:
+        return Answer(denial=injection.text)
     return Answer(context=injection.text, notice=injection.notice) if injection else Answer()
 
 

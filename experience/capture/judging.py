@@ -3,7 +3,7 @@
 import time
 
 from experience.intake import Proposal
-from experience.lessons.lesson import Origin, Text
+from experience.lessons.lesson import Origin, Stop, Text
 from experience.projects import Project
 from experience.settings import Settings
 from experience.store.episodes import JudgedEpisode
@@ -90,5 +90,6 @@ def proposal_of(judged: JudgedEpisode) -> Proposal:
         platform=judged.platform,
         host=judged.host if judged.host_only else None,
         fingerprint=judged.fingerprint,
+        stop=Stop(judged.remedy.stops) if judged.remedy and judged.remedy.stops else None,
         held=judged.remedy.doubt if judged.remedy else "",
     )

@@ -1,5 +1,6 @@
 """The second half of capture: a scan goes into the store, whole or not at all. Keeping it again adds nothing."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from attrs import evolve
@@ -10,13 +11,14 @@ from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
 from experience.capture.weighing import weigh
 from experience.intake import Proposal
-from experience.lessons.lesson import Lesson, Origin, Text
+from experience.lessons.lesson import Lesson, Origin, Stop, Text
 from experience.library import Library
 from experience.store import cursors, episodes, failures, roots
 from experience.store.episodes import JudgedEpisode
 from experience.store.failures import FailedCall
 from gates.fingerprint import Fingerprint
 from gates.redaction import redact
+from gates.stops.pattern import first_match, parse
 from gates.verdict import Verdict
 
 
@@ -138,8 +140,18 @@ def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: lis
         if lesson := intake.count_towards(library, proposal, failure.evidence):
             touched.add(lesson.number)
     gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0].isalnum()]
+    touched |= (
+        {one.number for one in store.with_stops() if one.stop and _meets(one.stop, scan.passes)}
+        if scan.passes
+        else set()
+    )
     for number in sorted(touched.union(failures.lessons_touched(store, list(scan.passes), gone))):
         weigh(library, library.get(number), project)
+
+
+def _meets(stop: Stop, shapes: Iterable[str]) -> bool:
+    patterns = [parse(text) for text in stop.patterns]
+    return any(first_match(patterns, shape) for shape in shapes)
 
 
 def _hear(library: Library, scan: Scan, root: str) -> list[str]:

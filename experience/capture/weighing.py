@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from experience.decisions import auto_verify
-from experience.lessons.lesson import Evidence, Lesson, Origin, Status
+from experience.decisions.stops import record_of
+from experience.lessons.lesson import Evidence, Lesson, Origin, Status, Stop
 from experience.lessons.remedies import TrackRecord, remedy_behind, track_records, why_held
 from experience.library import Library
 from experience.projects import Project
@@ -39,6 +40,8 @@ def weigh(library: Library, lesson: Lesson, project: Project | None) -> None:
         held = history.against(leader) or why_held(leader, lesson.sessions)
         lesson = store.change(lesson, evolve(lesson, held=held), _ACTOR, "held" if held else "offered", held)
         auto_verify.promote_if_due(store, lesson, library.settings)
+    if lesson.stop or current:
+        _weigh_stop(store, store.current(lesson), history)
 
 
 class _History:
@@ -47,7 +50,7 @@ class _History:
     def __init__(self, store: Store, lesson: Lesson, evidence: Sequence[Evidence], project: Project | None) -> None:
         self._store, self._scope = store, (project, lesson.platform)
         self._created = lesson.created.timestamp()
-        self._last_met = max((one.time.timestamp() for one in evidence), default=self._created)
+        self.last_met = max((one.time.timestamp() for one in evidence), default=self._created)
 
     def against(self, record: TrackRecord) -> str:
         """Why the remedy is no longer one, or ""."""
@@ -59,12 +62,16 @@ class _History:
         as_it_was = {one.command for one in record.worked} - {*map(shape_of, applied.commands), ""}
         if record.remedy.lead.kind in ("variable", "wrapper"):  # Other tests or files may never have needed it.
             as_it_was = {shape for shape in as_it_was if not shape.endswith(OPERANDS)}
-        is_needless = failures.last_pass(self._store, as_it_was, *self._scope) >= self._last_met + 1
+        is_needless = failures.last_pass(self._store, as_it_was, *self._scope) >= self.last_met + 1
         return (
             "the command has since passed without it"
             if is_needless and record.remedy.lead.kind in OF_THE_COMMAND
             else ""
         )
+
+    def has_passed(self, lesson: Lesson, stop: Stop) -> bool:
+        """Whether a call that it would stop has passed since the problem was last met."""
+        return record_of(self._store, self._scope[0], lesson, stop).last_pass >= self.last_met + 1
 
     def gone(self, commands: Sequence[Run], last_worked: float | None = None) -> str:
         """Which of the commands has since failed because its program or task does not exist, or ""."""
@@ -77,6 +84,22 @@ class _History:
             if failures.last_found_gone(self._store, shape, *self._scope) >= since:
                 return f"its step `{called_for(run)}` no longer exists"
         return ""
+
+
+def _weigh_stop(store: Store, lesson: Lesson, history: _History) -> None:
+    """A stop is offered while nothing that it would stop has passed. A pass disarms it, and raises its lesson."""
+    stop, remedy = lesson.stop, remedy_behind(lesson.as_offered, store.evidence(lesson))
+    if stop and stop.by_person:
+        return
+    if stop and history.has_passed(lesson, stop):
+        reason = f"`{stop.patterns[0]}` has since passed, so it is no longer stopped"
+        disarmed = evolve(lesson, stop=None, concern=reason if stop.armed else lesson.concern)
+        store.change(lesson, disarmed, _ACTOR, "disarmed", reason)
+    elif remedy and not (stop and stop.armed):
+        wanted = Stop(remedy.stops) if remedy.stops else None
+        was_decided = lesson.status.decided and any("stop" in entry.before for entry in store.history(lesson))
+        if wanted != stop and not was_decided and not (wanted and history.has_passed(lesson, wanted)):
+            store.change(lesson, evolve(lesson, stop=wanted), _ACTOR, "proposed", "a stop")
 
 
 def _score(lesson: Lesson, current: TrackRecord | None, evidence: Sequence[Evidence]) -> float:

@@ -37,7 +37,10 @@ def keep(library: Library, heard: Heard, session: Session, project: Project | No
         Correction(said, response, rule, {"source": "refusal" if heard.refusal else "prompt"})
     )
     text = drafting.text_of(evolve(correction, user_input=""), action)  # The rule is already in the person's words.
-    proposal = Proposal(text, Origin.AUTO, project, fingerprint=Statement.of(rule).fingerprint, correction=correction)
+    held = "" if heard.lasts else "it may only have steered one task"
+    proposal = Proposal(
+        text, Origin.AUTO, project, fingerprint=Statement.of(rule).fingerprint, correction=correction, held=held
+    )
     sighting = Evidence(
         session=session.id,
         call=heard.occurrence,
@@ -75,7 +78,9 @@ def wording(library: Library, rule: str, action: str = "") -> Text:
     return evolve(drafting.text_of(Correction(rule, "", rule), redact(action)), steps=(rule,))
 
 
-def state(library: Library, rule: str, action: str = "", *, everywhere: bool = False, session: str = "") -> Lesson:
+def state(
+    library: Library, rule: str, action: str = "", *, everywhere: bool = False, session: str = "", once: bool = False
+) -> Lesson:
     """A person's own words, verified at once. They replace the words of a candidate that says the same."""
     library.actor.must_be_person()
     text = wording(library, rule, action)
@@ -93,7 +98,8 @@ def state(library: Library, rule: str, action: str = "", *, everywhere: bool = F
             lesson = same[0] if same else _admit(library, proposal._replace(fingerprint=None), sighting).lesson
         assert lesson, "nothing is deferred without a limit"
         library.edit(lesson.id, evolve(text, pitfalls=tuple(dict.fromkeys(lesson.pitfalls + text.pitfalls))))
-        return library.approve(lesson.id, everywhere=everywhere)
+        lesson = library.approve(lesson.id, everywhere=everywhere)
+        return library.set_stop(lesson.id, lesson.stop.patterns, once) if lesson.stop and once else lesson
 
 
 def _admit(library: Library, proposal: Proposal, sighting: Evidence) -> Admission:

@@ -62,7 +62,14 @@ def _number(lesson: Lesson) -> int:
 
 def _untrusted(lesson: Lesson) -> Lesson:
     """It keeps its veto, so that what was turned down there is not learned again here."""
-    return evolve(lesson, status=Status.CANDIDATE, origin=Origin.IMPORTED, pinned=False, held="")
+    return evolve(
+        lesson,
+        status=Status.CANDIDATE,
+        origin=Origin.IMPORTED,
+        pinned=False,
+        held="",
+        stop=lesson.stop and evolve(lesson.stop, armed=False),
+    )
 
 
 def _likenesses(lesson: Lesson) -> list[object]:

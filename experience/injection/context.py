@@ -42,12 +42,23 @@ class Context:
         self.now = recording.now if recording else time.time()
 
 
+class Planned:
+    """A command that is about to run, or the files that are about to be edited."""
+
+    def __init__(self, command: str = "", paths: Sequence[str] = (), call: str = "", powershell: bool = False) -> None:
+        self.command, self.paths, self.call, self.powershell = command, paths, call, powershell
+        self.text = "\n".join((command, *paths)).lower().encode(errors="replace").decode().replace("\0", " ")
+        """In which to look for cues."""
+
+
 class Injection:
-    def __init__(self, text: str, notice: str, ids: Sequence[str], sizes: Sequence[int]) -> None:
+    def __init__(self, text: str, notice: str, ids: Sequence[str], sizes: Sequence[int], denies: bool = False) -> None:
         self.text = text
         """For the model."""
         self.notice = notice
         """One line for the person."""
+        self.denies = denies
+        """Whether the text is the reason for which the call may not run."""
         self.ids = tuple(ids)
         self.sizes = tuple(sizes)
         """Each lesson's characters, with its share of the frame."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from experience import projects
-from experience.injection.context import Context, Injection
+from experience.hosts import HOSTS
+from experience.injection.context import Context, Injection, Planned
 from experience.injection.log import Log, Moment
 from experience.injection.pool import IndexedLesson, Pool
 from experience.injection.selection import Considered, chosen, consider
@@ -15,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
+    from experience.injection.stops import StopHit
     from experience.settings import Settings
     from gates.trace import Call
 
@@ -49,9 +51,19 @@ class Injector:
                     break
         return self._inject(Moment.FAILURE, given, call.id)
 
-    def action(self, planned: Query, call: str) -> Injection | None:
+    def before(self, planned: Planned) -> Injection | None:
+        """A denial if an armed stop is met. A correction that may not stop the call reminds the agent instead."""
+        from experience.injection.stops import hits
+
+        lifted, stopped = self._log.lifted(), self._log.stopped()
+        met = [hit for hit in hits(self._pool, planned, self._project.root) if hit.entry.number not in lifted]
+        for hit in met if self._settings.stops else ():
+            if hit.armed and not (hit.once and hit.entry.number in stopped):
+                return self._deny(hit, planned.call)
+        seen = self._log.seen() | stopped
+        rules = {hit.entry.number: hit.entry for hit in met if hit.entry.correction and hit.entry.number not in seen}
         return self._inject(
-            Moment.ACTION, _scored(consider(self._pool, IndexKind.ACTION, planned, self._log.seen())), call
+            Moment.ACTION, [(entry, 1.0) for entry in rules.values()][: budget.MAX_LESSONS], planned.call
         )
 
     def briefing(self) -> Injection | None:
@@ -74,6 +86,14 @@ class Injector:
     def forget(self) -> None:
         self._log.compacted()
         self._log.save()
+
+    def _deny(self, hit: StopHit, call: str) -> Injection | None:
+        chat = HOSTS[self._host].chat if self._host in HOSTS else "experience"
+        reason = wording.denial(hit.entry.id, hit.action, hit.advice, hit.way_on(chat))
+        self._log.injected(Moment.STOP, self._project.key, call, hit.entry.number, 1.0, len(reason))
+        if not self._log.save() and hit.once:  # Unless this is on record, the second try would be stopped too.
+            return None
+        return Injection(reason, "", [hit.entry.id], [len(reason)], denies=True)
 
     def _inject(self, moment: str, given: list[tuple[IndexedLesson, float]], call: str = "") -> Injection | None:
         texts = [entry.text for entry, _ in given]

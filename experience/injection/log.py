@@ -30,10 +30,27 @@ class Log:
     def seen(self, *, briefed: bool = False) -> set[int]:
         """The lessons that this context has been given in full, or else in its briefing."""
         rows = self._db.execute(
-            "SELECT lesson FROM injections WHERE session = ? AND agent = ? AND in_context AND (moment = ?) = ?",
-            (self._context.session, self._context.agent, Moment.BRIEFING, briefed),
+            "SELECT lesson FROM injections WHERE session = ? AND agent = ? AND in_context AND (moment = ?) = ?"
+            " AND moment != ?",
+            (self._context.session, self._context.agent, Moment.BRIEFING, briefed, Moment.STOP),
         )
         return {number for (number,) in rows} if self._context.session else set()
+
+    def stopped(self) -> set[int]:
+        """The lessons that have stopped a call in this context."""
+        query = "SELECT lesson FROM injections WHERE session = ? AND agent = ? AND in_context AND moment = ?"
+        return {
+            number for (number,) in self._db.execute(query, (self._context.session, self._context.agent, Moment.STOP))
+        }
+
+    def lifted(self) -> set[int]:
+        """The lessons whose stops a person has lifted for this session, subagents included."""
+        return {
+            number
+            for (number,) in self._db.execute(
+                "SELECT lesson FROM lifted_stops WHERE session = ?", (self._context.session,)
+            )
+        }
 
     def injected(self, moment: str, project: str, call: str, lesson: int, score: float, characters: int) -> None:
         context = self._context
@@ -54,11 +71,11 @@ class Log:
         statement = "UPDATE injections SET in_context = 0 WHERE session = ? AND agent = ?"
         self._pending.append((statement, (self._context.session, self._context.agent)))
 
-    def save(self) -> None:
-        """A store that is locked, read-only or full loses these lines, and the agent still gets its lessons."""
+    def save(self) -> bool:
+        """False if the store is locked, read-only or full. These lines are then lost, and the agent still gets lessons."""
         pending, self._pending = self._pending, []
         if not pending:
-            return
+            return True
         try:
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
@@ -67,3 +84,5 @@ class Log:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF not in _UNWRITABLE:
                 raise
+            return False
+        return True

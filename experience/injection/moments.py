@@ -1,4 +1,4 @@
-"""When lessons reach the agent: with a prompt, with a failure, at session start, and before a corrected action.
+"""When lessons reach the agent: with a prompt, with a failure, at session start, and before a call.
 
 Hooks call these on every prompt and tool call. Each finds out as early as it can that it has nothing to say, and
 imports the rest only then.
@@ -6,10 +6,7 @@ imports the rest only then.
 
 from __future__ import annotations
 
-import json
-
-from experience.injection.context import Context, Injection
-from recall import IndexKind
+from experience.injection.context import Context, Injection, Planned
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +15,6 @@ if TYPE_CHECKING:
 
     from experience.injection.injector import Injector
     from experience.settings import Settings
-    from recall.query.query import Query
 
 PATIENCE = 0.25
 """Seconds to wait for a lock."""
@@ -73,16 +69,11 @@ def at_session_start(context: Context) -> Injection | None:
     return _with_injector(context, lambda injector: injector.briefing())
 
 
-def before_action(context: Context, action: str, call: str = "") -> Injection | None:
-    """`action` is a command line, or the paths and the new text of an edit."""
-    from recall.query.query import of_action
+def before_action(context: Context, planned: Planned) -> Injection | None:
+    def is_cued(db: sqlite3.Connection) -> bool:
+        return bool(db.execute("SELECT 1 FROM stops WHERE instr(?, cue)", (planned.text,)).fetchone())
 
-    planned = of_action(action)
-    return _with_injector(
-        context,
-        lambda injector: injector.action(planned, call),
-        only_if=lambda db: _is_filed(db, IndexKind.ACTION, planned),
-    )
+    return _with_injector(context, lambda injector: injector.before(planned), only_if=is_cued)
 
 
 def after_compaction(context: Context) -> None:
@@ -129,12 +120,3 @@ def _rebuilt(db: sqlite3.Connection, home: str) -> sqlite3.Connection:
     store = Store(db, home)
     rebuilding.catch_up(store, rebuilding.HOOK_SECONDS)
     return store.db
-
-
-def _is_filed(db: sqlite3.Connection, kind: str, query: Query) -> bool:
-    """Whether any lesson is filed under a term of the query. An empty shelf spares even reading the query."""
-    first = db.execute("SELECT min(term) FROM posting_counts WHERE term > ?", (kind,)).fetchone()[0]
-    if not (first and first.startswith(kind)):
-        return False
-    lookup = "SELECT 1 FROM json_each(?) CROSS JOIN posting_counts ON term = ? || value"
-    return bool(db.execute(lookup, (json.dumps(list(query.terms)), kind)).fetchone())

@@ -100,6 +100,16 @@ class Pool:
         condition = "lesson IN (SELECT lesson FROM lesson_problems WHERE problem = :problem)"
         return list(self._entries("recallable", condition, problem=problem))
 
+    def stops_cued_by(self, text: str) -> list[tuple[IndexedLesson, tuple[str, int, int, str]]]:
+        """The stops whose cue is in a lower-case text, each as its lesson and its pattern, once, armed and remedy."""
+        rows = self._db.execute(
+            "SELECT lesson, pattern, once, armed, remedy FROM stops WHERE instr(?, cue)", (text,)
+        ).fetchall()
+        here = {entry.number: entry for entry in self.numbered([*{row[0] for row in rows}])}
+        return sorted(
+            ((here[row[0]], row[1:]) for row in rows if row[0] in here), key=lambda one: not one[0].correction
+        )
+
     def numbered(self, numbers: Sequence[int]) -> Iterator[IndexedLesson]:
         return self._entries("json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=json.dumps(numbers))
 

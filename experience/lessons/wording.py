@@ -20,6 +20,7 @@ _BRIEFING_PREFACE = "Past experience; the project's written rules override it."
 
 _LONGEST_TITLE = 200
 _LONGEST_SYMPTOM = 300
+_LONGEST_ACTION = 80
 _TITLE_IN_NOTICE = 60
 
 _ROLE_TAG = (
@@ -62,6 +63,18 @@ def one_line(lesson: Lesson) -> str:
     """The headline with the steps that it does not already say."""
     steps = [inert(step) for step in lesson.steps if step not in lesson.title]
     return f"{headline(lesson)} -> {'; '.join(steps)}" if steps else headline(lesson)
+
+
+def stop_advice(lesson: Lesson) -> str:
+    """The point of a lesson in one line, for the reason that a stop gives."""
+    steps = [inert(step) for step in lesson.steps if step.removesuffix(" ...").lower() not in lesson.title.lower()]
+    kind = "The user's rule: " if lesson.correction else ""
+    return f"{kind}{shortened(inert(lesson.title), _LONGEST_TITLE)}{f' -> {shortened(steps[0], _LONGEST_TITLE)}' if steps else ''}"
+
+
+def denial(lesson_id: str, action: str, advice: str, way_on: str) -> str:
+    """Hosts show the first line alone, or leave the command out, so that line says it all."""
+    return f"`{shortened(inert(action), _LONGEST_ACTION)}` did not run. {advice} [{lesson_id}]\n{way_on}"
 
 
 def _details(lesson: Lesson) -> list[str]:

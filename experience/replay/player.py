@@ -8,11 +8,11 @@ from experience import clock, projects
 from experience.capture.saving import keep
 from experience.capture.scanning import Follower, Scan
 from experience.injection import moments
-from experience.injection.context import Context, Injection, Recording
+from experience.injection.context import Context, Injection, Planned, Recording
 from experience.injection.log import Moment
 from experience.library import Library
 from experience.projects import Project
-from experience.replay.timeline import Ending, in_time_order
+from experience.replay.timeline import Boundary, in_time_order
 from experience.transcripts import Trace
 from gates.trace import Call, Entry, Event, Happening, Message, Result, Speaker, Tool
 
@@ -49,7 +49,7 @@ class Player:
             with clock.set_to(time + 1):  # Times are kept in whole seconds, and nothing may lie in the future.
                 session = sessions.get(index) or sessions.setdefault(index, _Session(self, traces[index], time))
                 session.meet(entry, time)
-            if entry is Ending.SESSION:
+            if entry is Boundary.SESSION:
                 del sessions[index]
                 progress(1 / len(traces))
 
@@ -73,8 +73,8 @@ class _Session:
         self._has_news = False
         self._brief(time)
 
-    def meet(self, entry: Entry | Ending, time: float) -> None:
-        if isinstance(entry, Ending):
+    def meet(self, entry: Entry | Boundary, time: float) -> None:
+        if isinstance(entry, Boundary):
             self._end_turn(time)
             return
         if isinstance(entry, Message) and entry.speaker is Speaker.PERSON and not entry.agent:
@@ -91,6 +91,10 @@ class _Session:
     def _call(self, call: Call, time: float) -> None:
         self._player.calls += 1
         context, is_shell = self._context(time, call.agent), call.tool is Tool.SHELL
+        if call.result is not Result.CANCELLED and (is_shell or call.edits):
+            planned = Planned(call.command, [edit.path for edit in call.edits], call.id, call.powershell)
+            before = moments.before_action(context, planned)
+            self._note(before, Moment.STOP if before and before.denies else Moment.ACTION, time, call)
         if call.result in (Result.REFUSED, Result.CANCELLED) or not (is_shell or call.result is Result.FAILED):
             return
         failed = call.result is Result.FAILED or (None if call.exit_code is None else False)

@@ -50,7 +50,7 @@ def replay(real: Library, paths: Iterable[str], one_project: bool, progress: Cal
             skipped.append(problem)
     library = real.rehearsal(empty=True)
     library.actor = Actor("replay", is_person=True)
-    library.settings.recall = True
+    library.settings.recall = library.settings.stops = True
     player = Player(library, one_project)
     player.play(traces, progress)
 

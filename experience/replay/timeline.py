@@ -8,18 +8,18 @@ from experience.transcripts import Trace
 from gates.trace import Entry, Message, Speaker
 
 
-class Ending(Enum):
+class Boundary(Enum):
     TURN = auto()
     SESSION = auto()
 
 
-Step = tuple[float, int, Entry | Ending]
+Step = tuple[float, int, Entry | Boundary]
 """Its time, the index of its trace, and what happens."""
 
 
 def in_time_order(traces: Sequence[Trace]) -> Iterator[Step]:
     unopened = sorted(range(len(traces)), key=lambda index: -traces[index].session.started)
-    heap: list[tuple[float, int, Entry | Ending, Iterator[Step]]] = []
+    heap: list[tuple[float, int, Entry | Boundary, Iterator[Step]]] = []
     while heap or unopened:
         while unopened and (not heap or traces[unopened[-1]].session.started <= heap[0][0]):
             steps = _steps(traces[unopened[-1]], unopened.pop())
@@ -35,7 +35,7 @@ def _steps(trace: Trace, index: int) -> Iterator[Step]:
     time = 0.0
     for entry in trace:
         if time and isinstance(entry, Message) and entry.speaker is Speaker.PERSON and not entry.agent:
-            yield time, index, Ending.TURN
+            yield time, index, Boundary.TURN
         time = max(time, entry.time) or trace.session.started
         yield time, index, entry
-    yield time or trace.session.started, index, Ending.SESSION
+    yield time or trace.session.started, index, Boundary.SESSION

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from experience import clock
 from experience.errors import ExperienceError
+from experience.lessons import lifecycle
 from experience.lessons.lesson import AuditEntry, Correction, Lesson, Origin, Status, is_uid
 from experience.library import Library
 from experience.sharing import folder
@@ -106,6 +107,7 @@ def _candidate(library: Library, name: str, shared: SharedFile) -> Lesson:
         project=library.project.key,
         platform=shared.platform,
         host=shared.host,
+        stop=lifecycle.stop_of_rule(text) if shared.correction else None,
         fingerprint=Fingerprint(text.symptom, digest=shared.fingerprint) if shared.fingerprint else None,
         correction=exchange if shared.correction else None,
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from experience import clock
 from experience.lessons.lesson import Evidence
@@ -114,6 +114,20 @@ def last_pass(store: Store, commands: Iterable[str], project: Project | None, pl
     """When a command of one of these shapes last passed; 0 if never."""
     query = f"SELECT max(time) AS time FROM passes WHERE command IN (SELECT value FROM json_each(?)) AND {_IN_SCOPE}"
     return float(store.select(query, json.dumps(list(commands)), *scope_of(project), platform)[0]["time"] or 0)
+
+
+def shapes_with(
+    store: Store,
+    table: Literal["passes", "failures"],
+    words: Sequence[str],
+    project: Project | None,
+    platform: str | None,
+) -> list[rows.Record]:
+    """Each `command` that holds one of the lower-case words, with its number of `calls` and their last `time`."""
+    query = f"""
+        SELECT command, {"sum(calls)" if table == "passes" else "count(*)"} AS calls, max(time) AS time FROM {table}
+        WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(command), value)) AND {_IN_SCOPE} GROUP BY command"""
+    return store.select(query, json.dumps(words), *scope_of(project), platform)
 
 
 def lessons_touched(store: Store, passed: Sequence[str], gone: Sequence[str]) -> list[int]:

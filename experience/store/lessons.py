@@ -78,7 +78,12 @@ class Store:
 
     def to_decide(self) -> list[Lesson]:
         """The candidates that review offers, and the approved lessons beside which something new waits."""
-        return self.where("NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR revision NOTNULL)")
+        return self.where(
+            "NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR revision NOTNULL OR status = 'verified' AND NOT json_extract(stop, '$.armed'))"
+        )
+
+    def with_stops(self) -> list[Lesson]:
+        return self.where("stop NOTNULL AND NOT (archived OR vetoed)")
 
     def with_step(self, step: str, project: str, platform: str | None) -> list[Lesson]:
         return self.where("project = ? AND platform IS ? AND json_extract(steps, '$[0]') = ?", project, platform, step)

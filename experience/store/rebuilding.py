@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from experience.errors import StoreError
-from experience.lessons.lesson import Evidence, Lesson
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Evidence, Lesson, Stop
 from experience.store import database, recall_index
 from experience.store.database import RULES, RULES_NOTE
 from experience.store.lessons import Store
@@ -40,6 +41,8 @@ def with_todays_fingerprint(lesson: Lesson, evidence: Sequence[Evidence]) -> Les
     """The failure is staged again from the stored symptom and command. The old digest stays, as an alias."""
     if not (_is_outdated(lesson) and lesson.fingerprint):
         return lesson
+    from gates.draft.cleaning import Cleaner
+    from gates.draft.stops import stops_for
     from gates.problems.problem import problem_of
 
     old = lesson.fingerprint
@@ -49,9 +52,19 @@ def with_todays_fingerprint(lesson: Lesson, evidence: Sequence[Evidence]) -> Les
     problem = problem_of(call, lesson.host or "")
     aliases = tuple(dict.fromkeys((*old.aliases, old.digest)))
     digest = problem.digest if problem else old.digest
+    rewrites = bool(old.targets) and all(
+        target.kind in ("command", "flag", "wrapper", "words") for target in old.targets
+    )
+    if problem and rewrites and len(lesson.steps) == 1 and not lesson.stop:  # "Do this first" stops nothing.
+        patterns = stops_for(problem, None, Cleaner(""), advised=lesson.steps[0])
+        lesson = evolve(lesson, stop=Stop(patterns) if patterns else None)
     return evolve(
         lesson, fingerprint=evolve(old, version=RULES_VERSION, digest=digest, aliases=aliases, is_restaged=True)
     )
+
+
+def _has_had_a_stop(store: Store, lesson: Lesson) -> bool:
+    return any("stop" in entry.before for entry in store.history(lesson))
 
 
 def _is_outdated(lesson: Lesson) -> bool:
@@ -70,6 +83,8 @@ def _rebuild_a_batch(store: Store) -> bool:
         )
         for lesson in lessons:
             rekeyed = with_todays_fingerprint(lesson, store.evidence(lesson)) if _is_outdated(lesson) else lesson
+            if lesson.correction and not (lesson.stop or lesson.vetoed or _has_had_a_stop(store, lesson)):
+                rekeyed = evolve(lesson, stop=lifecycle.stop_of_rule(lesson.text))
             recall_index.update(store.db, store.change(lesson, rekeyed, "upgrade", "rekeyed", "the rules changed"))
         is_done = len(lessons) < _BATCH
         store.set_note(RULES_NOTE, RULES if is_done else f"{RULES} up to {lessons[-1].number}")

@@ -24,6 +24,7 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
         filed = [(digest, lesson.number) for digest in (known.digest, *known.aliases)]
         db.executemany("INSERT OR IGNORE INTO lesson_problems VALUES (?, ?)", filed)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
+    _file_stop(db, lesson, recallable)
     source = f"{lesson.text.digest}{'!' if lesson.correction else ''}{'#' if lesson.is_keyed else ''}"
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
@@ -39,12 +40,25 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
 
 def rebuild(db: sqlite3.Connection, lessons: Iterable[Lesson]) -> None:
     """Index every lesson afresh, leaving no word of any earlier text behind."""
-    for table in ("recallable", "postings", "posting_counts", "search"):
+    for table in ("recallable", "postings", "posting_counts", "stops", "search"):
         db.execute(f"DELETE FROM {table}")
     db.execute("INSERT INTO search (search) VALUES ('rebuild')")  # FTS5 would keep deleted terms until it next merges.
     db.execute("DELETE FROM last_turns")
     for lesson in lessons:
         update(db, lesson)
+
+
+def _file_stop(db: sqlite3.Connection, lesson: Lesson, recallable: bool) -> None:
+    """A correction's stop is filed even before it is armed, for until then the agent is reminded of the rule."""
+    db.execute("DELETE FROM stops WHERE lesson = ?", (lesson.number,))
+    if recallable and (stop := lesson.stop) and (stop.armed or lesson.correction):
+        from gates.stops.pattern import cues, parse
+
+        armed, remedy = stop.armed and lesson.status is Status.VERIFIED, wording.stop_advice(lesson)
+        filed = [
+            (lesson.number, text, cue, stop.once, armed, remedy) for text in stop.patterns for cue in cues(parse(text))
+        ]
+        db.executemany("INSERT INTO stops VALUES (?, ?, ?, ?, ?, ?)", filed)
 
 
 def _standing(lesson: Lesson) -> dict[str, object]:

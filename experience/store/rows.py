@@ -9,7 +9,7 @@ from attrs import asdict
 
 from experience import clock
 from experience.lessons.ids import id_of
-from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Stop, Text
 from gates.fingerprint import Fingerprint, Target
 from gates.remedy import Part, Remedy
 from gates.verdict import Verdict
@@ -29,6 +29,7 @@ JSON_COLUMNS = frozenset(
         "verdicts",
         "before",
         "remedy",
+        "stop",
     )
 )
 
@@ -67,6 +68,7 @@ def lesson(record: Record) -> Lesson:
         "refreshed": datetime.fromisoformat(record["refreshed"]),
         "fingerprint": record["fingerprint"] and fingerprint(**record["fingerprint"]),
         "correction": record["correction"] and Correction(**record["correction"]),
+        "stop": record["stop"] and Stop(**_frozen(record["stop"])),
         "revision": record["revision"] and Text(**_frozen(record["revision"])),
         **{name: bool(record[name]) for name in ("pinned", "archived", "vetoed")},
         **{name: tuple(record[name]) for name in ("steps", "pitfalls", "triggers", "rule_in")},

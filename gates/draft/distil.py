@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from attrs import evolve
+
 from gates.draft.cleaning import Cleaner
 from gates.draft.parts import remedy_of
 from gates.draft.statement import fingerprint_of, statement_of, symptom_of
+from gates.draft.stops import stops_for
 from gates.draft.wording import steps_of, title_of
 from gates.episodes.episode import Episode
 from gates.fingerprint import Fingerprint
@@ -57,7 +60,7 @@ def _draft(problem: Problem, remedy: Remedy | None, clean: Cleaner, fix: Fix | N
     symptom, known = symptom_of(problem, clean), problem.known
     if remedy is None:
         return Draft(symptom, symptom, fingerprint_of(problem, clean), fix=fix)
-    remedy = clean.remedy(remedy)
+    remedy = evolve(clean.remedy(remedy), stops=stops_for(problem, remedy, clean))
     return Draft(
         title=title_of(remedy),
         symptom=symptom,
