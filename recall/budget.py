@@ -2,7 +2,7 @@
 
 MAX_LESSONS = 2
 MAX_CHARACTERS = 1600
-MAX_BRIEFING_CHARACTERS = 600
+MAX_BRIEFING_CHARACTERS = 1200
 
 
 def standing(relevance: float, rank: float, correction: bool) -> tuple[bool, float]:

@@ -20,7 +20,7 @@ def config(context: click.Context) -> Reply | None:
     request: Request = context.obj
     current = settings.load(request.home)
     if current.problem:
-        raise ExperienceError(f"{current.problem} The file was left as it is; what cannot be read has its default.")
+        raise ExperienceError(f"{current.warning} The file was left as it is.")
     rows = [_row(request, settings.TABLE[key], value) for key, value in current.as_dict().items()]
     return Reply(current.as_dict(), [Table((), rows)])
 

@@ -2,11 +2,13 @@ import codecs
 import json
 
 import pytest
+from freezegun import freeze_time
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from experience import ExperienceError, settings
+from experience import ExperienceError, capture, settings
 from tests.acts import NO_YAML, given, missing_module
+from tests.builders import fixed
 
 
 def write(home, content):
@@ -105,3 +107,50 @@ def test_a_key_that_stands_for_a_comment_is_passed_over(data, home):
     (home / "config.json").write_text('{"_comment": "mine", "dailyLimit": 3}')
 
     assert data("config")["dailyLimit"] == 3
+
+
+def switches(home):
+    loaded = settings.load(str(home))
+    return {key for key in settings.OFF_SWITCHES if not getattr(loaded, key)}
+
+
+@pytest.mark.parametrize("key", settings.OFF_SWITCHES)
+@pytest.mark.parametrize(
+    "content",
+    ['{"KEY": false,}', "{'KEY': False}", "KEY = off", '// mine\n{"KEY": 0}', '{"KEY": "nope"}', '{"KEY": fa'],
+)
+def test_a_switch_that_a_broken_file_turns_off_is_off(home, key, content):
+    write(home, content.replace("KEY", key))
+
+    assert switches(home) == {key}
+
+
+@pytest.mark.parametrize("content", ["", '{"dailyLi', '{"recal": false}', '{"recall": true,}', "\0" * 20])
+def test_a_switch_that_was_off_stays_off_until_the_file_is_mended(run, home, content):
+    settings.save(str(home), "recall", "false")
+    write(home, content)
+
+    assert "recall" in switches(home)
+    assert "recall" in run("list").err.partition("but keeping")[2]
+
+    write(home, "{}")
+    assert switches(home) == set()
+
+
+def test_a_file_that_cannot_be_read_at_all_may_say_anything(home):
+    write(home, '{"recall": false, "_": "café"}'.encode("cp1252"))
+
+    assert switches(home) == set(settings.OFF_SWITCHES)
+
+
+def test_a_clock_that_once_ran_ahead_does_not_use_up_the_daily_limit(library):
+    library.configure("dailyLimit", 1)
+    library.configure("captureBudgetMs", 60_000)
+
+    def outcomes(day, module):
+        with freeze_time(day):
+            story = fixed("pytest", f"No module named '{module}'", by=f"uv add {module}", session=module)
+            return [one.outcome for one in capture.after_turn(library, str(story.write()))]
+
+    assert outcomes("2031-01-01", "lxml") == outcomes("2026-03-01", "toml") == ["created"]
+    assert outcomes("2026-03-01", "numpy") == ["deferred"]
