@@ -47,7 +47,7 @@ class Request:
         patience = CHAT_PATIENCE if self.channel is Channel.CHAT else database.PATIENCE
         library = Library(self.home, self._folder, self.actor, patience=patience)
         if library.settings.problem:
-            self.warn(f"{library.settings.problem} Using the default.")
+            self.warn(library.settings.warning)
         return library
 
     def close(self) -> None:

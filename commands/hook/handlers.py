@@ -91,7 +91,7 @@ def _stop(event: HookEvent, host: Host, home: str) -> Answer:
 
 def _reminder(library: "Library", host: Host, watched: bool) -> str:
     if library.settings.problem and marks.due(library.home, "settings", watched):
-        return f"experience: {library.settings.problem} Using the default."
+        return f"experience: {library.settings.warning}"
     waiting = library.store.count_waiting(library.project)
     if waiting and marks.due(library.home, "waiting", watched):
         lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"

@@ -98,7 +98,9 @@ class Store:
         )
 
     def count_audited(self, action: str, since: datetime) -> int:
-        return len(self.select("SELECT 1 FROM changes WHERE action = ? AND time >= ?", action, clock.stamp(since)))
+        """Up to now: what a clock that ran ahead dated in the future is left out."""
+        query = "SELECT 1 FROM changes WHERE action = ? AND time BETWEEN ? AND ?"
+        return len(self.select(query, action, clock.stamp(since), clock.stamp(clock.now())))
 
     def get(self, number: int) -> Lesson | None:
         return next(iter(self.where("number = ?", number)), None)

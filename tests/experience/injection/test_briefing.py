@@ -37,13 +37,13 @@ def test_a_mistake_that_is_made_again_after_approval_reaches_the_briefing(known,
     assert briefed(context("c")) == [lesson.id]
 
 
-def test_five_lines_and_600_characters_at_most(known, context):
-    for number in range(8):
+def test_ten_lines_and_1200_characters_at_most(known, context):
+    for number in range(13):
         known(f"Lesson {number} " + "is long " * 6, steps=["step " * 30], sessions=2)
 
     injection = moments.at_session_start(context())
 
-    assert len(injection.ids) == len(injection.text.splitlines()) - 3 == 5
+    assert len(injection.ids) == len(injection.text.splitlines()) - 3 == 10
     assert len(injection.text) <= MAX_BRIEFING_CHARACTERS
 
 
