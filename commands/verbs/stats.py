@@ -34,9 +34,9 @@ def _lessons(found: Statistics) -> list[Span]:
 
 
 def _injections(found: Statistics) -> list[Span]:
-    moments = ", ".join(f"{number} {moment}" for moment, number in found.moments.items())
+    moments = ", ".join(f"{number:,} {moment}" for moment, number in found.moments.items())
     size = f" ({moments}), of {found.characters.mean:.0f} characters on average" if found.injections else ""
-    return [bold("Injections"), f"{found.injections}{size}"]
+    return [bold("Injections"), f"{found.injections:,}{size}"]
 
 
 def _calls(label: str, sample: Sample) -> list[Span]:

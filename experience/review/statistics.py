@@ -1,12 +1,13 @@
 """Whether the lessons help. These figures are observed, not an experiment: nobody chose which sessions got one."""
 
+from collections import Counter
 from statistics import fmean, median
 
 from attrs import frozen
 
 from experience.lessons.lesson import Status
 from experience.library import Library
-from experience.store import injections
+from experience.store import injections, pruning
 
 
 @frozen
@@ -16,7 +17,8 @@ class Sample:
     median: float | None
 
     @classmethod
-    def of(cls, values: list[int]) -> "Sample":
+    def of(cls, times: Counter[int]) -> "Sample":
+        values = list(times.elements())
         return cls(len(values), round(fmean(values), 1), median(values)) if values else cls(0, None, None)
 
 
@@ -42,19 +44,22 @@ class Statistics:
 
 def statistics(library: Library, all_projects: bool = False) -> Statistics:
     store, project = library.store, None if all_projects else library.project
-    lessons, given = store.standings(project), injections.given(store, project)
+    lessons = store.standings(project)
     statuses = [row["status"] for row in lessons if not row["archived"]]
-    moments, outcomes = [row["moment"] for row in given], [row["outcome"] for row in given]
+    moments, characters, outcomes, calls = (
+        pruning.counts(store, "injections", column, project)
+        for column in ("moment", "characters", "outcome", "calls_to_green")
+    )
     return Statistics(
         lessons={status.value: statuses.count(status) for status in Status},
         archived=len(lessons) - len(statuses),
-        injections=len(given),
-        moments={moment: moments.count(moment) for moment in sorted(set(moments))},
-        characters=Sample.of([row["characters"] for row in given]),
+        injections=moments.total(),
+        moments=dict(sorted(moments.items())),
+        characters=Sample.of(characters),
         helped=sum(row["helped"] for row in lessons),
         harmed=sum(row["harmed"] for row in lessons),
-        unused=outcomes.count("unused"),
-        unjudged=outcomes.count(None),
-        calls_with_lesson=Sample.of([row["calls_to_green"] for row in given if row["calls_to_green"] is not None]),
+        unused=outcomes["unused"],
+        unjudged=moments.total() - outcomes.total(),
+        calls_with_lesson=Sample.of(calls),
         calls_without_lesson=Sample.of(injections.calls_without_lesson(store, project)),
     )

@@ -8,7 +8,12 @@ from experience.home import prepare, private
 from gates import RULES_VERSION
 from recall import INDEX_VERSION
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 FILE = "store.db"
+BACKUPS = "backups"
 PATIENCE = 30.0
 
 FORMAT = 2
@@ -16,6 +21,8 @@ FORMAT = 2
 RULES_NOTE, RULES = "rules", f"index {INDEX_VERSION}, fingerprints {RULES_VERSION}"
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_MOMENT_MS = 250
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another process. Try again in a moment.",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of its folder.",
@@ -28,7 +35,7 @@ _CAUSES = {
 class DamagedStoreError(StoreError):
     def __init__(self, path: str, damage: str) -> None:
         super().__init__(
-            f"The store {path} is damaged: {damage}. It was left as it is. "
+            f"The store {path} is damaged: {damage}. Nothing was changed. "
             "Restore the newest backup with: experience doctor --repair"
         )
         self.damage = damage
@@ -39,19 +46,34 @@ def path_in(home: str) -> str:
 
 
 def exists(home: str) -> bool:
-    return os.path.exists(path_in(home))
+    """Whether a store was ever made here. One that has gone missing counts, so that opening it reports the loss."""
+    return os.path.lexists(path_in(home)) or _has_left_traces(home)
+
+
+def backups_in(home: str) -> list[str]:
+    """Their paths, the newest first."""
+    folder = os.path.join(home, BACKUPS)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    ours = [name for name in names if name.removeprefix("store-").removesuffix(".db").isdecimal()]
+    return [os.path.join(folder, name) for name in sorted(ours, reverse=True)]
+
+
+def _has_left_traces(home: str) -> bool:
+    return os.path.exists(f"{path_in(home)}-wal") or bool(backups_in(home))
 
 
 def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite3.Connection:
     """Open the store, in autocommit mode, waiting up to `patience` seconds for any lock.
 
-    Where the home is read-only, the connection reads, and fails at its first write. A missing store is created if
-    `write` is set and that is possible; otherwise it reads as an empty one.
+    Where the home is read-only, the connection reads, and fails at its first write. The first store is created if
+    `write` is set and that is possible; otherwise it reads as an empty one. One that has gone missing is damaged.
     """
     path = path_in(home)
     try:
-        if not (os.path.exists(path) or (write and _create(home))):
+        if not (exists(home) or (write and _create(home))):
             return read_only(in_memory())
+        if not os.path.exists(path):
+            raise DamagedStoreError(path, "the file is gone")
         db, version = _open(path, patience)
         if version != FORMAT:
             db = _brought_up_to_date(db, version, path)
@@ -78,6 +100,26 @@ def copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:
 
 def is_read_only(error: BaseException | None) -> bool:
     return isinstance(error, sqlite3.Error) and _code(error) == sqlite3.SQLITE_READONLY
+
+
+def write_if_free(db: sqlite3.Connection, write: "Callable[[], None]") -> bool:
+    """Call `write` in a transaction, and return True. A store that is locked, read-only or full is not waited for."""
+    if db.in_transaction:
+        write()
+        return True
+    (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute(f"PRAGMA busy_timeout = {min(patience, _MOMENT_MS)}")
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        with db:
+            write()
+    except sqlite3.OperationalError as error:
+        if _code(error) not in _UNWRITABLE:
+            raise
+        return False
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {patience}")
+    return True
 
 
 def follows_the_rules(db: sqlite3.Connection) -> bool:

@@ -1,18 +1,24 @@
 """Whether the home and the store are sound, and how to mend them."""
 
 import os
+import re
 import sqlite3
+import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from attrs import frozen
 
 from experience import settings
 from experience.errors import StoreError
-from experience.store import backups, database
+from experience.store import backups, database, housekeeping
+from experience.store.lessons import Store
 
 _REPAIR = "experience doctor --repair"
+_MOUNT = re.compile(r" on (?P<folder>/.*?) (?:type |\()(?P<kind>[\w.]+)")
+"""A line of `mount` on Linux, `server:/ on /home type nfs4 (rw)`, or on macOS, `server:/ on /home (nfs, nodev)`."""
+_NETWORK = re.compile(r"nfs|cifs|smb|afs|afpfs|9p|ceph|lustre|gpfs|webdav|davfs|fuse\.(?:sshfs|rclone|glusterfs|s3fs)")
 
 
 @frozen
@@ -24,17 +30,15 @@ class Check:
 
 
 def checks(home: str) -> list[Check]:
-    problem = settings.load(home).problem
+    problem = settings.load(home).warning
     config = Check(not problem, f"Settings: {problem or 'readable'}", problem and "Correct that line in an editor")
-    if not (database.exists(home) or backups.newest_first(home)):
-        return [Check(True, f"Store: none yet, in {home}", "experience learn"), config]
-    return [_store(home), _backups(home), *_permissions(home), config]
+    if not database.exists(home):
+        return [Check(True, f"Store: none yet, in {home}", "experience learn"), *_network(home), config]
+    return [_store(home), _backups(home), *_permissions(home), *_network(home), config]
 
 
 def damage(home: str) -> str:
     """What is wrong with the store's file, or nothing. One that is merely locked, or newer, is an error instead."""
-    if not database.exists(home):
-        return "it is gone, but its backups are not" if backups.newest_first(home) else ""
     try:
         with closing(database.connect(home, write=False)) as db:
             return backups.damage_in(db) or _missing_tables(db)
@@ -61,7 +65,10 @@ def _store(home: str) -> Check:
 
 
 def _backups(home: str) -> Check:
-    kept = backups.newest_first(home)
+    with suppress(StoreError), closing(database.connect(home, write=False)) as db:
+        if problem := housekeeping.backup_problem(Store(db, home)):
+            return Check(False, f"Backups: {problem}", f"Remove the cause, and run in a terminal: {_REPAIR}")
+    kept = database.backups_in(home)
     good = [path for path in kept if not backups.damage(path)]
     if not good:
         return Check(not kept, f"Backups: none{' is sound' if kept else ' yet'}", "Your next change makes one")
@@ -71,5 +78,29 @@ def _backups(home: str) -> Check:
 
 def _permissions(home: str) -> Iterator[Check]:
     path = database.path_in(home)
-    if os.name == "posix" and database.exists(home) and os.stat(path).st_mode & 0o077 and os.stat(home).st_mode & 0o011:
+    if os.name == "posix" and os.path.exists(path) and os.stat(path).st_mode & 0o077 and os.stat(home).st_mode & 0o011:
         yield Check(False, f"Privacy: other users can read {path}", f"chmod -R go-rwx '{home}'")
+
+
+def _network(home: str) -> Iterator[Check]:
+    if _NETWORK.match(kind := _file_system(os.path.realpath(home))):
+        yield Check(
+            True,
+            f"Warning: {home} is on a network file system ({kind}), where a store can be damaged",
+            "Move the folder to a local disk, set EXPERIENCE_HOME to it, and run: experience install",
+        )
+
+
+def _file_system(folder: str) -> str:
+    """Its kind, such as `ext4`, or nothing if the system does not say."""
+    if folder.startswith("\\\\"):  # Windows resolves a mapped drive to the share's own path.
+        return "smb"
+    kinds = {os.path.join(found["folder"], ""): found["kind"] for found in _MOUNT.finditer(_mounts())}
+    return kinds.get(max(filter(os.path.join(folder, "").startswith, kinds), key=len, default=""), "")
+
+
+def _mounts() -> str:
+    try:
+        return subprocess.run(["mount"], capture_output=True, text=True, errors="replace", timeout=2).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""

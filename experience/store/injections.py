@@ -1,6 +1,7 @@
 """Reading the injection log, and adding outcomes to it. Hooks write it through `experience.injection.log`."""
 
 import json
+from collections import Counter
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -44,19 +45,18 @@ def record_outcome(store: Store, session: Session, seen: Observation) -> bool:
     return bool(changed.rowcount)
 
 
-def given(store: Store, project: Project | None) -> list[Record]:
-    query = f"SELECT moment, characters, outcome, calls_to_green FROM injections WHERE {IN_PROJECT}"
-    return store.select(query, *scope_of(project))
-
-
-def calls_without_lesson(store: Store, project: Project | None) -> list[int]:
-    """The calls that approved lessons' mistakes took, in sessions that were not given the lesson."""
+def calls_without_lesson(store: Store, project: Project | None) -> Counter[int]:
+    """How often approved lessons' mistakes took each number of calls, in sessions that were not given the lesson."""
     query = f"""
-        SELECT calls FROM evidence AS seen
+        SELECT calls, count(*) AS times FROM evidence AS seen
         WHERE calls > 0 AND {IN_PROJECT}
-          AND lesson IN (SELECT number FROM lessons WHERE status = 'verified' UNION SELECT lesson FROM injections)
-          AND NOT EXISTS (SELECT 1 FROM injections WHERE lesson = seen.lesson AND session = seen.session)"""
-    return [row["calls"] for row in store.select(query, *scope_of(project))]
+          AND lesson IN (
+              SELECT number FROM lessons WHERE status = 'verified' UNION SELECT lesson FROM injections
+              UNION SELECT value FROM totals WHERE measure = 'injections.lesson')
+          AND NOT EXISTS (SELECT 1 FROM injections WHERE lesson = seen.lesson AND session = seen.session)
+          AND NOT EXISTS (SELECT 1 FROM evidence_given WHERE lesson = seen.lesson AND session = seen.session)
+        GROUP BY calls"""
+    return Counter({row["calls"]: row["times"] for row in store.select(query, *scope_of(project))})
 
 
 def last_turn(store: Store, project: Project) -> Record | None:

@@ -62,11 +62,11 @@ def test_a_home_made_beforehand_is_made_private_unless_it_has_other_uses(home, h
 
 @pytest.mark.usefixtures("approved")
 def test_looking_in_chat_rotates_no_backup_out(home):
-    before = backups.newest_first(str(home))
+    before = database.backups_in(str(home))
 
     typed("review")
 
-    assert backups.newest_first(str(home)) == before
+    assert database.backups_in(str(home)) == before
 
 
 @pytest.mark.usefixtures("approved")
@@ -104,7 +104,7 @@ def test_a_home_that_is_a_file_is_named(run, home):
 @pytest.mark.usefixtures("approved")
 def test_a_damaged_backup_is_passed_over(data, home):
     typed("pin 1")
-    newest, older, *_ = backups.newest_first(str(home))
+    newest, older, *_ = database.backups_in(str(home))
     for path in (newest, home / "store.db"):
         scribble(path, 0)
 

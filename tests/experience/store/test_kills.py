@@ -44,4 +44,4 @@ def check(home, acknowledged):
         assert all(library.history(lesson.id) for lesson in lessons)
         assert all(len(library.evidence(lesson.id)) == lesson.sessions for lesson in lessons)
         assert sum(lesson.origin == "imported" for lesson in lessons) % 3 == 0
-    assert not any(map(backups.damage, backups.newest_first(str(home))))
+    assert not any(map(backups.damage, database.backups_in(str(home))))

@@ -91,7 +91,7 @@ def run(work, folder, name, fatal_step):
 
 def _dying_at(fatal_step):
     steps, connect = [0], sqlite3.connect
-    backups.damage = lambda path: ""  # Checking a backup takes many steps too, and writes nothing either.
+    backups.damage = lambda path, deadline: ""  # Checking a backup takes many steps too, and writes nothing either.
 
     def step():
         steps[0] += 1

@@ -1,0 +1,77 @@
+"""Every project in the store, and a person's word on which of them are one."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from experience.projects import labels
+from experience.store import project_names
+from experience.store.lessons import Store
+from experience.store.project_names import KnownCheckout
+
+
+class ListedProject(NamedTuple):
+    name: str
+    """What it is called. No other project has this."""
+    key: str
+    names: list[str]
+    """Every name whose lessons apply to it."""
+    checkouts: list[KnownCheckout]
+    lessons: int
+
+
+def listed(store: Store) -> list[ListedProject]:
+    """Those that were seen on the disk come first, and the latest of those first."""
+    counts = Counter(dict(store.db.execute("SELECT project, count(*) FROM lessons WHERE project NOTNULL GROUP BY 1")))
+    known = sorted(project_names.known(store.db), key=lambda one: not one.seen)
+    present = dict.fromkeys(one.key for one in known if one.seen)
+    keys = dict.fromkeys([*present, *(one.key for one in known), *counts])
+    names = {key: project_names.reached(store.db, key) for key in keys}
+    heads: list[str] = []
+    holder: dict[str, str] = {}
+    for key in sorted(keys, key=lambda key: (key not in present, -len(names[key]))):
+        # A checkout that still uses another's former remote gets none of its new lessons, so it is listed apart.
+        if key not in holder or (key in present and holder[key] not in names[key]):
+            heads.append(key)
+            holder = dict.fromkeys(names[key], key) | holder | {key: key}
+    in_use = [key for key in heads if key in present or any(counts[name] for name in names[key])]
+    called = labels.told_apart(in_use)
+    return [
+        ListedProject(
+            name=called[key],
+            key=key,
+            names=names[key],
+            checkouts=[one for one in known if holder[one.key] == key],
+            lessons=sum(counts[name] for name in names[key]),
+        )
+        for key in in_use
+    ]
+
+
+def use_labels(store: Store) -> None:
+    """From now on `name_of` gives each name in this store the label of its project."""
+    projects = listed(store)
+    former = {name: project.name for project in reversed(projects) for name in project.names}
+    labels.IN_USE.set(former | {project.key: project.name for project in projects})
+
+
+def join(store: Store, key: str, into: str) -> None:
+    """Make two projects one, which is called after `into`. Call it while writing."""
+    store.db.executemany("REPLACE INTO aliases VALUES (?, ?, 1)", [(key, into), (into, key)])
+    for one in reversed(project_names.known(store.db, "? IN (name, remote)", into)):
+        store.db.execute("REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)", one.row)  # It is now the latest.
+
+
+def part(store: Store, ours: list[str], theirs: list[str]) -> None:
+    """Cut every link between two sets of names, and keep them from being linked again. Call it while writing."""
+    pairs = [pair for one in ours for other in theirs for pair in ((one, other), (other, one))]
+    store.db.executemany("REPLACE INTO aliases VALUES (?, ?, 0)", pairs)
+
+
+def parted(store: Store) -> set[tuple[str, str]]:
+    """The pairs of names that a person has said are not one project."""
+    return set(store.db.execute("SELECT name, alias FROM aliases WHERE NOT holds"))
+
+
+def note_first_commit(store: Store, name: str, commit: str) -> None:
+    with store.writing():
+        store.db.execute("UPDATE checkouts SET first_commit = ? WHERE name = ?", (commit, name))
