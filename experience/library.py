@@ -1,5 +1,6 @@
 """The lessons, as seen from one folder by one actor. The verbs use this class, and so may any program."""
 
+import math
 import os
 import sqlite3
 import sys
@@ -16,12 +17,12 @@ from experience import home as our_home
 from experience.actor import Actor
 from experience.decisions import auto_verify, twins, written_rules
 from experience.decisions.concerns import concern
-from experience.errors import ExperienceError, suggestion
+from experience.errors import ExperienceError, StoreError, suggestion
 from experience.injection.pool import Pool
 from experience.lessons import lifecycle
 from experience.lessons.ids import id_of, number_of
 from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text
-from experience.store import backups, database, rebuilding, rows
+from experience.store import database, housekeeping, project_list, project_names, rebuilding, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
 from recall import IndexKind
@@ -46,7 +47,9 @@ class Library:
     ) -> None:
         self._patience = patience
         self.home = os.path.abspath(home) if home else our_home.locate()
-        self.project = projects.locate(os.path.abspath(folder or "."))
+        self._folder = os.path.abspath(folder or ".")
+        self.backup_problem = ""
+        """Why `close` could not back the store up."""
         self.actor = actor or Actor.detect("Python")
         self.settings = settings.load(self.home)
 
@@ -60,7 +63,20 @@ class Library:
     def store(self) -> Store:
         store = Store(database.connect(self.home, patience=self._patience), self.home)
         rebuilding.catch_up(store, seconds=self._patience / 4)  # Whoever cannot wait long leaves the rest to others.
+        try:
+            self.project = project_names.identify(store.db, self._folder)
+            project_list.use_labels(store)
+        except sqlite3.Error as error:
+            raise database.explain(error, self.home) from error
         return store
+
+    @cached_property
+    def project(self) -> projects.Project:
+        """With every name that the store knows it by. Without a store, the disk alone must tell."""
+        with suppress(StoreError):
+            if self.has_store:
+                return project_names.identify(self.store.db, self._folder)
+        return projects.locate(self._folder)
 
     @property
     def has_store(self) -> bool:
@@ -69,10 +85,9 @@ class Library:
     def close(self) -> None:
         """Close the store, and back it up: after a person's decision always, after other writes once a day."""
         if store := self.__dict__.pop("store", None):
-            decided = store.audited and self.actor.is_person
-            if store.db.total_changes and self.has_store and (decided or backups.due(self.home)):
-                with suppress(OSError, sqlite3.Error):  # The change itself is safe, and `doctor` reports old backups.
-                    backups.take(store.db, self.home)
+            if store.db.total_changes and self.has_store and not store.is_in_memory:
+                seconds = self._patience / 2 if self._patience < database.PATIENCE else math.inf
+                self.backup_problem = housekeeping.tidy(store, store.audited and self.actor.is_person, seconds)
             store.db.close()
 
     def rehearsal(self, empty: bool = False) -> "Library":

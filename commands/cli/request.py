@@ -53,6 +53,8 @@ class Request:
     def close(self) -> None:
         if library := self.__dict__.pop("library", None):
             library.close()
+            if library.backup_problem:
+                self.warn(f"{library.backup_problem} The change itself is saved. See: {self.command('doctor')}")
 
     def command(self, words: str) -> str:
         """What this person would type to run one of our verbs."""

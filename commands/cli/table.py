@@ -51,6 +51,7 @@ SECTIONS = {
         Verb("archive", "upkeep", "Put lessons out of the way.", person=True),
         Verb("restore", "upkeep", "Bring archived lessons back.", person=True),
         Verb("redact", "upkeep", "Erase a leaked secret.", person=True, text_after=1),
+        Verb("projects", "projects", "List the projects, or merge two.", person=("merge", "split")),
         Verb("corrections", "corrections", "Log, search and count corrections."),
     ),
     "Recall": (

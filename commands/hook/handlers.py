@@ -26,7 +26,9 @@ def answer(event: HookEvent, host: Host, home: str) -> Answer:
 
 def _start(event: HookEvent, host: Host, home: str) -> Answer:
     from experience.injection import moments
+    from experience.store import project_names
 
+    project_names.note_first_worktree(home, event.folder)
     context = _context(event, host, home)
     if event.forgotten:
         moments.after_compaction(context)
@@ -92,6 +94,10 @@ def _stop(event: HookEvent, host: Host, home: str) -> Answer:
 def _reminder(library: "Library", host: Host, watched: bool) -> str:
     if library.settings.problem and marks.due(library.home, "settings", watched):
         return f"experience: {library.settings.warning}"
+    from experience.store import housekeeping
+
+    if (problem := housekeeping.backup_problem(library.store)) and marks.due(library.home, "backup", watched):
+        return f"experience: {problem} `experience doctor` says what to do."
     waiting = library.store.count_waiting(library.project)
     if waiting and marks.due(library.home, "waiting", watched):
         lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"

@@ -1,13 +1,18 @@
 """`doctor`: the store and the hosts, and how to mend them."""
 
+from contextlib import suppress
+
 import click
 
 from commands.cli import views
 from commands.cli.arguments import examples
-from commands.cli.reply import Line, Reply
+from commands.cli.reply import Reply
 from commands.cli.request import Request
 from commands.hosts.install import health as hosts
-from experience.store import backups, health
+from commands.verbs._repair import repair_store
+from experience.errors import StoreError
+from experience.review import projects
+from experience.store import database, health
 
 
 @click.command(epilog=examples("doctor", "doctor --repair"))
@@ -15,20 +20,13 @@ from experience.store import backups, health
 @click.pass_obj
 def doctor(request: Request, repair: bool) -> Reply:
     """Check the store, the settings, each host's installation and when its hooks last ran."""
-    repaired, account = _repair(request.home) if repair else (None, [])
-    checks = [*health.checks(request.home), *hosts.checks(request.home)]
+    repaired, account = repair_store(request) if repair else (None, [])
+    checks = [*health.checks(request.home), *_projects(request), *hosts.checks(request.home)]
     ok = all(check.ok for check in checks)
     return Reply({"ok": ok, "checks": checks, "repaired": repaired}, [*account, *views.checks(checks)], int(not ok))
 
 
-def _repair(home: str) -> tuple[dict[str, str | None] | None, list[Line]]:
-    if not health.damage(home):
-        return None, ["The store is not damaged, so it was left as it is."]
-    aside, backup = backups.restore(home)
-    restored = (
-        f"Restored {backup}. To capture what came after it: experience learn"
-        if backup
-        else "There was no sound backup, so the store starts empty. Refill it with `experience import` or `learn`."
-    )
-    kept = [f"Set the damaged store aside as {aside}"] if aside else []
-    return {"set_aside": aside, "restored": backup}, [*kept, restored]
+def _projects(request: Request) -> list[health.Check]:
+    with suppress(StoreError):  # The store's own check reports that.
+        return projects.checks(request.library) if database.exists(request.home) else []
+    return []

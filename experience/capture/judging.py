@@ -6,7 +6,9 @@ from experience.intake import Proposal
 from experience.lessons.lesson import Origin, Text
 from experience.projects import Project
 from experience.settings import Settings
+from experience.store import project_names
 from experience.store.episodes import JudgedEpisode
+from experience.store.lessons import Store
 from gates.digest import digest_of
 from gates.episodes.tracker import Episode
 from gates.trace import UNIQUE_ID_LENGTH
@@ -25,7 +27,7 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
         host=episode.session.host,
         session=episode.session.id,
         project=project.key,
-        folder=project.keys[-1] if project.keys else "",
+        folder=project.root,
         platform=episode.session.platform,
         time=episode.failed_call.time or episode.session.started or time.time(),
         fail_call=episode.failed_call.id,
@@ -49,11 +51,11 @@ def key_of(episode: Episode) -> str:
     return digest_of(f"{episode.session.host} {identity}".encode(), digits=24)
 
 
-def proposal_of(judged: JudgedEpisode) -> Proposal:
+def proposal_of(store: Store, judged: JudgedEpisode) -> Proposal:
     return Proposal(
         text=Text(judged.title, judged.steps, judged.symptom, judged.pitfalls),
         origin=Origin.AUTO,
-        project=Project(judged.folder, judged.project) if judged.project else None,
+        project=project_names.named(store.db, judged.project) if judged.project else None,
         platform=judged.platform,
         host=judged.host if judged.host_only else None,
         fingerprint=judged.fingerprint,

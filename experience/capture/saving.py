@@ -7,7 +7,7 @@ from experience.capture import outcomes
 from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
 from experience.library import Library
-from experience.store import cursors, episodes, roots
+from experience.store import cursors, episodes, project_names, roots
 from experience.store.episodes import JudgedEpisode
 
 
@@ -21,6 +21,7 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     """`limited` applies `dailyLimit`."""
     kept, store = Kept([], []), library.store
     with store.writing():
+        project_names.identify(store.db, scan.session.folder, scan.session.remote)
         root = _root_of(library, scan)
         for finding in scan.findings:
             known = episodes.find(store, finding.key)  # Another process may have been quicker.
@@ -56,9 +57,9 @@ def _root_of(library: Library, scan: Scan) -> str:
 def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEpisode:
     """Make a lesson of what passed the gates, and keep the verdicts either way."""
     if finding.failed_gates:
-        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(finding))])
+        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(library.store, finding))])
     else:
-        admission = intake.admit(library, proposal_of(finding), finding.evidence, limited)
+        admission = intake.admit(library, proposal_of(library.store, finding), finding.evidence, limited)
         finding = finding.decided(admission.outcome, admission.lesson, admission.verdicts)
     episodes.record(library.store, finding)
     return finding

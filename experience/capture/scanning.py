@@ -3,12 +3,12 @@
 import os
 import sys
 
-from experience import projects
 from experience.capture import judging
 from experience.capture.outcomes import Observer
 from experience.capture.reading import Budget, Reading
+from experience.projects import Project
 from experience.settings import Settings
-from experience.store import cursors, episodes
+from experience.store import cursors, episodes, project_names
 from experience.store.cursors import Cursor
 from experience.store.episodes import JudgedEpisode
 from experience.store.injections import Observation
@@ -22,11 +22,11 @@ from gates.trace import Session
 class Scan:
     """What was new in one transcript."""
 
-    def __init__(self, path: str, session: Session, *, live: bool, again: bool) -> None:
+    def __init__(self, path: str, session: Session, project: Project, *, live: bool, again: bool) -> None:
         self.path, self.again = path, again
         ran_here = live or os.path.isdir(session.folder)
         self.session = session._replace(platform=session.platform or (sys.platform if ran_here else None))
-        self.project = projects.locate(session.folder, session.remote)
+        self.project = project
         self.findings: list[JudgedEpisode] = []
         self.corrections: list[Heard] = []
         self.observations: list[Observation] = []
@@ -53,7 +53,8 @@ def scan(
     """Read on from the file's cursor, or from `start`. `again` reads it all, and judges refused episodes afresh."""
     cursor = Cursor(start or 0, start or 0) if again or start is not None else cursors.load(store, path)
     trace = open_trace(path, cursor.resume)
-    found = Scan(path, trace.session, live=live, again=again)
+    project = project_names.identify(store.db, trace.session.folder, trace.session.remote, learn=False)
+    found = Scan(path, trace.session, project, live=live, again=again)
     if cursor.behind or cursor.read < trace.size:
         _follow(store, settings, Reading(trace, cursor, budget), found)
         found.faults, found.unknown_lines = dict(trace.faults), trace.unknown_lines

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from experience import projects
 from experience.injection.context import Context, Injection
 from experience.injection.log import Log, Moment
 from experience.injection.pool import IndexedLesson, Pool
 from experience.injection.selection import Considered, chosen, consider
 from experience.lessons import wording
+from experience.store import project_names
 from recall import IndexKind, budget
 from recall.query.query import Query
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Injector:
     def __init__(self, db: sqlite3.Connection, settings: Settings, context: Context) -> None:
         self._settings = settings
-        self._project = projects.locate(context.folder, context.remote)
+        self._project = project_names.identify(db, context.folder, context.remote)
         self._pool = Pool(db, self._project.keys, context.platform, context.host or None, settings.allow_auto_verified)
         self._log = Log(db, context)
 

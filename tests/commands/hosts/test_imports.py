@@ -16,6 +16,7 @@ OURS = (
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
     *(
         "experience.store.database",
+        "experience.store.project_names",
         "experience.injection",
         "experience.lessons.wording",
         "experience.lessons.ids",
