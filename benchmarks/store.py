@@ -1,4 +1,7 @@
-"""The store's verbs grow linearly with the library, and an import past a limit is refused quickly, in little memory."""
+"""The store's verbs grow linearly with the library, and an import past a limit is refused quickly, in little memory.
+
+After ten years of heavy use, `review` and `stats` still answer in chat.
+"""
 
 import json
 import shutil
@@ -6,6 +9,7 @@ from pathlib import Path
 
 from attrs import asdict
 
+from benchmarks import years
 from benchmarks.libraries import made_up
 from benchmarks.table import Row
 from benchmarks.timing import EXPERIENCE, Job, Timing, sandbox
@@ -28,7 +32,7 @@ def measure(scale: float) -> list[Row]:
             Row.at_most("  peak memory", timing.peak_mb / small[verb].peak_mb, 10 * _SLACK),
             Row(f"  at {many:,}", f"{timing.cpu_seconds:.1f} s, {timing.peak_mb:.0f} MB"),
         ]
-    return rows + _refusals()
+    return rows + _refusals() + years.measure(scale)
 
 
 def _verbs(count: int) -> dict[str, Timing]:

@@ -160,7 +160,7 @@ def _parsed(text: str, path: str) -> dict[str, object]:
 
 def _may_say_off(text: str, key: str) -> bool:
     """Whether a file that makes no sense names the switch with anything but a yes, or shows no text at all."""
-    return not text or bool(re.search(rf"(?i)\b{key}\b(?![\s\"'“”:=]*(?:true|yes|on|1)\b)", text))
+    return not text or bool(re.search(rf"(?i)\b{key}\b(?![\s\"'“”:=]*(?:tr|yes|on|1))", text))
 
 
 def _switched_off(home: str) -> list[str]:

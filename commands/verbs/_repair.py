@@ -16,7 +16,7 @@ def repair_store(request: Request) -> tuple[dict[str, object] | None, list[Line]
         return done._asdict(), [*kept, *_losses(done)]
     account: list[Line] = ["The store is not damaged, so it was left as it is."]
     if database.exists(request.home) and housekeeping.backup_problem(request.library.store):
-        account.append(housekeeping.back_up(request.library.store) or "Backed it up.")
+        account.append(housekeeping.tidy(request.library.store, decided=True) or "Backed it up.")
     return None, account
 
 

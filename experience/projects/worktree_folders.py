@@ -28,7 +28,7 @@ def hub(folder: str) -> str:
 
 
 def is_hub(folder: str) -> bool:
-    return hub(f"{folder}/worktree") == folder
+    return bool(folder) and hub(f"{folder}/worktree") == folder
 
 
 def kept_for(main: str, worktrees: list[str]) -> list[str]:

@@ -21,11 +21,11 @@ def tidy(store: Store, decided: bool, seconds: float = math.inf) -> str:
         pruning.prune(store, seconds / 4)
     has_just_failed = seconds < math.inf and abs(time.time() - _last_failure(store)[0]) < _RETRY_SECONDS
     if decided or (backups.due(store.home) and not has_just_failed):
-        return back_up(store, seconds - (time.monotonic() - started))
+        return _back_up(store, seconds - (time.monotonic() - started))
     return ""
 
 
-def back_up(store: Store, seconds: float = math.inf) -> str:
+def _back_up(store: Store, seconds: float) -> str:
     """Returns why it failed, or nothing. `backup_problem` gives the same until a backup succeeds."""
     problem = ""
     try:

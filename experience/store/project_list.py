@@ -1,5 +1,6 @@
 """Every project in the store, and a person's word on which of them are one."""
 
+import os
 from collections import Counter
 from typing import NamedTuple
 
@@ -57,6 +58,10 @@ def use_labels(store: Store) -> None:
 def join(store: Store, key: str, into: str) -> None:
     """Make two projects one, which is called after `into`. Call it while writing."""
     store.db.executemany("REPLACE INTO aliases VALUES (?, ?, 1)", [(key, into), (into, key)])
+    if os.path.isabs(into) and os.path.isdir(into):  # A plain folder has no row yet.
+        store.db.execute(
+            "INSERT OR IGNORE INTO checkouts (name, folder, remote, seen) VALUES (?, ?, '', 1)", (into, into)
+        )
     for one in reversed(project_names.known(store.db, "? IN (name, remote)", into)):
         store.db.execute("REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)", one.row)  # It is now the latest.
 

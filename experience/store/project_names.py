@@ -114,7 +114,7 @@ def _note_checkout(db: sqlite3.Connection, found: Checkout) -> None:
     worktrees = list({*found.worktrees(), found.root} - {found.main})
     folders = map(storable, [*worktrees, *worktree_folders.kept_for(found.main, worktrees)])
     db.executemany("REPLACE INTO worktrees VALUES (?, ?)", [(folder, now.name) for folder in folders])
-    for stray in known(db, "NOT seen AND created IS NULL AND remote = ''"):
+    for stray in known(db, "NOT seen AND created IS NULL AND remote = '' AND name NOT IN (SELECT alias FROM aliases)"):
         _adopt(db, stray.name)
 
 

@@ -16,17 +16,12 @@ from pathlib import Path
 
 from experience import Library, capture
 from experience.exchange import document, merging
-from experience.store import backups, database, migrations
+from experience.store import backups, database
 from tests.builders import fixed
+from tests.experience.store import sample
 
 POINTS_EACH = 50
 LESSONS = 3
-NEXT_FORMAT = """
-ALTER TABLE lessons ADD COLUMN extra;
-UPDATE lessons SET extra = title;
-CREATE TABLE more AS SELECT * FROM lessons JOIN changes ON lesson = number;
-CREATE INDEX more_by_time ON more (time);
-"""
 
 
 def capturing(folder, acknowledge):
@@ -52,8 +47,10 @@ def importing(folder, acknowledge):
 
 
 def migrating(folder, acknowledge):
-    migrations.FOLDER, database.FORMAT = folder, database.FORMAT + 1
-    database.connect(os.environ["EXPERIENCE_HOME"]).close()
+    """Starts from a store of the first release."""
+    with Library() as library:
+        lesson = library.approve(3)
+    acknowledge(lesson.id, "verified")
 
 
 def prepare(folder):
@@ -70,13 +67,14 @@ def prepare(folder):
             {"title": f"Build {batch}{n}", "steps": [f"make {batch}{n}"], "status": "verified"} for n in range(3)
         ]
         (folder / f"{batch}.json").write_text(json.dumps(lessons))
-    (folder / f"format{database.FORMAT + 1}").mkdir()
-    (folder / f"format{database.FORMAT + 1}" / "1.sql").write_text(NEXT_FORMAT)
+    (folder / "released").mkdir()
+    shutil.copyfile(sample.path_of(1), folder / "released" / database.FILE)
 
 
 def run(work, folder, name, fatal_step):
     """Returns what was acknowledged, how many steps were taken if the process lived, and whether it was killed."""
-    os.environ["EXPERIENCE_HOME"] = str(shutil.copytree(folder / "start", folder / name))
+    start = "released" if work is migrating else "start"
+    os.environ["EXPERIENCE_HOME"] = str(shutil.copytree(folder / start, folder / name))
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
         steps = _dying_at(fatal_step)
