@@ -7,7 +7,7 @@ from commands.cli import arguments, views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, count
 from commands.cli.request import Channel, Request
-from commands.verbs import _shown
+from commands.verbs import _platform, _shown
 from experience.lessons.lesson import Lesson, Status
 from experience.store import shared_files
 
@@ -15,31 +15,40 @@ from experience.store import shared_files
 @click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere"))
 @arguments.lesson_ids
 @click.option("--everywhere", is_flag=True, help="For every project, not only its own.")
+@_platform.option
 @click.option("--shown", multiple=True, metavar="ID=DIGEST", help="Refuse if the text is not the one in this review.")
 @click.pass_obj
-def approve(request: Request, ids: list[str], everywhere: bool, shown: tuple[str, ...]) -> Reply:
+def approve(request: Request, ids: list[str], everywhere: bool, platform: str | None, shown: tuple[str, ...]) -> Reply:
     """Let lessons reach the agent, whatever their status was. What is approved is the text that is shown."""
     library = request.library
     digests = _shown.last_shown(request) | {
         library.get(lesson_id).id: digest for lesson_id, _, digest in (pair.partition("=") for pair in shown)
     }
-    return approve_as_shown(request, arguments.named(library, ids), digests, everywhere)
+    return approve_as_shown(request, arguments.named(library, ids), digests, everywhere, platform)
 
 
 def approve_as_shown(
-    request: Request, lessons: list[Lesson], digests: dict[str, str], everywhere: bool = False
+    request: Request,
+    lessons: list[Lesson],
+    digests: dict[str, str],
+    everywhere: bool = False,
+    platform: str | None = None,
 ) -> Reply:
     """Ask once, then approve all or none. `digests` are of the texts that the person read earlier."""
     library, where = request.library, " for every project" if everywhere else ""
     offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
+    offers = [_platform.applied(offer, platform) for offer in offers]
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", _wordings(offers))
     with library.store.writing():
+        for lesson in lessons:
+            _platform.save(request, lesson, platform)
         approved = [
             library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.as_offered.text.digest))
             for one in lessons
         ]
     done = f"Approved {', '.join(lesson.id for lesson in approved)}{where}."
-    return Reply(approved, [done] if request.channel is Channel.TERMINAL else [done, *_wordings(approved)])
+    echo = [] if request.channel is Channel.TERMINAL else _wordings(approved)
+    return Reply(approved, [done, *echo, *_platform.warnings(request, approved)])
 
 
 @click.command(epilog=examples("reject 12", "reject 3 4 7"))

@@ -7,7 +7,7 @@ from commands.cli import arguments, views
 from commands.cli.arguments import Function, examples
 from commands.cli.reply import Line, Reply
 from commands.cli.request import Channel, Request
-from commands.verbs import _shown
+from commands.verbs import _platform, _shown
 from commands.verbs.decide import loose_ends
 from experience import clock
 from experience.errors import ExperienceError
@@ -68,6 +68,7 @@ def teach(
 @click.option("--title", help="The point, in one line.")
 @click.option("--step", "steps", multiple=True, help="A step, whatever punctuation it holds.")
 @_details
+@_platform.option
 @arguments.lesson_id
 @arguments.free_text('["TITLE || STEP; STEP"]', required=False)
 @click.pass_obj
@@ -80,6 +81,7 @@ def edit(
     symptom: str | None,
     pitfalls: tuple[str, ...],
     triggers: tuple[str, ...],
+    platform: str | None,
 ) -> Reply:
     """Reword a lesson, in your editor if no text is given. Its status stays.
 
@@ -90,7 +92,7 @@ def edit(
         # An edit starts from the waiting text, and chat could not show that before it went into use.
         raise ExperienceError(f"{lesson.id} has new text that waits for you. Approve or reject that first.")
     old = lesson.as_offered.text
-    if text or title is not None or steps or symptom is not None or pitfalls or triggers:
+    if text or title is not None or steps or symptom is not None or pitfalls or triggers or platform:
         line = notation.from_line(text) if text else old
         title, symptom = line.title if title is None else title, old.symptom if symptom is None else symptom
         new = Text(title, steps or line.steps, symptom, pitfalls or old.pitfalls, triggers or old.triggers)
@@ -103,8 +105,9 @@ def edit(
         request.need_terminal()
         new = from_editor(lesson)
     new = request.library.storable(new)
-    request.confirm("Save this text?", views.offer(evolve(lesson, revision=new)))
-    lesson = request.library.edit(lesson.id, new)
+    request.confirm("Save this text?", views.offer(evolve(_platform.applied(lesson, platform), revision=new)))
+    with request.library.store.writing():
+        lesson = _platform.save(request, request.library.edit(lesson.id, new), platform)
     _shown.note_shown(request, lesson)
     waits = "" if lesson.status is Status.VERIFIED else f" To use it: {request.command(f'approve {lesson.id}')}"
     return Reply(lesson, [f"Edited {lesson.id}.{waits}", *_echo(request, lesson), *loose_ends(request, lesson)])

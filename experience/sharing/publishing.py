@@ -8,7 +8,7 @@ from experience import clock, textfile
 from experience.errors import ExperienceError
 from experience.lessons import notation
 from experience.lessons.lesson import AuditEntry, Lesson, Status
-from experience.library import Id, Library
+from experience.library import Library
 from experience.sharing import files, folder, syncing
 from experience.store import shared_files
 from experience.store.shared_files import SharedFileLink
@@ -28,9 +28,9 @@ class Publication:
         return f"{folder.FOLDER}/{self.link.name}"
 
 
-def prepare(library: Library, lesson_id: Id) -> Publication:
+def prepare(library: Library, lesson: Lesson) -> Publication:
     """Call `syncing.take_in` first, so that a teammate's change is seen and not written over."""
-    lesson, project = library.get(lesson_id), library.project
+    project = library.project
     ours = [link for link in shared_files.of_project(library.store, library.project) if link.lesson == lesson.number]
     link = min(ours, key=lambda one: one.seen == syncing.REMOVED, default=None)
     _must_be_shareable(library, lesson, was_shared=link is not None)
@@ -40,7 +40,7 @@ def prepare(library: Library, lesson_id: Id) -> Publication:
     name = link.name if link else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
     project.must_contain(folder.path_of(project, name))
     _must_be_replaceable(library, name, shared.identity)
-    link = evolve(link, seen=shared.state) if link else _new_link(library, lesson, shared, name)
+    link = evolve(link, scope=shared.scope, seen=shared.state) if link else _new_link(library, lesson, shared, name)
     return Publication(link, files.render(shared))
 
 
@@ -48,6 +48,7 @@ def write(library: Library, publication: Publication) -> None:
     library.actor.must_be_person()
     change = AuditEntry(time=clock.now(), actor=library.actor.name, action="shared", reason=f"as {publication.path}")
     with library.store.writing():
+        shared_files.forget_other_scopes(library.store, publication.link)
         shared_files.save(library.store, publication.link)
         library.store.record(library.get(publication.link.lesson), change)
         textfile.replace(folder.path_of(library.project, publication.link.name), publication.content)

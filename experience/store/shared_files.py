@@ -24,3 +24,9 @@ def of_project(store: Store, project: Project) -> list[SharedFileLink]:
 
 def save(store: Store, link: SharedFileLink) -> None:
     store.db.execute("REPLACE INTO shared_files VALUES (?, ?, ?, ?, ?, ?)", astuple(link))
+
+
+def forget_other_scopes(store: Store, link: SharedFileLink) -> None:
+    """Our own change of a lesson's platform does not make its file another lesson."""
+    query = "DELETE FROM shared_files WHERE project = ? AND identity = ? AND lesson = ? AND scope != ?"
+    store.db.execute(query, (link.project, link.identity, link.lesson, link.scope))

@@ -115,7 +115,7 @@ def test_with_capture_off_only_learn_learns(library, configure, stop, learn):
 def test_a_stop_takes_in_what_the_team_has_shared(library, stop, tmp_path):
     with Library(tmp_path / "colleague") as theirs:
         lesson = theirs.teach("Sync before testing", ["uv sync"])
-        publishing.write(theirs, publishing.prepare(theirs, lesson.id))
+        publishing.write(theirs, publishing.prepare(theirs, theirs.get(lesson.id)))
 
     stop(story(asked("hello")))
 
