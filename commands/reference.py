@@ -30,7 +30,8 @@ _SETTINGS = """\
 
 `experience config` shows them, and `experience config set KEY VALUE` changes one. They are kept in `config.json`,
 beside the store; `config.example.json` has the defaults. A broken file is named with its line and never
-overwritten, and whatever cannot be read from it has its default.
+overwritten. Whatever cannot be read from it has its default, except that `capture`, `recall` and `stops` never come
+back on that way.
 
 The store's folder is `EXPERIENCE_HOME`, or else `~/.local/share/experience` on Linux,
 `~/Library/Application Support/experience` on macOS and `%LOCALAPPDATA%\\experience` on Windows. Hooks keep the folder
