@@ -55,6 +55,17 @@ def use_labels(store: Store) -> None:
     labels.IN_USE.set(former | {project.key: project.name for project in projects})
 
 
+def holders(store: Store) -> dict[str | None, tuple[str, ...]]:
+    """For each name, the other keys in use to which its lessons apply. An export carries them to another store."""
+    query = "SELECT DISTINCT name FROM aliases WHERE holds AND name NOT IN (SELECT name FROM checkouts)"
+    keys = {*(one.key for one in project_names.known(store.db, "seen")), *(name for (name,) in store.db.execute(query))}
+    found: dict[str | None, tuple[str, ...]] = {}
+    for key in sorted(keys):
+        for name in project_names.reached(store.db, key)[1:]:
+            found[name] = (*found.get(name, ()), key)
+    return found
+
+
 def join(store: Store, key: str, into: str) -> None:
     """Make two projects one, which is called after `into`. Call it while writing."""
     store.db.executemany("REPLACE INTO aliases VALUES (?, ?, 1)", [(key, into), (into, key)])

@@ -106,11 +106,11 @@ def _note_checkout(db: sqlite3.Connection, found: Checkout) -> None:
     now, before = _recognised(db, found)  # Again, now that nobody else can write.
     db.execute("REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)", now.row)
     if before and before.remote not in ("", now.remote):
-        _note_alias(db, now.name, before.remote)
+        note_alias(db, now.name, before.remote)
     if before and before.name != now.name:
         db.execute("UPDATE checkouts SET seen = 0, remote = '' WHERE name = ?", (before.name,))
-        _note_alias(db, now.name, before.name)
-        _note_alias(db, before.name, now.name)
+        note_alias(db, now.name, before.name)
+        note_alias(db, before.name, now.name)
     worktrees = list({*found.worktrees(), found.root} - {found.main})
     folders = map(storable, [*worktrees, *worktree_folders.kept_for(found.main, worktrees)])
     db.executemany("REPLACE INTO worktrees VALUES (?, ?)", [(folder, now.name) for folder in folders])
@@ -139,7 +139,7 @@ def _adopt(db: sqlite3.Connection, stray: str) -> None:
     """Give what was filed under a folder that is gone to its repository, if that is known by now."""
     if not os.path.exists(os.path.join(stray, ".git")) and (owner := _owner_of(db, stray, as_key=False)) != stray:
         db.execute("INSERT OR IGNORE INTO checkouts (name, folder, remote) VALUES (?, ?, '')", (owner, owner))
-        _note_alias(db, owner, stray)
+        note_alias(db, owner, stray)
 
 
 def _owner_of(db: sqlite3.Connection, folder: str, *, as_key: bool = True) -> str:
@@ -180,5 +180,6 @@ def _above(folder: str) -> list[str]:
     return folders
 
 
-def _note_alias(db: sqlite3.Connection, name: str, alias: str) -> None:
+def note_alias(db: sqlite3.Connection, name: str, alias: str) -> None:
+    """What is filed under `alias` now applies to `name`, unless a person has said otherwise."""
     db.execute("INSERT OR IGNORE INTO aliases (name, alias) VALUES (?, ?)", (name, alias))

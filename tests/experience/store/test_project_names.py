@@ -1,5 +1,6 @@
 """A project keeps its lessons, whatever happens to its remote and its folders."""
 
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -249,3 +250,17 @@ def test_whatever_a_transcript_gives_as_its_folder_is_a_project_of_its_own(libra
     assert set(found.keys).isdisjoint(shop.keys)
     assert bool(found.key) == bool(folder)
     assert [one.name for one in project_list.listed(library.store)] == ["shop", "app"]
+
+
+def test_an_export_restores_the_lessons_of_a_former_name(made, data, tmp_path, monkeypatch):
+    shop = made("shop", SHOP)
+    approved_in(shop)
+    git(shop, "remote", "set-url", "origin", STOREFRONT)
+    recalled(shop)
+    (tmp_path / "export.json").write_text(json.dumps(exported := data("export")))
+    monkeypatch.setenv("EXPERIENCE_HOME", str(tmp_path / "new"))
+
+    data("import", tmp_path / "export.json", "--trust")
+
+    assert data("export") == exported
+    assert recalled(shop)
