@@ -12,6 +12,7 @@ from experience import clock, textfile
 from experience.errors import ExperienceError
 from experience.lessons import lifecycle
 from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text, is_uid, platform_named
+from experience.store import project_list
 from experience.store.lessons import Store
 from experience.wire import converter
 from gates.digest import digest_of
@@ -31,9 +32,13 @@ class ExportedLesson:
     lesson: Lesson
     evidence: tuple[Evidence, ...] = ()
     history: tuple[AuditEntry, ...] = ()
+    also_in: tuple[str, ...] = ()
+    """The names that its project has had since, or was merged with."""
 
     def as_json(self) -> dict[str, Any]:
         parts = converter.unstructure(self)
+        if not self.also_in:
+            del parts["also_in"]
         return {**parts.pop("lesson"), **parts}
 
 
@@ -43,7 +48,10 @@ def dossier(store: Store, lesson: Lesson) -> ExportedLesson:
 
 def export(store: Store) -> dict[str, Any]:
     with store.snapshot():
-        lessons = [dossier(store, lesson).as_json() for lesson in store.lessons()]
+        holders = project_list.holders(store)
+        lessons = [
+            evolve(dossier(store, one), also_in=holders.get(one.project, ())).as_json() for one in store.lessons()
+        ]
     return {"format": FORMAT, "version": VERSION, "lessons": lessons}
 
 

@@ -9,6 +9,7 @@ from experience.exchange.document import ExportedLesson
 from experience.lessons.ids import PREFIX, id_of
 from experience.lessons.lesson import AuditEntry, Lesson, Origin, Status
 from experience.library import Library
+from experience.store import project_names
 from experience.store.lessons import Store
 
 _DECISION = ("status", "vetoed", "pinned", "archived", "refreshed", "project")
@@ -49,6 +50,9 @@ def _add(store: Store, dossier: ExportedLesson, arrival: AuditEntry, trust: bool
     lesson = evolve(dossier.lesson if trust else _untrusted(dossier.lesson), id=id_of(number))
     for sighting in dossier.evidence:
         store.attest(lesson, sighting)
+    if trust and was_empty and lesson.project:
+        for name in dossier.also_in:
+            project_names.note_alias(store.db, name, lesson.project)
     restored = trust and was_empty and dossier.history
     return store.add(lesson, *dossier.history, *([] if restored else [arrival]))
 
