@@ -25,7 +25,8 @@ def listed(store: Store) -> list[ListedProject]:
     counts = Counter(dict(store.db.execute("SELECT project, count(*) FROM lessons WHERE project NOTNULL GROUP BY 1")))
     known = sorted(project_names.known(store.db), key=lambda one: not one.seen)
     present = dict.fromkeys(one.key for one in known if one.seen)
-    keys = dict.fromkeys([*present, *(one.key for one in known), *counts])
+    leading = {name for (name,) in store.db.execute("SELECT name FROM aliases WHERE holds")}
+    keys = dict.fromkeys([*present, *(one.key for one in known if one.remote or one.name in leading), *counts])
     names = {key: project_names.reached(store.db, key) for key in keys}
     heads: list[str] = []
     holder: dict[str, str] = {}
@@ -33,15 +34,18 @@ def listed(store: Store) -> list[ListedProject]:
         # A checkout that still uses another's former remote gets none of its new lessons, so it is listed apart.
         if key not in holder or (key in present and holder[key] not in names[key]):
             heads.append(key)
-            holder = dict.fromkeys(names[key], key) | holder | {key: key}
+            holder |= {name: key for name in names[key] if name == key or name not in holder}
     in_use = [key for key in heads if key in present or any(counts[name] for name in names[key])]
+    checkouts: dict[str | None, list[KnownCheckout]] = {}
+    for one in known:
+        checkouts.setdefault(holder.get(one.key), []).append(one)
     called = labels.told_apart(in_use)
     return [
         ListedProject(
             name=called[key],
             key=key,
             names=names[key],
-            checkouts=[one for one in known if holder[one.key] == key],
+            checkouts=checkouts.get(key, []),
             lessons=sum(counts[name] for name in names[key]),
         )
         for key in in_use
