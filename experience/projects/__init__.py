@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-__all__ = ["Project", "locate", "name_of"]
+__all__ = ["Project", "locate", "name_of", "recorded"]
 
 
 class Project:
@@ -52,3 +52,8 @@ def locate(folder: str, remote: str = "") -> Project:
     found = checkouts.read(folder, remote)
     main = found.main if found.git else worktree_folders.owner(found.main)
     return Project(found.root, (found.remote, main))
+
+
+def recorded(folder: str, remote: str = "") -> Project:
+    """The project of a folder by what a transcript says of it, with no look at the disk."""
+    return Project(folder, (checkouts.normalise_remote(remote, folder), worktree_folders.owner(folder)))
