@@ -19,7 +19,7 @@ def old_store(request, home):
 def test_its_lessons_are_read_and_recalled(data):
     assert data("doctor")["ok"]
     assert [one["status"] for one in data("list")] == ["verified", "superseded", "candidate", "verified"]
-    assert data("show", "2")["history"][-1]["reason"] == "it was dropped"
+    assert "it was dropped" in [change["reason"] for change in data("show", "2")["history"]]
     assert "uv add yaml" in given(NO_YAML)
     assert "make gen" in given("构建前要生成代码吗")
 

@@ -50,7 +50,7 @@ def test_repair_names_the_changes_that_the_backup_lacks(run, home):
 
     said = run("doctor", "--repair").out
 
-    assert [part in said for part in ("Lost 2 changes", "exp-2 learned", "exp-2 rejected")] == [True] * 3
+    assert [part in said for part in ("make your own decisions again", "exp-2 learned", "exp-2 rejected")] == [True] * 3
 
 
 def test_a_failed_backup_is_reported_until_one_succeeds(run, home):
