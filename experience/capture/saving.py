@@ -13,7 +13,7 @@ from experience.capture.weighing import weigh
 from experience.intake import Proposal
 from experience.lessons.lesson import Lesson, Origin, Stop, Text
 from experience.library import Library
-from experience.store import cursors, episodes, failures, roots
+from experience.store import cursors, episodes, failures, project_names, roots
 from experience.store.episodes import JudgedEpisode
 from experience.store.failures import FailedCall
 from gates.fingerprint import Fingerprint
@@ -32,6 +32,8 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     """`limited` applies `dailyLimit`."""
     kept, store = Kept([], []), library.store
     with store.writing():
+        if scan.cursor:  # A replay has none, and does not look at the disk.
+            project_names.identify(store.db, scan.session.folder, scan.session.remote)
         root = _root_of(library, scan)
         failed = [failure._replace(session=root) for failure in scan.failures]
         for failure in failed:
@@ -77,10 +79,10 @@ def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEp
         met = Verdict("G4", True, "a second session has met this known problem")
         finding = finding._replace(verdicts=tuple(met if one.gate == "G4" else one for one in finding.verdicts))
     if finding.failed_gates:
-        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(finding))])
+        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(library.store, finding))])
     else:
         _join_its_like(library, finding)
-        admission = intake.admit(library, proposal_of(finding), finding.evidence, limited)
+        admission = intake.admit(library, proposal_of(library.store, finding), finding.evidence, limited)
         if admission.outcome == "created" and admission.lesson:
             _add_earlier_failures(library, admission.lesson, finding)
         finding = finding.decided(admission.outcome, admission.lesson, admission.verdicts)
@@ -89,7 +91,7 @@ def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEp
 
 
 def _add_earlier_failures(library: Library, lesson: Lesson, finding: JudgedEpisode) -> None:
-    proposal = proposal_of(finding)
+    proposal = proposal_of(library.store, finding)
     earlier = (
         failures.of_problem(library.store, lesson.fingerprint.digest, proposal.project, lesson.platform)
         if lesson.fingerprint
@@ -103,7 +105,9 @@ def _add_earlier_failures(library: Library, lesson: Lesson, finding: JudgedEpiso
 def _is_in_a_second_session(library: Library, finding: JudgedEpisode) -> bool:
     if not (finding.remedy and finding.remedy.lead.kind == "advice" and finding.fingerprint):
         return False
-    met = failures.of_problem(library.store, finding.fingerprint.digest, proposal_of(finding).project, finding.platform)
+    met = failures.of_problem(
+        library.store, finding.fingerprint.digest, proposal_of(library.store, finding).project, finding.platform
+    )
     return len({failure.session for failure in met}) > 1
 
 

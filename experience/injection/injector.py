@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from experience import projects
 from experience.hosts import HOSTS
 from experience.injection.context import Context, Injection, Planned
 from experience.injection.log import Log, Moment
 from experience.injection.pool import IndexedLesson, Pool
 from experience.injection.selection import Considered, chosen, consider
 from experience.lessons import wording
+from experience.store import project_names
 from recall import IndexKind, budget
 from recall.query.query import Query
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Injector:
     def __init__(self, db: sqlite3.Connection, settings: Settings, context: Context) -> None:
         self._settings, self._host = settings, context.host
-        self._project = context.recording.project if context.recording else projects.locate(context.folder)
+        self._project = context.recording.project if context.recording else project_names.identify(db, context.folder)
         self._pool = Pool(
             db, self._project.keys, context.platform, context.host or None, settings.allow_auto_verified, context.now
         )

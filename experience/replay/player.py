@@ -65,9 +65,7 @@ class _Session:
         self._session = trace.session._replace(platform=trace.session.platform or sys.platform)
         folder = self._session.folder
         self._project = (
-            Project(folder, _ONE_PROJECT, _ONE_PROJECT)
-            if player.one_project
-            else projects.recorded(folder, self._session.remote)
+            Project(folder, [_ONE_PROJECT]) if player.one_project else projects.recorded(folder, self._session.remote)
         )
         self._follower = Follower(self._library.store, self._library.settings, self._scan())
         self._has_news = False

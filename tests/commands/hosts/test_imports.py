@@ -9,13 +9,24 @@ import pytest
 from tests.builders import fixed
 from tests.commands.hosts.stand_ins import SYMPTOM
 
-BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
+BEYOND_JSON_AND_SQLITE = {
+    "__future__",
+    "_contextvars",
+    "contextvars",
+    "errno",
+    "gc",
+    "math",
+    "mmap",
+    "select",
+    "unicodedata",
+}
 PACKAGES = {"commands", "experience", "experience.lessons", "experience.store", "gates", "gates.output"}
 OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "recall", "decay"),
     *("experience.errors", "experience.home", "experience.projects", "experience.settings", "experience.textfile"),
     *(
         "experience.store.database",
+        "experience.store.project_names",
         "experience.injection",
         "experience.lessons.wording",
         "experience.lessons.ids",
