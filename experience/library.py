@@ -20,7 +20,7 @@ from experience.errors import ExperienceError, suggestion
 from experience.injection.pool import Pool
 from experience.lessons import lifecycle
 from experience.lessons.ids import id_of, number_of
-from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text
+from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Stop, Text
 from experience.store import backups, database, rebuilding, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from experience.lessons.ageing import Ageing
 
 Id = str | int
-UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored", "promoted")
+UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored", "promoted", "stopped")
 
 
 class Library:
@@ -126,7 +126,7 @@ class Library:
         self.actor.must_be_person()
         with self.store.writing():
             lesson = self.get(lesson_id)
-            if shown not in (None, lesson.as_offered.text.digest):
+            if shown not in (None, lesson.offered_digest):
                 raise ExperienceError(f"{lesson.id} has changed since it was shown. Read it again before approving.")
             # As if it had been on the lesson, so that the audit trail shows that this concern was put to rest.
             raised = evolve(lesson, concern=concern(self.store, self.project, lesson))
@@ -165,6 +165,11 @@ class Library:
     def edit(self, lesson_id: Id, text: Text) -> Lesson:
         """Reword a lesson. Its status stays."""
         return self._decide(lesson_id, "edited", lambda old: lifecycle.edited(old, self.storable(text)))
+
+    def set_stop(self, lesson_id: Id, patterns: Iterable[str], once: bool) -> Lesson:
+        """Have the lesson stop these commands or edits, and with no patterns none."""
+        stop = Stop(texts, once, armed=True, by_person=True) if (texts := tuple(patterns)) else None
+        return self._decide(lesson_id, "stopped", lambda old: evolve(old, stop=stop), ", ".join(texts) or "nothing")
 
     def pin(self, lesson_id: Id) -> Lesson:
         return self._decide(lesson_id, "pinned", lifecycle.pinned)

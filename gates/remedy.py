@@ -49,5 +49,7 @@ class Remedy:
     pitfalls: tuple[str, ...] = ()
     in_vain: tuple[str, ...] = ()
     """The identities of the parts that were tried before it, after which the symptom came straight back."""
+    stops: tuple[str, ...] = ()
+    """Patterns of the command that is wrong as written, if the error blamed a part of it."""
     doubt: str = ""
     """Why this one episode does not prove it; empty if the proof is direct."""

@@ -66,7 +66,7 @@ def _edit(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
     assert isinstance(edited, Lesson)
     yield f"Edited {edited.id}."
     if edited.status is not Status.VERIFIED or edited.concern or form.get("everywhere"):
-        yield from _approve_as_shown(reviewer, {edited.id: edited.text.digest}, form)
+        yield from _approve_as_shown(reviewer, {edited.id: edited.offered_digest}, form)
 
 
 def _supersede(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:

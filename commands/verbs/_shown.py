@@ -22,7 +22,7 @@ def set_shown(request: Request, digests: dict[str, str]) -> None:
 def note_shown(request: Request, lesson: Lesson) -> None:
     """A listed lesson has been shown again, perhaps with other text."""
     if lesson.id in (digests := last_shown(request)):
-        set_shown(request, digests | {lesson.id: lesson.as_offered.text.digest})
+        set_shown(request, digests | {lesson.id: lesson.offered_digest})
 
 
 def _key(request: Request) -> str:

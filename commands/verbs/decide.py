@@ -35,7 +35,7 @@ def approve_as_shown(
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", _wordings(offers))
     with library.store.writing():
         approved = [
-            library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.as_offered.text.digest))
+            library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.offered_digest))
             for one in lessons
         ]
     done = f"Approved {', '.join(lesson.id for lesson in approved)}{where}."

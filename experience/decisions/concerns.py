@@ -12,6 +12,8 @@ def concern(store: Store, project: Project, lesson: Lesson) -> str:
     """Why a lesson needs another look. Approving it again puts the concern to rest."""
     if lesson.concern or lesson.revision:
         return lesson.concern or "new text waits for approval"
+    if lesson.stop_waits and lesson.status is Status.VERIFIED:
+        return "it can stop the command too: approve to agree, or reject to go without"
     found = (_lost_rule(project, lesson) or _lost_target(project, lesson)) if lesson.status is Status.VERIFIED else ""
     return found if found and all(change.reason != found for change in store.history(lesson)) else ""
 

@@ -87,6 +87,19 @@ class Correction:
     """Any JSON value."""
 
 
+@frozen
+class Stop:
+    """The commands or edits that a lesson keeps from running. It is approved with the lesson."""
+
+    patterns: tuple[str, ...]
+    once: bool = True
+    """Whether a second try in the same context goes through."""
+    armed: bool = False
+    """Whether a person has agreed to it. Until then it stops nothing."""
+    by_person: bool = False
+    """Whether a person wrote it, so that no evidence takes it away."""
+
+
 @frozen(kw_only=True)
 class Lesson:
     id: str
@@ -118,6 +131,7 @@ class Lesson:
     """New text that waits for approval while the approved text stays in use."""
     concern: str = ""
     """Why a person should look at it again."""
+    stop: Stop | None = None
     held: str = ""
     """Why review does not offer this candidate yet."""
     rule_in: tuple[str, ...] = ()
@@ -134,6 +148,16 @@ class Lesson:
     @property
     def text(self) -> Text:
         return Text(self.title, self.steps, self.symptom, self.pitfalls, self.triggers)
+
+    @property
+    def offered_digest(self) -> str:
+        """Of all that approving it would put to use: the text, and what it would stop."""
+        digest = self.as_offered.text.digest
+        return digest_of(json.dumps([digest, self.stop.patterns, self.stop.once]).encode()) if self.stop else digest
+
+    @property
+    def stop_waits(self) -> bool:
+        return self.stop is not None and not self.stop.armed
 
     @property
     def ageless(self) -> bool:

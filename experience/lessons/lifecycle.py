@@ -5,7 +5,7 @@ from datetime import datetime
 from attrs import evolve
 
 from experience.errors import ExperienceError
-from experience.lessons.lesson import Lesson, Status, Text
+from experience.lessons.lesson import Lesson, Status, Stop, Text
 from gates.redaction import redact
 
 HARMS_UNTIL_STALE = 2
@@ -36,14 +36,15 @@ def approved(lesson: Lesson, now: datetime, everywhere: bool = False) -> Lesson:
         vetoed=False,
         concern="",
         held="",
+        stop=lesson.stop and evolve(lesson.stop, armed=True),
         refreshed=now,
     )
 
 
 def rejected(lesson: Lesson) -> Lesson:
-    """Where new text waits beside approved text, it is the new text that is turned down."""
-    if lesson.revision and lesson.status is Status.VERIFIED:
-        return evolve(lesson, revision=None, concern="")
+    """Where new text or a stop waits beside approved text, it is that which is turned down."""
+    if (lesson.revision or lesson.stop_waits) and lesson.status is Status.VERIFIED:
+        return evolve(lesson, revision=None, concern="", stop=None if lesson.stop_waits else lesson.stop)
     return retired(lesson, Status.REJECTED)
 
 
@@ -52,7 +53,21 @@ def retired(lesson: Lesson, status: Status) -> Lesson:
 
 
 def edited(lesson: Lesson, text: Text) -> Lesson:
-    return evolve(lesson.worded(text), revision=None)
+    """A stop that was read from a correction's words follows them, and waits for approval if that changes it."""
+    lesson = evolve(lesson.worded(text), revision=None)
+    if lesson.correction and not (lesson.stop and lesson.stop.by_person):
+        stop = stop_of_rule(text)
+        is_the_same = stop and lesson.stop and stop.patterns == lesson.stop.patterns
+        return lesson if is_the_same else evolve(lesson, stop=stop)
+    return lesson
+
+
+def stop_of_rule(text: Text) -> Stop | None:
+    """What a correction forbids, not yet armed; None if it can only be briefed."""
+    from gates.correction import forbidden_by
+
+    patterns, once = forbidden_by(text.steps[0], "".join(text.pitfalls[-1:]))
+    return Stop(tuple(pattern.text for pattern in patterns), once) if patterns else None
 
 
 def pinned(lesson: Lesson) -> Lesson:

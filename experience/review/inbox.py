@@ -72,7 +72,7 @@ def card(library: Library, lesson: Lesson) -> Card:
     return Card(
         lesson=lesson,
         injected=wording.render(lesson.as_offered),
-        digest=lesson.as_offered.text.digest,
+        digest=lesson.offered_digest,
         reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),

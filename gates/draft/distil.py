@@ -11,6 +11,8 @@ from gates.fingerprint import Fingerprint
 from gates.fix.analysis import Fix
 from gates.problems.problem import Problem
 from gates.remedy import Part, Remedy
+from attrs import evolve
+from gates.draft.stops import stops_for
 
 
 class Draft(NamedTuple):
@@ -57,7 +59,7 @@ def _draft(problem: Problem, remedy: Remedy | None, clean: Cleaner, fix: Fix | N
     symptom, known = symptom_of(problem, clean), problem.known
     if remedy is None:
         return Draft(symptom, symptom, fingerprint_of(problem, clean), fix=fix)
-    remedy = clean.remedy(remedy)
+    remedy = evolve(clean.remedy(remedy), stops=stops_for(problem, remedy, clean))
     return Draft(
         title=title_of(remedy),
         symptom=symptom,

@@ -96,12 +96,21 @@ class Problem:
             "command": self.command,
             "program": self.run.program if self.run else self.failure.call.name,
             "essence": essence_of(self.name.partition(":")[0], texts) if "{essence}" in template else "",
-            "up_to_name": " ".join(texts[: texts.index(self.name) + 1]) if self.name in texts else "",
+            "owner": self._owner,
         }
         instead = self.known.instead.get(self.name, "") if self.known else ""
         return template.format(
             instead=instead, **{key: clean(value) for key, value in values.items() if key in template}
         )
+
+    @property
+    def _owner(self) -> str:
+        """The words that lead up to the name: `gh pr` in `gh pr land`, and a wrapper where the name is its program."""
+        if not (self.run and self.name in self.run.texts):
+            return ""
+        at = self.run.texts.index(self.name)
+        start = self.run.program_at if at > self.run.program_at else max(at - 1, 0)
+        return " ".join(text.rpartition("/")[2] for text in self.run.texts[start:at] if not text.startswith("-"))
 
 
 def problem_of(call: Call, host: str = "") -> Problem | None:

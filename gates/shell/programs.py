@@ -151,3 +151,10 @@ def _inherited(program: str) -> frozenset[str]:
 
 def _is_script(operand: str) -> bool:
     return operand.rpartition(".")[2].isalnum() and "." in operand and len(operand.split(maxsplit=1)) == 1
+
+
+def changes_the_path(invocation: Invocation) -> bool:
+    """Whether programs may be found elsewhere from here on: after `source`, `nvm use` or a new `PATH`."""
+    first = [word.text for word in invocation.arguments[:1]]
+    sets_it = "PATH" in invocation.variables or any(word.text.startswith("PATH=") for word in invocation.arguments)
+    return sets_it or invocation.program in ("source", ".", "eval") or first in (["use"], ["activate"])

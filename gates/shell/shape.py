@@ -5,6 +5,7 @@ import re
 from gates.shell.roles import Role
 from gates.shell.runs import Run, called_for, runs_of
 from gates.trace import Call
+from gates.shell.programs import changes_the_path
 
 OPERANDS = "_"
 _FLAG = re.compile(r"--[A-Za-z][A-Za-z-]{0,40}(?==|$)|-[A-Za-z]{1,20}(?==|$)")
@@ -38,7 +39,7 @@ def passed_shapes(call: Call) -> list[str]:
     for run in runs_of(call):
         if run.role is not Role.PLUMBING and _is_seen(run) and (shape := shape_of(run, is_activated)):
             shapes.append(shape)
-        is_activated |= run.program in ("source", ".", "eval") or not {"use", "activate"}.isdisjoint(run.texts[1:2])
+        is_activated |= changes_the_path(run.invocation)
     return shapes
 
 

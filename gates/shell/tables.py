@@ -149,3 +149,6 @@ _VALUED_FLAGS = {
 }
 VALUED_FLAGS = {name: frozenset(flags.split()) for names, flags in _VALUED_FLAGS.items() for name in _names(names)}
 """Flags whose value is the next word."""
+
+USE_THE_PATH = frozenset(_names("env, time, nice, nohup, stdbuf, command, exec, xargs, timeout, gtimeout, caffeinate"))
+"""Wrappers that look for their program just where the shell would."""

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from gates.shell import Command, Invocation, Redirect, Word, invocations
-from gates.shell.programs import cmdlet_of, layers, peel, unwrapped
-from gates.shell.tables import ELSEWHERE, RUNS_SCRIPTS, UNCLUSTERED
+from gates.shell.programs import changes_the_path, cmdlet_of, layers, peel, unwrapped
+from gates.shell.tables import ELSEWHERE, RUNS_SCRIPTS, UNCLUSTERED, USE_THE_PATH
 
 _ANY = "*"
 _EDIT = "edit:"
+_BARE = "bare:"
 _UNLESS = "unless"
 _LONGEST = 200
 _SHELL_SYNTAX = frozenset(";&|<`'\"")
@@ -26,18 +27,20 @@ class BadPattern(ValueError):
 class StopPattern:
     """Made by `parse`. `text` is what is shown and stored, and two patterns are equal if their texts are."""
 
-    __slots__ = ("command", "exceptions", "path", "text")
+    __slots__ = ("command", "exceptions", "is_bare", "path", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.path = ""
+        self.is_bare = text.startswith(_BARE)
+        """Whether it matches only a program that is looked for on the PATH as the shell has it."""
         self.command: Invocation | None = None
         self.exceptions: list[Invocation] = []
 
     @property
     def prefix(self) -> list[str]:
         """Its words, if every command that starts with them matches; otherwise none."""
-        return [] if self.path or self.exceptions or _ANY in self.text or ">" in self.text else self.text.split()
+        return [] if self.path or self.is_bare or self.exceptions or _ANY in self.text or ">" in self.text else self.text.split()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, StopPattern) and other.text == self.text
@@ -61,7 +64,7 @@ def parse(text: str) -> StopPattern:
         pattern.path = pattern.text.removeprefix(_EDIT).strip().replace("\\", "/").removeprefix("./")
         pattern.text = _EDIT + pattern.path
     else:
-        parts = re.split(rf"(?<!\S){_UNLESS}(?!\S)", pattern.text)
+        parts = re.split(rf"(?<!\S){_UNLESS}(?!\S)", pattern.text.removeprefix(_BARE))
         pattern.command, *pattern.exceptions = (_read(part.split()) for part in parts)
     if not cues(pattern):
         raise BadPattern(f"`{pattern}` would stop too much. Name a program, a long flag or a path, as in edit:dist/*.")
@@ -74,11 +77,14 @@ def first_match(
     """The first command of the line that a pattern matches, as that pattern and the command's text; or None."""
     lowered = command_line.lower()
     cued = [pattern for pattern in patterns if pattern.command and any(cue in lowered for cue in cues(pattern))]
+    is_activated = False
     for invocation in invocations(command_line, powershell) if cued else ():
+        is_activated |= changes_the_path(invocation)
         if _runs_here(invocation.command):
             programs = [layer for layer in layers(invocation.command) if not _leaves(layer)]
             for pattern in cued:
-                if _fits_any(pattern.command, programs) and not any(
+                bare = [] if is_activated else [*filter(_is_bare, programs)]
+                if _fits_any(pattern.command, bare if pattern.is_bare else programs) and not any(
                     _fits_any(exception, programs) for exception in pattern.exceptions
                 ):
                     return pattern, invocation.command.text
@@ -128,6 +134,12 @@ def _runs_here(command: Command) -> bool:
                 return False
         command = parent
     return True
+
+
+def _is_bare(layer: Invocation) -> bool:
+    """Whether nothing supplies the program: no folder before its name, and no wrapper such as `uv run`."""
+    typed = layer.command.words[len(layer.prefix)].text
+    return "/" not in typed and "\\" not in typed and USE_THE_PATH.issuperset(layer.wrappers)
 
 
 def _leaves(layer: Invocation) -> bool:
