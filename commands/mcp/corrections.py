@@ -5,7 +5,6 @@ from mcp.types import ToolAnnotations
 from pydantic import JsonValue
 
 from commands.mcp.library import as_agent
-from experience.corrections import ways_in
 from experience.lessons.lesson import Correction, Status
 
 
@@ -22,6 +21,8 @@ def experience_correction(
     corrected_response: the rule, worded to stand on its own, such as "use pnpm, not npm".
     It is stored as a candidate, and reaches no session until the user approves it.
     """
+    from experience.corrections import ways_in  # Not at the start of every session.
+
     with as_agent() as library:
         admission = ways_in.propose(library, Correction(user_input, agent_response, corrected_response, context))
     if admission.outcome == "refused" or admission.lesson is None:

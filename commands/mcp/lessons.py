@@ -1,16 +1,14 @@
-"""The tools for lessons. Their docstrings are what the model reads."""
+"""The tools for lessons. Their docstrings are what the model reads.
+
+A server starts with every session, and most sessions call no tool. So each tool imports its own work.
+"""
 
 from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
-from commands.cli import rendering, views
 from commands.mcp.library import as_agent
-from experience import capture
-from experience.diagnosis import diagnose
-from experience.diagnosis.explain import explain
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Origin, Status, Text
-from experience.review import inbox, proposals
 
 _LISTED = 20
 
@@ -35,6 +33,8 @@ def experience_record(
     pitfalls: what did not work. triggers: phrases, in any language, that should recall it.
     It is stored as a candidate, and reaches no session until the user approves it.
     """
+    from experience.review import proposals
+
     text = Text(title, tuple(steps), symptom, tuple(pitfalls or ()), tuple(triggers or ()))
     with as_agent() as library:
         admission = proposals.propose(library, text)
@@ -47,6 +47,8 @@ def experience_record(
 
 def experience_triggers(lesson: str, phrases: list[str]) -> str:
     """Propose phrases, in any language, that should recall a lesson (such as exp-12). The user has to approve them."""
+    from experience.review import proposals
+
     with as_agent() as library:
         changed = proposals.propose_triggers(library, lesson, tuple(phrases))
     return f"They wait in the user's review of {changed.id}." if changed.revision else f"{changed.id} has them already."
@@ -54,6 +56,8 @@ def experience_triggers(lesson: str, phrases: list[str]) -> str:
 
 def experience_review() -> str:
     """List the lessons that wait for the user's approval in this project, without their steps. You cannot approve."""
+    from experience.review import inbox
+
     with as_agent() as library:
         cards = inbox.inbox(library).waiting
     lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {_subject(one.lesson)}" for one in cards[:_LISTED]]
@@ -62,6 +66,8 @@ def experience_review() -> str:
 
 def experience_recall(query: str) -> str:
     """Look up the lessons that the user has approved for this project, by an error message or a task."""
+    from experience.diagnosis.explain import explain
+
     with as_agent() as library:
         if not library.settings.recall:
             return "The user has switched recall off."
@@ -70,6 +76,10 @@ def experience_recall(query: str) -> str:
 
 def experience_debug(text: str = "") -> str:
     """Explain what was or was not recalled for the latest prompt, or for `text`. The first FAIL is the cause."""
+    from commands.cli import rendering, views
+    from experience import capture
+    from experience.diagnosis import diagnose
+
     with as_agent() as library:
         view = views.layers(diagnose(library, text))
         report, latest = library.decay(), capture.latest(library)
