@@ -10,6 +10,7 @@ from tests.builders import fixed
 from tests.commands.hosts.stand_ins import SYMPTOM
 
 BEYOND_JSON_AND_SQLITE = {"__future__", "_contextvars", "errno", "gc", "math", "mmap", "select", "unicodedata"}
+BEYOND_JSON_AND_SQLITE |= {"Stemmer", "zlib"}
 PACKAGES = {"commands", "experience", "experience.lessons", "experience.store", "gates", "gates.output"}
 OURS = (
     *("experience_store_launch", "commands.hook", "commands.hosts", "recall", "decay"),
