@@ -1,10 +1,22 @@
 """Which lessons bear on a text. Pure, and quick to import, because every prompt hook loads it."""
 
-INDEX_VERSION = 2
+_INDEX_RULES = 3
 """Raise it when a lesson would get other terms, another profile or other wording. Each index is then rebuilt."""
+
+INDEX_VERSION: str
+"""Our rules and the stemmer's, since a new release of Snowball stems some words differently."""
 
 
 class IndexKind:
     """Each moment looks among its own postings. These are the first characters of their terms in the index."""
 
     PROMPT, FAILURE, ACTION = "p", "f", "a"
+
+
+def __getattr__(name: str) -> str:
+    """`INDEX_VERSION` is worked out when asked for, so that a hook that opens no store loads no stemmer."""
+    if name != "INDEX_VERSION":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import Stemmer
+
+    return f"{_INDEX_RULES} with Snowball {Stemmer.version()}"

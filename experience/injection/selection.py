@@ -6,6 +6,7 @@ from experience.injection.pool import IndexedLesson, Pool
 from experience.lessons import wording
 from recall import IndexKind, budget
 from recall.match import scoring
+from recall.text import vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +17,7 @@ if TYPE_CHECKING:
 _SHORTLIST = 10
 _TERMS_PER_EXTRA_LESSON = 8
 """A long text touches more lessons by chance, so its shortlist is longer."""
-_SCORERS = {
-    IndexKind.PROMPT: scoring.for_prompt,
-    IndexKind.FAILURE: scoring.for_failure,
-    IndexKind.ACTION: scoring.for_action,
-}
+_SCORERS = {IndexKind.FAILURE: scoring.for_failure, IndexKind.ACTION: scoring.for_action}
 
 
 class Fate:
@@ -41,7 +38,10 @@ class Considered:
 def consider(pool: Pool, kind: str, query: Query, seen: Container[int] = ()) -> list[Considered]:
     """What became of each lesson that has anything in common with the text: the matches in order, then the misses."""
     entries = pool.shortlist(kind, query.terms, _SHORTLIST + min(len(query.terms) // _TERMS_PER_EXTRA_LESSON, 100))
-    scored = [Considered(entry, _SCORERS[kind](entry.profile, query)) for entry in entries]
+    if kind == IndexKind.PROMPT:
+        scored = _for_prompt(entries, query, vocabulary.common(pool.vocabulary))
+    else:
+        scored = [Considered(entry, _SCORERS[kind](entry.profile, query)) for entry in entries]
     matches = sorted((one for one in scored if one.score >= scoring.THRESHOLD), key=_standing, reverse=True)
     misses = sorted((one for one in scored if one.score < scoring.THRESHOLD and one.terms), key=lambda one: -one.score)
     _choose(matches, seen)
@@ -50,6 +50,24 @@ def consider(pool: Pool, kind: str, query: Query, seen: Container[int] = ()) -> 
 
 def chosen(considered: list[Considered]) -> list[Considered]:
     return [one for one in considered if one.fate == Fate.CHOSEN]
+
+
+def vocabulary_after(pool: Pool, considered: list[Considered]) -> dict[str, float]:
+    """The project's word counts with this prompt's added: those that it shared with a lesson and that recalled none.
+
+    They are terms of the index, so nothing new of the prompt is kept. A task that is asked for daily wears no word out.
+    """
+    shared = {term for one in considered for term in one.terms}
+    recalling = {term for one in considered if one.fate != Fate.MISSED for term in one.terms}
+    return vocabulary.counted(pool.vocabulary, shared - recalling)
+
+
+def _for_prompt(entries: list[IndexedLesson], query: Query, common: set[str]) -> list[Considered]:
+    profiles = [entry.profile for entry in entries]
+    matches = [scoring.for_prompt(profile, query, common) for profile in profiles]
+    if all(match.score < scoring.THRESHOLD for match in matches):
+        matches = [scoring.as_fallback(one, query, common) or miss for one, miss in zip(profiles, matches, strict=True)]
+    return list(map(Considered, entries, matches))
 
 
 def _standing(one: Considered) -> tuple[object, ...]:

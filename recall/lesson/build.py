@@ -1,6 +1,5 @@
 """Making a lesson's profile from its text."""
 
-import re
 from collections.abc import Sequence
 
 from recall.lesson.action import action_of
@@ -8,18 +7,16 @@ from recall.lesson.profile import Profile
 from recall.lesson.symptom import codes, error_in, read_symptom
 from recall.query.passages import versions_in, wish_of
 from recall.query.query import phrasing
-from recall.text.buckets import buckets_of, is_product
+from recall.text.buckets import buckets_of
 from recall.text.glossary import error_classes, plain_words
-from recall.text.rarity import UNUSUAL, is_name, rarity
+from recall.text.rarity import is_name, rarity
 from recall.text.tokens import is_filler, terms, unspaced
 
 _TITLE, _SYMPTOM, _STEPS, _PITFALLS = 1.0, 0.75, 0.5, 0.65
 _PART = 0.8
 """What the `asyncio` of `pytest-asyncio` is worth, next to the same word on its own."""
-_PROPER_NAME = r"(?a)(?<!^)(?<![\w.])\w*[A-Z][a-z][\w.]*|^[A-Z]\w+(?= \d| ?[^\0-\x7f])"
-"""A capitalised word. Any title starts with one, so that counts only before a version or before Chinese."""
-_PERVASIVE = ("git", "github", "go", "python", "java", "nod", "rust")
-"""Whoever works with one of these names it all day."""
+_HOST_GAVE_UP = "command timed out"
+"""How hosts begin their own line on a command that hung. It is the same for every command, and so no symptom."""
 _CHARACTERS_READ = 4000
 """Of each field."""
 
@@ -32,38 +29,40 @@ def profile_of(
     triggers: Sequence[str] = (),
     *,
     correction: bool = False,
+    captured: bool = False,
 ) -> Profile:
     """A correction's symptom is what the person said and its pitfalls are what the agent had done."""
     title, symptom, advice, avoided, phrases = (
         "\n".join(field)[:_CHARACTERS_READ] for field in ([title], [symptom], steps, pitfalls, triggers)
     )
-    fields = [(title, _TITLE), (phrases, _TITLE), (symptom, _SYMPTOM), (advice, _STEPS)]
+    fields = [(title, _TITLE), (symptom, _SYMPTOM), (advice, _STEPS)]
     fields.append((avoided, _TITLE if correction else _PITFALLS))
     weights: dict[str, float] = {}
     for text, share in fields:
         for term, weight in _weighed(text).items():
             weights[term] = max(round(weight * share, 2), weights.get(term, 0))
-    products = _products(title)
-    weights |= {term: max(weights[term], UNUSUAL) for term in products if term in weights and term not in _PERVASIVE}
     error = "" if correction else symptom or error_in(title)
+    if captured and error.lower().startswith(_HOST_GAVE_UP):
+        error = ""
+    worded = [words for words in map(plain_words, phrases.split("\n")) if words]
     return Profile(
+        captured=captured,
         weights=weights,
-        title={terms(word)[0]: rarity(word) for word in plain_words(title) if rarity(word)},
-        products=products,
+        title=_rarities(plain_words(title)),
         keys=[] if correction else _keys(title, f"{symptom}\n{advice}"),
         wish=wish_of(title),
         versions=sorted(versions_in(plain_words(f"{title}\n{advice}"))),
         buckets=sorted(buckets_of(set(plain_words(f"{title}\n{symptom}\n{advice}")))),
         signs=[*error_classes(f"{title}\n{error}"), *(terms(code)[0] for code in codes(error))],
-        triggers=[phrasing(words) for words in map(plain_words, phrases.split("\n")) if words],
+        triggers=list(map(phrasing, worded)),
+        trigger_weights=list(map(_rarities, worded)),
         action=action_of(f"{title}\n{symptom}\n{advice}", avoided) if correction else action_of("", ""),
         symptom=read_symptom(error, title, advice),
     )
 
 
-def _products(title: str) -> list[str]:
-    products = [*plain_words(" ".join(re.findall(_PROPER_NAME, title))), *filter(is_product, plain_words(title))]
-    return sorted({terms(word)[0] for word in products})
+def _rarities(words: list[str]) -> dict[str, float]:
+    return {terms(word)[0]: rarity(word) for word in words if rarity(word)}
 
 
 def _keys(title: str, body: str) -> list[str]:

@@ -7,11 +7,15 @@ that one look-up is enough to tell.
 from recall.lesson.profile import Profile
 from recall.text.rarity import EVERYDAY, UNUSUAL
 
+_TO_EXPLAIN = 0.01
+"""A captured fix is filed under its other words only so that `why` can say that they do not recall it."""
+
 
 def for_prompt(lesson: Profile) -> dict[str, float]:
     """Every term, with the most that it can add to a match."""
     decisive = [*lesson.signs, *(term for phrase in _phrases(lesson) for term in phrase)]
-    postings = lesson.weights | dict.fromkeys(decisive, 1.0)
+    topic = dict.fromkeys(lesson.weights, _TO_EXPLAIN) if lesson.captured else lesson.weights
+    postings = topic | dict.fromkeys(decisive, 1.0)
     return postings | {term: max(weight, postings.get(term, 0)) for term, weight in lesson.symptom.weights.items()}
 
 

@@ -52,24 +52,25 @@ class Profile:
     def __init__(
         self,
         *,
+        captured: bool,
         weights: dict[str, float],
         title: dict[str, float],
-        products: list[str],
         keys: list[str],
         wish: str,
         versions: list[str],
         buckets: list[str],
         signs: list[str],
         triggers: list[str],
+        trigger_weights: list[dict[str, float]],
         action: Action,
         symptom: Symptom,
     ) -> None:
+        self.captured = captured
+        """It is a fix that capture wrote, in the words of one occasion. Those are no topic."""
         self.weights = weights
         """What sharing each term is worth: its rarity, and less outside the title."""
         self.title = title
         """The rarity of each term of the title, in order."""
-        self.products = products
-        """The products that the title names. They say in which field the lesson is, and not what it is about."""
         self.keys = keys
         """The names in the title that the symptom or the steps repeat."""
         self.wish = wish
@@ -80,6 +81,8 @@ class Profile:
         self.signs = signs
         """The error classes and codes by which a person would name the symptom."""
         self.triggers = triggers
+        self.trigger_weights = trigger_weights
+        """The rarity of each term of each trigger phrase."""
         self.action = action
         self.symptom = symptom
 

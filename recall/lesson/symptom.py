@@ -32,7 +32,7 @@ _ABSENCE = (
     r"|un(?:defined|recognized|expected)|(?:not|n't|to) (?:find|open|import|load|resolve)"
 )
 """When something is not there, which thing it is decides the fix."""
-_INSTANCE = r"\b(?:branch|database|container|pod|worktree at|bucket|user|ref) (['\"`]\S+|\S*[-_/\d]\S*)"
+_INSTANCE = r"\b(?:branch|database|container|pod|bucket|user|ref) (['\"`]\S+|\S*[-_/\d]\S*)"
 """Names that people make up as they go, and seldom meet twice."""
 _ERROR_NUMBER = r"(?i)(?:^|\b(?:error|errno|code|status|signal|http) )(\d{1,5})\b"
 _OPTION_LETTER = r"option -- '?(\w)\b"

@@ -1,12 +1,14 @@
 """The one scorer: how much a lesson bears on a query, from 0 to 1.
 
-A score depends on that lesson and that query alone, so it is the same in a library of any size.
+A score does not depend on the other lessons, so it is the same in a library of any size. `common` is the terms that
+the project's own prompts use all day.
 """
 
+from collections.abc import Container
 from itertools import pairwise
 
 from recall.lesson.profile import Profile
-from recall.match import symptom, topic
+from recall.match import symptom, topic, triggers
 from recall.query.passages import Passage
 from recall.query.query import Query
 from recall.text import buckets
@@ -17,11 +19,12 @@ from recall.text.tokens import terms, unspaced
 THRESHOLD = 0.5
 """A lesson matches from here up."""
 
-_TRIGGERED, _NAMED = 0.8, 0.55
+_TRIGGERED, _NAMED, _LOOSELY_TRIGGERED = 0.8, 0.55, THRESHOLD
 _MOST_FOREIGN_WORDS = 2
 _LONGEST_LOOKUP = 12
 _BESIDE_A_NAME = ("module", "package", "command", "named", "found", "import")
-_LOOK_ALIKE = "the error looks alike, but is about something else"
+LOOK_ALIKE = "the error looks alike, but is about something else"
+_NO_TOPIC = "a captured fix comes only by its symptom or a trigger phrase"
 
 
 class Match:
@@ -32,23 +35,27 @@ class Match:
         self.reason = reason
 
 
-def for_prompt(lesson: Profile, query: Query) -> Match:
-    by_symptom = for_failure(lesson, query)
-    triggered = [term for phrase in lesson.triggers if phrase in query.phrasing for term in phrase.split()]
-    by_trigger = _decided(triggered, "it has a trigger phrase")
-    if by_symptom.reason == _LOOK_ALIKE:
-        return max(by_symptom, by_trigger, key=_score)
-    if by_symptom.score == 1:
-        return by_symptom
+def for_prompt(lesson: Profile, query: Query, common: Container[str] = ()) -> Match:
+    by_symptom = _by_symptom(lesson, query, symptom.MOSTLY_IN_ORDER if lesson.captured else symptom.IN_ORDER)
+    ways = [by_symptom, _decided(triggers.exactly(lesson, query), "it has a trigger phrase")]
+    if by_symptom.reason == LOOK_ALIKE or by_symptom.score == 1:
+        return max(ways, key=_score)
+    if lesson.captured:
+        return max(Match(0, [term for term in lesson.weights if term in query.terms], _NO_TOPIC), *ways, key=_score)
     by_action = _decided(_corrected(lesson, query), "it names the corrected action")
-    return max(_by_topic(lesson, query), _by_sign(lesson, query), by_symptom, by_trigger, by_action, key=_score)
+    return max(_by_topic(lesson, query, common), _by_sign(lesson, query), *ways, by_action, key=_score)
+
+
+def as_fallback(lesson: Profile, query: Query, common: Container[str] = ()) -> Match | None:
+    """A looser match on the trigger phrases, for a prompt that no lesson matches in any other way."""
+    shared = triggers.loosely(lesson, query, common)
+    if not shared or for_failure(lesson, query).reason == LOOK_ALIKE:
+        return None
+    return Match(_LOOSELY_TRIGGERED, shared, "it has much of a trigger phrase, and nothing else matches")
 
 
 def for_failure(lesson: Profile, query: Query) -> Match:
-    coverage, shared = symptom.compare(lesson.symptom, query)
-    if coverage == symptom.LOOK_ALIKE:
-        return Match(0, shared, _LOOK_ALIKE)
-    return Match(coverage and THRESHOLD + coverage / 2, shared, "it shows the symptom")
+    return _by_symptom(lesson, query, symptom.IN_ORDER)
 
 
 def for_action(lesson: Profile, query: Query) -> Match:
@@ -79,11 +86,20 @@ def _corrected(lesson: Profile, query: Query, triggers: tuple[str, ...] = ()) ->
     return []
 
 
-def _by_topic(lesson: Profile, query: Query) -> Match:
-    evidence, shared = topic.evidence(lesson, query.prose)
+def _by_symptom(lesson: Profile, query: Query, in_order: float) -> Match:
+    coverage, shared = symptom.compare(lesson.symptom, query, in_order)
+    if coverage == symptom.LOOK_ALIKE:
+        return Match(0, shared, LOOK_ALIKE)
+    return Match(coverage and THRESHOLD + coverage / 2, shared, "it shows the symptom")
+
+
+def _by_topic(lesson: Profile, query: Query, common: Container[str] = ()) -> Match:
+    score, shared = topic.compare(lesson, query.prose, common)
     if _is_lookup(lesson, query):
-        evidence = max(evidence, topic.ENOUGH)
-    return Match(evidence / (evidence + topic.ENOUGH), shared, "it shares words")
+        score = max(score, THRESHOLD)
+    if any(term in common for term in shared):
+        return Match(score, shared, "it shares words, some of them common in this project's prompts")
+    return Match(score, shared, "it shares words")
 
 
 def _is_lookup(lesson: Profile, query: Query) -> bool:

@@ -16,12 +16,14 @@ _ENOUGH_COVERAGE = 0.6
 _ENOUGH_WEIGHT = 1.3
 """With less than this in common, only the exact wording will do."""
 _ENOUGH_RESEMBLANCE = 0.7
+IN_ORDER, MOSTLY_IN_ORDER = 0.3, 0.6
+"""The share of a symptom's pairs of neighbouring words that a text must have. Other errors share words, not pairs."""
 _NEARBY_LINES = 3
 _NEARBY_WORDS = 4
 _LINES_TRIED = 12
 
 
-def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
+def compare(symptom: Symptom, query: Query, in_order: float = IN_ORDER) -> tuple[float, list[str]]:
     """How much of the symptom the query shows, from 0 to 1 or `LOOK_ALIKE`, and the terms that they share."""
     if query.terms.isdisjoint(symptom.weights):
         return 0.0, []
@@ -41,7 +43,7 @@ def compare(symptom: Symptom, query: Query) -> tuple[float, list[str]]:
         and {*symptom.subjects, *symptom.essentials} <= set(shared)
         and 3 * _weigh(symptom, set(symptom.cause) & set(shared)) >= _weigh(symptom, symptom.cause)
         and _shares_a_rare_word(symptom, shared)
-        and _shares_wording(symptom.wording, query)
+        and _share_in_order(symptom.wording, query) >= in_order
     )
     return (weight / whole if shown else 0.0), shared
 
@@ -66,8 +68,9 @@ def _shares_a_rare_word(symptom: Symptom, shared: list[str]) -> bool:
     return not rare or not rare.isdisjoint(shared)
 
 
-def _shares_wording(wording: list[str], query: Query) -> bool:
-    return any(f" {first} {second} " in query.phrasing for first, second in pairwise(wording))
+def _share_in_order(wording: list[str], query: Query) -> float:
+    found = [f" {first} {second} " in query.phrasing for first, second in pairwise(wording)]
+    return sum(found) / (len(found) or 1)
 
 
 def _closest_lines(symptom: Symptom, query: Query, present: list[str]) -> list[str]:
@@ -93,7 +96,7 @@ def _is_look_alike(symptom: Symptom, query: Query, shared: list[str]) -> bool:
     if any(_is_replaced(subject, symptom.wording, query) for subject in symptom.subjects):
         return True
     lacks_one = not set(symptom.subjects) <= set(shared)
-    return lacks_one and resemblance >= _ENOUGH_WEIGHT and _shares_wording(symptom.wording, query)
+    return lacks_one and resemblance >= _ENOUGH_WEIGHT and _share_in_order(symptom.wording, query) > 0
 
 
 def _is_replaced(subject: str, wording: list[str], query: Query) -> bool:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from recall.text import lists
 from recall.text.buckets import buckets_of
 from recall.text.glossary import error_classes, plain_words
 from recall.text.tokens import is_filler, terms
@@ -19,21 +20,9 @@ _MACHINE_MARKS = (
 _MACHINE_OPENINGS = ("Error ", "error ", "Failed ", "Unable ", "Cannot ", "Could not ", "E: ", "[")
 _PERSONAL = frozenset(("i", "i'm", "i've", "me", "my", "we", "we're", "our", "us", "why", "how", "fix", "help"))
 
-_COMPLAINTS = frozenset(
-    """
-    fail fails failed failing failure error errors warning broke broken breaks crash crashes crashed crashing die dies
-    died dying kills killed hang hangs hanging stuck keeps won't can't cannot doesn't isn't wasn't aren't didn't nothing
-    stopped complains complaining chokes refuses rejects rejected denied blocked slow flaky missing lost gone wrong
-    hitting still says again anymore blows too oops accidentally
-    """.split()  # noqa: SIM905
-)
+_COMPLAINTS = frozenset(lists.read("complaints").split())
 _DOUBTS = frozenset(("not", "no", "never", "keep", "fix", "bug", "issue", "problem", "why", "but", "whenever"))
-_COMPLAINTS_IN_CHINESE = tuple(
-    """
-    不了 不上 不进 不通 不到 不对 不行 不来 不动 没生效 不生效 老是 总是 一直 全是 空白 卡 挂 崩 慢 断了 丢了 满了
-    不小心 修一下 有问题 怎么办 为什么 怎么回事
-    """.split()  # noqa: SIM905
-)
+_COMPLAINTS_IN_CHINESE = tuple(word for word in _COMPLAINTS if not word.isascii())
 
 
 class Wish:

@@ -21,10 +21,7 @@ BUCKETS = {
 ECOSYSTEMS = frozenset(("#node", "#python", "#rust", "#go", "#jvm", "#ruby", "#php", "#dotnet"))
 BUCKET_OF = {word: name for name, (_, members) in BUCKETS.items() for word in members.split()}
 
-_COMMON_NOUNS = ("branch", "commit", "container", "crate", "database", "gem", "pod")
-_PER_WEIGHT = 0.015
-_SEVERAL_AGREE = 0.04
-_OTHER_ECOSYSTEM = 0.7
+_WHOLE_WEIGHT = sum(weight for weight, _ in BUCKETS.values())
 
 
 def buckets_of(words: set[str]) -> set[str]:
@@ -36,10 +33,6 @@ def is_tool(word: str) -> bool:
     return BUCKET_OF.get(word) in (*ECOSYSTEMS, "#container") and f"#{word}" not in BUCKETS
 
 
-def is_product(word: str) -> bool:
-    return word in BUCKET_OF and BUCKET_OF[word] not in ("#error", "#module") and word not in _COMMON_NOUNS
-
-
 def at_odds(ours: set[str], theirs: set[str]) -> bool:
     """Whether both name an ecosystem, and not the same one."""
     return bool(ours & ECOSYSTEMS and theirs & ECOSYSTEMS and not ours & theirs & ECOSYSTEMS)
@@ -49,9 +42,8 @@ def same_field(ours: set[str], theirs: set[str]) -> bool:
     return bool(ours & theirs - {"#error", "#module", "#system"})
 
 
-def boost(ours: set[str], theirs: set[str]) -> float:
-    """What the evidence of shared words is multiplied by."""
+def agreement(ours: set[str], theirs: set[str]) -> float:
+    """-1 for ecosystems at odds, or else the buckets that both sides have, as a share of the weight of all."""
     if at_odds(ours, theirs):
-        return _OTHER_ECOSYSTEM
-    shared = ours & theirs
-    return 1 + _PER_WEIGHT * sum(BUCKETS[name][0] for name in sorted(shared)) + _SEVERAL_AGREE * (len(shared) > 1)
+        return -1
+    return sum(BUCKETS[name][0] for name in sorted(ours & theirs)) / _WHOLE_WEIGHT

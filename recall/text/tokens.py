@@ -8,6 +8,10 @@ import re
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from Stemmer import Stemmer
+
+from recall.text import lists
+
 _WORD = re.compile(r"(?<![\w-])--?[a-z][a-z\d-]*|\w+(?:[.'-]\w+)*(?:\+\+)?")
 _JOINTS = str.maketrans("._-", "   ")
 _LONGEST = 80
@@ -16,27 +20,8 @@ _ERROR_KINDS = ("error", "exception", "warning")
 _FIRST_UNSPACED = "\u2e80"
 """Chinese, Japanese and Korean start here."""
 
-STOP_WORDS = frozenset(
-    """
-    a about above actually after again all almost already also although always am an and another any anything anyway
-    anymore anywhere are aren't around as at be because been before being below between both but by can can't cannot
-    could couldn't did didn't do does doesn't doing don't done during each either else etc even ever every everything
-    few for from further had has hasn't have haven't having he hello her here hey hi him his how however i i'd i'll i'm
-    i've if in instead into is isn't it its itself just let maybe me might mine more most much must my neither never no
-    nor not nothing now of off ok okay on once only onto or other our ours own per perhaps please pretty quite rather
-    really same shall she should shouldn't since so some somehow someone something still such sure than thank thanks
-    that the their them then there these they they're this those though through thus to too under unless until upon us
-    very via was wasn't we we'll we're we've well were what whatever when whenever where whether which while who whose
-    why will with within without won't would wouldn't yeah yes yet you you're your yours
-    """.split()  # noqa: SIM905
-)
+STOP_WORDS = frozenset(lists.read("fillers").split())
 _STOP_CHARACTERS = frozenset("的了吗呢吧啊把被和与或是在我你他她它们这那就都也还又很请帮给让着个么里")
-
-_ENDINGS = (
-    *(("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("sis", "sis"), ("s", "")),
-    *(("eed", "eed"), ("ing", ""), ("ed", "")),
-)
-_DERIVATIONS = (("ency", ""), ("ently", ""), ("ent", ""), ("llation", "ll"), ("uration", "ur"), ("tion", "t"))
 
 
 def words(text: str) -> list[str]:
@@ -94,17 +79,4 @@ def stem(word: str) -> str:
     """Make the forms of an English word equal: `migrate`, `migrated` and `migrations` all give `migrat`."""
     if len(word) < 4 or not word.isalpha():
         return word
-    word = _replace_ending(word, _ENDINGS, shortest=3)
-    if len(word) > 3 and word[-1] == word[-2] and word[-1] in "bdgmnprt":
-        word = word[:-1]
-    word = _replace_ending(word, _ENDINGS[-2:], shortest=3) if word.endswith("ing") else word
-    word = _replace_ending(word, _DERIVATIONS, shortest=5)
-    return word.removesuffix("e") if len(word) > 3 else word
-
-
-def _replace_ending(word: str, endings: tuple[tuple[str, str], ...], shortest: int) -> str:
-    for ending, replacement in endings:
-        if word.endswith(ending):
-            base = word.removesuffix(ending) + replacement
-            return base if len(base) >= shortest and base != "str" else word
-    return word
+    return str(Stemmer("english", 0).stemWord(word))  # One of its own for each word, as threads cannot share one.
