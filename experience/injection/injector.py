@@ -6,7 +6,7 @@ from experience import projects
 from experience.injection.context import Context, Injection
 from experience.injection.log import Log, Moment
 from experience.injection.pool import IndexedLesson, Pool
-from experience.injection.selection import Considered, chosen, consider
+from experience.injection.selection import Considered, chosen, consider, vocabulary_after
 from experience.lessons import wording
 from recall import IndexKind, budget
 from recall.query.query import Query
@@ -27,7 +27,7 @@ class Injector:
 
     def prompt(self, text: str) -> Injection | None:
         considered = consider(self._pool, IndexKind.PROMPT, Query(text), self._log.seen())
-        self._log.turn(self._project.key, considered)
+        self._log.turn(self._project.key, considered, vocabulary_after(self._pool, considered))
         return self._inject(Moment.PROMPT, chosen(considered))
 
     def failure(self, command: str, trouble: Query, failed: bool | None, call: str) -> Injection | None:

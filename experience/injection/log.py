@@ -45,11 +45,13 @@ class Log:
              context.transcript, score, characters),
         ))  # fmt: skip
 
-    def turn(self, project: str, considered: Sequence[Considered]) -> None:
+    def turn(self, project: str, considered: Sequence[Considered], vocabulary: dict[str, float]) -> None:
         kept = [one.record for one in considered[:_FINDINGS_KEPT]]
         context = self._context
         values = (project, time.time(), context.host, context.session, context.transcript, json.dumps(kept))
-        self._pending.append(("INSERT OR REPLACE INTO last_turns VALUES (?, ?, ?, ?, ?, ?)", values))
+        self._pending.append(
+            ("REPLACE INTO last_turns VALUES (?, ?, ?, ?, ?, ?, ?)", (*values, json.dumps(vocabulary)))
+        )
 
     def compacted(self) -> None:
         statement = "UPDATE injections SET in_context = 0 WHERE session = ? AND agent = ?"

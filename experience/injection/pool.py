@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import time
+from functools import cached_property
 
 import decay
 from experience.lessons.ids import id_of
@@ -74,6 +75,15 @@ class Pool:
         return int(
             self._db.execute(f"SELECT count(*) FROM recallable WHERE {_EXCLUSION} = ''", self._scope).fetchone()[0]
         )
+
+    @cached_property
+    def vocabulary(self) -> dict[str, float]:
+        """How often this project's recent prompts used each of the lessons' terms."""
+        query = (
+            "SELECT vocabulary FROM json_each(:projects) CROSS JOIN last_turns ON project = value ORDER BY time DESC"
+        )
+        rows = self._db.execute(query, self._scope).fetchall()
+        return dict(json.loads(rows[0][0])) if rows else {}
 
     def exclusion(self, number: int) -> str | None:
         """Why an indexed lesson is left out here, "" if it is not, and None if it is not indexed."""

@@ -21,7 +21,7 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
     """Call this after any change. Text that waits for approval, in `lesson.revision`, is never indexed."""
     search.update(db, lesson)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
-    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}"
+    source = f"{lesson.text.digest}{'!' if lesson.correction else '#' if lesson.fingerprint else ''}"
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
@@ -65,7 +65,9 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     from recall.lesson.build import profile_of  # A stop hook stores only candidates, and need not load the scorer.
 
     profile = profile_of(
-        lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
+        *(lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers),
+        correction=bool(lesson.correction),
+        captured=bool(lesson.fingerprint and not lesson.correction),
     )
     filed = _postings(profile, bool(lesson.correction))
     row = _standing(lesson) | {
