@@ -20,8 +20,12 @@ _CORRECTIONS_FIRST = 2.0
 def update(db: sqlite3.Connection, lesson: Lesson) -> None:
     """Call this after any change. Text that waits for approval, in `lesson.revision`, is never indexed."""
     search.update(db, lesson)
+    if known := lesson.fingerprint:
+        filed = [(digest, lesson.number) for digest in (known.digest, *known.aliases)]
+        db.executemany("INSERT OR IGNORE INTO lesson_problems VALUES (?, ?)", filed)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
-    source = f"{lesson.text.digest}{'!' if lesson.correction else '#' if lesson.fingerprint else ''}"
+    marks = {"!": lesson.correction, "#": lesson.is_keyed, "$": lesson.fingerprint}
+    source = lesson.text.digest + "".join(mark for mark in marks if marks[mark])
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
@@ -69,7 +73,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
         correction=bool(lesson.correction),
         captured=bool(lesson.fingerprint and not lesson.correction),
     )
-    filed = _postings(profile, bool(lesson.correction))
+    filed = _postings(profile, lesson)
     row = _standing(lesson) | {
         "source": source,
         "version": INDEX_VERSION,
@@ -93,13 +97,14 @@ def _remove(db: sqlite3.Connection, number: int, filed: list[str]) -> None:
     db.executemany("DELETE FROM posting_counts WHERE term = ? AND lessons = 0", zip(filed))
 
 
-def _postings(profile: "Profile", correction: bool) -> dict[str, float]:
+def _postings(profile: "Profile", lesson: Lesson) -> dict[str, float]:
     from recall.lesson import postings
 
+    correction = lesson.correction is not None
     lead = _CORRECTIONS_FIRST if correction else 1
     kinds = {
         IndexKind.PROMPT: {term: lead * weight for term, weight in postings.for_prompt(profile).items()},
-        IndexKind.FAILURE: postings.for_failure(profile),
+        IndexKind.FAILURE: {} if lesson.is_keyed else postings.for_failure(profile),
         IndexKind.ACTION: postings.for_action(profile) if correction else {},
     }
     return {kind + term: weight for kind, terms in kinds.items() for term, weight in terms.items()}
