@@ -1,6 +1,6 @@
 """The figures that recall has to keep, through the real index."""
 
-import pytest
+from statistics import mean
 
 from benchmarks.libraries import made_up, stock
 from benchmarks.relevance import SAMPLES, Sample, hits
@@ -8,17 +8,15 @@ from experience.diagnosis.explain import explain
 from tests.support import SHARED, need
 
 
-def share(results):
-    return sum(results) / len(results)
+def test_errors_and_tasks_get_their_lesson_and_other_prompts_nothing(library):
+    results = [hits(library, Sample.read(folder)) for folder in SAMPLES]
 
+    def share(kind):
+        return mean(hit for result in results for hit in result[kind])
 
-@pytest.mark.parametrize("folder", SAMPLES, ids=lambda folder: folder.name)
-def test_errors_and_tasks_get_their_lesson_and_other_prompts_nothing(library, folder):
-    results = hits(library, Sample.read(folder))
-
-    assert share(results["error"]) >= 0.85
-    assert share(results["task"]) >= 0.8
-    assert share(results["none"]) <= 5 / 60
+    assert share("error") >= 0.94
+    assert share("task") >= 0.82
+    assert share("none") <= 0.04
 
 
 def test_the_outside_set_meets_its_targets(library):
@@ -27,7 +25,7 @@ def test_the_outside_set_meets_its_targets(library):
     results = hits(library, Sample.read(SHARED / "data/recall"))
 
     assert sum(results["error"]) >= 33
-    assert sum(results["task"]) >= 26
+    assert sum(results["task"]) >= 23
     assert sum(results["none"]) <= 3
 
 

@@ -151,13 +151,13 @@ def test_saying_most_of_the_title_and_nothing_else_is_enough():
     lesson = profile_of("Format code before commit", "", ["ruff format"])
 
     assert matches(lesson, "format the code")
-    assert not matches(lesson, "format the code column as currency")
+    assert not matches(lesson, "format the code column of the invoice as currency")
 
 
-def test_one_rare_word_of_the_title_is_enough_in_a_complaint_about_it():
+def test_one_rare_word_of_the_title_is_only_a_mention():
     lesson = profile_of("Avoid hydration mismatches in Next.js", "", ["Read the clock in an effect"])
 
-    assert matches(lesson, "the orders screen is stuck with a hydration warning")
+    assert matches(lesson, "the orders screen is stuck with a hydration mismatch")
     assert not matches(lesson, "The orders screen is stuck. Later I will read up on hydration")
     assert not matches(lesson, "the orders screen is stuck in Next.js")
 
@@ -180,13 +180,64 @@ def test_words_strewn_over_a_long_log_do_not_add_up_to_a_symptom():
     assert not matches(lesson, f"error: remote host down\n{noise}identification string sent, changed 1")
 
 
-def test_chatter_around_a_request_does_not_lower_its_score():
-    request = "We have to rotate the webhook secret. "
-    alone, buried = (
-        scoring.for_prompt(ROTATE, Query(text)).score for text in (request, CHATTER * 9 + request + CHATTER)
-    )
+def test_a_clear_request_is_found_in_chatter_but_a_chance_pair_of_words_is_not():
+    def in_chatter(sentence):
+        return "".join(f"{CHATTER} Item {number}.\n" for number in range(20)) + sentence
 
-    assert buried == alone >= scoring.THRESHOLD
+    assert matches(ROTATE, in_chatter("We have to rotate the webhook secret."))
+    assert matches(ROTATE, "the webhook secret leaked into the logs")
+    assert not matches(ROTATE, in_chatter("Keep the webhook secret out of the logs, traces and exports."))
+
+
+def test_a_word_that_is_common_in_the_project_is_not_rare():
+    def score(prompt):
+        return scoring.for_prompt(ROTATE, Query(prompt), common={"stripe", "webhook"}).score
+
+    assert matches(ROTATE, "log each Stripe webhook with its latency")
+    assert score("log each Stripe webhook with its latency") < scoring.THRESHOLD
+    assert score("time to rotate our Stripe webhook secret") >= scoring.THRESHOLD
+
+
+def test_no_topic_scores_as_high_as_the_very_symptom():
+    assert scoring.for_prompt(ROTATE, Query("Rotate the Stripe webhook secret")).score < 0.9
+
+
+def test_the_words_of_a_symptom_in_another_order_are_another_error():
+    lesson = about("The following paths are ignored by one of your .gitignore files:")
+    query = Query("error: the following check failed: create ignore files, such as .gitignore")
+
+    assert scoring.for_failure(lesson, query).score == 0
+
+
+def test_a_captured_fix_needs_more_of_its_wording_than_a_written_lesson():
+    text = ("Do it the other way", "could not lock the registry manifest for writing to disk", ["Ask for help"])
+    prompt = "on disk, we could not lock that manifest of the registry when writing"
+
+    assert matches(profile_of(*text), prompt)
+    assert not matches(profile_of(*text, captured=True), prompt)
+
+
+def test_trigger_phrases_give_a_topic_no_weight():
+    text = ("Tag before publishing", "", ["git tag"])
+    with_phrases, query = profile_of(*text, triggers=["ship the nightly tarball"]), Query("tag the tarball nightly")
+
+    assert scoring.for_prompt(with_phrases, query).score == scoring.for_prompt(profile_of(*text), query).score
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("our tarball for the nightly is late", True),
+        ("where is the tarball?", False),
+        ("The tarball is late. So is the nightly.", False),
+        ("tar: nightly.tarball: Cannot open: No such file", False),
+        ("".join(f"Point {number}. " for number in range(20)) + "our tarball for the nightly is late", False),
+    ],
+)
+def test_a_phrase_matches_loosely_in_one_typed_sentence_of_a_short_prompt(prompt, expected):
+    lesson = profile_of("Tag before publishing", "", ["git tag"], triggers=["ship the nightly tarball"])
+
+    assert bool(scoring.as_fallback(lesson, Query(prompt))) == expected
 
 
 def test_both_ends_of_a_huge_prompt_are_read():

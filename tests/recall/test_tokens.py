@@ -1,7 +1,10 @@
 import pytest
+import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 
+import recall
+from recall.text import vocabulary
 from recall.text.glossary import error_classes, plain_words
 from recall.text.rarity import EVERYDAY, FAMILIAR, UNIQUE, UNUSUAL, rarity
 from recall.text.tokens import terms, words
@@ -44,7 +47,9 @@ def test_forms_of_one_word_are_one_term(forms):
     assert len({terms(word)[0] for word in forms.split()}) == 1
 
 
-@pytest.mark.parametrize("pair", ["python python3", "python3.11 python3.12", "console.error error", "string str"])
+@pytest.mark.parametrize(
+    "pair", ["python python3", "python3.11 python3.12", "console.error error", "string str", "notes not"]
+)
 def test_names_that_only_look_alike_stay_apart(pair):
     assert len({terms(word)[0] for word in pair.split()}) == 2
 
@@ -72,6 +77,21 @@ def test_rarity_rises_from_fillers_to_identifiers():
     ladder = ["the", "running", "databases", "cassette", "max_allowed_packet"]
 
     assert [rarity(word) for word in ladder] == [0, EVERYDAY, FAMILIAR, UNUSUAL, UNIQUE]
+
+
+def test_another_release_of_the_stemmer_is_another_version_of_the_index(monkeypatch):
+    before = recall.INDEX_VERSION
+
+    monkeypatch.setattr(Stemmer, "version", lambda: "99.0")
+
+    assert before != recall.INDEX_VERSION
+
+
+def test_a_projects_vocabulary_is_bounded_and_keeps_its_commonest_terms():
+    counts = vocabulary.counted({"branch": 9}, map(str, range(10 * vocabulary.MOST_TERMS)))
+
+    assert len(counts) == vocabulary.MOST_TERMS
+    assert vocabulary.common(counts) == {"branch"}
 
 
 @given(st.text())

@@ -12,6 +12,8 @@ from experience.diagnosis import explain
 from experience.injection import moments
 from experience.lessons.lesson import Status, Text
 from experience.library import Library
+from experience.review.redact import erase
+from gates.fingerprint import Fingerprint
 from recall.budget import MAX_CHARACTERS
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"
@@ -37,6 +39,67 @@ def test_the_model_gets_the_lesson_and_the_person_one_line(known, context):
         "</experience-lessons>",
     ]
     assert injection.notice == "experience recalled [exp-1] yaml comes from PyYAML"
+
+
+def test_a_captured_fix_comes_by_its_symptom_or_a_trigger_phrase_and_not_by_topic(library, known, context):
+    text, task = ("pytest needs the project's environment", ERROR, ["uv run pytest"]), "run the tests with pytest"
+    captured = known(*text, fingerprint=Fingerprint(ERROR))
+    library.edit(captured.id, evolve(captured.text, triggers=("slow suite",)))
+
+    assert [given(context(prompt), prompt) for prompt in (ERROR, "the slow suite", task)] == [["exp-1"], ["exp-1"], []]
+    assert "only by its symptom" in explain.explain(library, task).near_misses[0].reason
+
+    written = known(*text)
+    assert given(context(), task) == [written.id]
+
+
+def test_a_hosts_timeout_line_is_no_symptom(known, context):
+    line = "Command timed out after 2m 0s"
+    known("git rebase hangs", line, ["GIT_EDITOR=true git rebase --continue"], fingerprint=Fingerprint(line))
+
+    assert given(context(), f"cargo build says: {line}") == []
+
+
+def test_much_of_a_trigger_phrase_recalls_only_when_nothing_else_matches(library, known, context):
+    phrased, prompt = known("Tag before publishing"), "our tarball for the nightly is late"
+    library.edit(phrased.id, evolve(phrased.text, triggers=("ship the nightly tarball",)))
+    assert given(context("a"), prompt) == [phrased.id]
+
+    direct = known("When the nightly tarball is late")
+    assert [given(context("b"), prompt), given(context("b"), prompt)] == [[direct.id], []]
+
+
+def test_words_become_common_in_the_project_that_uses_them_and_rare_again(library, known, context, tmp_path):
+    known("Rotate the Stripe webhook secret", project=None)
+    prompt, other = "log each Stripe webhook with its latency", tmp_path / "other"
+    (other / ".git").mkdir(parents=True)
+    assert given(context("a"), prompt) == ["exp-1"]
+
+    for daily in ("add a Stripe button", "write a webhook handler") * 4:
+        assert given(context("b"), daily) == []
+
+    assert [given(context("c"), prompt), given(context("c", folder=other), prompt)] == [[], ["exp-1"]]
+    assert "common in this project" in explain.explain(library, prompt).near_misses[0].reason
+
+    for _ in range(100):
+        given(context("d"), "go on")
+    assert given(context("d"), prompt) == ["exp-1"]
+
+
+def test_a_task_that_is_asked_for_every_day_keeps_getting_its_lesson(known, context):
+    known("Rotate the Stripe webhook secret")
+
+    assert all(given(context(str(day)), "the webhook secret leaked into the logs") for day in range(10))
+
+
+def test_only_the_lessons_own_terms_are_counted_and_redact_erases_them(library, known, context, home):
+    lesson = known("Log in as quokka before deploying")
+
+    given(context(), "add a zebracorn and a quokka")
+    assert library.pool().vocabulary == {"quokka": 1}
+
+    erase(library, lesson.id, "quokka")
+    assert not any(b"quokka" in file.read_bytes() for file in home.glob("store.db*"))
 
 
 def test_with_no_store_there_is_nothing_to_say_and_none_is_made(context, home):
