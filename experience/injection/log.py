@@ -61,11 +61,12 @@ class Log:
              context.transcript, score, characters),
         ))  # fmt: skip
 
-    def turn(self, project: str, considered: Sequence[Considered]) -> None:
+    def turn(self, project: str, considered: Sequence[Considered], vocabulary: dict[str, float]) -> None:
         kept = [one.record for one in considered[:_FINDINGS_KEPT]]
         context = self._context
         values = (project, context.now, context.host, context.session, context.transcript, json.dumps(kept))
-        self._pending.append(("INSERT OR REPLACE INTO last_turns VALUES (?, ?, ?, ?, ?, ?)", values))
+        statement = "INSERT OR REPLACE INTO last_turns VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._pending.append((statement, (*values, json.dumps(vocabulary))))
 
     def compacted(self) -> None:
         statement = "UPDATE injections SET in_context = 0 WHERE session = ? AND agent = ?"

@@ -25,7 +25,8 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
         db.executemany("INSERT OR IGNORE INTO lesson_problems VALUES (?, ?)", filed)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
     _file_stop(db, lesson, recallable)
-    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}{'#' if lesson.is_keyed else ''}"
+    marks = {"!": lesson.correction, "#": lesson.is_keyed, "$": lesson.fingerprint}
+    source = lesson.text.digest + "".join(mark for mark in marks if marks[mark])
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
@@ -82,7 +83,9 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     from recall.lesson.build import profile_of  # A stop hook stores only candidates, and need not load the scorer.
 
     profile = profile_of(
-        lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
+        *(lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers),
+        correction=bool(lesson.correction),
+        captured=bool(lesson.fingerprint and not lesson.correction),
     )
     filed = _postings(profile, lesson)
     row = _standing(lesson) | {
