@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from gates.patterns import holds_any
 from gates.redaction.credentials import SECRETS
-from gates.redaction.identifiers import IDENTIFIERS
-from gates.redaction.paths import ABSOLUTE_PATHS, PRIVATE_PATHS, relative_to
+from gates.redaction.identifiers import IDENTIFIERS, REMOTE_IDENTIFIERS
+from gates.redaction.paths import ABSOLUTE_PATHS, ESCAPED_HOME, PRIVATE_PATHS, relative_to
 from gates.redaction.rule import RedactionRule
 
-__all__ = ["Hit", "blocks", "findings", "hide_paths", "redact"]
+__all__ = ["Hit", "blocks", "findings", "hide_paths", "redact", "redact_for_team"]
 
 UNPUBLISHABLE = SECRETS + ABSOLUTE_PATHS + IDENTIFIERS
 _MOST_PASSES = 4
@@ -35,6 +35,11 @@ def redact(text: str, *, publishing: bool = False, root: str = "") -> str:
     For `publishing`, also replace whatever identifies a person or a machine; paths under `root` become relative.
     """
     return _rewrite(text, SECRETS + _inside(root) + ABSOLUTE_PATHS + IDENTIFIERS if publishing else SECRETS)
+
+
+def redact_for_team(text: str, root: str) -> str:
+    """As for publishing, but what is the same on a teammate's machine stays: system paths, `~` and `localhost`."""
+    return _rewrite(text, (*SECRETS, *_inside(root), *PRIVATE_PATHS, ESCAPED_HOME, *REMOTE_IDENTIFIERS))
 
 
 def hide_paths(text: str, root: str = "") -> str:

@@ -22,12 +22,22 @@ _PRIVATE_HOST = r"""(?x)
     | ^(?:admin|api|app|confluence|git|gitlab|github|jira|portal|wiki)\.
     | ^[^.]*$ | ^[\d.]+$ | ^docs\.(?:google|qq)\.com$"""
 
+_THIS_MACHINE = r"(?:[\w-]+\.)*localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|host\.(?:docker|containers)\.internal"
+
 
 def _url(match: Match) -> str | None:
     host, path = match["host"].lower(), match["path"]
     is_known = any(f".{host}".endswith(f".{site}") for site in _PUBLIC_SITES.split())
     is_manual = re.match(r"(?:docs?|developers?)\.", host) or re.match(r"/(?:docs?|documentation|manual)\b", path)
     return None if is_known or (is_manual and not re.search(_PRIVATE_HOST, host)) else "<url>"
+
+
+def _remote_url(match: Match) -> str | None:
+    return None if re.fullmatch(_THIS_MACHINE, match["host"].lower()) else _url(match)
+
+
+def _host(match: Match) -> str | None:
+    return None if re.fullmatch(_THIS_MACHINE, match[0]) else "<host>"
 
 
 def _ipv4(match: Match) -> str | None:
@@ -59,12 +69,13 @@ _URL_CHARACTER = rf"[^\s\"'`<>()\[\]\\.,;:{WIDE_PUNCTUATION}]"
 _URL_PATH = rf"(?P<path>(?:[.,;:]{{0,3}}+(?:{_URL_CHARACTER}|<secret>))*+)"
 _LATIN = r"\w\u00c0-\u024f"
 
+_URL = (
+    rf"(?:(?<![A-Za-z0-9+])|{AFTER_ESCAPE})(?!file:)[A-Za-z][A-Za-z0-9+]{{1,20}}+://(?:[^\s/@]{{1,200}}+@)?"
+    rf"(?P<host>[\w-]++(?:\.[\w-]++)*+|\[[\da-fA-F:]++\]){_URL_PATH}"
+)
+
 # fmt: off
-IDENTIFIERS = (
-    RedactionRule("private URL", cues="://", mask=_url,
-         pattern=rf"(?:(?<![A-Za-z0-9+])|{AFTER_ESCAPE})(?!file:)[A-Za-z][A-Za-z0-9+]{{1,20}}+://(?:[^\s/@]{{1,200}}+@)?"
-                 rf"(?P<host>[\w-]++(?:\.[\w-]++)*+|\[[\da-fA-F:]++\]){_URL_PATH}",
-         sample="https://wiki.acme.com/{12}"),
+_BESIDES_URLS = (
     RedactionRule("private URL", cues=".com/ .net/ .cn/", mask=_url,
          pattern=rf"(?<![\w./@-])(?P<host>(?:[\w-]++\.){{2,6}}(?:com|net|cn))(?=/){_URL_PATH}",
          sample="wiki.acme.com/{12}"),
@@ -82,7 +93,7 @@ IDENTIFIERS = (
          pattern=r"(?:(?P<ssh>ssh [^\n@|;&]{0,80}?)|(?<![\w.@/-]))(?P<hit>(?<![\w.-])[\w.-]++@[A-Za-z][\w-]*+)"
                  r"(?(ssh)|(?=:[~/]|:<path>))",
          sample="{8}@laptop:~$ ls"),
-    RedactionRule("private host", cues=".internal .corp .intranet .lan .local", mask="<host>",
+    RedactionRule("private host", cues=".internal .corp .intranet .lan .local", mask=_host,
          pattern=r"(?<![\w.-])(?:[A-Za-z0-9-]++\.){1,6}"
                  r"(?:internal|corp|intranet|lan|(?<=cluster\.)local|local(?=:\d{4}))(?![\w(-]|\.\w)",
          sample="{8}.acme.internal:5432"),
@@ -101,3 +112,12 @@ IDENTIFIERS = (
          sample="{80}=="),
 )
 # fmt: on
+IDENTIFIERS = (
+    RedactionRule("private URL", cues="://", mask=_url, pattern=_URL, sample="https://wiki.acme.com/{12}"),
+    *_BESIDES_URLS,
+)
+REMOTE_IDENTIFIERS = (
+    RedactionRule("private URL", cues="://", mask=_remote_url, pattern=_URL, sample="https://wiki.acme.com/{12}"),
+    *_BESIDES_URLS,
+)
+"""The same without the addresses of one's own machine, which work for whoever runs the command."""

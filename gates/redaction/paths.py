@@ -109,6 +109,9 @@ PRIVATE_PATHS = (
     ),
     RedactionRule("path", cues="/", then=_LEADING, pattern=_POSIX, mask=_private_posix, sample="/home/{8}/p/a.py"),
 )
+ESCAPED_HOME = RedactionRule(
+    "absolute path", cues=r"\/ %2f -users- -home-", pattern=_ESCAPED, mask=MASK, sample="%2Fhome%2F{8}%2Fa.py"
+)
 ABSOLUTE_PATHS = (
     RedactionRule(
         "absolute path", cues=":\\ :/ \\\\", pattern=_WINDOWS, mask=_any_windows, sample=r"C:\Windows\{8}\a.dll"
@@ -116,7 +119,5 @@ ABSOLUTE_PATHS = (
     RedactionRule(
         "absolute path", cues="/", then=_LEADING, pattern=_POSIX, mask=_any_posix, sample="/opt/{8}/bin/tool"
     ),
-    RedactionRule(
-        "absolute path", cues=r"\/ %2f -users- -home-", pattern=_ESCAPED, mask=MASK, sample="%2Fhome%2F{8}%2Fa.py"
-    ),
+    ESCAPED_HOME,
 )

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 Match = re.Match[str]
 Mask = str | Callable[[Match], str | None]
 
+MASK = "<secret>"
 AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)"
 """An escaped newline and a colour code end in a letter, yet a new word starts after them."""
 WORD_START = rf"(?:(?<![A-Za-z0-9])|{AFTER_ESCAPE})"
@@ -22,6 +23,10 @@ _SHORT = 500
 def share_in_syllables(word: str) -> float:
     """Names are mostly lower-case letters that can be spoken. Random characters seldom are."""
     return sum(len(run) for run in re.findall(r"[a-z]{3,}", word) if re.search("[aeiouy]", run)) / len(word)
+
+
+def is_words(value: str) -> bool:
+    return re.fullmatch(r"[A-Z]?[a-z]{1,14}+(?:[_ -][a-z]{1,14}+)*+[.:]?", value) is not None
 
 
 class RedactionRule:
