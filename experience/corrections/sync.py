@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from datetime import UTC
 from pathlib import Path
@@ -105,12 +106,8 @@ def scrub(library: Library, secret: str) -> list[Path]:
     if not secret:
         raise ExperienceError("Say which text to erase.")
 
-    def masked(text: str) -> str:
-        for spelling in sorted(file_format.spellings(secret), key=len, reverse=True):
-            text = text.replace(spelling, MASK)
-        return text
-
-    return file_of(library).rewrite(masked)
+    spellings = "|".join(map(re.escape, sorted(file_format.spellings(secret), key=len, reverse=True)))
+    return file_of(library).rewrite(lambda text: re.sub(spellings, MASK, text, flags=re.IGNORECASE))
 
 
 def _take_in_if_changed(library: Library, path: Path) -> list[LineFault]:
