@@ -82,6 +82,11 @@ def wording_of(lesson: Lesson) -> list[Line]:
     return [heading(lesson), *quoted(wording.render(lesson)), *triggers]
 
 
+def masked_steps(steps: list[str]) -> list[Line]:
+    why = "A private path or address was masked, so this step will not run as it is written:"
+    return [Styled(f"{why} {step}", "yellow") for step in steps]
+
+
 def quoted(text: str) -> list[Line]:
     return [(dim("  | "), line) for line in text.rstrip("\n").split("\n")]
 

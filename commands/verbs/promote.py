@@ -5,7 +5,7 @@ import os
 
 import click
 
-from commands.cli import arguments
+from commands.cli import arguments, views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Styled, dim
 from commands.cli.request import Channel, Request
@@ -13,6 +13,7 @@ from commands.hosts import deny_rules
 from experience import textfile
 from experience.decisions import written_rules
 from experience.errors import ExperienceError
+from experience.lessons import team_text
 from experience.lessons.lesson import Lesson
 from gates.shell import parse
 
@@ -40,7 +41,7 @@ def promote(request: Request, lesson_id: str, name: str | None, deny: tuple[str,
     rewrite = written_rules.writing_in(library.project, lesson, name or written_rules.default_file(library.project))
     named = [list(command.argv) for line in deny for command in parse(line) if command.argv]
     rules = {" ".join(words): deny_rules.rules(words) for words in named or deny_rules.forbidden_commands(lesson)}
-    diff = _diff(rewrite)
+    diff = [*_diff(rewrite), *views.masked_steps(team_text.masked_steps(lesson.text, library.project.root))]
     request.confirm(f"Write this into {rewrite.name}?", diff)
     lesson = written_rules.promote(library.store, library.project, library.actor, lesson, rewrite)
     view: list[Line] = [

@@ -22,6 +22,7 @@ def share(request: Request, ids: list[str]) -> Reply:
         request.warn(problem)
     ready = {lesson.id: publishing.prepare(library, lesson.id) for lesson in arguments.named(library, ids)}
     files: list[Line] = [line for one in ready.values() for line in (bold(one.path), *views.quoted(one.content))]
+    files += views.masked_steps([step for one in ready.values() for step in one.masked_steps])
     request.confirm(f"Write {count(len(ready), 'file')}?", files)
     for publication in ready.values():
         publishing.write(library, publication)

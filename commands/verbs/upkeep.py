@@ -8,9 +8,10 @@ from commands.cli import arguments, views
 from commands.cli.arguments import examples
 from commands.cli.reply import Reply, count
 from commands.cli.request import Request
+from commands.verbs.decide import loose_ends
 from experience.lessons import lifecycle
 from experience.lessons.lesson import Lesson, Status
-from experience.review.redact import erase
+from experience.review.redact import STRUCTURAL, erase
 
 
 @click.command(epilog=examples("pin 12"))
@@ -58,19 +59,28 @@ def feedback(request: Request, lesson_id: str, verdict: str) -> Reply:
     return Reply(lesson, [f"{lesson.id} has helped {count(lesson.helped, 'time')} and harmed {lesson.harmed}.{stale}"])
 
 
-@click.command(epilog=examples("redact 12 hunter2"), context_settings=arguments.FREE_TEXT)
-@arguments.lesson_id
-@arguments.free_text("TEXT")
+@click.command(epilog=examples("redact 12 hunter2", "redact hunter2"), context_settings=arguments.FREE_TEXT)
+@click.argument("lesson_id", metavar="[ID]")
+@arguments.free_text("TEXT", required=False)
 @click.pass_obj
 def redact(request: Request, lesson_id: str, text: str) -> Reply:
-    """Erase a leaked secret from a lesson, its history, any other lesson, the database files and their backups.
+    """Erase a leaked secret, in any letter case, from every lesson and failure, the log and the backups.
 
+    ID is a lesson where you saw it. Without one, TEXT is one word or in quotes.
     This is the only verb that erases, and it cannot be undone.
     """
-    ids = erase(request.library, lesson_id, text)
-    done = f"Erased it from {', '.join(ids)} and from the store's files."
-    beyond = "Transcripts, exports, shared files and written rules are not ours to change: revoke it too."
-    return Reply({"erased": ids}, [done, beyond])
+    library = request.library
+    if text:
+        library.get(lesson_id)
+    elif lesson_id.lower() in library.store.ids():
+        raise click.UsageError(f"Give the text to erase after {lesson_id}.")
+    erased = erase(library, text or lesson_id)
+    ids = [lesson.id for lesson in erased.lessons]
+    view = [f"Erased it from {', '.join(ids)}{' and from ' if ids else ''}the store's files."]
+    view += [f"It remains as {STRUCTURAL}."] if erased.remains else []
+    view.append("Transcripts, exports, shared files and written rules are not ours to change: revoke it too.")
+    view += [end for lesson in erased.lessons for end in loose_ends(request, lesson)]
+    return Reply({"erased": ids}, view)
 
 
 def _each(request: Request, ids: list[str], change: Callable[[str], Lesson], done: str) -> Reply:

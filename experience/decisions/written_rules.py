@@ -8,10 +8,10 @@ from attrs import evolve, frozen
 from experience import textfile
 from experience.actor import Actor
 from experience.errors import ExperienceError
+from experience.lessons import markdown, team_text
 from experience.lessons.lesson import Lesson, Status
 from experience.projects import Project
 from experience.store.lessons import Store
-from gates.redaction import redact
 
 FILES = ("AGENTS.md", "CLAUDE.md")
 MAX_BYTES = 4 << 20
@@ -96,19 +96,21 @@ def is_written(project: Project, lesson: Lesson) -> bool:
 
 
 def _block(lesson: Lesson, root: str) -> str:
-    def plain(part: str) -> str:
-        part = textfile.visible(redact(part, publishing=True, root=root))
-        return part.replace("<!--", "&lt;!--").replace("\n", "\n    ")
-
-    text = lesson.text.rewritten(plain)
+    text = team_text.of(lesson.text, root).rewritten(lambda part: part.replace("<!-- exp", "&lt;!-- exp"))
     where = ", ".join(filter(None, (lesson.platform, lesson.host)))
+    as_step = markdown.prose if lesson.correction else markdown.code  # A correction's is a person's sentence.
     details = [
-        *([f"When you see: {text.symptom}"] if text.symptom and not lesson.correction else []),
-        *(step for step in text.steps if step != text.title),
-        *(f"Not this: {pitfall}" for pitfall in text.pitfalls),
+        *([_labelled("When you see:", text.symptom)] if text.symptom and not lesson.correction else []),
+        *(as_step(step) for step in text.steps if step != text.title),
+        *(_labelled("Not this:", pitfall) for pitfall in text.pitfalls),
     ]
-    rule = [f"- {text.title}{f' (on {where})' if where else ''}", *(f"  - {detail}" for detail in details)]
+    title = f"- {markdown.prose(text.title)}{f' (on {where})' if where else ''}"
+    rule = [title, *(f"  - {detail}".replace("\n", "\n    ") for detail in details)]
     return "\n".join((_marker("begin", lesson), *rule, _marker("end", lesson)))
+
+
+def _labelled(label: str, text: str) -> str:
+    return label + ("\n" if "\n" in text else " ") + markdown.code(text)
 
 
 def _marker(edge: str, lesson: Lesson) -> str:

@@ -29,7 +29,7 @@ def to_page(text: Text, blanks: bool = False) -> str:
     sections = {
         # As a code block, where an error's own punctuation cannot pass for Markdown.
         "symptom": [f"{_INDENT} {line}" for line in text.symptom.split("\n") if text.symptom],
-        "steps": [f"{number}. {_hanging(step)}" for number, step in enumerate(text.steps, start=1)],
+        "steps": [_numbered(number, step) for number, step in enumerate(text.steps, start=1)],
         "pitfalls": [f"- {_hanging(pitfall)}" for pitfall in text.pitfalls],
         "triggers": [f"- {_hanging(trigger)}" for trigger in text.triggers],
     }
@@ -41,6 +41,7 @@ def from_page(page: str) -> Text:
     title, section = "", ""
     lines: dict[str, list[str]] = {name: [] for name in _SECTIONS}
     for line in page.split("\n"):
+        line = "" if _FENCE.fullmatch(line) and section != "symptom" else line  # It ends the item before it.
         if _FENCE.fullmatch(line):
             continue
         if _TITLE.match(line) and not title:
@@ -64,16 +65,32 @@ def slug(title: str, longest: int = 60) -> str:
     return dashed if len(dashed) <= longest else dashed[: longest + 1].rsplit("-", 1)[0][:longest]
 
 
+def _numbered(number: int, step: str) -> str:
+    """Markdown counts for itself, and after a number of two digits it would want a wider indent than ours."""
+    is_too_wide = number > 9 and "\n" in step
+    return f"{1 if is_too_wide else number}. {_hanging(step)}"
+
+
 def _hanging(item: str) -> str:
     return item.replace("\n", f"\n{_INDENT}")
 
 
 def _items(lines: list[str]) -> tuple[str, ...]:
+    """Our own indent keeps a line break. Any other line that carries a list item on is the rest of its sentence."""
     items: list[list[str]] = []
+    is_listed = is_fenced = False
     for line in lines:
-        if items and (line.startswith(_INDENT) or not line.strip()):
+        bare = line.lstrip()
+        marker = _ITEM.match(bare)
+        is_fence = bare != line and bare.startswith("```")
+        if items and (line.startswith(_INDENT) or not bare):
             items[-1].append(line.removeprefix(_INDENT))
-        elif line.strip():
-            marker = _ITEM.match(line.lstrip())
-            items.append([line.lstrip()[marker.end() if marker else 0 :]])
+        elif is_listed and bare != line and (is_fenced or is_fence):
+            items[-1].append(bare)
+            is_fenced ^= is_fence
+        elif is_listed and not marker and (bare != line or items[-1][-1].strip()):
+            items[-1][-1] = f"{items[-1][-1].rstrip()} {bare}".lstrip()
+        elif bare:
+            items.append([bare[marker.end() if marker else 0 :]])
+            is_listed, is_fenced = marker is not None, False
     return tuple("\n".join(item).strip() for item in items)

@@ -6,17 +6,18 @@ from attrs import frozen
 
 from experience import textfile
 from experience.errors import ExperienceError
-from experience.lessons import lifecycle, notation
+from experience.lessons import lifecycle, markdown, notation, team_text
 from experience.lessons.lesson import Lesson, Status, Text, platform_named
 from experience.sharing.folder import MAX_FILE_BYTES
-from gates.redaction import redact
 
 MAX_FRONT_MATTER = 2000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _WORD = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
 _CHOICES = {"status": ("verified", "superseded"), "kind": ("lesson", "correction")}
-_KEYS = ("id", "status", "kind", "platform", "host", "fingerprint")
+_FORMAT = 2
+"""Format 1 has each text as it is. Format 2 has it quoted for Markdown."""
+_KEYS = ("id", "format", "status", "kind", "platform", "host", "fingerprint")
 
 
 @frozen(kw_only=True)
@@ -41,10 +42,9 @@ class SharedFile:
 
 def of(lesson: Lesson, root: str, identity: str) -> SharedFile:
     """The lesson as it may be published."""
-    text = lesson.text.rewritten(lambda part: textfile.visible(redact(part, publishing=True, root=root)))
     return SharedFile(
         identity=identity,
-        text=lifecycle.clean(text),
+        text=lifecycle.clean(team_text.of(lesson.text, root)),
         superseded=lesson.status is not Status.VERIFIED,
         correction=lesson.correction is not None,
         platform=lesson.platform,
@@ -57,9 +57,9 @@ def render(shared: SharedFile) -> str:
     import yaml
 
     status, kind = "superseded" if shared.superseded else "verified", "correction" if shared.correction else None
-    values = (shared.identity, status, kind, shared.platform, shared.host, shared.fingerprint)
+    values = (shared.identity, _FORMAT, status, kind, shared.platform, shared.host, shared.fingerprint)
     facts = {key: value for key, value in zip(_KEYS, values, strict=True) if value}
-    return f"---\n{yaml.safe_dump(facts, sort_keys=False)}---\n\n{notation.to_page(shared.text)}"
+    return f"---\n{yaml.safe_dump(facts, sort_keys=False)}---\n\n{notation.to_page(markdown.quoted(shared.text))}"
 
 
 def parse(content: bytes) -> SharedFile:
@@ -73,10 +73,10 @@ def parse(content: bytes) -> SharedFile:
         raise ExperienceError(f"It has a conflict marker at line {line}.")
     if not (parts := _FRONT_MATTER.match(page)):
         raise ExperienceError("It does not begin with front matter between two lines of ---.")
-    facts = _facts(parts[1])
+    facts, text = _facts(parts[1]), notation.from_page(parts[2])
     return SharedFile(
         identity=facts["id"],
-        text=lifecycle.clean(notation.from_page(parts[2])),
+        text=lifecycle.clean(markdown.unquoted(text) if facts.get("format") == str(_FORMAT) else text),
         superseded=facts.get("status") == "superseded",
         correction=facts.get("kind") == "correction",
         platform=platform_named(facts.get("platform")),

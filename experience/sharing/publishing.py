@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from experience import clock, textfile
 from experience.errors import ExperienceError
-from experience.lessons import notation
+from experience.lessons import notation, team_text
 from experience.lessons.lesson import AuditEntry, Lesson, Status
 from experience.library import Id, Library
 from experience.sharing import files, folder, syncing
@@ -22,6 +22,10 @@ class Publication:
 
     link: SharedFileLink
     content: str
+    masked_steps: list[str]
+    """The steps that will not run as they are written there."""
+    former_name: str | None = None
+    """The file that it replaces, whose name holds a secret."""
 
     @property
     def path(self) -> str:
@@ -37,11 +41,14 @@ def prepare(library: Library, lesson_id: Id) -> Publication:
     shared = files.of(lesson, project.root, link.identity if link else lesson.uid)
     # The identity is in the name, so that two people who share different lessons never write the same file.
     slug = notation.slug(shared.text.title) or "lesson"
-    name = link.name if link else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
+    is_renamed = link is not None and syncing.is_redacted(link)
+    name = link.name if link and not is_renamed else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
     project.must_contain(folder.path_of(project, name))
     _must_be_replaceable(library, name, shared.identity)
-    link = evolve(link, seen=shared.state) if link else _new_link(library, lesson, shared, name)
-    return Publication(link, files.render(shared))
+    link = evolve(link, name=name, seen=shared.state) if link else _new_link(library, lesson, shared, name)
+    former = syncing.name_of(library, shared.identity) if is_renamed else None
+    masked = team_text.masked_steps(lesson.text, project.root)
+    return Publication(link, files.render(shared), masked, None if former == name else former)
 
 
 def write(library: Library, publication: Publication) -> None:
@@ -51,6 +58,8 @@ def write(library: Library, publication: Publication) -> None:
         shared_files.save(library.store, publication.link)
         library.store.record(library.get(publication.link.lesson), change)
         textfile.replace(folder.path_of(library.project, publication.link.name), publication.content)
+        if publication.former_name:
+            os.remove(folder.path_of(library.project, publication.former_name))
 
 
 def _new_link(library: Library, lesson: Lesson, shared: files.SharedFile, name: str) -> SharedFileLink:

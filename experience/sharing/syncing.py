@@ -16,6 +16,7 @@ from experience.sharing import folder
 from experience.store import shared_files
 from experience.store.shared_files import SharedFileLink
 from gates.fingerprint import Fingerprint
+from gates.redaction.credentials import MASK
 
 if TYPE_CHECKING:
     from experience.sharing.files import SharedFile
@@ -43,12 +44,23 @@ def take_in(library: Library) -> list[str]:
         for name, shared in readable.items():
             link = known.pop((shared.identity, shared.scope), None) or _first_sight(library, name, shared)
             if link:
-                _follow(library, evolve(link, name=name), shared)
+                _follow(library, link if is_redacted(link) else evolve(link, name=name), shared)
         for link in known.values():
             if link.name not in problems:
                 _follow(library, link, None)
         library.store.set_note(note, "" if problems else signature)
     return [f"Skipped {folder.FOLDER}/{name}. {problem}" for name, problem in problems.items()]
+
+
+def is_redacted(link: SharedFileLink) -> bool:
+    """Whether `redact` took a secret out of the file's name, which we must then not learn again."""
+    return MASK in link.name
+
+
+def name_of(library: Library, identity: str) -> str | None:
+    """The name of the file that has this id."""
+    readable, _ = _parsed(folder.contents(library.project))
+    return next((name for name, shared in readable.items() if shared.identity == identity), None)
 
 
 def _parsed(contents: dict[str, bytes]) -> tuple[dict[str, SharedFile], dict[str, str]]:

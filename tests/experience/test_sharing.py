@@ -296,3 +296,19 @@ def test_any_file_is_read_or_refused_with_a_reason(lines):
     except ExperienceError as error:
         outcome = str(error)
     assert outcome
+
+
+def test_steps_are_shared_as_code_and_read_back_as_they_were(library, data, project):
+    lesson = library.teach("Seed @db", ["touch /opt/app/__init__.py", "`make`"])
+
+    data("share", "1")
+
+    (file,) = (project / ".experience" / "lessons").iterdir()
+    assert "# Seed \\@db\n\n## Steps\n\n1. `touch /opt/app/__init__.py`\n2. `` `make` ``\n" in file.read_text()
+    assert files.parse(file.read_bytes()).text == lesson.text
+
+
+def test_a_file_of_format_1_keeps_its_backticks_and_backslashes():
+    text = files.parse(b"---\nid: a\n---\n# Match \\*\n## Steps\n1. `make`").text
+
+    assert (text.title, text.steps) == ("Match \\*", ("`make`",))

@@ -39,7 +39,7 @@ def test_the_rest_of_the_file_stays_byte_for_byte(data, project, kind, undo):
 def test_the_diff_comes_before_the_question_and_no_means_no(run, project):
     ran = run("promote", "1", "--to", "CLAUDE.md", typing="n\n")
 
-    assert ran.err.index("+  - uv run pytest") < ran.err.index("[y/N]")
+    assert ran.err.index("+  - `uv run pytest`") < ran.err.index("[y/N]")
     assert (ran.code, (project / "CLAUDE.md").exists(), bool(given(NO_YAML))) == (2, False, True)
 
 
@@ -131,3 +131,24 @@ def test_changing_a_lesson_says_that_its_rule_still_stands(run, data, words, hin
     data("promote", "1")
 
     assert hint in run(*words, typing="y\n").out
+
+
+def test_a_rule_holds_commands_that_run_and_no_live_markdown(library, data, project):
+    steps = ["JAVA_HOME=/usr/lib/jvm/17 curl -d @a.json http://localhost:80", "cd web\ntouch __init__.py"]
+    library.teach("Read @notes.md", steps, pitfalls=["rm *.py"])
+
+    data("promote", "1")
+
+    assert (project / "AGENTS.md").read_text().splitlines()[1:-1] == [
+        r"- Read \@notes.md",
+        f"  - `{steps[0]}`",
+        *("  - ```", "    cd web", "    touch __init__.py", "    ```"),
+        "  - Not this: `rm *.py`",
+    ]
+
+
+@pytest.mark.parametrize("verb", ["promote", "share"])
+def test_a_step_that_masking_breaks_is_named_before_the_question(library, run, verb):
+    library.teach("Deploy", ["curl https://ci.acme.com/hook", "make"])
+
+    assert "will not run as it is written: curl <url>\nWrite" in run(verb, "1", typing="n\n").err
