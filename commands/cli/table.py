@@ -23,9 +23,13 @@ class Verb:
         """In chat, what follows this many arguments is one piece of text, whatever quotes and dashes it holds."""
 
     def needs_person(self, arguments: list[str] | tuple[str, ...]) -> bool:
-        if "--help" in arguments[:1]:
-            return False
-        return self.person if isinstance(self.person, bool) else any(word in self.person for word in arguments)
+        deciding = () if isinstance(self.person, bool) else self.person
+        for previous, word in zip(("", *arguments), arguments, strict=False):
+            if word == "--":
+                break
+            if word == "--help" and (previous in (*deciding, "--json") or not previous.startswith("-")):
+                return False  # After any other option, it could be that option's value.
+        return self.person is True or any(word in deciding for word in arguments)
 
 
 SECTIONS = {
@@ -89,5 +93,6 @@ VERBS = {verb.name: verb for verbs in SECTIONS.values() for verb in verbs}
 
 def for_people(words: list[str]) -> bool:
     """Whether only a person may run `experience WORDS`."""
-    words = [word for word in words if word not in ("--", "--json")]
+    while words and words[0] in ("--", "--json"):
+        words = words[1:]
     return bool(words) and words[0] in VERBS and VERBS[words[0]].needs_person(words[1:])
