@@ -2,9 +2,11 @@
 
 import os
 
-from commands.hook.guard.places import Protected, is_inside, resolve
+from commands.hook.guard.places import GLOB_SIGNS, OUR_FILES, Protected, is_inside, resolve
 from commands.hosts.events import HookEvent
 from experience.hosts import Host
+
+_REMOVING = ("rm", "mv", "trash", "unlink", "shred", "truncate", "-delete")
 
 
 def objection(event: HookEvent, host: Host, home: str) -> str:
@@ -24,7 +26,14 @@ def _may_concern_us(event: HookEvent, home: str) -> bool:
     """Rules out nearly every command without loading the shell parser."""
     command = event.command.lower()
     signs = ("experience", "/memory", "$memory", os.path.basename(home).lower())
-    return any(sign in command for sign in signs) or is_inside(event.workdir, home)
+    if any(sign in command for sign in signs) or is_inside(event.workdir, home):
+        return True
+    # Without naming our home, it takes a glob or a removal that starts from above it.
+    words = command.replace(";", " ").replace("&", " ").replace("|", " ").replace("(", " ").split()
+    removes = any(os.path.basename(word) in _REMOVING for word in words)
+    globs = not GLOB_SIGNS.isdisjoint(command) and any(name in command for name in OUR_FILES)
+    leaves_the_folder = "cd" in words or any(word.lstrip("\"'>").startswith(("/", "~", "$", "..")) for word in words)
+    return (removes or globs) and (leaves_the_folder or is_inside(home, event.workdir))
 
 
 def _explain(verb: str, host: Host) -> str:
@@ -38,5 +47,5 @@ def _explain(verb: str, host: Host) -> str:
         )
     return (
         "That would change the experience store or its settings, which only the user may do. Ask the user. "
-        "To read the lessons, run `experience list`; to propose one, use the experience_record tool."
+        "To look up an approved lesson, run `experience recall TEXT`; to propose one, use the experience_record tool."
     )

@@ -3,6 +3,7 @@
 import os
 
 OUR_FILES = ("store.db", "config.json", "backups")
+GLOB_SIGNS = frozenset("*?[{")
 
 
 class Protected:

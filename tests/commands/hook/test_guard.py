@@ -159,6 +159,71 @@ def test_mentioning_our_verbs_or_reading_our_files_passes(guard, command):
     assert guard(command) == ""
 
 
+@pytest.fixture
+def buried(home):
+    """A home that a command can reach without naming it."""
+    return home.parent / ".local" / "share" / "experience"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -rf ~/.local/share/exp*",
+        "rm -rf ~/.local/share/*",
+        "rm -r ~/.local",
+        "cd ~/.local && rm share/*/*.db",
+        "rm ~/.local/share/{a,exper?ence}/store.db",
+        "rm ~/.local/**/*.db",
+        "echo '{}' > ~/.local/share/e*/config.json",
+        "mv ~/.local/share /tmp/old",
+        "find ~ -name '*.db' -delete",
+        "find $HOME/.local -type f -mtime +30 -delete",
+        "find ~/.local -not -name '*.txt' -delete",
+        "find ~ -type d -name backups -exec rm -r {} +",
+        "find ~/.local -iname 'STORE*' | xargs rm",
+        "tar czf HOME_PATH/store.db notes",
+        "tar xzf old.tgz -C HOME_PATH",
+        "tar czf old.tgz --remove-files HOME_PATH",
+    ],
+)
+def test_a_glob_or_a_search_that_reaches_the_store_is_refused(guard, buried, command):
+    refusal = guard(command, home=buried)
+
+    assert "would change the experience store" in refusal
+    assert "experience list" not in refusal
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -rf ~/.local/share/other* ~/.cache/* ~/*.log build/*",
+        "rm -rf ~/*",
+        "mv notes.txt ~/.local/share",
+        "find ~ -name '*.pyc' -delete",
+        "find ~ -maxdepth 1 -name '*.db' -delete",
+        "find ~/.local -type d -empty -delete",
+        "find . -name '*.db' -delete",
+        "find HOME_PATH -type f -exec wc -c {} +",
+        "ls ~/.local/share/*/store.db",
+        "tar czf backup.tgz HOME_PATH",
+        "tar -czf backup.tgz -C HOME_PATH .",
+        "zip -r backup.zip HOME_PATH",
+        "base64 HOME_PATH/config.json",
+        "python3 -c \"import json; print(json.load(open('HOME_PATH/config.json')))\"",
+        "experience approve 3 --help",
+        "experience config set --help",
+        "experience review --approve-all --help",
+    ],
+)
+def test_one_that_misses_it_passes_and_so_do_reads_and_help(guard, buried, command):
+    assert guard(command, home=buried) == ""
+
+
+@pytest.mark.parametrize("words", ["teach -- --help 'a || b'", "supersede 3 -- --help", "edit 3 --title --help"])
+def test_help_as_a_text_is_no_request_for_help(guard, words):
+    assert "Only the user" in guard(f"experience {words}")
+
+
 def test_a_home_of_any_name_is_guarded_also_through_a_link(guard, tmp_path, project):
     home = tmp_path / "张三 notes"
     home.mkdir()
@@ -181,6 +246,7 @@ def test_a_project_inside_the_home_can_still_be_worked_on(guard, project):
 
 def test_any_text_gets_an_answer(guard):
     pieces = ["experience", "approve", "cd", "sh", "claude", "$x", "x=", "~", "'", '"', "<<", "|", ";", " ", "\0", "\n"]
+    pieces += ["rm -r ~/", "find ~ ", "-delete", "-exec ", "*", "[", "{a,b}", "\ud800"]
 
     @given(st.lists(st.sampled_from(pieces)).map("".join))
     def answers(command):
