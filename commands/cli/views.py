@@ -4,17 +4,22 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from commands.cli.reply import Line, Span, Styled, Table, bold, count, dim, mark
 from experience import clock, projects
-from experience.lessons import ageing, wording
-from experience.lessons.lesson import Lesson, Origin, Status
+from experience.lessons import ageing, notation, wording
+from experience.lessons.lesson import Lesson, Origin, Status, Text
 from gates.verdict import Verdict
 
 if TYPE_CHECKING:
     from experience.capture import JudgedEpisode
     from experience.diagnosis import Diagnosis
+    from experience.library import Library
+    from experience.review.inbox import Inbox
     from experience.store.health import Check
 
+_NAMED = 20
 _COLOURS = {
     Status.CANDIDATE: "yellow",
     Status.AUTO_VERIFIED: "cyan",
@@ -78,8 +83,43 @@ def offer(lesson: Lesson) -> list[Line]:
 
 def wording_of(lesson: Lesson) -> list[Line]:
     """The same for the text that it has now, whatever new text waits beside that."""
+    given = wording.render(lesson)
+    said = (lesson.title, lesson.symptom, *lesson.steps, *lesson.pitfalls)
+    if f"show {lesson.id})" in given or any(wording.inert(part) not in given for part in said):
+        why = dim("  The agent is given a shortened form first, and can read all of this:")
+        return [heading(lesson), why, *quoted(notation.to_page(lesson.text))]
     triggers = [dim(f"  Also recalled by: {'; '.join(lesson.triggers)}")] if lesson.triggers else []
-    return [heading(lesson), *quoted(wording.render(lesson)), *triggers]
+    return [heading(lesson), *quoted(given), *triggers]
+
+
+def is_withheld(library: "Library", lesson: Lesson) -> bool:
+    """Whether the reader is an agent, and the lesson's advice is none that recall could give it."""
+    is_allowed = lesson.status is Status.AUTO_VERIFIED and library.settings.allow_auto_verified
+    return not (library.actor.is_person or lesson.status is Status.VERIFIED or is_allowed)
+
+
+def for_reader(library: "Library", lesson: Lesson) -> Lesson:
+    """The lesson for a view. An agent gets approved text, and of anything else only what it is about."""
+    if is_withheld(library, lesson):
+        lesson = lesson.worded(Text(subject(lesson), ()))
+    return lesson if library.actor.is_person else evolve(lesson, revision=None)
+
+
+def subject(lesson: Lesson) -> str:
+    """What an unapproved lesson is about, as far as that can be said without giving its advice away."""
+    if lesson.correction or lesson.origin is Origin.SHARED:
+        return "a correction" if lesson.correction else "a lesson from the repository"
+    # A captured lesson's title is its fix, in short. That of one which was turned down is wrong advice.
+    choices = (lesson.symptom,) if lesson.fingerprint or lesson.vetoed else (lesson.title, lesson.symptom)
+    safe = (choice for choice in choices if choice and not any(step in choice for step in lesson.steps))
+    return wording.shortened(wording.inert(next(safe, "a lesson")), 120)
+
+
+def inbox_for_agent(found: "Inbox") -> list[Line]:
+    """What waits, named without its advice."""
+    cards = found.waiting
+    lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {subject(one.lesson)}" for one in cards[:_NAMED]]
+    return [f"{len(cards)} waiting. Only the user can read and approve them, with `review`.", *lines]
 
 
 def masked_steps(steps: list[str]) -> list[Line]:

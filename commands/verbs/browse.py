@@ -2,9 +2,9 @@
 
 import click
 
-from commands.cli import arguments, views
+from commands.cli import arguments, trail, views
 from commands.cli.arguments import examples
-from commands.cli.reply import Line, Reply, Table, bold, count, dim
+from commands.cli.reply import Line, Reply, Span, Table, bold, count, dim
 from commands.cli.request import Request
 from commands.verbs import _shown
 from experience import clock, projects
@@ -13,7 +13,7 @@ from experience.exchange.document import ExportedLesson, dossier
 from experience.lessons import ageing
 from experience.lessons.lesson import Lesson, Status
 from experience.review import pending
-from experience.store.search import search
+from experience.store import search
 
 LATEST = 10
 
@@ -22,7 +22,7 @@ LATEST = 10
 @click.option("--status", type=click.Choice([one.value for one in Status], case_sensitive=False), help="Only these.")
 @arguments.all_projects
 @click.option("--archived", is_flag=True, help="The archive instead.")
-@click.option("--search", "text", metavar="TEXT", help="Only lessons with these words, best first.")
+@click.option("--search", "text", metavar="TEXT", help="Only lessons with all of these words, best first.")
 @click.pass_obj
 def list_(request: Request, status: str | None, all_projects: bool, archived: bool, text: str | None) -> Reply:
     """List this project's lessons and those for everywhere, a line each."""
@@ -31,9 +31,9 @@ def list_(request: Request, status: str | None, all_projects: bool, archived: bo
         request.warn(problem)
     lessons = library.lessons(status, all_projects=all_projects, archived=archived)
     if text:
-        by_number = {lesson.number: lesson for lesson in lessons}
-        lessons = [by_number[number] for number in search(library.store.db, text) if number in by_number]
-    return Reply(lessons, [views.listing(lessons, all_projects)] if lessons else _nothing(request, all_projects))
+        lessons = search.narrowed(library.store.db, lessons, text)
+    listing = views.listing([views.for_reader(library, lesson) for lesson in lessons], all_projects)
+    return Reply(lessons, [listing] if lessons else _nothing(request, all_projects))
 
 
 @click.command(epilog=examples("show 12", "show exp-12 --json"))
@@ -43,21 +43,24 @@ def show(request: Request, lesson_id: str) -> Reply:
     """Show a lesson: its text, its evidence, how it has aged, and its audit trail."""
     library = request.library
     found = dossier(library.store, library.get(lesson_id))
-    lesson = found.lesson
-    _shown.note_shown(request, lesson)
-    standing = ageing.standing(lesson, clock.now())
+    lesson, standing = views.for_reader(library, found.lesson), ageing.standing(found.lesson, clock.now())
+    data, is_person = found.as_json() | {"decay": standing}, request.actor.is_person
+    if views.is_withheld(library, lesson):
+        return Reply(data, [views.heading(lesson), lesson.title, "It is not approved, so only the user can read it."])
+    if is_person:
+        _shown.note_shown(request, lesson)
     figures = f"rank {standing.rank:.2f} = freshness {standing.freshness:.2f} × utility {standing.utility:.2f}"
     view: list[Line | Table] = [
         views.heading(lesson),
         bold(lesson.title),
-        *_text(lesson),
+        *_text(lesson, with_exchange=is_person),
         *_section("To look at again", list(filter(None, [concern(library.store, library.project, lesson)]))),
         *_evidence(found),
         *_section("Decay", [figures, f"helped {lesson.helped}, harmed {lesson.harmed}; {_freshness(lesson)}"]),
         bold("History"),
-        Table((), [[f"  {clock.stamp(one.time)}", one.action, one.actor, dim(one.reason)] for one in found.history]),
+        _history(found, with_texts=is_person),
     ]
-    return Reply(found.as_json() | {"decay": standing}, view)
+    return Reply(data, view)
 
 
 def _nothing(request: Request, all_projects: bool) -> list[Line]:
@@ -78,8 +81,8 @@ def _section(title: str, lines: list[str]) -> list[Line]:
     return [bold(title), *(f"  {part}" for line in lines for part in line.split("\n"))] if lines else []
 
 
-def _text(lesson: Lesson) -> list[Line]:
-    said = lesson.correction
+def _text(lesson: Lesson, with_exchange: bool) -> list[Line]:
+    said = lesson.correction if with_exchange else None
     exchange = (
         [f"You: {said.user_input}", f"Agent: {said.agent_response}", f"Right: {said.corrected_response}"]
         if said
@@ -105,6 +108,17 @@ def _evidence(found: ExportedLesson) -> list[Line | Table]:
     latest = f", the latest {LATEST}" if len(found.evidence) > LATEST else ""
     seen = f": seen {count(len(found.evidence), 'time')} in {count(found.lesson.sessions, 'session')}{latest}"
     return [(bold("Evidence"), seen), Table((), rows)]
+
+
+def _history(found: ExportedLesson, with_texts: bool) -> Table:
+    rows: list[list[Span]] = []
+    for entry, rewordings in trail.with_rewordings(found.lesson, found.history):
+        reason = entry.reason if with_texts else ""
+        rows.append([f"  {clock.stamp(entry.time)}", entry.action, entry.actor, dim(reason)])
+        rows += [
+            ["", "", "", f"{'+' if one.added else '-'} {one.part}: {one.text}"] for one in rewordings if with_texts
+        ]
+    return Table((), rows)
 
 
 def _cost(calls: int) -> str:

@@ -3,6 +3,7 @@
 import click
 from attrs import asdict
 
+from commands.cli import views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Table, bold, count
 from commands.cli.request import Request
@@ -39,7 +40,8 @@ def decay(request: Request, age: float, apply: bool) -> Reply:
 def ageing_view(request: Request, report: Ageing) -> list[Line | Table]:
     view: list[Line | Table] = [_capacity(report)]
     if report.lessons:
-        view.append(Table(["lowest", "rank", "freshness", "utility", ""], [*map(_row, report.lessons[:LOWEST])]))
+        rows = [_row(request, one) for one in report.lessons[:LOWEST]]
+        view.append(Table(["lowest", "rank", "freshness", "utility", ""], rows))
     if report.suggested:
         view.append(
             f"Suggested for the archive: {_some(report.suggested)}. To do it: {request.command('decay --apply')}"
@@ -47,9 +49,10 @@ def ageing_view(request: Request, report: Ageing) -> list[Line | Table]:
     return view
 
 
-def _row(one: Standing) -> list[str]:
+def _row(request: Request, one: Standing) -> list[str]:
+    title = views.for_reader(request.library, request.library.get(one.id)).title
     figures = (f"{figure:.2f}" for figure in (one.rank, one.freshness, one.utility))
-    return [one.id, *figures, f"{one.title} [dormant]" if one.dormant else one.title]
+    return [one.id, *figures, f"{title} [dormant]" if one.dormant else title]
 
 
 def _some(ids: tuple[str, ...]) -> str:

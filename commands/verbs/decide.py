@@ -8,6 +8,8 @@ from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, count
 from commands.cli.request import Channel, Request
 from commands.verbs import _shown
+from experience import projects
+from experience.decisions import twins
 from experience.lessons.lesson import Lesson, Status
 from experience.store import shared_files
 
@@ -32,14 +34,25 @@ def approve_as_shown(
     """Ask once, then approve all or none. `digests` are of the texts that the person read earlier."""
     library, where = request.library, " for every project" if everywhere else ""
     offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
-    request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", _wordings(offers))
+    covered = _covered_twins(request, lessons) if everywhere else ""
+    preview = [*_wordings(offers), *([f"This archives {covered}."] if covered else [])]
+    request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
     with library.store.writing():
         approved = [
             library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.as_offered.text.digest))
             for one in lessons
         ]
     done = f"Approved {', '.join(lesson.id for lesson in approved)}{where}."
-    return Reply(approved, [done] if request.channel is Channel.TERMINAL else [done, *_wordings(approved)])
+    said = [done, *([f"Archived {covered}."] if covered else [])]
+    said += [end for lesson in lessons if lesson.revision for end in _written_rule(request, lesson)]
+    return Reply(approved, said if request.channel is Channel.TERMINAL else [*said, *_wordings(approved)])
+
+
+def _covered_twins(request: Request, lessons: list[Lesson]) -> str:
+    """Names the candidates in other projects that approving these for everywhere archives. Empty if there are none."""
+    found = {twin.id: twin for lesson in lessons for twin in twins.archived_with(request.library.store, lesson)}
+    others = [twin for twin in found.values() if all(twin.id != lesson.id for lesson in lessons)]
+    return ", ".join(f"{twin.id}, the same lesson in {projects.name_of(twin.project)}" for twin in others)
 
 
 @click.command(epilog=examples("reject 12", "reject 3 4 7"))
@@ -82,17 +95,19 @@ def undo(request: Request, ids: list[str]) -> Reply:
 
 def loose_ends(request: Request, lesson: Lesson) -> list[str]:
     """What the repository still says of a lesson that was just reworded or retired."""
-    promote, share = (request.command(f"{verb} {lesson.id}") for verb in ("promote", "share"))
-    ends = []
-    if lesson.rule_in:
-        mend = f"To take it out: {promote} --undo" if lesson.vetoed else f"To renew it: {promote}"
-        ends.append(f"Its written rule still stands as it was. {mend}")
+    ends = _written_rule(request, lesson)
     shared = any(
         link.lesson == lesson.number for link in shared_files.of_project(request.library.store, request.library.project)
     )
     if shared and lesson.status in (Status.VERIFIED, Status.SUPERSEDED):
-        ends.append(f"It is shared. To tell your team: {share}")
+        ends.append(f"Its shared file stands as it was. To tell your team: {request.command(f'share {lesson.id}')}")
     return ends
+
+
+def _written_rule(request: Request, lesson: Lesson) -> list[str]:
+    promote = request.command(f"promote {lesson.id}")
+    mend = f"To take it out: {promote} --undo" if lesson.vetoed else f"To renew it: {promote}"
+    return [f"Its written rule still stands as it was. {mend}"] if lesson.rule_in else []
 
 
 def _wordings(lessons: list[Lesson]) -> list[Line]:

@@ -32,7 +32,13 @@ def debug(request: Request, text: str) -> Reply:
     report, latest = library.decay(), capture.latest(library)
     episodes = [views.judgement(one) for one in latest.episodes]
     captured = {"episodes": episodes, "stops": latest.stops, "average_ms": round(latest.mean_ms, 1)}
-    view = [*_view(found), "", *ageing_view(request, report), "", *_capture_view(latest)]
+    view = [
+        *_view(found),
+        "",
+        *ageing_view(request, report),
+        "",
+        *_capture_view(latest, with_titles=request.actor.is_person),
+    ]
     return Reply(_data(found) | {"decay": report, "capture": captured}, view)
 
 
@@ -47,10 +53,12 @@ def _view(found: Diagnosis) -> list[Line | Table]:
     return [*about, *views.layers(found)]
 
 
-def _capture_view(latest: capture.Latest) -> list[Line]:
+def _capture_view(latest: capture.Latest, with_titles: bool) -> list[Line]:
+    """A title is a fix in short, which nobody may have approved."""
     timing = f"{latest.mean_ms:.0f} ms on average over {count(latest.stops, 'stop')}"
     view: list[Line] = [(bold("Capture"), f": {timing if latest.stops else 'no stop hook has run yet'}.")]
     for one in latest.episodes:
-        view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {one.title or one.symptom}")
+        about = one.title if with_titles and one.title else one.symptom
+        view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {about}")
         view += [f"  {line}" for line in views.verdicts(one.verdicts)]
     return view if latest.episodes else [*view, "No failure has been judged yet."]

@@ -2,13 +2,14 @@
 
 from experience.lessons import lifecycle
 from experience.lessons.lesson import Lesson
+from experience.store import evidence
 from experience.store.lessons import Store
 
 
 def absorb_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
     """A lesson for everywhere takes over the evidence of its candidate twins in other projects, which are archived."""
     united = lesson
-    for twin in [twin for twin in twins_of(store, lesson) if twin.waits]:
+    for twin in waiting_twins(store, lesson):
         for sighting in store.evidence(twin):
             united = store.attest(united, sighting)
         if twin.archivable:
@@ -17,10 +18,22 @@ def absorb_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
 
 
 def release_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
+    """The reverse, for a lesson that is back in its own project: it is returned without its twins' evidence."""
+    alone = lesson
     for twin in twins_of(store, lesson):
+        alone = evidence.give_back(store, alone, twin)
         if twin.archived and store.history(twin)[-1].reason == _covered_by(lesson):
             store.change(twin, lifecycle.restored(twin), actor, "restored")
-    return lesson
+    return store.change(lesson, alone, actor, "recounted", "without the other projects")
+
+
+def waiting_twins(store: Store, lesson: Lesson) -> list[Lesson]:
+    return [twin for twin in twins_of(store, lesson) if twin.waits]
+
+
+def archived_with(store: Store, lesson: Lesson) -> list[Lesson]:
+    """The twins that approving it for everywhere would archive."""
+    return [twin for twin in waiting_twins(store, lesson) if twin.archivable]
 
 
 def _covered_by(lesson: Lesson) -> str:

@@ -1,12 +1,15 @@
 """Searching lessons of every status, for a person. Nothing found here is ever injected."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
 
 from attrs import astuple
 
+from experience.lessons.ids import PREFIX
 from experience.lessons.lesson import Lesson
+from experience.projects import name_of
 from recall.text import tokens
 from recall.text.glossary import plain_words
 
@@ -39,6 +42,38 @@ def search(db: sqlite3.Connection, text: str, limit: int | None = None, *, corre
         (" OR ".join(f'"{term}"' for term in wanted), corrections_only, _TITLE_WEIGHT),
     ).fetchall()
     return list(dict.fromkeys([*_matching(text, rows[:_RESCORED]), *(row[0] for row in rows)]))[:limit]
+
+
+def narrowed(db: sqlite3.Connection, lessons: list[Lesson], text: str) -> list[Lesson]:
+    """Those of the lessons that have every word of the text, best first.
+
+    A word may be part of one, an id or a project's name, or another form or translation of a word in the lesson.
+    """
+    words = text[:_CHARACTERS_INDEXED].casefold().replace('"', " ").split()[:_MOST_TERMS]
+    searchable = {lesson.number: _searchable(lesson) for lesson in lessons}
+    for word in [word for word in words if not (word.isascii() and tokens.is_filler(word))] or words:
+        if re.fullmatch(rf"{PREFIX}\d+", word):
+            lessons = [lesson for lesson in lessons if lesson.id == word or word in searchable[lesson.number].split()]
+        else:
+            alike = _with_a_form_of(db, word)
+            lessons = [lesson for lesson in lessons if lesson.number in alike or word in searchable[lesson.number]]
+    places = {number: place for place, number in enumerate(search(db, text))}
+    return sorted(lessons, key=lambda one: (one.id not in words, places.get(one.number, len(places)), -one.number))
+
+
+def _searchable(lesson: Lesson) -> str:
+    exchange = astuple(lesson.correction, recurse=False)[:3] if lesson.correction else ()
+    names = (lesson.id, name_of(lesson.project))
+    return "\n".join((*names, *lesson.text.parts, *lesson.as_offered.text.parts, *exchange)).casefold()
+
+
+def _with_a_form_of(db: sqlite3.Connection, word: str) -> set[int]:
+    """The lessons that the index has under the whole word, as written or as the glossary has it."""
+    forms = (
+        " AND ".join(f'"{tokens.terms(one)[0]}"' for one in way) for way in (tokens.words(word), plain_words(word))
+    )
+    query = " OR ".join(f"({form})" for form in forms if form)
+    return {number for (number,) in db.execute("SELECT rowid FROM search WHERE search MATCH ?", (query or '""',))}
 
 
 def _matching(text: str, rows: list[tuple[int, str, str, str, str, str, int]]) -> Iterator[int]:
