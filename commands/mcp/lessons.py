@@ -8,11 +8,8 @@ from commands.mcp.library import as_agent
 from experience import capture
 from experience.diagnosis import diagnose
 from experience.diagnosis.explain import explain
-from experience.lessons import wording
-from experience.lessons.lesson import Lesson, Origin, Status, Text
+from experience.lessons.lesson import Text
 from experience.review import inbox, proposals
-
-_LISTED = 20
 
 
 def register(server: MCPServer) -> None:
@@ -55,9 +52,7 @@ def experience_triggers(lesson: str, phrases: list[str]) -> str:
 def experience_review() -> str:
     """List the lessons that wait for the user's approval in this project, without their steps. You cannot approve."""
     with as_agent() as library:
-        cards = inbox.inbox(library).waiting
-    lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {_subject(one.lesson)}" for one in cards[:_LISTED]]
-    return "\n".join([f"{len(cards)} waiting. Only the user can read and approve them, with `review`.", *lines])
+        return rendering.as_text(views.inbox_for_agent(inbox.inbox(library)))
 
 
 def experience_recall(query: str) -> str:
@@ -78,14 +73,3 @@ def experience_debug(text: str = "") -> str:
     for one in latest.episodes:
         view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {'; '.join(views.verdicts(one.verdicts))}")
     return rendering.as_text(view)
-
-
-def _subject(lesson: Lesson) -> str:
-    """What an unapproved lesson is about, as far as that can be said without giving its advice away."""
-    assert lesson.status is not Status.VERIFIED
-    if lesson.correction or lesson.origin is Origin.SHARED:
-        return "a correction" if lesson.correction else "a lesson from the repository"
-    # A captured lesson's title is its fix, in short.
-    choices = (lesson.symptom,) if lesson.fingerprint else (lesson.title, lesson.symptom)
-    safe = (choice for choice in choices if choice and not any(step in choice for step in lesson.steps))
-    return wording.shortened(wording.inert(next(safe, "a lesson")), 120)

@@ -41,6 +41,8 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     _shown.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
     refused = episodes.refused(request.library.store, None if all_projects else request.library.project, limit=REFUSALS)
     data = asdict(found, recurse=False) | {"refused": [views.judgement(one) for one in refused]}
+    if not request.actor.is_person:
+        return Reply(data, views.inbox_for_agent(found))
     return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
 
 
