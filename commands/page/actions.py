@@ -3,17 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from typing import TypeAlias
 
 from flask import jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from commands.page.reviewer import Reviewer
+from commands.cli.reply import count
+from commands.page import editor_form, state
+from commands.page.reviewer import PageRequest, Reviewer
+from commands.verbs.decide import loose_ends
 from experience.errors import ExperienceError, StoreError
 from experience.lessons import wording
-from experience.lessons.lesson import Lesson, Status, Text
-from experience.library import UNDOABLE
+from experience.lessons.lesson import Lesson, Status
+from experience.library import UNDOABLE, Library
+from experience.review.inbox import Card, inbox
 from experience.textfile import visible
 
 Form: TypeAlias = "MultiDict[str, str]"
@@ -24,36 +29,49 @@ _ID = re.compile(r"exp-[0-9]{1,17}")
 
 
 def act(reviewer: Reviewer, action: str) -> ResponseReturnValue:
-    """Answers with what was said, and with the ids that `undo` takes to reverse it, even if it stopped half-way."""
-    ids = [] if action == "refresh" else _ids(request.form)
-    before = _decisions(reviewer, ids)
-    said, problem, status = [], None, 200
-    try:
-        for line in ACTIONS[action](reviewer, ids, request.form):
-            said.append(visible(line))
-    except ExperienceError as error:
-        problem, status = visible(str(error)), 503 if isinstance(error, StoreError) else 409
-    undo = list((_decisions(reviewer, ids) - before).elements())
-    return jsonify(said=said, undo=undo, error=problem), status
+    """Answers with what was said, and with what `undo` takes to reverse it. All of it is done, or none."""
+    form = request.form
+    ids, states = [] if action == "refresh" else _ids(form), form.getlist("state")
+    with reviewer.asking() as asked:
+        library = asked.library
+        for lesson_id in ids:  # One that does not exist makes a bad form, not a refusal.
+            library.get(lesson_id)
+        try:
+            with library.store.writing() if ids else nullcontext():
+                if states:
+                    state.must_be_as_drawn(library, ids, states)
+                before = _decisions(library, ids)
+                said = [*map(visible, ACTIONS[action](asked, ids, form))]
+                undo = list((_decisions(library, ids) - before).elements())
+                bound = {"states": [state.of(library, library.get(one)) for one in undo]} if states else {}
+        except ExperienceError as error:
+            changed = {"changed": True} if isinstance(error, state.ChangedError) else {}
+            status = 503 if isinstance(error, StoreError) else 409
+            return jsonify(said=[], undo=[], error=visible(str(error)), **changed), status
+    return jsonify(said=said, undo=undo, error=None, **bound)
 
 
 def preview(reviewer: Reviewer) -> ResponseReturnValue:
     """What the agent would be given for the text in the editor."""
     with reviewer.reading() as library:
         lesson = library.get(_ids(request.form)[0])
-        return jsonify(injected=wording.render(lesson.worded(library.storable(_text(request.form)))))
+        text = editor_form.text_in(request.form, lesson.as_offered.text)
+        return jsonify(injected=wording.render(lesson.worded(library.storable(text))))
 
 
-def _approve(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
+def _approve(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     digests = form.getlist("shown")
     if len(digests) != len(ids):
         raise ExperienceError("Approving needs the digest of each text that was shown.")
-    yield from _approve_as_shown(reviewer, dict(zip(ids, digests, strict=True)), form)
+    yield from _approve_as_shown(asked, dict(zip(ids, digests, strict=True)), form)
 
 
-def _edit(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
+def _edit(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     """Save the person's text, and approve that text and no other."""
-    text = _text(form)
+    lesson = asked.library.get(ids[0])
+    if "state" not in form and form.get("shown") not in (None, lesson.as_offered.text.digest):
+        raise state.ChangedError(lesson)
+    text = editor_form.text_in(form, lesson.as_offered.text)
     fields = {
         "title": [text.title],
         "symptom": [text.symptom],
@@ -62,33 +80,41 @@ def _edit(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
         "trigger": text.triggers,
     }
     options = [f"--{name}={value}" for name, values in fields.items() for value in values or [""]]
-    edited = reviewer.run(["edit", ids[0], *options])[0].data
+    edited = asked.run(["edit", lesson.id, *options]).data
     assert isinstance(edited, Lesson)
     yield f"Edited {edited.id}."
     if edited.status is not Status.VERIFIED or edited.concern or form.get("everywhere"):
-        yield from _approve_as_shown(reviewer, {edited.id: edited.text.digest}, form)
+        yield from _approve_as_shown(asked, {edited.id: edited.text.digest}, form)
+    if edited.text != lesson.text:
+        yield from loose_ends(asked, asked.library.get(lesson.id))
 
 
-def _supersede(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
+def _supersede(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     for lesson_id in ids:
-        yield from _verb(reviewer, "supersede", lesson_id, "--", form.get("reason", ""))
+        yield from _verb(asked, "supersede", lesson_id, "--", form.get("reason", ""))
 
 
-def _undo(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
+def _undo(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     """An id that is given twice has two decisions taken back."""
     remaining = Counter(ids)
     while remaining:
-        yield from _verb(reviewer, "undo", *remaining)
+        yield from _verb(asked, "undo", *remaining)
         remaining -= Counter(remaining.keys())
 
 
-def _refresh(reviewer: Reviewer, ids: list[str], form: Form) -> Lines:
+def _refresh(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     """`review` takes in what waits outside the store, which loading a page must not do."""
-    yield from reviewer.run(["review"])[1] or ["Up to date."]
+    library, everywhere = asked.library, form.get("projects") == "all"
+    newest_drawn = form.get("newest", library.store.last_number(), type=int)
+    known = {(one.lesson.id, one.digest) for one in _due(library, everywhere) if one.lesson.number <= newest_drawn}
+    asked.run(["review"])
+    found = [one for one in _due(library, everywhere) if (one.lesson.id, one.digest) not in known]
+    news = [f"Found {count(len(found), 'lesson')} to review."] if found else []
+    yield from [*asked.warnings, *news] or ["Up to date."]
 
 
-def _plainly(verb: str) -> Callable[[Reviewer, list[str], Form], Lines]:
-    return lambda reviewer, ids, form: _verb(reviewer, verb, *ids)
+def _plainly(verb: str) -> Callable[[PageRequest, list[str], Form], Lines]:
+    return lambda asked, ids, form: _verb(asked, verb, *ids)
 
 
 ACTIONS = {
@@ -101,15 +127,14 @@ ACTIONS = {
 }
 
 
-def _approve_as_shown(reviewer: Reviewer, digests: dict[str, str], form: Form) -> Lines:
+def _approve_as_shown(asked: PageRequest, digests: dict[str, str], form: Form) -> Lines:
     shown = [f"--shown={lesson_id}={digest}" for lesson_id, digest in digests.items()]
-    yield from _verb(reviewer, "approve", *digests, *shown, *(["--everywhere"] if form.get("everywhere") else []))
+    yield from _verb(asked, "approve", *digests, *shown, *(["--everywhere"] if form.get("everywhere") else []))
 
 
-def _verb(reviewer: Reviewer, *words: str) -> Lines:
+def _verb(asked: PageRequest, *words: str) -> Lines:
     """The verb's own sentences. Its styled lines echo lessons, which the page has shown already."""
-    reply, _ = reviewer.run(words)
-    yield from (line for line in reply.view or () if isinstance(line, str))
+    yield from (line for line in asked.run(words).view or () if isinstance(line, str))
 
 
 def _ids(form: Form) -> list[str]:
@@ -119,13 +144,11 @@ def _ids(form: Form) -> list[str]:
     return ids
 
 
-def _text(form: Form) -> Text:
-    steps, pitfalls, triggers = (tuple(form.getlist(name)) for name in ("step", "pitfall", "trigger"))
-    text = Text(form.get("title", ""), steps, form.get("symptom", ""), pitfalls, triggers)
-    return text.rewritten(lambda part: part.replace("\r\n", "\n").strip())
+def _due(library: Library, all_projects: bool) -> list[Card]:
+    found = inbox(library, all_projects)
+    return found.waiting + found.raised
 
 
-def _decisions(reviewer: Reviewer, ids: list[str]) -> Counter[str]:
+def _decisions(library: Library, ids: list[str]) -> Counter[str]:
     """How many decisions each lesson has had. One that changed nothing leaves none, and must not be undone."""
-    with reviewer.reading() as library:
-        return Counter({one: sum(change.action in UNDOABLE for change in library.history(one)) for one in ids})
+    return Counter({one: sum(change.action in UNDOABLE for change in library.history(one)) for one in ids})

@@ -46,10 +46,7 @@ FILTERS = (
 """Each query parameter, with its label and the labels of its values."""
 
 
-def arrange(entries: list[ListedLesson], kind: str, order: str, matches: list[int] | None) -> list[ListedLesson]:
-    """`matches` are the numbers that a search found, best first, which is then the default order."""
-    if matches is not None:
-        by_number = {entry.lesson.number: entry for entry in entries}
-        entries = [by_number[number] for number in matches if number in by_number]
+def arrange(entries: list[ListedLesson], kind: str, order: str, is_ranked: bool) -> list[ListedLesson]:
+    """What a search has ranked keeps its order, unless another is chosen."""
     chosen = list(filter(KINDS[kind].rule, entries))
-    return sorted(chosen, key=ORDERS[order].rule) if order or matches is None else chosen
+    return sorted(chosen, key=ORDERS[order].rule) if order or not is_ranked else chosen

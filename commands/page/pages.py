@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Generic, TypeVar
 from urllib.parse import urlencode
 
 from attrs import frozen
 from flask import abort, render_template, request
 
-from commands.page import listing
-from commands.page.plot import BEHIND, plot
+from commands.cli import trail
+from commands.page import listing, state
+from commands.page.plot import BEHIND, arrival, plot
 from commands.page.reviewer import Reviewer
 from experience import clock
 from experience.decisions.concerns import concern
+from experience.decisions.twins import archived_with
 from experience.errors import ExperienceError, StoreError
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Lesson
 from experience.library import Library
 from experience.review import inbox
 from experience.review.statistics import statistics
-from experience.store.search import search
+from experience.store import search
 
 Item = TypeVar("Item")
 
@@ -39,7 +42,7 @@ def inbox_page(reviewer: Reviewer) -> str:
         found = inbox.inbox(library, _all_projects())
         sections = {"waiting": found.waiting, "raised": found.raised, "vetoed": found.vetoed}
         page = _page([(section, card) for section, cards in sections.items() for card in cards])
-        return _render("inbox.html", library, inbox=found, page=page, fresh=not library.store.last_number())
+        return _render("inbox.html", library, inbox=found, page=page, newest=library.store.last_number())
 
 
 def library(reviewer: Reviewer) -> str:
@@ -48,14 +51,19 @@ def library(reviewer: Reviewer) -> str:
     with reviewer.reading() as library:
         now, report = clock.now(), library.decay()
         suggested = set(report.suggested)
-        lessons = library.lessons(status or None, all_projects=_all_projects(), archived=kind == "archived")
+        found = library.store.lessons(**({"status": status} if status else {}))
+        found = search.narrowed(library.store.db, found, text) if text else found
+        here = [one for one in found if _all_projects() or library.project.holds(one.project)]
+        lessons = [one for one in here if one.archived == (kind == "archived")]
         entries = [listing.ListedLesson(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
-        page = _page(listing.arrange(entries, kind, order, search(library.store.db, text) if text else None))
+        page = _page(listing.arrange(entries, kind, order, is_ranked=bool(text)))
         return _render(
             "library.html",
             library,
             page=page,
             plots=[plot(entry.lesson, library.store.history(entry.lesson), now) for entry in page.items],
+            in_archive=len(here) - len(lessons) if kind != "archived" else 0,
+            elsewhere=sum(not one.archived for one in found) - sum(not one.archived for one in here),
             report=report,
             figures=statistics(library, _all_projects()),
             filters=listing.FILTERS,
@@ -74,16 +82,17 @@ def lesson(reviewer: Reviewer, number: int) -> str:
             library,
             card=inbox.card(library, found),
             concern=concern(library.store, library.project, found),
-            history=history,
+            trail=trail.with_rewordings(found, history),
             undoable=undoable,
             standing=ageing.standing(found, now),
-            plot=plot(found, history, now, max(now - found.created, BEHIND)),
+            plot=plot(found, history, now, max(now - arrival(found, history), BEHIND)),
         )
 
 
 def editor(reviewer: Reviewer, number: int) -> str:
     with reviewer.reading() as library:
-        return _render("editor.html", library, lesson=_lesson(library, number).as_offered)
+        stored = _lesson(library, number)
+        return _render("editor.html", library, stored=stored, lesson=stored.as_offered)
 
 
 ROUTES: dict[str, Callable[..., str]] = {
@@ -102,7 +111,8 @@ def link(path: str, **query: str | int | None) -> str:
 
 def _render(template: str, library: Library, **context: object) -> str:
     shared = {"project": library.project, "problem": library.settings.problem, "injected": wording.render}
-    return render_template(template, all_projects=_all_projects(), **shared, **context)
+    of_a_lesson = {"state": partial(state.of, library), "twins": partial(archived_with, library.store)}
+    return render_template(template, all_projects=_all_projects(), **shared, **of_a_lesson, **context)
 
 
 def _lesson(library: Library, number: int) -> Lesson:

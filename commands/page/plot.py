@@ -46,6 +46,11 @@ def plot(lesson: Lesson, history: Sequence[AuditEntry], now: datetime, behind: t
     return Plot(start, end, " ".join(past), " ".join(curve(lesson, now, end)), *place(lesson, now))
 
 
+def arrival(lesson: Lesson, history: Sequence[AuditEntry]) -> datetime:
+    """When it became a lesson. A correction is dated by when it was said, which may be long before it was learned."""
+    return max(lesson.created, history[0].time) if lesson.correction and history else lesson.created
+
+
 def _spans(lesson: Lesson, history: Sequence[AuditEntry], now: datetime) -> Iterator[tuple[Lesson, datetime, datetime]]:
     """The lesson as it was between its changes, latest first."""
     state, until = lesson, now
@@ -56,7 +61,7 @@ def _spans(lesson: Lesson, history: Sequence[AuditEntry], now: datetime) -> Iter
             if not (earlier := _before(state, change)):
                 return
             state, until = earlier, since
-    yield state, min(lesson.created, until), until
+    yield state, min(arrival(lesson, history), until), until
 
 
 def _before(lesson: Lesson, change: AuditEntry) -> Lesson | None:

@@ -14,6 +14,16 @@ from experience.store import database
 from experience.store.lessons import Store
 
 
+class PageRequest(Request):
+    """Its library stays open from verb to verb, so that a check and the verbs after it are one transaction."""
+
+    def run(self, words: Sequence[str]) -> Reply:
+        return router.run(words, self)
+
+    def close(self) -> None:
+        """The router calls this after each verb. `Reviewer.asking` closes the library."""
+
+
 @frozen
 class Reviewer:
     home: str
@@ -22,13 +32,17 @@ class Reviewer:
 
     @contextmanager
     def reading(self) -> Iterator[Library]:
-        """The library as it is now, on a connection that cannot write."""
+        """One state of the library, on a connection that cannot write."""
         library = Library(self.home, self.folder, self.actor)
         with closing(database.read_only(database.connect(self.home, write=False))) as db:
             library.store = Store(db, self.home)
-            yield library
+            with library.store.snapshot():
+                yield library
 
-    def run(self, words: Sequence[str]) -> tuple[Reply, list[str]]:
-        """The verb's reply and its warnings."""
-        request = Request(Channel.PAGE, self.actor, home=self.home, folder=self.folder)
-        return router.run(words, request), request.warnings
+    @contextmanager
+    def asking(self) -> Iterator[PageRequest]:
+        request = PageRequest(Channel.PAGE, self.actor, home=self.home, folder=self.folder)
+        try:
+            yield request
+        finally:
+            Request.close(request)

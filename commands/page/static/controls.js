@@ -13,7 +13,7 @@ const COMMANDS = {
   dismiss: decisions.dismiss,
   keys: () => document.getElementById("keys").showModal(),
   more: dialogs.addItem,
-  refresh: () => decisions.decide("refresh", []),
+  refresh: () => ({ dataset: { newest, projects } }) => decisions.decide("refresh", Object.entries({ newest, projects })),
   undo: decisions.undo,
 };
 const KEYS = {
@@ -26,7 +26,8 @@ const KEYS = {
 function act(button) {
   const { action } = button.dataset;
   const own = button.closest("[data-lesson]");
-  const fields = (own ? [own] : lessons.selected()).flatMap(({ id, dataset }) => [["id", id], ["shown", dataset.digest]]);
+  const drawn = ({ id, dataset }) => [["id", id], ["shown", dataset.digest], ["state", dataset.state]];
+  const fields = (own ? [own] : lessons.selected()).flatMap(drawn);
   if ("everywhere" in button.dataset) fields.push(["everywhere", "1"]);
   if (action === "undo") decisions.forget();
   return action in DIALOGS ? DIALOGS[action](fields) : decisions.decide(action, fields);
@@ -83,7 +84,7 @@ document.addEventListener("input", ({ target: { form } }) => {
   searching = setTimeout(() => {
     const wanted = [...new FormData(form)].filter(([, value]) => value);
     history.replaceState(null, "", `?${new URLSearchParams(wanted)}`);
-    lessons.redraw("#results").then(() => lessons.makeCurrent(lessons.all()[0]), decisions.sayGone);
+    lessons.redraw().then(() => lessons.makeCurrent(lessons.all()[0]), decisions.sayGone);
   }, SEARCH_PAUSE_MILLISECONDS);
 });
 

@@ -5,8 +5,9 @@ export const current = () => document.querySelector("[data-lesson].current");
 export const selected = () => all().filter((lesson) => box(lesson)?.checked);
 
 const box = (lesson) => lesson.querySelector(".select input");
-// A tick stands for a text: if the text has changed by the next redraw, the tick is gone.
-const identity = (lesson) => `${lesson.id} ${lesson.dataset.digest}`;
+// A tick stands for a state: if that has changed by the next redraw, the tick is gone.
+const identity = (lesson) => `${lesson.id} ${lesson.dataset.state}`;
+const TALL = 0.75; // Of the window.
 
 export function makeCurrent(lesson) {
   current()?.classList.remove("current");
@@ -17,7 +18,7 @@ export function goTo(lesson) {
   if (!lesson) return;
   makeCurrent(lesson);
   lesson.focus({ preventScroll: true });
-  lesson.scrollIntoView({ block: lesson.offsetHeight > innerHeight * 0.75 ? "start" : "nearest" });
+  lesson.scrollIntoView({ block: lesson.offsetHeight > innerHeight * TALL ? "start" : "nearest" });
 }
 
 export function move(by) {
@@ -25,9 +26,10 @@ export function move(by) {
   goTo(lessons[lessons.indexOf(current()) + by]);
 }
 
+/** Whether all of it shows or, of a tall one, enough to fill most of the window. */
 export function inSight(lesson) {
-  const { top, bottom } = lesson.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight;
+  const { top, bottom, height } = lesson.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0) >= Math.min(height, innerHeight * TALL) - 1;
 }
 
 export function select(wanted) {
@@ -50,20 +52,29 @@ export function showSelection() {
   bar.querySelector("strong").textContent = `${length} selected`;
 }
 
+/** Throws if the server is gone, or is a later run that refuses this address. */
+export async function fetchPage(address) {
+  const response = await fetch(address);
+  if (response.status === 403) throw new Error(await response.text());
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
 let redraws = 0;
 
-/** Replace part of the page with the server's latest. Returns the lesson to go on with: one of `preferred` ids,
- * or the current one, or else the nearest that is left. */
-export async function redraw(part, preferred = []) {
+/** Replace the page with the server's latest, all but a search box, which may be in use. Returns the lesson to go on
+ * with: one of `preferred` ids, or the current one, or else the nearest that is left. */
+export async function redraw(preferred = []) {
   const mine = ++redraws;
-  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const page = await fetchPage(location.href);
   if (mine !== redraws) return null;
 
   const ticked = new Set(selected().map(identity));
   const ids = all().map((lesson) => lesson.id);
   const at = Math.max(ids.indexOf(current()?.id), 0);
-  const found = page.querySelector(part) ? part : "main";
-  document.querySelector(found).replaceWith(page.querySelector(found));
+  const isLibrary = [page, document].every((one) => one.querySelector("#results"));
+  for (const part of isLibrary ? [".figures", "#results"] : ["main"]) {
+    document.querySelector(part).replaceWith(page.querySelector(part));
+  }
   document.title = page.title;
 
   select((lesson) => ticked.has(identity(lesson)));

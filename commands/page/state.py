@@ -1,0 +1,31 @@
+"""The state of a lesson as it was drawn. Every action sends it back, and is refused if it is no longer so."""
+
+from contextlib import suppress
+
+from experience.errors import ExperienceError
+from experience.lessons.lesson import Lesson
+from experience.library import Library
+from gates.digest import digest_of
+
+
+class ChangedError(ExperienceError):
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(f"{lesson.id} has changed since it was shown, and is now {lesson.status}. Nothing was done.")
+
+
+def of(library: Library, lesson: Lesson) -> str:
+    """A digest of its texts, its standing and its latest decision. New evidence changes none of these."""
+    decision = None
+    with suppress(ExperienceError):
+        decision, _ = library.before_last_decision(lesson.id)
+    texts = (lesson.text.digest, lesson.as_offered.text.digest)
+    standing = (lesson.status, lesson.project, lesson.platform, lesson.pinned, lesson.archived)
+    return digest_of(repr((texts, standing, decision)).encode())
+
+
+def must_be_as_drawn(library: Library, ids: list[str], states: list[str]) -> None:
+    if len(states) != len(ids):
+        raise ExperienceError("Give one state for each id.")
+    for lesson, drawn in zip(map(library.get, ids), states, strict=True):
+        if of(library, lesson) != drawn:
+            raise ChangedError(lesson)
