@@ -10,7 +10,8 @@ from gates.digest import digest_of
 
 class ChangedError(ExperienceError):
     def __init__(self, lesson: Lesson) -> None:
-        super().__init__(f"{lesson.id} has changed since it was shown, and is now {lesson.status}. Nothing was done.")
+        now = f", and is now {lesson.status}" if lesson.status.decided else ""
+        super().__init__(f"{lesson.id} has changed since it was shown{now}. Nothing was done.")
 
 
 def of(library: Library, lesson: Lesson) -> str:

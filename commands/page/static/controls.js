@@ -13,7 +13,7 @@ const COMMANDS = {
   dismiss: decisions.dismiss,
   keys: () => document.getElementById("keys").showModal(),
   more: dialogs.addItem,
-  refresh: () => ({ dataset: { newest, projects } }) => decisions.decide("refresh", Object.entries({ newest, projects })),
+  refresh: ({ dataset: { newest, projects } }) => decisions.decide("refresh", Object.entries({ newest, projects })),
   undo: decisions.undo,
 };
 const KEYS = {
