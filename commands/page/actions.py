@@ -10,10 +10,9 @@ from flask import jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from commands.cli.reply import count
+from commands.cli.reply import Reply, count
 from commands.page import editor_form, state
 from commands.page.reviewer import PageRequest, Reviewer
-from commands.verbs.decide import loose_ends
 from experience.errors import ExperienceError, StoreError
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Status
@@ -80,13 +79,14 @@ def _edit(asked: PageRequest, ids: list[str], form: Form) -> Lines:
         "trigger": text.triggers,
     }
     options = [f"--{name}={value}" for name, values in fields.items() for value in values or [""]]
-    edited = asked.run(["edit", lesson.id, *options]).data
+    reply = asked.run(["edit", lesson.id, *options])
+    edited, (_, *loose_ends) = reply.data, _sentences(reply)
     assert isinstance(edited, Lesson)
     yield f"Edited {edited.id}."
     if edited.status is not Status.VERIFIED or edited.concern or form.get("everywhere"):
         yield from _approve_as_shown(asked, {edited.id: edited.text.digest}, form)
     if edited.text != lesson.text:
-        yield from loose_ends(asked, asked.library.get(lesson.id))
+        yield from loose_ends
 
 
 def _supersede(asked: PageRequest, ids: list[str], form: Form) -> Lines:
@@ -133,8 +133,12 @@ def _approve_as_shown(asked: PageRequest, digests: dict[str, str], form: Form) -
 
 
 def _verb(asked: PageRequest, *words: str) -> Lines:
-    """The verb's own sentences. Its styled lines echo lessons, which the page has shown already."""
-    yield from (line for line in asked.run(words).view or () if isinstance(line, str))
+    yield from _sentences(asked.run(words))
+
+
+def _sentences(reply: Reply) -> list[str]:
+    """A verb's own words. Its styled lines echo lessons, which the page has shown already."""
+    return [line for line in reply.view or () if isinstance(line, str)]
 
 
 def _ids(form: Form) -> list[str]:

@@ -99,7 +99,7 @@ def loose_ends(request: Request, lesson: Lesson) -> list[str]:
     shared = any(
         link.lesson == lesson.number for link in shared_files.of_project(request.library.store, request.library.project)
     )
-    if shared and lesson.status in (Status.VERIFIED, Status.SUPERSEDED):
+    if shared and lesson.status is not Status.REJECTED:
         ends.append(f"Its shared file stands as it was. To tell your team: {request.command(f'share {lesson.id}')}")
     return ends
 
