@@ -15,14 +15,14 @@ from attrs import evolve
 from experience import clock, projects, settings
 from experience import home as our_home
 from experience.actor import Actor
-from experience.decisions import auto_verify, twins, written_rules
+from experience.decisions import auto_verify, merging, twins, written_rules
 from experience.decisions.concerns import concern
 from experience.errors import ExperienceError, StoreError, suggestion
 from experience.injection.pool import Pool
 from experience.lessons import lifecycle
 from experience.lessons.ids import id_of, number_of
 from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Stop, Text
-from experience.store import database, housekeeping, project_list, project_names, rebuilding, rows
+from experience.store import database, housekeeping, injections, project_list, project_names, rebuilding, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
 from recall import IndexKind
@@ -194,8 +194,24 @@ class Library:
 
     def set_stop(self, lesson_id: Id, patterns: Iterable[str], once: bool) -> Lesson:
         """Have the lesson stop these commands or edits, and with no patterns none."""
-        stop = Stop(texts, once, armed=True, by_person=True) if (texts := tuple(patterns)) else None
+        stop = Stop(texts, once, armed=True, by_person=True) if (texts := lifecycle.stop_patterns(patterns)) else None
         return self._decide(lesson_id, "stopped", lambda old: evolve(old, stop=stop), ", ".join(texts) or "nothing")
+
+    def lift_stop(self, lesson_id: Id, session: str) -> None:
+        self.actor.must_be_person()
+        with self.store.writing():
+            lesson = self.get(lesson_id)
+            injections.lift_stop(self.store, session, lesson.number)
+            lifted = AuditEntry(
+                time=clock.now(), actor=self.actor.name, action="lifted", reason=f"in session {session}"
+            )
+            self.store.record(lesson, lifted)
+
+    def merge(self, lesson_id: Id, other_id: Id) -> Lesson:
+        """The first lesson takes over the other's problem and evidence, and keeps its own text. The other is archived."""
+        self.actor.must_be_person()
+        with self.store.writing():
+            return merging.merge(self.store, self.actor.name, self.get(lesson_id), self.get(other_id))
 
     def pin(self, lesson_id: Id) -> Lesson:
         return self._decide(lesson_id, "pinned", lifecycle.pinned)

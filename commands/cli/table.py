@@ -49,6 +49,9 @@ SECTIONS = {
         Verb("teach", "teach", "Write a lesson of your own.", person=True, text_after=0),
         Verb("correct", "correct", "State a rule that the agent should keep.", person=True, text_after=0),
         Verb("edit", "teach", "Reword a lesson.", person=True, text_after=1),
+        Verb("stop", "stop", "Say which commands a lesson stops.", person=True),
+        Verb("allow", "stop", "Lift a stop for this session.", person=True),
+        Verb("merge", "merge", "Make one lesson of several on one problem.", person=True),
         Verb("feedback", "upkeep", "Say that a lesson helped or harmed.", person=True),
         Verb("pin", "upkeep", "Keep a lesson from ageing.", person=True),
         Verb("unpin", "upkeep", "Let a lesson age again.", person=True),
@@ -61,7 +64,7 @@ SECTIONS = {
     ),
     "Recall": (
         Verb("recall", "recall", "See what a prompt would be given.", text_after=0),
-        Verb("check", "check", "See the corrections that bear on an action.", text_after=0),
+        Verb("check", "check", "See whether a command would be stopped, and why.", text_after=0),
         Verb("why", "why", "Find out why a lesson was or was not recalled.", text_after=0),
         Verb("debug", "why", "The same, with decay and the latest capture.", text_after=0),
         Verb("stats", "stats", "See whether the lessons help."),

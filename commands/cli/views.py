@@ -9,12 +9,13 @@ from attrs import evolve
 from commands.cli.reply import Line, Span, Styled, Table, bold, count, dim, mark
 from experience import clock, projects
 from experience.lessons import ageing, notation, wording
-from experience.lessons.lesson import Lesson, Origin, Status, Text
+from experience.lessons.lesson import Lesson, Origin, Status, Stop, Text
 from gates.verdict import Verdict
 
 if TYPE_CHECKING:
     from experience.capture import JudgedEpisode
     from experience.diagnosis import Diagnosis
+    from experience.diagnosis.stops import StopExplanation
     from experience.library import Library
     from experience.review.inbox import Inbox
     from experience.store.health import Check
@@ -36,6 +37,8 @@ def status(lesson: Lesson) -> Span:
 def marks(lesson: Lesson) -> list[str]:
     holds = {
         "correction": lesson.correction is not None,
+        "held": lesson.waits and bool(lesson.held),
+        "stops": lesson.stop is not None and lesson.stop.armed and lesson.status is Status.VERIFIED,
         "pinned": lesson.pinned,
         "dormant": ageing.standing(lesson, clock.now()).dormant,
         "archived": lesson.archived,
@@ -87,9 +90,19 @@ def wording_of(lesson: Lesson) -> list[Line]:
     said = (lesson.title, lesson.symptom, *lesson.steps, *lesson.pitfalls)
     if f"show {lesson.id})" in given or any(wording.inert(part) not in given for part in said):
         why = dim("  The agent is given a shortened form first, and can read all of this:")
-        return [heading(lesson), why, *quoted(notation.to_page(lesson.text))]
+        return [heading(lesson), why, *quoted(notation.to_page(lesson.text)), *stop_lines(lesson.stop)]
     triggers = [dim(f"  Also recalled by: {'; '.join(lesson.triggers)}")] if lesson.triggers else []
-    return [heading(lesson), *quoted(given), *triggers]
+    return [heading(lesson), *quoted(given), *triggers, *stop_lines(lesson.stop)]
+
+
+def stop_lines(stop: Stop | None) -> list[Line]:
+    return [(bold("  Stops "), wording.stop_summary(stop))] if stop else []
+
+
+def stop_explanations(found: "list[StopExplanation]") -> list[Line]:
+    return [
+        f"{one.id} {'stops' if one.stops else 'does not stop'} it, by `{one.pattern}`: {one.reason}." for one in found
+    ]
 
 
 def is_withheld(library: "Library", lesson: Lesson) -> bool:
@@ -101,7 +114,7 @@ def is_withheld(library: "Library", lesson: Lesson) -> bool:
 def for_reader(library: "Library", lesson: Lesson) -> Lesson:
     """The lesson for a view. An agent gets approved text, and of anything else only what it is about."""
     if is_withheld(library, lesson):
-        lesson = lesson.worded(Text(subject(lesson), ()))
+        lesson = evolve(lesson.worded(Text(subject(lesson), ())), stop=None)
     return lesson if library.actor.is_person else evolve(lesson, revision=None)
 
 

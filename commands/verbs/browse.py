@@ -54,6 +54,8 @@ def show(request: Request, lesson_id: str) -> Reply:
         views.heading(lesson),
         bold(lesson.title),
         *_text(lesson, with_exchange=is_person),
+        *views.stop_lines(lesson.stop),
+        *_section("Held", [lesson.held] if lesson.held and lesson.waits else []),
         *_section("To look at again", list(filter(None, [concern(library.store, library.project, lesson)]))),
         *_evidence(found),
         *_section("Decay", [figures, f"helped {lesson.helped}, harmed {lesson.harmed}; {_freshness(lesson)}"]),

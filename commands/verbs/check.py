@@ -1,12 +1,15 @@
-"""`check`: the corrections that bear on a planned action."""
+"""`check`: the corrections that bear on a planned action, and whether it would be stopped."""
 
 import os
 
 import click
 
-from commands.cli.reply import Reply
+from commands.cli import views
+from commands.cli.reply import Line, Reply
 from commands.cli.request import Request
 from experience.diagnosis import explain
+from experience.diagnosis.explain import ScoredLesson
+from experience.diagnosis.stops import explain_stops
 from experience.lessons import wording
 
 _SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "DSH_SESSION_ID")
@@ -17,7 +20,7 @@ _SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "DSH_SESSION_
 @click.option("--session", help="Show each correction once in this session. An agent's shell names its own.")
 @click.pass_obj
 def check(request: Request, action: tuple[str, ...], session: str | None) -> Reply:
-    """See the approved corrections that bear on a command or an edit, before making it.
+    """See whether a command or an edit would be stopped, and the approved corrections that bear on it.
 
     \b
     Examples:
@@ -27,10 +30,14 @@ def check(request: Request, action: tuple[str, ...], session: str | None) -> Rep
     library, planned = request.library, " ".join(action)
     if session is None:
         session = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), "")
+    stops = explain_stops(library, planned, session, request.host)
     findings = explain.check(library, planned, session, request.host)
-    if findings:
-        texts = (wording.render(library.get(finding.id)) for finding in findings)
-        return Reply(findings, [line for text in texts for line in text.split("\n")])
-    if session and (earlier := explain.check(library, planned, host=request.host)):
-        return Reply([], [f"Already shown in this session: {', '.join(finding.id for finding in earlier)}"])
-    return Reply([], ["No approved correction bears on that."])
+    ids = dict.fromkeys([*(finding.id for finding in findings), *(one.id for one in stops if one.stops)])
+    view: list[Line] = [line for name in ids for line in wording.render(library.get(name)).split("\n")]
+    if not findings and session and (earlier := explain.check(library, planned, host=request.host)):
+        view.append(f"Already shown in this session: {', '.join(finding.id for finding in earlier)}")
+    if not (view or stops):
+        return Reply([], ["No approved correction bears on that, and no lesson has a stop that matches it."])
+    fixes = [library.get(one.id) for one in stops if one.stops and not library.get(one.id).correction]
+    stopping = [ScoredLesson(fix.id, fix.title, 1.0, (), "it stops the command") for fix in fixes]
+    return Reply([*findings, *stopping], [*view, *views.stop_explanations(stops)])

@@ -1,7 +1,7 @@
 """`review`: what waits for a person."""
 
 import click
-from attrs import asdict
+from attrs import asdict, evolve
 
 from commands.cli import arguments, views
 from commands.cli.arguments import examples
@@ -25,14 +25,17 @@ KEYS = "[a]pprove, for [e]verywhere, [w]ord it, [r]eject, [s]kip, [q]uit"
 @click.option("--limit", type=click.IntRange(1), default=BEST, show_default=True, help="How many to show in full.")
 @click.option("--approve-all", is_flag=True, help="Approve every candidate; in chat, those that were last listed.")
 @click.option("-i", "--interactive", is_flag=True, help="Step through them with single keys.")
+@click.option("--held", is_flag=True, help="Show the candidates that one episode does not prove, instead.")
 @click.pass_obj
-def review(request: Request, all_projects: bool, limit: int, approve_all: bool, interactive: bool) -> Reply:
+def review(request: Request, all_projects: bool, limit: int, approve_all: bool, interactive: bool, held: bool) -> Reply:
     """See what waits for approval, best first, each with the text that the agent would be given."""
     if interactive:
         request.need_terminal()
     for problem in pending.gather(request.library):
         request.warn(problem)
     found = inbox(request.library, all_projects)
+    if held:
+        found = evolve(found, waiting=found.held, held=[], raised=[], open_problems=[], duplicates=[], elsewhere=0)
     if interactive:
         return _step_through(request, found.waiting + found.raised)
     if approve_all:
@@ -74,6 +77,7 @@ def _overview(request: Request, found: Inbox, shown: list[Card], limit: int) -> 
     if found.vetoed:
         view += ["", bold("Refused by a rule, and left out of --approve-all:")]
         view.append(Table((), [[one.lesson.id, one.lesson.title, dim(one.reason)] for one in found.vetoed[:limit]]))
+    view += _problems(request, found)
     for lesson in found.helping[:limit]:
         rule = request.command(f"promote {lesson.id}")
         view += ["", f"{lesson.id} has helped {count(lesson.helped, 'time')}. Make it a written rule: {rule}"]
@@ -82,6 +86,29 @@ def _overview(request: Request, found: Inbox, shown: list[Card], limit: int) -> 
         view.append(f"{count(found.elsewhere, 'lesson')} to review in other projects: {others}")
     elif not request.library.store.last_number():
         view.append("Learn from your past sessions with: experience learn")
+    return view
+
+
+def _problems(request: Request, found: Inbox) -> list[Line | Table]:
+    view: list[Line | Table] = []
+    for ids in found.duplicates[:BEST]:
+        view += ["", f"{' and '.join(ids)} are about one problem: {request.command('merge ' + ' '.join(ids))}"]
+    if found.open_problems:
+        rows = [[f"  {count(one.sessions, 'session')}", one.statement] for one in found.open_problems]
+        teach = request.command('teach "TITLE || STEP"')
+        view += [
+            "",
+            bold("These keep failing, and no remedy was seen:"),
+            Table((), rows),
+            dim(f"If you know one: {teach}"),
+        ]
+    if found.held:
+        view += [
+            "",
+            dim(
+                f"{count(len(found.held), 'more candidate')} held until proved again: {request.command('review --held')}"
+            ),
+        ]
     return view
 
 
@@ -94,7 +121,10 @@ def _card(request: Request, one: Card) -> list[Line]:
     lines = views.offer(lesson)
     if lesson.revision:
         lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
-    lines.append(Styled(f"  {'Not promoted' if lesson.status != 'verified' else 'Raised'}: {one.reason}", "yellow"))
+    if one.stop_record:
+        lines.append(dim(f"  It {one.stop_record}."))
+    label = "Held" if lesson.held and lesson.waits else "Not promoted" if lesson.status != "verified" else "Raised"
+    lines.append(Styled(f"  {label}: {one.reason}", "yellow"))
     if one.rivals:
         lines.append(f"  Rival {'fixes' if one.rivals[1:] else 'fix'} for this symptom: {', '.join(one.rivals)}")
     if len(one.projects) > 1 and lesson.project:
@@ -108,7 +138,8 @@ def _approve_all(request: Request, found: Inbox) -> Reply:
     if not cards:
         return Reply([], _overview(request, found, [], BEST))
     if request.channel is Channel.CHAT:  # Chat cannot ask, so only what the person has read is approved.
-        everything = inbox(request.library, all_projects=True).waiting
+        elsewhere = inbox(request.library, all_projects=True)
+        everything = elsewhere.waiting + elsewhere.held
         cards = [one for one in everything if listed.get(one.lesson.id) == one.digest]
         if not cards:
             raise ExperienceError(f"Nothing that waits was listed here yet. Read it first: {request.command('review')}")

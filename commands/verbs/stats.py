@@ -8,6 +8,13 @@ from commands.cli.reply import Line, Reply, Span, Table, bold, count, dim
 from commands.cli.request import Request
 from experience.review.statistics import Sample, Statistics, statistics
 
+_AFTER_A_STOP = {
+    "helped": "followed by the fix and a pass",
+    "harmed": "followed by the fix and the same error",
+    "unused": "with no use of the fix seen",
+    "unjudged": "not yet judged",
+}
+
 
 @click.command(epilog=examples("stats", "stats --all-projects --json"))
 @arguments.all_projects
@@ -18,7 +25,7 @@ def stats(request: Request, all_projects: bool) -> Reply:
     outcomes = f"{found.helped} helped, {found.harmed} harmed, {found.unused} unused, {found.unjudged} not yet judged"
     calls = [_calls("with the lesson", found.calls_with_lesson), _calls("without it", found.calls_without_lesson)]
     view: list[Line | Table] = [
-        Table((), [_lessons(found), _injections(found), [bold("Outcomes"), outcomes]]),
+        Table((), [_lessons(found), _injections(found), [bold("Outcomes"), outcomes], _stops(found)]),
         "",
         bold("Calls from failure to green"),
         Table((), calls),
@@ -37,6 +44,11 @@ def _injections(found: Statistics) -> list[Span]:
     moments = ", ".join(f"{number:,} {moment}" for moment, number in found.moments.items())
     size = f" ({moments}), of {found.characters.mean:.0f} characters on average" if found.injections else ""
     return [bold("Injections"), f"{found.injections:,}{size}"]
+
+
+def _stops(found: Statistics) -> list[Span]:
+    followed = ", ".join(f"{times:,} {_AFTER_A_STOP[outcome]}" for outcome, times in found.after_stops.items())
+    return [bold("Stops"), f"{found.stops:,}{f' ({followed})' if followed else ''}"]
 
 
 def _calls(label: str, sample: Sample) -> list[Span]:

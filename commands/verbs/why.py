@@ -9,6 +9,7 @@ from commands.cli.request import Request
 from commands.verbs.decay import ageing_view
 from experience import capture, clock
 from experience.diagnosis import Diagnosis, diagnose
+from experience.diagnosis.stops import explain_stops
 
 
 @click.command(context_settings=arguments.FREE_TEXT, epilog=examples("why", "why \"No module named 'yaml'\""))
@@ -17,7 +18,8 @@ from experience.diagnosis import Diagnosis, diagnose
 def why(request: Request, text: str) -> Reply:
     """Follow the latest prompt in this project, or TEXT, from the store to the model. The first FAIL is the cause."""
     found = diagnose(request.library, text, request.host)
-    return Reply(_data(found), _view(found))
+    stops = explain_stops(request.library, text, request.session, request.host) if text and found.layers[1].ok else []
+    return Reply(_data(found) | {"stops": stops}, [*_view(found), *views.stop_explanations(stops)])
 
 
 @click.command(context_settings=arguments.FREE_TEXT, epilog=examples("debug", "debug --json"))

@@ -1,6 +1,6 @@
 """Recall as a person asks about it: what a text would be given and why, and what the latest prompt was given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from attrs import frozen
@@ -8,14 +8,15 @@ from attrs import frozen
 from experience.injection.context import Context
 from experience.injection.log import Log, Moment
 from experience.injection.pool import Pool
-from experience.injection.selection import Considered, Fate, consider
+from experience.injection.selection import Fate, consider
 from experience.lessons import wording
-from experience.lessons.lesson import Lesson
+from experience.lessons.lesson import Lesson, Stop
 from experience.library import Library
 from experience.store import injections
+from gates.stops.pattern import first_match, matches_edit, parse
 from recall import IndexKind
 from recall.match import scoring
-from recall.query.query import Query, of_action
+from recall.query.query import Query
 from recall.text import glossary, tokens
 
 _NEAR_MISSES = 5
@@ -85,16 +86,34 @@ def check(library: Library, action: str, session: str = "", host: str | None = N
     """The approved corrections that bear on a planned command or edit. Given a session, each is returned once in it."""
     log = Log(library.store.db, Context(library.home, library.project.root, host or "", session))
     seen = log.seen()
-    considered = consider(library.pool(host), IndexKind.ACTION, of_action(action))
-    bearing = [one for one in considered if one.fate != Fate.MISSED and one.entry.number not in seen]
-    for one in bearing if session else ():
-        log.injected(Moment.ACTION, library.project.key, "", one.entry.number, one.score, len(one.entry.text))
+    pool = library.pool(host)
+    bearing = {
+        lesson.number: ScoredLesson(lesson.id, lesson.title, 1.0, tuple(pattern.split()), "it forbids the action")
+        for lesson, _, pattern in matching_stops(library, action)
+        if lesson.correction and pool.exclusion(lesson.number) == ""
+    }
+    for one in consider(pool, IndexKind.ACTION, Query(action)):
+        if one.fate != Fate.MISSED:
+            lesson = library.get(one.entry.number)
+            bearing.setdefault(lesson.number, _finding(lesson, one.score, one.terms, "it bears on the action"))
+    fresh = {number: found for number, found in bearing.items() if number not in seen}
+    for number, found in fresh.items() if session else ():
+        log.injected(
+            Moment.ACTION, library.project.key, "", number, found.score, len(wording.render(library.get(number)))
+        )
     log.save()
-    return tuple(_bearing(library, one) for one in bearing)
+    return tuple(fresh.values())
 
 
-def _bearing(library: Library, one: Considered) -> ScoredLesson:
-    return _finding(library.get(one.entry.number), one.score, one.terms, "it bears on the action")
+def matching_stops(library: Library, action: str) -> Iterator[tuple[Lesson, Stop, str]]:
+    """Each lesson of this project with its stop and the pattern that matches a command line, or `edit PATH`."""
+    paths = action.split()[1:] if action.lower().startswith("edit ") else action.split()[:1]
+    for lesson in library.store.with_stops():
+        if (stop := lesson.stop) and library.project.holds(lesson.project):
+            for pattern in map(parse, stop.patterns):
+                if first_match([pattern], action) or any(matches_edit(pattern, path) for path in paths):
+                    yield lesson, stop, pattern.text
+                    break
 
 
 def _explanation(library: Library, pool: Pool, records: Sequence[_Record]) -> Explanation:

@@ -110,6 +110,7 @@ def _dossier(entry: object) -> ExportedLesson:
         platform=platform_named(lesson.platform),
         sessions=max(lesson.sessions, len({one.session for one in found.evidence if one.session})),
         vetoed=lesson.status in (Status.REJECTED, Status.SUPERSEDED) or (lesson.vetoed and not _trusted(lesson)),
+        stop=lesson.stop and evolve(lesson.stop, patterns=lifecycle.stop_patterns(lesson.stop.patterns)),
         revision=lesson.revision and lifecycle.clean(lesson.revision),
     )
     return evolve(found, lesson=lesson)

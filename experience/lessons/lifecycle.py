@@ -1,5 +1,6 @@
 """What each decision does to a lesson. Pure: the library stores the result and writes the audit trail."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from attrs import evolve
@@ -60,6 +61,16 @@ def edited(lesson: Lesson, text: Text) -> Lesson:
         is_the_same = stop and lesson.stop and stop.patterns == lesson.stop.patterns
         return lesson if is_the_same else evolve(lesson, stop=stop)
     return lesson
+
+
+def stop_patterns(typed: Iterable[str]) -> tuple[str, ...]:
+    """Patterns as they may be stored, or an error that says what is wrong with one."""
+    from gates.stops.pattern import BadPattern, parse
+
+    try:
+        return tuple(parse(redact(text)).text for text in typed)
+    except BadPattern as error:
+        raise ExperienceError(str(error)) from None
 
 
 def stop_of_rule(text: Text) -> Stop | None:

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from experience.lessons.lesson import Lesson
+    from experience.lessons.lesson import Lesson, Stop
 
 OPEN, CLOSE = f"<{OUR_TAG}>", f"</{OUR_TAG}>"
 _PREFACE = "Past experience from earlier sessions. Use it if it applies; the project's written rules override it."
@@ -70,6 +70,12 @@ def stop_advice(lesson: Lesson) -> str:
     steps = [inert(step) for step in lesson.steps if step.removesuffix(" ...").lower() not in lesson.title.lower()]
     kind = "The user's rule: " if lesson.correction else ""
     return f"{kind}{shortened(inert(lesson.title), _LONGEST_TITLE)}{f' -> {shortened(steps[0], _LONGEST_TITLE)}' if steps else ''}"
+
+
+def stop_summary(stop: Stop) -> str:
+    """For a person: "`npm` or `yarn`, every time"."""
+    patterns = " or ".join(f"`{pattern.removeprefix('bare:')}`" for pattern in stop.patterns)
+    return f"{patterns}, {'once in a context' if stop.once else 'every time'}"
 
 
 def denial(lesson_id: str, action: str, advice: str, way_on: str) -> str:

@@ -3,14 +3,18 @@
 from attrs import evolve, frozen
 
 from experience import clock
-from experience.decisions import auto_verify, written_rules
+from experience.decisions import auto_verify, merging, written_rules
 from experience.decisions.concerns import concern
+from experience.decisions.stops import record_of
 from experience.decisions.twins import twins_of
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Evidence, Lesson, Status
 from experience.library import Library
+from experience.store import failures, project_names
+from experience.store.failures import OpenProblem
 
 HELPS_UNTIL_RULE = 3
+OPEN_PROBLEMS = 3
 
 
 @frozen(kw_only=True)
@@ -27,6 +31,13 @@ class Card:
     """Every project that it was seen in. With several, it is offered for everywhere."""
     rivals: tuple[str, ...] = ()
     """The lessons that fix the same symptom in another way."""
+    stop_record: str = ""
+    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
+
+    @property
+    def cost(self) -> int:
+        """The calls that its problem has taken: each failure, and those from there to the pass."""
+        return sum(sighting.calls + 1 for sighting in self.evidence)
 
 
 @frozen(kw_only=True)
@@ -40,12 +51,17 @@ class Inbox:
     """Lessons that help often enough to become written rules."""
     elsewhere: int
     """How many candidates wait in other projects."""
+    held: list[Card]
+    """Candidates that one episode does not prove. Nobody is asked about them."""
+    open_problems: list[OpenProblem]
+    duplicates: list[tuple[str, ...]]
+    """Lessons on one problem, to merge into the first."""
 
 
 def inbox(library: Library, all_projects: bool = False) -> Inbox:
     everything = library.store.lessons()
     here = [lesson for lesson in everything if all_projects or library.project.holds(lesson.project)]
-    waiting = [lesson for lesson in here if lesson.waits]
+    waiting = [lesson for lesson in here if lesson.is_offered]
     raised = [
         lesson
         for lesson in here
@@ -57,7 +73,10 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
         raised=[card(library, lesson) for lesson in raised],
         vetoed=[card(library, lesson) for lesson in vetoed],
         helping=[lesson for lesson in here if _keeps_helping(library, lesson)],
-        elsewhere=sum(lesson.waits for lesson in everything) - len(waiting),
+        elsewhere=sum(lesson.is_offered for lesson in everything) - len(waiting),
+        held=_best_first([card(library, lesson) for lesson in here if lesson.waits and lesson.held]),
+        open_problems=failures.open_problems(library.store, None if all_projects else library.project, OPEN_PROBLEMS),
+        duplicates=[tuple(lesson.id for lesson in group) for group in merging.duplicates(here)],
     )
 
 
@@ -75,8 +94,17 @@ def card(library: Library, lesson: Lesson) -> Card:
         digest=lesson.offered_digest,
         reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
+        stop_record=_stop_record(library, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
+
+
+def _stop_record(library: Library, lesson: Lesson) -> str:
+    if not lesson.stop:
+        return ""
+    project = project_names.named(library.store.db, lesson.project) if lesson.project else None
+    record = record_of(library.store, project, lesson, lesson.stop)
+    return str(record) if record.calls else ""
 
 
 def _keeps_helping(library: Library, lesson: Lesson) -> bool:
@@ -85,6 +113,8 @@ def _keeps_helping(library: Library, lesson: Lesson) -> bool:
 
 
 def _not_promoted(library: Library, lesson: Lesson, sightings: list[Evidence]) -> str:
+    if lesson.held and lesson.waits:
+        return lesson.held
     if lesson.status is Status.AUTO_VERIFIED:
         recalled = "recalled" if library.settings.allow_auto_verified else "not recalled while allowAutoVerified is off"
         return f"auto-verified by {lesson.sessions} sessions; {recalled}"
@@ -96,14 +126,13 @@ def _not_promoted(library: Library, lesson: Lesson, sightings: list[Evidence]) -
 
 
 def _best_first(cards: list[Card]) -> list[Card]:
-    """What is repeated most widely comes first; then what a person had to say; then what cost the most calls."""
+    """What a person had to say comes first, and then what has cost most calls in most sessions. The dormant come last."""
     now = clock.now()
 
     def merit(card: Card) -> tuple[float, ...]:
-        lesson, calls = card.lesson, sum(sighting.calls for sighting in card.evidence)
-        standing = ageing.standing(lesson, now)
-        spread = lesson.sessions + max(len(card.projects) - 1, 0)
-        return not standing.dormant, spread, lesson.correction is not None, calls, standing.rank
+        lesson, standing = card.lesson, ageing.standing(card.lesson, now)
+        spread = max(lesson.sessions, 1) + max(len(card.projects) - 1, 0)
+        return not standing.dormant, lesson.correction is not None, spread * card.cost, spread, standing.rank
 
     return sorted(cards, key=merit, reverse=True)
 

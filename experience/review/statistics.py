@@ -39,6 +39,9 @@ class Statistics:
     calls_with_lesson: Sample
     calls_without_lesson: Sample
     """From failure to green, for approved lessons' mistakes, in sessions that were or were not given the lesson."""
+    stops: int
+    after_stops: dict[str, int]
+    """How many of the recent ones were followed by each outcome."""
     basis: str = "observed, not an experiment"
 
 
@@ -60,6 +63,8 @@ def statistics(library: Library, all_projects: bool = False) -> Statistics:
         harmed=sum(row["harmed"] for row in lessons),
         unused=outcomes["unused"],
         unjudged=moments.total() - outcomes.total(),
+        stops=moments["stop"],
+        after_stops=injections.after_stops(store, project),
         calls_with_lesson=Sample.of(calls),
         calls_without_lesson=Sample.of(injections.calls_without_lesson(store, project)),
     )

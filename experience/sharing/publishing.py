@@ -45,7 +45,11 @@ def prepare(library: Library, lesson: Lesson) -> Publication:
     name = link.name if link and not is_renamed else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
     project.must_contain(folder.path_of(project, name))
     _must_be_replaceable(library, name, shared.identity)
-    link = evolve(link, name=name, scope=shared.scope, seen=shared.state) if link else _new_link(library, lesson, shared, name)
+    link = (
+        evolve(link, name=name, scope=shared.scope, seen=shared.state)
+        if link
+        else _new_link(library, lesson, shared, name)
+    )
     former = syncing.name_of(library, shared.identity) if is_renamed else None
     masked = team_text.masked_steps(lesson.text, project.root)
     return Publication(link, files.render(shared), masked, None if former == name else former)

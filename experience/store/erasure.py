@@ -31,7 +31,7 @@ STRUCTURAL = frozenset(
 
 So a secret such as "2026" breaks no date, and a password that is also a folder's name cuts no lesson off its project.
 """
-_REBUILT = re.compile(r"recallable|postings|posting_counts|last_turns|search(?:_\w+)?|sqlite_\w+")
+_REBUILT = re.compile(r"recallable|stops|postings|posting_counts|last_turns|search(?:_\w+)?|sqlite_\w+")
 
 
 @define

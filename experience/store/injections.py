@@ -65,3 +65,13 @@ def last_turn(store: Store, project: Project) -> Record | None:
     for row in store.select(query, *scope_of(project)):
         return row | {"time": datetime.fromtimestamp(row["time"], UTC), "findings": json.loads(row["findings"])}
     return None
+
+
+def lift_stop(store: Store, session: str, lesson: int) -> None:
+    store.db.execute("INSERT OR IGNORE INTO lifted_stops VALUES (?, ?)", (session, lesson))
+
+
+def after_stops(store: Store, project: Project | None) -> dict[str, int]:
+    """The outcomes of the stops that are still in the log."""
+    query = f"SELECT outcome, count(*) AS times FROM injections WHERE moment = 'stop' AND {IN_PROJECT} GROUP BY 1"
+    return {row["outcome"] or "unjudged": row["times"] for row in store.select(query, *scope_of(project))}

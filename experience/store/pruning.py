@@ -41,6 +41,8 @@ BOUNDED = (
         first="INSERT OR IGNORE INTO evidence_given SELECT lesson, session FROM injections AS given WHERE {these}"
         " AND EXISTS (SELECT 1 FROM evidence WHERE lesson = given.lesson AND session = given.session)",
     ),
+    Bounded("failures", rows=10_000, totals=("kind",)),
+    Bounded("passes", rows=30_000, totals=()),
     # If one of these is read again, it is refused again. A deferred episode is a lesson that still waits.
     Bounded("episodes", rows=3_000, totals=("outcome",), prunable="lesson IS NULL AND outcome != 'deferred'"),
     # Its key and session are what keeps a fork or a copy of its transcript from counting as new evidence.

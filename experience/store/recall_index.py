@@ -26,7 +26,7 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
     recallable = lesson.status in _RECALLABLE and not lesson.archived
     _file_stop(db, lesson, recallable)
     marks = {"!": lesson.correction, "#": lesson.is_keyed, "$": lesson.fingerprint}
-    source = lesson.text.digest + "".join(mark for mark in marks if marks[mark])
+    source = lesson.text.digest + "".join(_forbidden(lesson)) + "".join(mark for mark in marks if marks[mark])
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
@@ -62,6 +62,12 @@ def _file_stop(db: sqlite3.Connection, lesson: Lesson, recallable: bool) -> None
         db.executemany("INSERT INTO stops VALUES (?, ?, ?, ?, ?, ?)", filed)
 
 
+def _forbidden(lesson: Lesson) -> list[str]:
+    """The commands of a correction's stop, as words that a prompt might hold."""
+    patterns = lesson.stop.patterns if lesson.stop and lesson.correction else ()
+    return [text.partition(" unless ")[0].removeprefix("edit:") for text in patterns]
+
+
 def _standing(lesson: Lesson) -> dict[str, object]:
     return {
         "lesson": lesson.number,
@@ -86,6 +92,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
         *(lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers),
         correction=bool(lesson.correction),
         captured=bool(lesson.fingerprint and not lesson.correction),
+        forbidden=_forbidden(lesson),
     )
     filed = _postings(profile, lesson)
     row = _standing(lesson) | {

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from recall.lesson.action import action_of
 from recall.lesson.profile import Profile
 from recall.lesson.symptom import codes, error_in, read_symptom
 from recall.query.passages import versions_in, wish_of
@@ -30,6 +29,7 @@ def profile_of(
     *,
     correction: bool = False,
     captured: bool = False,
+    forbidden: Sequence[str] = (),
 ) -> Profile:
     """A correction's symptom is what the person said and its pitfalls are what the agent had done."""
     title, symptom, advice, avoided, phrases = (
@@ -56,7 +56,7 @@ def profile_of(
         signs=[*error_classes(f"{title}\n{error}"), *(terms(code)[0] for code in codes(error))],
         triggers=list(map(phrasing, worded)),
         trigger_weights=list(map(_rarities, worded)),
-        action=action_of(f"{title}\n{symptom}\n{advice}", avoided) if correction else action_of("", ""),
+        forbidden=[phrasing(words) for words in map(plain_words, forbidden) if words],
         symptom=read_symptom(error, title, advice),
     )
 

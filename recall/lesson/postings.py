@@ -32,15 +32,13 @@ def for_failure(lesson: Profile) -> dict[str, float]:
 
 
 def for_action(lesson: Profile) -> dict[str, float]:
-    """The rarest term of each phrase. A correction that names no action is known by its topic."""
+    """A correction's trigger phrases or, if it has none and names no command, its topic."""
     known = lesson.weights
     topic = (
-        {}
-        if lesson.action.phrases or lesson.triggers
-        else {term: known[term] for term in known if known[term] > EVERYDAY}
+        {} if lesson.forbidden or lesson.triggers else {term: known[term] for term in known if known[term] > EVERYDAY}
     )
-    return topic | {max(phrase, key=lambda term: known.get(term, 0)): 1.0 for phrase in _phrases(lesson)}
+    return topic | {term: 1.0 for phrase in lesson.triggers for term in phrase.split()}
 
 
 def _phrases(lesson: Profile) -> list[list[str]]:
-    return [*map(str.split, (*lesson.triggers, *lesson.action.phrases)), *lesson.action.bans]
+    return [*map(str.split, (*lesson.triggers, *lesson.forbidden))]

@@ -36,18 +36,6 @@ class Symptom:
         """Codes that tell the error however the rest of it is worded."""
 
 
-class Action:
-    """How to know the action that a correction is about."""
-
-    def __init__(self, *, phrases: list[str], bans: list[list[str]], wanted: list[str]) -> None:
-        self.phrases = phrases
-        """Terms in a row, from the command that was corrected."""
-        self.bans = bans
-        """Terms in any order, from what the rule forbids: "never force push" is about `git push --force`."""
-        self.wanted = wanted
-        """The tools that the rule asks for. `uv pip install` obeys "use uv, not pip"."""
-
-
 class Profile:
     def __init__(
         self,
@@ -62,7 +50,7 @@ class Profile:
         signs: list[str],
         triggers: list[str],
         trigger_weights: list[dict[str, float]],
-        action: Action,
+        forbidden: list[str],
         symptom: Symptom,
     ) -> None:
         self.captured = captured
@@ -83,11 +71,12 @@ class Profile:
         self.triggers = triggers
         self.trigger_weights = trigger_weights
         """The rarity of each term of each trigger phrase."""
-        self.action = action
+        self.forbidden = forbidden
+        """The commands that a correction is against, as phrases: "use pnpm" shares no word with `npm install`."""
         self.symptom = symptom
 
     @classmethod
     def restored(cls, fields: dict[str, Any]) -> Profile:
         """From its attributes and those of its parts, as `vars` gives them."""
-        parts: dict[str, Any] = {"action": Action(**fields["action"]), "symptom": Symptom(**fields["symptom"])}
+        parts: dict[str, Any] = {"symptom": Symptom(**fields["symptom"])}
         return cls(**fields | parts)

@@ -42,7 +42,9 @@ def for_prompt(lesson: Profile, query: Query, common: Container[str] = ()) -> Ma
         return max(ways, key=_score)
     if lesson.captured:
         return max(Match(0, [term for term in lesson.weights if term in query.terms], _NO_TOPIC), *ways, key=_score)
-    by_action = _decided(_corrected(lesson, query), "it names the corrected action")
+    by_action = _decided(
+        next((one.split() for one in lesson.forbidden if one in query.phrasing), []), "it names the corrected action"
+    )
     return max(_by_topic(lesson, query, common), _by_sign(lesson, query), *ways, by_action, key=_score)
 
 
@@ -59,10 +61,9 @@ def for_failure(lesson: Profile, query: Query) -> Match:
 
 
 def for_action(lesson: Profile, query: Query) -> Match:
-    """A correction that names no action is known by its topic."""
-    by_action = _decided(_corrected(lesson, query, tuple(lesson.triggers)), "it is the corrected action")
-    names_one = lesson.action.phrases or lesson.triggers
-    return by_action if by_action.score or names_one else _by_topic(lesson, query)
+    """For `check`. A correction that forbids no command is known by its trigger phrases, or else by its topic."""
+    by_trigger = _decided(triggers.exactly(lesson, query), "it has a trigger phrase")
+    return by_trigger if lesson.forbidden or lesson.triggers else _by_topic(lesson, query)
 
 
 def _score(match: Match) -> float:
@@ -71,19 +72,6 @@ def _score(match: Match) -> float:
 
 def _decided(found: list[str], reason: str) -> Match:
     return Match(_TRIGGERED if found else 0, list(dict.fromkeys(found)), reason)
-
-
-def _corrected(lesson: Profile, query: Query, triggers: tuple[str, ...] = ()) -> list[str]:
-    """The terms by which some line of the query is the corrected action."""
-    action = lesson.action
-    for ban in action.bans:
-        if query.terms.issuperset(ban) and set.intersection(*(query.places[term] for term in ban)):
-            return ban
-    for phrase in (*action.phrases, *triggers):
-        for before in query.phrasing.split(phrase)[:-1]:
-            if not any(term in action.wanted for term in before.rpartition("\n")[2].split()):
-                return phrase.split()
-    return []
 
 
 def _by_symptom(lesson: Profile, query: Query, in_order: float) -> Match:

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 100_000
 """Of a longer text we read the start and the end, where people say what they want."""
-MAX_ACTION_CHARACTERS = 20_000
 
 
 class Query:
@@ -63,14 +62,6 @@ class Query:
         from recall.query.passages import Prose  # A tool hook seldom gets this far.
 
         return Prose(self.lines, bool(self.classes))
-
-
-def of_action(action: str) -> Query:
-    """With each command of a chain on a line of its own."""
-    action = _ends(action, MAX_ACTION_CHARACTERS)
-    for separator in ("&&", ";", "|"):
-        action = action.replace(separator, "\n")
-    return Query(action)
 
 
 def _ends(text: str, length: int) -> str:
