@@ -23,59 +23,10 @@ _PERSONAL = frozenset(("i", "i'm", "i've", "me", "my", "we", "we're", "our", "us
 _COMPLAINTS = frozenset(lists.read("complaints").split())
 _DOUBTS = frozenset(("not", "no", "never", "keep", "fix", "bug", "issue", "problem", "why", "but", "whenever"))
 _COMPLAINTS_IN_CHINESE = tuple(word for word in _COMPLAINTS if not word.isascii())
-
-
-class Wish:
-    CREATE, EXPLAIN, OTHER = "create", "explain", ""
-
-
-_OPENINGS = {
-    Wish.EXPLAIN: (
-        "explain ",
-        "describe ",
-        "show ",
-        "list ",
-        "what is a",
-        "what's new",
-        "what's the diff",
-        "what does ",
-        "what are ",
-        "who ",
-    ),
-    Wish.CREATE: ("add ", "create ", "make a", "write ", "implement ", "build a ", "use ", "give me "),
-}
-_WISHES_IN_CHINESE = {
-    Wish.EXPLAIN: ("解释", "是什么", "什么意思"),
-    Wish.CREATE: (
-        "写一个",
-        "写个",
-        "实现",
-        "做一个",
-        "做个",
-        "画一个",
-        "加一",
-        "加个",
-        "加上",
-        "加几",
-        "新增",
-        "添加",
-        "创建",
-    ),
-}
+_WISHES = lists.rows("wishes")
 _ASKING_THE_WAY = ("how to ", "how do i ", "how do we ", " steps ")
 """Whoever asks how a thing is done is about to do it."""
-_COURTESIES = (
-    "now ",
-    "also ",
-    "and ",
-    "then ",
-    "please ",
-    "can you ",
-    "could you ",
-    "let's ",
-    "i want to ",
-    "we need to ",
-)
+_COURTESIES = ("now", "also", "and", "then", "please", "can you", "could you", "let's", "i want to", "we need to")
 
 
 class Passage:
@@ -123,15 +74,16 @@ def versions_in(words: list[str]) -> set[str]:
 
 
 def wish_of(sentence: str) -> str:
+    """`create`, `explain`, or "" for anything else."""
     opening = sentence[:80].lower().lstrip()
     for courtesy in _COURTESIES:
-        opening = opening.removeprefix(courtesy)
+        opening = opening.removeprefix(f"{courtesy} ")
     if _holds(opening, _ASKING_THE_WAY):
-        return Wish.OTHER
-    for wish, openings in _OPENINGS.items():
-        if opening.startswith(openings) or (not sentence.isascii() and _holds(sentence, _WISHES_IN_CHINESE[wish])):
+        return ""
+    for wish, phrases in _WISHES.items():
+        if any(opening.startswith(phrase) if phrase.isascii() else phrase in sentence for phrase in phrases):
             return wish
-    return Wish.OTHER
+    return ""
 
 
 def _sentences(lines: dict[str, list[str]], names_errors: bool) -> list[Passage]:
@@ -162,7 +114,7 @@ def _split(line: str) -> list[str]:
 def _joined(run: list[Passage]) -> Passage:
     words = [word for sentence in run for word in sentence.words][:_WORDS_PER_PASSAGE]
     versions = {version for sentence in run for version in sentence.versions}
-    wish = next(filter(None, (sentence.wish for sentence in run)), Wish.OTHER)
+    wish = next(filter(None, (sentence.wish for sentence in run)), "")
     pasted, complains = any(sentence.pasted for sentence in run), any(sentence.complains for sentence in run)
     return Passage(words, versions, {}, pasted, wish, complains, len(run))
 

@@ -44,7 +44,7 @@ def error_classes(text: str) -> dict[str, str]:
 
 _PHRASES = [
     (name, phrase, phrase.partition("…")[0])
-    for name, *phrases in (line.split("|") for line in lists.read("error-classes").splitlines())
+    for name, phrases in lists.rows("error-classes").items()
     for phrase in phrases
 ]
 _LONGEST_GAP = 28
