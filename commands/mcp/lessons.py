@@ -1,18 +1,13 @@
-"""The tools for lessons. Their docstrings are what the model reads."""
+"""The tools for lessons. Their docstrings are what the model reads.
+
+A server starts with every session, and most sessions call no tool. So each tool imports its own work.
+"""
 
 from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
-from commands.cli import rendering, views
 from commands.mcp.library import as_agent
-from experience import capture
-from experience.diagnosis import diagnose
-from experience.diagnosis.explain import explain
-from experience.lessons import wording
-from experience.lessons.lesson import Lesson, Origin, Status, Text
-from experience.review import inbox, proposals
-
-_LISTED = 20
+from experience.lessons.lesson import Text
 
 
 def register(server: MCPServer) -> None:
@@ -35,6 +30,8 @@ def experience_record(
     pitfalls: what did not work. triggers: phrases, in any language, that should recall it.
     It is stored as a candidate, and reaches no session until the user approves it.
     """
+    from experience.review import proposals
+
     text = Text(title, tuple(steps), symptom, tuple(pitfalls or ()), tuple(triggers or ()))
     with as_agent() as library:
         admission = proposals.propose(library, text)
@@ -47,6 +44,8 @@ def experience_record(
 
 def experience_triggers(lesson: str, phrases: list[str]) -> str:
     """Propose phrases, in any language, that should recall a lesson (such as exp-12). The user has to approve them."""
+    from experience.review import proposals
+
     with as_agent() as library:
         changed = proposals.propose_triggers(library, lesson, tuple(phrases))
     return f"They wait in the user's review of {changed.id}." if changed.revision else f"{changed.id} has them already."
@@ -54,14 +53,17 @@ def experience_triggers(lesson: str, phrases: list[str]) -> str:
 
 def experience_review() -> str:
     """List the lessons that wait for the user's approval in this project, without their steps. You cannot approve."""
+    from commands.cli import rendering, views
+    from experience.review import inbox
+
     with as_agent() as library:
-        cards = inbox.inbox(library).waiting
-    lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {_subject(one.lesson)}" for one in cards[:_LISTED]]
-    return "\n".join([f"{len(cards)} waiting. Only the user can read and approve them, with `review`.", *lines])
+        return rendering.as_text(views.inbox_for_agent(inbox.inbox(library)))
 
 
 def experience_recall(query: str) -> str:
     """Look up the lessons that the user has approved for this project, by an error message or a task."""
+    from experience.diagnosis.explain import explain
+
     with as_agent() as library:
         if not library.settings.recall:
             return "The user has switched recall off."
@@ -70,6 +72,10 @@ def experience_recall(query: str) -> str:
 
 def experience_debug(text: str = "") -> str:
     """Explain what was or was not recalled for the latest prompt, or for `text`. The first FAIL is the cause."""
+    from commands.cli import rendering, views
+    from experience import capture
+    from experience.diagnosis import diagnose
+
     with as_agent() as library:
         view = views.layers(diagnose(library, text))
         report, latest = library.decay(), capture.latest(library)
@@ -78,14 +84,3 @@ def experience_debug(text: str = "") -> str:
     for one in latest.episodes:
         view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {'; '.join(views.verdicts(one.verdicts))}")
     return rendering.as_text(view)
-
-
-def _subject(lesson: Lesson) -> str:
-    """What an unapproved lesson is about, as far as that can be said without giving its advice away."""
-    assert lesson.status is not Status.VERIFIED
-    if lesson.correction or lesson.origin is Origin.SHARED:
-        return "a correction" if lesson.correction else "a lesson from the repository"
-    # A captured lesson's title is its fix, in short.
-    choices = (lesson.symptom,) if lesson.fingerprint else (lesson.title, lesson.symptom)
-    safe = (choice for choice in choices if choice and not any(step in choice for step in lesson.steps))
-    return wording.shortened(wording.inert(next(safe, "a lesson")), 120)

@@ -4,13 +4,12 @@ import os
 import sys
 from itertools import chain
 
-from experience import projects
 from experience.capture import judging
 from experience.capture.outcomes import Observer
 from experience.capture.reading import Budget, Reading
 from experience.projects import Project
 from experience.settings import Settings
-from experience.store import cursors, episodes, failures
+from experience.store import cursors, episodes, failures, project_names
 from experience.store.cursors import Cursor
 from experience.store.episodes import JudgedEpisode
 from experience.store.failures import FailedCall, Passes
@@ -60,7 +59,7 @@ def scan(
     session = trace.session
     if not session.platform and (live or os.path.isdir(session.folder)):
         session = session._replace(platform=sys.platform)
-    found = Scan(path, session, projects.locate(session.folder, session.remote), again)
+    found = Scan(path, session, project_names.identify(store.db, session.folder, session.remote, learn=False), again)
     if cursor.behind or cursor.read < trace.size:
         _follow(Follower(store, settings, found), Reading(trace, cursor, budget))
         found.faults, found.unknown_lines = dict(trace.faults), trace.unknown_lines

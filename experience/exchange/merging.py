@@ -9,6 +9,7 @@ from experience.exchange.document import ExportedLesson
 from experience.lessons.ids import PREFIX, id_of
 from experience.lessons.lesson import AuditEntry, Lesson, Origin, Status
 from experience.library import Library
+from experience.store import project_names
 from experience.store.lessons import Store
 from experience.store.rebuilding import with_todays_fingerprint
 
@@ -51,6 +52,9 @@ def _add(store: Store, dossier: ExportedLesson, arrival: AuditEntry, trust: bool
     lesson = with_todays_fingerprint(lesson, dossier.evidence)
     for sighting in dossier.evidence:
         store.attest(lesson, sighting)
+    if trust and was_empty and lesson.project:
+        for name in dossier.also_in:
+            project_names.note_alias(store.db, name, lesson.project)
     restored = trust and was_empty and dossier.history
     return store.add(lesson, *dossier.history, *([] if restored else [arrival]))
 
@@ -62,7 +66,14 @@ def _number(lesson: Lesson) -> int:
 
 def _untrusted(lesson: Lesson) -> Lesson:
     """It keeps its veto, so that what was turned down there is not learned again here."""
-    return evolve(lesson, status=Status.CANDIDATE, origin=Origin.IMPORTED, pinned=False, held="")
+    return evolve(
+        lesson,
+        status=Status.CANDIDATE,
+        origin=Origin.IMPORTED,
+        pinned=False,
+        held="",
+        stop=lesson.stop and evolve(lesson.stop, armed=False),
+    )
 
 
 def _likenesses(lesson: Lesson) -> list[object]:

@@ -6,9 +6,9 @@ from attrs import evolve, frozen
 
 from experience import clock, textfile
 from experience.errors import ExperienceError
-from experience.lessons import notation
+from experience.lessons import notation, team_text
 from experience.lessons.lesson import AuditEntry, Lesson, Status
-from experience.library import Id, Library
+from experience.library import Library
 from experience.sharing import files, folder, syncing
 from experience.store import shared_files
 from experience.store.shared_files import SharedFileLink
@@ -22,35 +22,49 @@ class Publication:
 
     link: SharedFileLink
     content: str
+    masked_steps: list[str]
+    """The steps that will not run as they are written there."""
+    former_name: str | None = None
+    """The file that it replaces, whose name holds a secret."""
 
     @property
     def path(self) -> str:
         return f"{folder.FOLDER}/{self.link.name}"
 
 
-def prepare(library: Library, lesson_id: Id) -> Publication:
+def prepare(library: Library, lesson: Lesson) -> Publication:
     """Call `syncing.take_in` first, so that a teammate's change is seen and not written over."""
-    lesson, project = library.get(lesson_id), library.project
+    project = library.project
     ours = [link for link in shared_files.of_project(library.store, library.project) if link.lesson == lesson.number]
     link = min(ours, key=lambda one: one.seen == syncing.REMOVED, default=None)
     _must_be_shareable(library, lesson, was_shared=link is not None)
     shared = files.of(lesson, project.root, link.identity if link else lesson.uid)
     # The identity is in the name, so that two people who share different lessons never write the same file.
     slug = notation.slug(shared.text.title) or "lesson"
-    name = link.name if link else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
+    is_renamed = link is not None and syncing.is_redacted(link)
+    name = link.name if link and not is_renamed else f"{slug}-{shared.identity[:_SUFFIX_LENGTH]}.md"
     project.must_contain(folder.path_of(project, name))
     _must_be_replaceable(library, name, shared.identity)
-    link = evolve(link, seen=shared.state) if link else _new_link(library, lesson, shared, name)
-    return Publication(link, files.render(shared))
+    link = (
+        evolve(link, name=name, scope=shared.scope, seen=shared.state)
+        if link
+        else _new_link(library, lesson, shared, name)
+    )
+    former = syncing.name_of(library, shared.identity) if is_renamed else None
+    masked = team_text.masked_steps(lesson.text, project.root)
+    return Publication(link, files.render(shared), masked, None if former == name else former)
 
 
 def write(library: Library, publication: Publication) -> None:
     library.actor.must_be_person()
     change = AuditEntry(time=clock.now(), actor=library.actor.name, action="shared", reason=f"as {publication.path}")
     with library.store.writing():
+        shared_files.forget_other_scopes(library.store, publication.link)
         shared_files.save(library.store, publication.link)
         library.store.record(library.get(publication.link.lesson), change)
         textfile.replace(folder.path_of(library.project, publication.link.name), publication.content)
+        if publication.former_name:
+            os.remove(folder.path_of(library.project, publication.former_name))
 
 
 def _new_link(library: Library, lesson: Lesson, shared: files.SharedFile, name: str) -> SharedFileLink:

@@ -24,7 +24,9 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
         filed = [(digest, lesson.number) for digest in (known.digest, *known.aliases)]
         db.executemany("INSERT OR IGNORE INTO lesson_problems VALUES (?, ?)", filed)
     recallable = lesson.status in _RECALLABLE and not lesson.archived
-    source = f"{lesson.text.digest}{'!' if lesson.correction else ''}{'#' if lesson.is_keyed else ''}"
+    _file_stop(db, lesson, recallable)
+    marks = {"!": lesson.correction, "#": lesson.is_keyed, "$": lesson.fingerprint}
+    source = lesson.text.digest + "".join(_forbidden(lesson)) + "".join(mark for mark in marks if marks[mark])
     stored = db.execute("SELECT source, filed, version FROM recallable WHERE lesson = ?", (lesson.number,)).fetchone()
     if stored and recallable and (stored[0], stored[2]) == (source, str(INDEX_VERSION)):
         standing = _standing(lesson)
@@ -39,12 +41,31 @@ def update(db: sqlite3.Connection, lesson: Lesson) -> None:
 
 def rebuild(db: sqlite3.Connection, lessons: Iterable[Lesson]) -> None:
     """Index every lesson afresh, leaving no word of any earlier text behind."""
-    for table in ("recallable", "postings", "posting_counts", "search"):
+    for table in ("recallable", "postings", "posting_counts", "stops", "search"):
         db.execute(f"DELETE FROM {table}")
     db.execute("INSERT INTO search (search) VALUES ('rebuild')")  # FTS5 would keep deleted terms until it next merges.
     db.execute("DELETE FROM last_turns")
     for lesson in lessons:
         update(db, lesson)
+
+
+def _file_stop(db: sqlite3.Connection, lesson: Lesson, recallable: bool) -> None:
+    """A correction's stop is filed even before it is armed, for until then the agent is reminded of the rule."""
+    db.execute("DELETE FROM stops WHERE lesson = ?", (lesson.number,))
+    if recallable and (stop := lesson.stop) and (stop.armed or lesson.correction):
+        from gates.stops.pattern import cues, parse
+
+        armed, remedy = stop.armed and lesson.status is Status.VERIFIED, wording.stop_advice(lesson)
+        filed = [
+            (lesson.number, text, cue, stop.once, armed, remedy) for text in stop.patterns for cue in cues(parse(text))
+        ]
+        db.executemany("INSERT INTO stops VALUES (?, ?, ?, ?, ?, ?)", filed)
+
+
+def _forbidden(lesson: Lesson) -> list[str]:
+    """The commands of a correction's stop, as words that a prompt might hold."""
+    patterns = lesson.stop.patterns if lesson.stop and lesson.correction else ()
+    return [text.partition(" unless ")[0].removeprefix("edit:") for text in patterns]
 
 
 def _standing(lesson: Lesson) -> dict[str, object]:
@@ -68,7 +89,10 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
     from recall.lesson.build import profile_of  # A stop hook stores only candidates, and need not load the scorer.
 
     profile = profile_of(
-        lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers, correction=bool(lesson.correction)
+        *(lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers),
+        correction=bool(lesson.correction),
+        captured=bool(lesson.fingerprint and not lesson.correction),
+        forbidden=_forbidden(lesson),
     )
     filed = _postings(profile, lesson)
     row = _standing(lesson) | {

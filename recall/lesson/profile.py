@@ -36,40 +36,29 @@ class Symptom:
         """Codes that tell the error however the rest of it is worded."""
 
 
-class Action:
-    """How to know the action that a correction is about."""
-
-    def __init__(self, *, phrases: list[str], bans: list[list[str]], wanted: list[str]) -> None:
-        self.phrases = phrases
-        """Terms in a row, from the command that was corrected."""
-        self.bans = bans
-        """Terms in any order, from what the rule forbids: "never force push" is about `git push --force`."""
-        self.wanted = wanted
-        """The tools that the rule asks for. `uv pip install` obeys "use uv, not pip"."""
-
-
 class Profile:
     def __init__(
         self,
         *,
+        captured: bool,
         weights: dict[str, float],
         title: dict[str, float],
-        products: list[str],
         keys: list[str],
         wish: str,
         versions: list[str],
         buckets: list[str],
         signs: list[str],
         triggers: list[str],
-        action: Action,
+        trigger_weights: list[dict[str, float]],
+        forbidden: list[str],
         symptom: Symptom,
     ) -> None:
+        self.captured = captured
+        """It is a fix that capture wrote, in the words of one occasion. Those are no topic."""
         self.weights = weights
         """What sharing each term is worth: its rarity, and less outside the title."""
         self.title = title
         """The rarity of each term of the title, in order."""
-        self.products = products
-        """The products that the title names. They say in which field the lesson is, and not what it is about."""
         self.keys = keys
         """The names in the title that the symptom or the steps repeat."""
         self.wish = wish
@@ -80,11 +69,14 @@ class Profile:
         self.signs = signs
         """The error classes and codes by which a person would name the symptom."""
         self.triggers = triggers
-        self.action = action
+        self.trigger_weights = trigger_weights
+        """The rarity of each term of each trigger phrase."""
+        self.forbidden = forbidden
+        """The commands that a correction is against, as phrases: "use pnpm" shares no word with `npm install`."""
         self.symptom = symptom
 
     @classmethod
     def restored(cls, fields: dict[str, Any]) -> Profile:
         """From its attributes and those of its parts, as `vars` gives them."""
-        parts: dict[str, Any] = {"action": Action(**fields["action"]), "symptom": Symptom(**fields["symptom"])}
+        parts: dict[str, Any] = {"symptom": Symptom(**fields["symptom"])}
         return cls(**fields | parts)
