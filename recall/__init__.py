@@ -17,6 +17,6 @@ def __getattr__(name: str) -> str:
     """`INDEX_VERSION` is worked out when asked for, so that a hook that opens no store loads no stemmer."""
     if name != "INDEX_VERSION":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import Stemmer
+    from recall.text import snowball
 
-    return f"{_INDEX_RULES} with Snowball {Stemmer.version()}"
+    return f"{_INDEX_RULES} with Snowball {snowball.VERSION}"

@@ -8,9 +8,7 @@ import re
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from Stemmer import Stemmer
-
-from recall.text import lists
+from recall.text import lists, snowball
 
 _WORD = re.compile(r"(?<![\w-])--?[a-z][a-z\d-]*|\w+(?:[.'-]\w+)*(?:\+\+)?")
 _JOINTS = str.maketrans("._-", "   ")
@@ -79,4 +77,4 @@ def stem(word: str) -> str:
     """Make the forms of an English word equal: `migrate`, `migrated` and `migrations` all give `migrat`."""
     if len(word) < 4 or not word.isalpha():
         return word
-    return str(Stemmer("english", 0).stemWord(word))  # One of its own for each word, as threads cannot share one.
+    return snowball.english(word)
