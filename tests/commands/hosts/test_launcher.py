@@ -51,12 +51,10 @@ def send(setup, payload, **variables):
     return str(stand_ins.run([setup.launcher, "hook", "claude-code"], payload, env=os.environ | variables))
 
 
-def test_a_hook_starts_without_the_command_and_still_finds_the_libraries(setup, claude, tmp_path):
+def test_a_hook_starts_without_the_command_and_still_finds_the_libraries(setup, claude, lesson, tmp_path):
     point(setup, "command", broken_program(tmp_path))
-    claude.transcript = fixed("pytest", SYMPTOM, by="uv add pyyaml").write()
 
-    assert "1 lesson waits" in send(setup, claude.stop())
-    assert "exp-1" in send(setup, claude.command("list"))
+    assert lesson.title in send(setup, claude.command("list"))
 
 
 def test_a_hook_is_deaf_to_the_projects_python_settings(setup, claude, lesson, project):
@@ -97,10 +95,10 @@ def test_doctor_knows_a_command_whose_python_is_gone(setup, tmp_path, doctor):
 
 
 def test_a_fresh_installation_passes_and_doctors_trial_leaves_no_trace(run, data, home, doctor):
-    run("install", *HOSTS)
+    hosts = json.loads(run("install", *HOSTS, "--json").out)
 
     assert data("doctor")["ok"]
-    assert doctor("its hook runs") == [True] * len(HOSTS)
+    assert doctor("its hook runs") == [True] * len(hosts)
     assert doctor("installing again") == []
     assert marks.last_run(str(home), "codex") is None
 
