@@ -112,7 +112,10 @@ def _in_scope(library: Library, proposal: Proposal, lessons: list[Lesson]) -> li
     return [
         lesson
         for lesson in lessons
-        if lesson.platform in (None, proposal.platform)
+        if (
+            lesson.platform in (None, proposal.platform)
+            or (proposal.platform is None and proposal.origin is Origin.AUTO)
+        )
         and lesson.host in (None, proposal.host)
         and (_applies(lesson, proposal) or not library.settings.scope_must_match)
     ]

@@ -36,8 +36,6 @@ class Part:
 class Remedy:
     problem: str
     """What it mends, as the first half of a title."""
-    lasts: bool = False
-    """Whether the problem's cause is one that the next session will meet too."""
     lead: Part
     """The point of it."""
     parts: tuple[Part, ...]
@@ -53,3 +51,5 @@ class Remedy:
     """Patterns of the command that is wrong as written, if the error blamed a part of it."""
     doubt: str = ""
     """Why this one episode does not prove it; empty if the proof is direct."""
+    is_guess: bool = False
+    """Whether the doubt is that it mended anything at all. Only working again settles that."""

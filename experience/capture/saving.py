@@ -118,11 +118,13 @@ def _recognise(library: Library, failure: FailedCall) -> None:
 
 
 def _join_its_like(library: Library, finding: JudgedEpisode) -> None:
-    """Modules that are missing for one reason are one problem: the same command, run first, supplies them all."""
+    """Modules that are missing for one reason are one problem: the same step supplies them all."""
     lead, found, store = finding.remedy and finding.remedy.lead, finding.fingerprint, library.store
-    if not (lead and lead.kind == "run" and found and ": " in found.symptom) or store.about(found.digest):
+    if not (lead and lead.kind in ("run", "wrapper", "variable") and found and ": " in found.symptom) or store.about(
+        found.digest
+    ):
         return
-    for lesson in store.with_step(lead.new, finding.project, finding.platform):
+    for lesson in store.with_step(finding.steps[0], finding.project, finding.platform):
         if lesson.fingerprint and lesson.fingerprint.symptom.partition(":")[0] == found.symptom.partition(":")[0]:
             return _also_about(library, lesson, found.digest, "the same step mended a problem of the same kind")
 
@@ -155,7 +157,7 @@ def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: lis
 
 def _meets(stop: Stop, shapes: Iterable[str]) -> bool:
     patterns = [parse(text) for text in stop.patterns]
-    return any(first_match(patterns, shape) for shape in shapes)
+    return any(first_match(patterns, shape, powershell=True) for shape in shapes)
 
 
 def _hear(library: Library, scan: Scan, root: str) -> list[str]:

@@ -23,14 +23,17 @@ class StopRecord(NamedTuple):
 
 
 def record_of(store: Store, project: Project | None, lesson: Lesson, stop: Stop) -> StopRecord:
-    """Calls are kept without their operands, so a pattern that names one finds none of them."""
+    """Calls are kept without their operands, so a pattern that names one finds none of them.
+
+    Their shell is not kept either, so a pattern for PowerShell is held against all of them.
+    """
     patterns = [parse(text) for text in stop.patterns]
     words = [cue for pattern in patterns for cue in cues(pattern)]
     passed, failed = (
         [
             row
             for row in failures.shapes_with(store, table, words, project, lesson.platform)
-            if first_match(patterns, row["command"])
+            if first_match(patterns, row["command"], powershell=True)
         ]
         for table in ("passes", "failures")
     )

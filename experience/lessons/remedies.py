@@ -68,9 +68,9 @@ def why_held(record: TrackRecord, sessions: int) -> str:
     """Why one episode is not enough to ask a person, or "" if the lesson is offered. `sessions` met the problem."""
     if record.score <= 0:
         return "its remedy has failed as often as it has worked"
-    is_confirmed = record.sessions > 1 or (record.remedy.lasts and sessions > 1)
+    is_confirmed = record.sessions > 1 or (sessions > 1 and not record.remedy.is_guess)
     return "" if is_confirmed else record.remedy.doubt
 
 
 def _is_doubtful(record: TrackRecord) -> bool:
-    return record.remedy.lead.kind != "advice" and record.sessions == 1 and bool(record.remedy.doubt)
+    return record.remedy.lead.kind != "advice" and record.sessions == 1 and record.remedy.is_guess

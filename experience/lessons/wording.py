@@ -74,7 +74,7 @@ def stop_advice(lesson: Lesson) -> str:
 
 def stop_summary(stop: Stop) -> str:
     """For a person: "`npm` or `yarn`, every time"."""
-    patterns = " or ".join(f"`{pattern.removeprefix('bare:')}`" for pattern in stop.patterns)
+    patterns = " or ".join(f"`{pattern}`" for pattern in stop.patterns)
     return f"{patterns}, {'once in a context' if stop.once else 'every time'}"
 
 

@@ -39,6 +39,8 @@ class Player:
     def __init__(self, library: Library, one_project: bool) -> None:
         self.library, self.one_project = library, one_project
         self.arrivals: list[Arrival] = []
+        self.platform = sys.platform
+        """That of the latest session which said, for those that do not."""
         self.prompts = self.calls = 0
         self.approved: dict[str, float] = {}
         """When each lesson was first offered, and so approved."""
@@ -62,7 +64,8 @@ class Player:
 class _Session:
     def __init__(self, player: Player, trace: Trace, time: float) -> None:
         self._player, self._library, self._path = player, player.library, trace.path
-        self._session = trace.session._replace(platform=trace.session.platform or sys.platform)
+        self._session = trace.session
+        player.platform = self._platform = trace.session.platform or player.platform
         folder = self._session.folder
         self._project = (
             Project(folder, [_ONE_PROJECT]) if player.one_project else projects.recorded(folder, self._session.remote)
@@ -126,7 +129,7 @@ class _Session:
         library, session = self._library, self._session
         recording = Recording(library.store.db, library.settings, self._project, time)
         return Context(
-            "", session.folder, session.host, self._path, agent, platform=session.platform or "", recording=recording
+            "", session.folder, session.host, self._path, agent, platform=self._platform, recording=recording
         )
 
     def _note(self, given: Injection | None, moment: str, time: float, call: Call | None = None) -> None:

@@ -44,10 +44,13 @@ def known_advice(episode: Episode, fix: Fix | None) -> Draft | None:
         return None
     clean = Cleaner(episode.root, episode.runs)
     lead = Part("advice", new=problem.worded(known.advice, clean))
-    is_proved = episode.success and (known.proof is None or (fix and not fix.kinds.isdisjoint(known.proof)))
+    is_same_work = fix is not None and fix.failed.stem == fix.passed.stem and "." not in fix.failed.family
+    is_shown = known.proof is None or (
+        fix and is_same_work and any(each.kind in known.proof for each in fix.all_differences)
+    )
+    is_proved = episode.success and is_shown
     remedy = Remedy(
         problem=statement_of(problem, clean),
-        lasts=True,
         lead=lead,
         parts=(lead, *(Part("step", new=problem.worded(step, clean)) for step in known.steps)),
         command=problem.command if problem.run else "",

@@ -31,8 +31,11 @@ def whole(run: Run) -> str:
 def changed(run: Run, differences: Sequence[Difference], instead_of: Run) -> str:
     """A command of which only these differences matter: `uv run pytest ...`, `git log --oneline`."""
     kinds = {each.kind for each in differences}
-    if DifferenceKind.COMMAND in kinds and run.family == instead_of.family and run.program != instead_of.program:
-        return _joined(run, [], [*(word.raw for word in run.words[: run.program_at + 1]), GAP])  # `python3 ...`
+    respelled = [each.new for each in differences if each.kind is DifferenceKind.COMMAND and each.new in run.texts]
+    if respelled and run.family == instead_of.family and not run.job:
+        return _joined(
+            run, [], [*(word.raw for word in run.words[: run.texts.index(respelled[0]) + 1]), GAP]
+        )  # `python3 ...`
     if kinds & {DifferenceKind.COMMAND, DifferenceKind.ORDER}:
         return whole(run)
     new = {word for each in differences for word in (each.new, *each.new.split())}

@@ -4,8 +4,9 @@ import re
 
 from gates.draft import paring
 from gates.draft.wording import in_folder, step_of
+from gates.episodes.retry import is_the_same_chore
 from gates.fix.analysis import Fix
-from gates.fix.command_diff import Difference, DifferenceKind
+from gates.fix.command_diff import ARGUMENTS, Difference, DifferenceKind
 from gates.fix.files import facts, folder_name, is_config, was_missing
 from gates.fix.interventions import UNSEEN, Intervention
 from gates.output.result import only_reads
@@ -25,17 +26,17 @@ def remedy_of(fix: Fix, problem: str) -> Remedy | None:
     if not (done or changed):
         return None
     lead = _done(fix.key_intervention, fix) if fix.key_intervention else (changed or done)[0]
-    tried = _tried(fix)
+    tried, guess = _tried(fix), _why_a_guess(fix)
     return Remedy(
         problem=problem,
-        lasts=fix.episode.problem.lasts,
         lead=lead,
         parts=(*done, *changed),
         command=paring.changed(fix.passed, fix.key_differences[: 1 if lead.kind == "escalation" else None], fix.failed),
         folder=_subfolder(fix),
         pitfalls=tuple(text for part, text in tried.items() if part not in (*done, *changed))[:_MOST_PITFALLS],
         in_vain=tuple(part.identity for part in tried if part.identity != lead.identity),
-        doubt=_doubt(fix, lead),
+        doubt=guess or _why_once(fix, lead),
+        is_guess=bool(guess),
     )
 
 
@@ -67,7 +68,7 @@ def _changed(difference: Difference, fix: Fix) -> Part:
         return Part(
             "words",
             ",".join(one for one in before if one not in after),
-            ",".join(one for one in after if one not in before),
+            "".join([one for one in after if one not in before and any(one.startswith(lost) for lost in before)][:1]),
         )
     if kind is DifferenceKind.COMMAND and new == fix.episode.problem.name:
         new = fix.passed.texts[0]  # The point is where it lives.
@@ -105,30 +106,39 @@ def _subfolder(fix: Fix) -> str:
     return name if is_inside and not (known and known.advice) and DifferenceKind.ESCALATION not in fix.kinds else ""
 
 
-def _doubt(fix: Fix, lead: Part) -> str:
-    """Why the proof is not direct: a lasting cause, and the same job soon passing with the blamed thing mended."""
-    intervention, problem = fix.key_intervention, fix.episode.problem
+def _why_a_guess(fix: Fix) -> str:
+    """Why the pass may have had nothing to do with the failure, or ""."""
+    intervention, failed, passed = fix.key_intervention, fix.failed, fix.passed
+    is_the_same_command = not intervention and failed.family == passed.family and fix.failure.unusable
+    acts = sum(bool(call.command) and not only_reads(call.command) for call in fix.episode.between)
+    if acts > _SOON and not is_the_same_command:
+        return "much else was done between the failure and the pass"
+    if intervention:
+        supplies = fix.episode.problem.lasts and intervention.run and not intervention.takes_away
+        return "" if supplies or fix.explains(intervention) else "the error does not point at what was done"
+    is_replaced = DifferenceKind.COMMAND in fix.kinds and failed.stem != passed.stem
+    if is_replaced and not (fix.failure.unusable and is_the_same_chore(failed, passed)):
+        return "it was another program that passed"
+    is_named = any(map(fix.points_at, fix.key_differences)) or any(map(fix.blames, fix.key_differences))
+    is_all_that_changed = not (fix.failure.in_code or fix.other_preparations) or fix.failure.unusable
+    is_deliberate = DifferenceKind.ESCALATION in fix.kinds or (fix.kinds - ARGUMENTS and is_all_that_changed)
+    return "" if is_named or is_deliberate else "the error does not point at what was changed"
+
+
+def _why_once(fix: Fix, lead: Part) -> str:
+    """Why a real remedy may never be needed again, or "". It takes a lasting cause, or one that is named."""
+    intervention = fix.key_intervention
     if lead.kind in EDITS or (intervention and _is_done_once(intervention)):
         return "it is a one-time change, which is now in the repository"
-    if sum(bool(call.command) and not only_reads(call.command) for call in fix.episode.between) > _SOON:
-        return "much else was done between the failure and the pass"
-    if intervention and intervention.takes_away and not fix.explains(intervention):
-        return "it cleared away what one session had left"
-    if intervention:
-        run = intervention.run
-        is_asked_for = fix.explains(intervention) or (
-            run and problem.known and (intervention.installs or intervention.builds or intervention.prepares)
-        )
-        return "" if problem.lasts and is_asked_for else "the error does not point at what was done"
-    difference = fix.key_differences[0]
-    if lead.new == "sudo":
-        return "it takes more privileges, perhaps for one path only"
-    if difference.kind is DifferenceKind.FOLDER or (difference.kind.is_of_the_arguments and not problem.lasts):
+    if (
+        lead.kind == "folder"
+        or (lead.kind == "words" and not fix.episode.problem.known)
+        or lead.new == "sudo"
+        or (lead.kind == "flag" and "." in fix.failed.family)
+    ):
         return "it may have been a slip of that one command"
-    if difference.kind is DifferenceKind.COMMAND and fix.failed.stem != fix.passed.stem and not fix.failure.unusable:
-        return "it was another program that passed"
-    is_asked_for = fix.points_at(difference) or (problem.lasts and not difference.kind.is_of_the_arguments)
-    return "" if is_asked_for or problem.known else "the error does not point at what was changed"
+    is_named = not intervention and lead.kind != "flag" and fix.points_at(fix.key_differences[0])
+    return "" if fix.episode.problem.lasts or is_named else "nothing shows yet that its cause lasts"
 
 
 def _is_done_once(intervention: Intervention) -> bool:

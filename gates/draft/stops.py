@@ -3,7 +3,7 @@
 from gates.draft.cleaning import Cleaner
 from gates.problems.problem import Problem
 from gates.remedy import Remedy
-from gates.stops.pattern import BadPattern, first_match, parse
+from gates.stops.pattern import BARE, BadPattern, first_match, parse
 
 _REWRITES = ("advice", "command", "wrapper", "flag", "quoting", "words")
 """After any other remedy, such as "install it first", the same command is right."""
@@ -14,6 +14,8 @@ def stops_for(problem: Problem, remedy: Remedy | None, clean: Cleaner, advised: 
     if not problem.known or (remedy and remedy.lead.kind not in _REWRITES):
         return ()
     call, texts = problem.failure.call, [problem.worded(stop, clean) for stop in problem.known.stops]
+    if remedy and remedy.lead.kind == "advice" and remedy.doubt:  # With no pass, it may just have been installed.
+        texts = [text for text in texts if not text.startswith(BARE)]
     advised = remedy.command if remedy and remedy.lead.kind != "advice" else advised
     return tuple(
         text for text in texts if _matches(text, call.command, call.powershell) and not _matches(text, advised)

@@ -68,7 +68,7 @@ def _summary(remedy: Remedy) -> str:
 
 
 def _brief(text: str) -> str:
+    """Cut between words, so that a long path or setting stays whole."""
     text = text.removesuffix(" ...")
-    return (
-        text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].replace('=', '= ', 1).rpartition(' ')[0]} ..."
-    )
+    start = text[: _LONGEST_QUOTE + 1].rpartition(" ")[0]
+    return f"{start} ..." if len(text) > _LONGEST_QUOTE and start else text

@@ -148,7 +148,7 @@ class _LaterCall:
             return False
         if self.failure.in_code:
             return self._runs_the_same_code(failed, run)
-        if self.failure.unusable and _is_the_same_chore(failed, run):
+        if self.failure.unusable and is_the_same_chore(failed, run):
             return True
         shared = _takes_over_the_arguments(run, failed)
         if run.role is Role.PREPARE and failed.job == "test":
@@ -193,10 +193,12 @@ class _LaterCall:
         return same_operands or is_much_the_same or (both_check and bool(ours & theirs))
 
 
-def _is_the_same_chore(failed: Run, run: Run) -> bool:
+def is_the_same_chore(failed: Run, run: Run) -> bool:
     """Formatters, installers, searchers and downloaders stand in for their kin, though they share no word."""
     if failed.program == run.program:
         return failed.formats and run.formats
+    if (failed.job and failed.job == run.job) or failed.program in run.program:
+        return failed.role is run.role
     both_install = all(each.program in TASK_RUNNERS and each.installs_everything for each in (failed, run))
     are_kin = any({failed.program, run.program} <= kin for kin in _KIN)
     return are_kin or both_install or (failed.formats and run.formats and failed.program not in run.terms)

@@ -56,6 +56,10 @@ class Fix:
         found = self.all_differences
         if self.failure.unusable and len(found) > 1:  # No permission supplies a program or a flag.
             found = [each for each in found if each.kind is not DifferenceKind.ESCALATION]
+        if self.failed.family == self.passed.family and any(
+            each.new and each.kind is DifferenceKind.WRAPPER for each in found
+        ):
+            found = [each for each in found if each.kind is not DifferenceKind.COMMAND]  # `uv run python` for `python3`
         if weighty := [
             each
             for each in found
@@ -83,7 +87,8 @@ class Fix:
     def key_intervention(self) -> Intervention | None:
         """The intervention that is the point of the fix, unless a difference in the command is."""
         told = [each for each in self.interventions if self.explains(each)]
-        if self.kinds - {DifferenceKind.FOLDER} or (self.kinds and not told):
+        is_mended = DifferenceKind.ESCALATION in self.kinds or any(map(self.points_at, self.key_differences))
+        if self.kinds and (is_mended or self.failure.unusable or not told):
             return None
         edits = [each for each in self.interventions if each.edit]
         return min((told or edits or self.interventions)[::-1], key=lambda each: each.takes_away, default=None)
@@ -118,9 +123,11 @@ class Fix:
             return self.cause is causes.UNFORMATTED
         verb = run.family.partition(" ")[2]
         if (len(run.texts) > 1 and " ".join(run.texts[:3]) in self.output) or (
-            verb and re.search(rf"(?:first|or|[Pp]lease) {re.escape(verb)} ", self.output)
+            verb and re.search(rf"(?:first|or|[Pp]lease) {re.escape(verb)} ", self.output[-600:])
         ):
             return True
+        if not (intervention.prepares or intervention.builds):
+            return False
         own = terms_of(" ".join(self.failed.texts)) if self.cause is not causes.NO_COMMAND else frozenset()
         files = [name for name in run.operands if "." in name[1:] and mentions(symptom, name)]
         return bool((intervention.terms - own) & self._symptom_terms) or (bool(files) and not self.failure.in_code)
@@ -133,6 +140,11 @@ class Fix:
     def has_new_surroundings(self) -> bool:
         """Whether it passed with other permissions, variables or wrappers."""
         return bool(self.kinds & SURROUNDINGS)
+
+    @property
+    def other_preparations(self) -> list[Intervention]:
+        """What was prepared on the way, and is not taken for a step. It may have been the fix all the same."""
+        return [each for each in self._done if each not in self.interventions]
 
     @property
     def words(self) -> Difference | None:
@@ -162,7 +174,7 @@ class Fix:
         return intervention.prepares or intervention.builds or (not run.piped and self.explains(intervention))
 
     def _with_its_successor(self, weighty: list[Difference]) -> list[Difference]:
-        """Where the blamed flag went and just one other came, on the same operands, that one took its place."""
+        """Where the blamed flag went and just one other came, with nothing else changed, that one took its place."""
         lead, *others = weighty
         added = [
             each
@@ -170,8 +182,7 @@ class Fix:
             if each.kind is DifferenceKind.FLAG and not each.old and each not in weighty
         ]
         is_replaced = lead.kind is DifferenceKind.FLAG and not lead.new and len(added) == 1
-        named = {name for name in self.failed.operands if " " not in name}
-        return [lead._replace(new=added[0].new), *others] if is_replaced and named <= self.passed.operands else weighty
+        return [lead._replace(new=added[0].new), *others] if is_replaced and len(self.all_differences) == 2 else weighty
 
     def _rank(self, difference: Difference) -> tuple[bool, bool]:
         is_replaced = self.failure.unusable or (self.failed.stem != self.passed.stem and self.cause is not causes.GLOB)

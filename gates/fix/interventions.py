@@ -56,7 +56,7 @@ class Intervention:
     def terms(self) -> frozenset[str]:
         """The words of a command, but for the source files that it was pointed at."""
         texts = self.run.texts if self.run else ()
-        return terms_of(" ".join(text for text in texts if not _names_a_source_file(text)))
+        return terms_of(" ".join(text for text in texts if " " not in text and not _names_a_source_file(text)))
 
     def undoes(self, earlier: "Intervention") -> bool:
         if self.edit and earlier.edit:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gates.output.causes import PASSING, SOURCE, cause_of
+from gates.output.causes import PASSING, SOURCE, UNFORMATTED, cause_of
 from gates.patterns import any_of, holds_any
 
 LONGEST = 200
@@ -180,6 +180,8 @@ def _weight(line: str) -> int:
     outside = cause is not None and not cause.in_code and cause not in PASSING
     if is_aside:
         return _HEADING if outside else _ASIDE
+    if cause is UNFORMATTED:  # Beside a fault in the code, that is the lesser trouble.
+        return _SPECIFIC
     if outside and not (line.startswith("npm ") and _is_summary(line)):
         return _DECISIVE
     is_summary = _is_summary(line)

@@ -11,6 +11,7 @@ from gates.output.result import real_result
 from gates.output.symptom import normalise, telling_line
 from gates.problems.catalogue import Recognition, recognitions
 from gates.problems.failure import Failure
+from gates.shell.roles import check_flag
 from gates.shell.runs import Run, called, called_for, runs_of
 from gates.trace import Call, Result, Tool
 
@@ -85,6 +86,8 @@ class Problem:
             return run.program  # The flag comes before any subcommand, as in `git -C`.
         if self.is_typed and self.name.startswith("-") and run.family == run.stem and not run.reads_files:
             return " ".join([called(run), *islice(takewhile(str.isalpha, arguments), 2)])
+        if (flag := check_flag(run.invocation)) and flag != self.name:
+            return f"{called_for(run)} {flag}"
         has_a_verb = len(arguments) > 1 and not run.job and run.task != self.name
         return called_for(run) if has_a_verb else called(run)
 

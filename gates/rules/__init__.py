@@ -37,7 +37,8 @@ def assess(episode: Episode, limits: Limits) -> tuple[Draft, tuple[Verdict, ...]
     """The episode's own remedy if it passes the gates, or else the advice for its problem if that is a known one."""
     draft = distil(episode)
     verdicts = judge(episode, draft, limits)
-    advice = None if all(verdict.ok for verdict in verdicts) else known_advice(episode, draft.fix)
+    is_sound = all(verdict.ok for verdict in verdicts) and not (draft.remedy and draft.remedy.is_guess)
+    advice = None if is_sound else known_advice(episode, draft.fix)
     if advice is None or advice.remedy is None:
         return draft, verdicts
     reasons = dict.fromkeys((verdict.gate for verdict in verdicts), "")

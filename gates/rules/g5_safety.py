@@ -52,10 +52,11 @@ BYPASSES = (
     ),
     Bypass(
         "it overrides a safeguard",
-        "checkout|switch|--break-system|git add|--force|--allow-|--ignore-|--no-check|--no-gpg",
+        "checkout|switch|--break-system|git add|--force|--allow-|--ignore-|--no-gpg|.lock",
         r"git (?:checkout|switch|add|worktree remove) (?:\S+ ){0,4}(?:-f|--force|--discard-changes)(?![\w-])"
         r"|--break-system-packages|(?:npm|pnpm|yarn) (?:i|install|add|audit fix) .{0,80}--force"
-        r"|--allow-(?:unauthenticated|unrelated-histories|dirty|root)|--ignore-(?:engines|platform-reqs)|--no-gpg-sign",
+        r"|--allow-(?:unauthenticated|unrelated-histories|dirty|root)|--ignore-(?:engines|platform-reqs)|--no-gpg-sign"
+        r"|\brm .{0,200}\.git/\S*\.lock",
     ),
     Bypass(
         "it silences a check",

@@ -35,8 +35,8 @@ def _is_mistyped(typed: str, meant: str) -> bool:
 
 def is_wrong_path(fix: Fix) -> bool:
     """Whether a file was looked for where it is not, and then found or given a folder."""
-    if fix.cause not in (causes.NO_PATH, causes.GLOB) or fix.has_new_surroundings or fix.episode.problem.known:
-        return False
+    if fix.cause is not causes.NO_PATH or fix.has_new_surroundings or fix.episode.problem.known:
+        return fix.cause is causes.GLOB and DifferenceKind.QUOTING not in fix.kinds
     if fix.interventions:
         return all(each.makes_a_path for each in fix.interventions)
     is_pointed_elsewhere = DifferenceKind.WORDS in {each.kind for each in fix.all_differences}
@@ -55,7 +55,8 @@ def is_other_place(fix: Fix) -> bool:
 def is_in_a_throwaway(fix: Fix) -> bool:
     """Whether a script that was written for this once, or the grammar of the line itself, was corrected."""
     was_rewritten = not fix.interventions and fix.kinds <= ARGUMENTS
-    return fix.cause is causes.SHELL_SYNTAX or (fix.is_throwaway and was_rewritten and not fix.failure.unusable)
+    fell_apart = fix.cause is causes.SHELL_SYNTAX or not fix.failed.program.lstrip("@._")[:1].isalpha()
+    return fell_apart or (fix.is_throwaway and was_rewritten and not fix.failure.unusable)
 
 
 def is_other_operands(fix: Fix) -> bool:

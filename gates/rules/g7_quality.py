@@ -107,9 +107,11 @@ def why_no_remedy(episode: Episode, draft: Draft) -> str:
     only_drops = (
         lead.kind in ("flag", "words") and not lead.new and known and known.advice
     )  # The advice says more than that.
-    went_round = known and (
-        lead.kind not in known.remedies or only_drops or (is_still_there and lead.kind in ("flag", "words", "command"))
+    spares_the_flag = problem.is_typed and problem.name.startswith("-") and problem.name not in fix.passed.texts
+    is_beside_it = (is_still_there and lead.kind in ("flag", "words", "command")) or (
+        spares_the_flag and lead.kind != "flag"
     )
+    went_round = known and (lead.kind not in known.remedies or only_drops or is_beside_it)
     return "what changed only went round the problem" if went_round else ""
 
 

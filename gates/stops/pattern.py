@@ -13,7 +13,8 @@ from gates.shell.tables import ELSEWHERE, RUNS_SCRIPTS, UNCLUSTERED, USE_THE_PAT
 
 _ANY = "*"
 _EDIT = "edit:"
-_BARE = "bare:"
+BARE = "bare:"
+_POWERSHELL = "powershell:"
 _UNLESS = "unless"
 _LONGEST = 200
 _SHELL_SYNTAX = frozenset(";&|<`'\"")
@@ -27,13 +28,15 @@ class BadPattern(ValueError):
 class StopPattern:
     """Made by `parse`. `text` is what is shown and stored, and two patterns are equal if their texts are."""
 
-    __slots__ = ("command", "exceptions", "is_bare", "path", "text")
+    __slots__ = ("command", "exceptions", "is_bare", "is_powershells", "path", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.path = ""
-        self.is_bare = text.startswith(_BARE)
+        self.is_bare = text.startswith(BARE)
         """Whether it matches only a program that is looked for on the PATH as the shell has it."""
+        self.is_powershells = text.startswith(_POWERSHELL)
+        """Whether it matches only what PowerShell is given, and nothing in a script for another shell."""
         self.command: Invocation | None = None
         self.exceptions: list[Invocation] = []
 
@@ -42,7 +45,12 @@ class StopPattern:
         """Its words, if every command that starts with them matches; otherwise none."""
         return (
             []
-            if self.path or self.is_bare or self.exceptions or _ANY in self.text or ">" in self.text
+            if self.path
+            or self.is_bare
+            or self.is_powershells
+            or self.exceptions
+            or _ANY in self.text
+            or ">" in self.text
             else self.text.split()
         )
 
@@ -68,7 +76,7 @@ def parse(text: str) -> StopPattern:
         pattern.path = pattern.text.removeprefix(_EDIT).strip().replace("\\", "/").removeprefix("./")
         pattern.text = _EDIT + pattern.path
     else:
-        parts = re.split(rf"(?<!\S){_UNLESS}(?!\S)", pattern.text.removeprefix(_BARE))
+        parts = re.split(rf"(?<!\S){_UNLESS}(?!\S)", pattern.text.removeprefix(BARE).removeprefix(_POWERSHELL))
         pattern.command, *pattern.exceptions = (_read(part.split()) for part in parts)
     if not cues(pattern):
         raise BadPattern(f"`{pattern}` would stop too much. Name a program, a long flag or a path, as in edit:dist/*.")
@@ -87,6 +95,8 @@ def first_match(
         if _runs_here(invocation.command):
             programs = [layer for layer in layers(invocation.command) if not _leaves(layer)]
             for pattern in cued:
+                if pattern.is_powershells and not invocation.command.powershell:
+                    continue
                 bare = [] if is_activated else [*filter(_is_bare, programs)]
                 if _fits_any(pattern.command, bare if pattern.is_bare else programs) and not any(
                     _fits_any(exception, programs) for exception in pattern.exceptions
