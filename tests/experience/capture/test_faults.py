@@ -82,10 +82,13 @@ def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds
             time.sleep(0.005)
         approved = library.approve(1)
         assert [hook.wait() for hook, _ in hooks] == [0] * 16
+        # On a starved machine hooks give up, and the next stop does their work. Only the log names them all.
+        log = home / "experience.log"
+        gave_up = log.exists() and re.search("not done after|No whole event|locked", log.read_text())
         for hook, event in hooks:
-            with hook.stdout:  # On a starved machine a hook gives up and says so, and the next stop does its work.
-                if re.search(rb"not done after|No whole event|locked", hook.stdout.read()):
-                    subprocess.run(command, input=event.encode(), check=True)
+            hook.stdout.close()
+            if gave_up:
+                subprocess.run(command, input=event.encode(), check=True)
 
         shared, *own = library.lessons()
         assert (shared.status, shared.sessions, shared.text) == ("verified", 16, approved.text)
