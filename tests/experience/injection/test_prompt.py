@@ -10,6 +10,7 @@ from experience import clock
 from experience.corrections import ways_in
 from experience.diagnosis import explain
 from experience.injection import moments
+from experience.injection.context import Planned
 from experience.lessons.lesson import Status, Text
 from experience.library import Library
 from experience.review.redact import erase
@@ -280,7 +281,7 @@ def test_the_off_switch_silences_every_moment(library, known, context):
             moments.at_session_start(context(f"{session}1")),
             moments.at_prompt(context(f"{session}2"), ERROR),
             moments.at_failure(context(f"{session}3"), "pytest", ERROR, True),
-            moments.before_action(context(f"{session}4"), "npm install"),
+            moments.before_action(context(f"{session}4"), Planned("npm install")),
         ]
 
     assert all(told("on"))
