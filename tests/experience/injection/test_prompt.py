@@ -94,12 +94,12 @@ def test_a_task_that_is_asked_for_every_day_keeps_getting_its_lesson(known, cont
 
 
 def test_only_the_lessons_own_terms_are_counted_and_redact_erases_them(library, known, context, home):
-    lesson = known("Log in as quokka before deploying")
+    known("Log in as quokka before deploying")
 
     given(context(), "add a zebracorn and a quokka")
     assert library.pool().vocabulary == {"quokka": 1}
 
-    erase(library, lesson.id, "quokka")
+    erase(library, "quokka")
     assert not any(b"quokka" in file.read_bytes() for file in home.glob("store.db*"))
 
 
