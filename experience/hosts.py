@@ -101,9 +101,9 @@ HOSTS = {
             folder=("$XDG_CONFIG_HOME/opencode", "~/.config/opencode"),
             data=("$XDG_DATA_HOME/opencode", "~/.local/share/opencode"),
             history=(".",),
-            shell_variables=("OPENCODE_SESSION_ID",),  # Our plugin sets it.
+            shell_variables=("EXPERIENCE_OPENCODE_SESSION",),  # Our plugin sets it: the host has none of its own.
             process_variables=("OPENCODE", "OPENCODE_PID"),
-            session_variable="OPENCODE_SESSION_ID",
+            session_variable="EXPERIENCE_OPENCODE_SESSION",
         ),
         Host(
             "pi",
@@ -111,8 +111,10 @@ HOSTS = {
             program="pi",
             chat="/memory",
             folder=("$PI_CODING_AGENT_DIR", "~/.pi/agent"),
-            history=("sessions",),
+            data=("$PI_CODING_AGENT_SESSION_DIR", "$PI_CODING_AGENT_DIR/sessions", "~/.pi/agent/sessions"),
+            history=(".",),
             shell_variables=("PI_SESSION_ID", "PI_SESSION_FILE"),
+            process_variables=("PI_CODING_AGENT",),
             session_variable="PI_SESSION_ID",
         ),
         Host(

@@ -38,7 +38,16 @@ def rules(words: list[str]) -> dict[str, str]:
     """Each host's rule against commands that begin with these words, under the file that it belongs in."""
     settings = json.dumps({"permissions": {"deny": [f"Bash({' '.join(words)}:*)"]}}, ensure_ascii=False)
     policy = f'prefix_rule(pattern={json.dumps(words, ensure_ascii=False)}, decision="forbidden")'
-    return {"Claude Code, in .claude/settings.json": settings, "Codex, in ~/.codex/rules/default.rules": policy}
+    command = " ".join(words)
+    permission = json.dumps({"permission": {"bash": {f"{command} *": "deny"}}}, ensure_ascii=False)
+    prefix = json.dumps(command, ensure_ascii=False)
+    rule = f'rule = [{{toolName = "run_shell_command", commandPrefix = {prefix}, decision = "deny", priority = 900}}]'
+    return {
+        "Claude Code, in .claude/settings.json": settings,
+        "Codex, in ~/.codex/rules/default.rules": policy,
+        "OpenCode, in opencode.json": permission,
+        "Gemini CLI, in a new file in ~/.gemini/policies, ending in .toml": rule,
+    }
 
 
 def _command(text: str, said_to_run: bool = False) -> list[str]:

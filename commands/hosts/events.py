@@ -16,7 +16,7 @@ class HookKind:
     BEFORE_TOOL = "before-tool"
     """A shell or edit tool is about to run."""
     AFTER_TOOL = "after-tool"
-    """A shell command has finished."""
+    """A shell command has finished, or any other tool has failed. A call that was denied is neither."""
     STOP = "stop"
     """A turn is over, however it ended."""
 
@@ -44,6 +44,7 @@ class HookEvent:
         text: str = "",
         sender: str = Sender.UNKNOWN,
         forgotten: bool = False,
+        tool: str = "",
         command: str = "",
         paths: tuple[str, ...] = (),
         failed: bool | None = None,
@@ -62,14 +63,16 @@ class HookEvent:
         """The subagent, which has a context of its own; empty in the root session."""
         self.transcript = transcript
         self.text = text
-        """The prompt, the words after the chat command, the text that an edit adds, or a command's output."""
+        """The prompt, the words after the chat command, an edit's new text, a command's output, or a tool's error."""
         self.sender = sender
         self.forgotten = forgotten
         """At START: the model no longer sees what we injected earlier in this session."""
+        self.tool = tool
+        """At AFTER_TOOL: the host's own name for the tool that failed; empty for the shell."""
         self.command = command
         """The shell tool's command line."""
         self.paths = paths
-        """The files that the edit tool would change."""
+        """The files that the edit tool would change, or that the failed tool named."""
         self.failed = failed
         """At AFTER_TOOL: whether the exit code was a failure, or None when the host does not say."""
         self.call = call
@@ -96,6 +99,11 @@ def text_at(payload: object, *keys: str) -> str:
     """The string under these keys, or "" if the payload has any other shape."""
     value = value_at(payload, *keys)
     return value if isinstance(value, str) else ""
+
+
+def items_at(payload: object, *keys: str) -> list[object]:
+    value = value_at(payload, *keys)
+    return value if isinstance(value, list) else []
 
 
 def value_at(payload: object, *keys: str) -> object:

@@ -1,12 +1,14 @@
-"""The hook messages that Claude Code defined and Codex adopted."""
+"""The hook messages that Claude Code defined and Codex adopted. Gemini CLI sends the same common fields."""
 
-from commands.hosts.events import Answer, HookEvent, HookKind, Payload, text_at
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, text_at
 
 _ENDINGS = ("Interrupt", "SessionEnd")
 
 
 def event(kind: str, payload: Payload, **details: object) -> HookEvent:
     """The event with the fields that every payload has. A subagent's stop names the subagent's own transcript."""
+    if "cursor_version" in payload:  # Cursor runs other hosts' hooks, and shows nothing of who wrote a prompt.
+        details["sender"] = Sender.UNKNOWN
     return HookEvent(
         kind,
         session=text_at(payload, "session_id"),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar
 
-from experience.transcripts.prompts import injections, is_our_denial, typed
+from experience.transcripts.prompts import injections, is_our_denial, is_ours, typed
 from experience.transcripts.reader import Pending, Reader, platform_of
 from experience.transcripts.values import Record, fields, integer, items, moment, text, texts
 from gates.patterns import vocabulary
@@ -102,15 +102,17 @@ class Pi(Reader):
 
     def _result(self, message: Record, time: float, place: Place) -> list[Entry]:
         id, inner = text(message.get("toolCallId")), items(fields(message.get("nestedCalls")).get("calls"))
+        parts = texts(message.get("content"))
+        ours = injections(parts.pop(), "", time, place) if parts[1:] and is_ours(parts[-1]) else []
         if not inner:
-            return self._settle(id, texts(message.get("content")), message.get("isError") is True, place)
+            return self._settle(id, parts, message.get("isError") is True, place) + ours
         self.calls.drop(id)
         entries: list[Entry] = []
         for index, call in enumerate(map(fields, inner)):
             nested = place._replace(path=f"message.nestedCalls.calls[{index}]")
             entries += self._begin(call, time, nested)
             entries += self._settle(text(call.get("id")), [text(call.get("error"))], "error" in call, nested)
-        return entries
+        return entries + ours
 
     def _settle(self, id: str, parts: list[str], failed: bool, place: Place) -> list[Entry]:
         call = self.calls.open.get(id)

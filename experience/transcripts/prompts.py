@@ -35,13 +35,20 @@ def injections(context: str, agent: str, time: float, place: Place) -> list[Entr
     return [Event(kind=Happening.INJECTION, detail=block, agent=agent, time=time, place=place) for block in blocks]
 
 
+def is_ours(text: str) -> bool:
+    return text.startswith(_OURS) and text.endswith(_OURS_END)
+
+
 def without_ours(result: str) -> str:
-    """A tool's result without the block that we appended to it."""
-    return result.rpartition(f"\n\n{_OURS}")[0] or result if result.endswith(_OURS_END) else result
+    """A tool's result without the blocks that we appended to it."""
+    end = len(result)
+    while result.endswith(_OURS_END, 0, end) and (start := result.rfind(f"\n\n{_OURS}", 0, end)) >= 0:
+        end = start
+    return result[:end]
 
 
 def appended(result: str, agent: str, time: float, place: Place) -> list[Entry]:
-    """An event for the block that we appended to a tool's result."""
+    """An event for each block that we appended to a tool's result."""
     return injections(result[len(without_ours(result)) :], agent, time, place)
 
 

@@ -63,9 +63,13 @@ def _before_tool(payload: Payload) -> HookEvent | None:
     if payload.get("tool_name") in SHELL_TOOLS:
         return event(HookKind.BEFORE_TOOL, payload, command=text_at(arguments, "command"))
     if payload.get("tool_name") in EDIT_TOOLS:
-        path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
-        return event(HookKind.BEFORE_TOOL, payload, paths=(path,), text=_added_text(arguments))
+        return event(HookKind.BEFORE_TOOL, payload, paths=_paths(arguments), text=_added_text(arguments))
     return None
+
+
+def _paths(arguments: object) -> tuple[str, ...]:
+    path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path") or text_at(arguments, "path")
+    return (path,) if path else ()
 
 
 def _added_text(arguments: object) -> str:
@@ -88,8 +92,9 @@ def _after_failure(payload: Payload) -> HookEvent | None:
 
 
 def _finished(payload: Payload, output: str, *, failed: bool) -> HookEvent | None:
-    if payload.get("tool_name") not in SHELL_TOOLS:
-        return None
+    if (tool := text_at(payload, "tool_name")) not in SHELL_TOOLS:
+        paths = _paths(payload.get("tool_input"))
+        return event(HookKind.AFTER_TOOL, payload, tool=tool, text=output, failed=True, paths=paths) if failed else None
     command = text_at(payload, "tool_input", "command")
     return event(HookKind.AFTER_TOOL, payload, command=command, text=output, failed=failed)
 

@@ -1,6 +1,7 @@
 """Codex's hook payloads as events, and our answers as its replies."""
 
 from commands.hosts import hook_protocol
+from commands.hosts.apply_patch import added_text, patched_files
 from commands.hosts.codex import rollout
 from commands.hosts.events import HookEvent, HookKind, Payload, Sender, text_at
 from commands.hosts.hook_protocol import command_words, ending, event, start
@@ -11,7 +12,6 @@ EDIT_TOOL = "apply_patch"
 _COMMANDS = ("$memory", "/memory")  # The terminal UI lets the second through after a leading space.
 _SENDERS = {"user": Sender.PERSON, "composer": Sender.PERSON, "goal": Sender.BUSY_PERSON}
 """By what started the turn. The desktop app calls a typed turn `composer`."""
-_PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 write = hook_protocol.write
 
@@ -46,20 +46,21 @@ def _before_tool(payload: Payload) -> HookEvent | None:
     if payload.get("tool_name") == SHELL_TOOL:
         return event(HookKind.BEFORE_TOOL, payload, command=command)
     if payload.get("tool_name") == EDIT_TOOL:
-        added = "\n".join(line[1:] for line in command.splitlines() if line.startswith("+"))
-        return event(HookKind.BEFORE_TOOL, payload, paths=patched_files(command), text=added)
+        return event(HookKind.BEFORE_TOOL, payload, paths=patched_files(command), text=added_text(command))
     return None
-
-
-def patched_files(patch: str) -> tuple[str, ...]:
-    headings = (line for line in patch.splitlines() if line.lstrip().startswith(_PATCH_HEADINGS))
-    return tuple(heading.partition(": ")[2].strip() for heading in headings)
 
 
 def _after_tool(payload: Payload) -> HookEvent | None:
     if payload.get("tool_name") != SHELL_TOOL:
         return None
     code, output = rollout.result(text_at(payload, "transcript_path"), text_at(payload, "tool_use_id"))
+    # No hook fires for a failed patch or MCP call. So that is told late, in place of the next command that passes.
+    if code == 0 and (missed := rollout.unreported_failure(text_at(payload, "transcript_path"))):
+        found = event(
+            HookKind.AFTER_TOOL, payload, tool=missed.tool, text=missed.error, failed=True, paths=missed.paths
+        )
+        found.call = missed.call
+        return found
     return event(
         HookKind.AFTER_TOOL,
         payload,

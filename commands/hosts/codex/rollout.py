@@ -8,11 +8,12 @@ import json
 import mmap
 from collections.abc import Iterator
 
-from commands.hosts.events import text_at, value_at
+from commands.hosts.events import items_at, text_at, value_at
 
 CALL_REACH = 4 << 20
 """How far back, in bytes, a call that has just finished can be. Codex caps each call's output at 64 KiB."""
 TURN_REACH = 64 << 20
+_STEP_REACH = 256 << 10
 
 
 def result(path: str, call: str) -> tuple[int | None, str]:
@@ -22,6 +23,41 @@ def result(path: str, call: str) -> tuple[int | None, str]:
         if text_at(record, "item", "id") == call and isinstance(code, int):
             return code, text_at(record, "item", "aggregated_output")
     return None, ""
+
+
+class FailedCall:
+    def __init__(self, tool: str, call: str, error: str, paths: tuple[str, ...] = ()) -> None:
+        self.tool, self.call, self.error, self.paths = tool, call, error, paths
+
+
+def unreported_failure(path: str) -> FailedCall | None:
+    """The patch or MCP call that failed just before the command that has now finished, if one did."""
+    commands = 0
+    for record in _records_naming("payload", path, _STEP_REACH):
+        item, kind = value_at(record, "item"), text_at(record, "type")
+        commands += text_at(item, "type") == "CommandExecution"
+        if commands > 1 or kind == "task_started" or text_at(item, "type") == "FileChange":
+            break
+        if text_at(item, "type") == "McpToolCall":
+            return _failed_mcp_call(item)
+        if kind.endswith("_call_output") and (error := _patch_error(record)):
+            named = error.partition("\n")[0].partition(" expected lines in ")[2].removesuffix(":")
+            return FailedCall("apply_patch", text_at(record, "call_id"), error, (named,) if named else ())
+    return None
+
+
+def _failed_mcp_call(item: object) -> FailedCall | None:
+    said = [text_at(block, "text") for block in items_at(item, "result", "content")]
+    tool = f"mcp__{text_at(item, 'server')}__{text_at(item, 'tool')}"
+    failed = FailedCall(tool, text_at(item, "id"), text_at(item, "error", "message") or "\n".join(said))
+    return failed if text_at(item, "status") == "failed" or value_at(item, "result", "isError") else None
+
+
+def _patch_error(output: object) -> str:
+    """In code mode it is the error of the script."""
+    blocks = [text_at(output, "output"), *(text_at(block, "text") for block in items_at(output, "output"))]
+    errors = (block.rpartition("Script error:\n")[2] for block in blocks)
+    return next((error for error in errors if error.startswith("apply_patch verification failed")), "")
 
 
 def trigger(path: str, turn: str) -> str:

@@ -6,7 +6,9 @@ the agent's `cwd` and the path of the `transcript`.
 
 import os
 
-from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, text_at, value_at
+from commands.hosts import plugin_protocol
+from commands.hosts.events import HookEvent, HookKind, Payload, Sender, items_at, text_at, value_at
+from experience.hosts import DENIAL_PREFIX
 
 SHELL_TOOLS = ("bash", "pwsh")
 EDIT_TOOLS = {
@@ -16,6 +18,8 @@ EDIT_TOOLS = {
     "str_replace_editor": ("path", ("file_text", "new_str")),
 }
 PERSISTENT_SHELL_STATUS = "[Command finished with exit code "
+
+write = plugin_protocol.write
 
 
 def read(payload: Payload) -> HookEvent | None:
@@ -27,11 +31,6 @@ def read(payload: Payload) -> HookEvent | None:
     if not text_at(session, "id"):
         return None
     return reader(_located(payload, session), first, last)
-
-
-def write(payload: Payload, answer: Answer) -> Payload | None:
-    parts = {"context": answer.context, "notice": answer.notice, "reply": answer.reply, "denial": answer.denial}
-    return {key: text for key, text in parts.items() if text} or None
 
 
 def _located(payload: Payload, session: object) -> HookEvent:
@@ -55,9 +54,11 @@ def _start(event: HookEvent, created: object, _: object) -> HookEvent:
 
 def _prompt(event: HookEvent, step: object, _: object) -> HookEvent | None:
     """The host's notices have a kind of their own, but a subagent's task has the same kind as a person's prompt."""
-    typed = [message for message in _items(step, "messages") if text_at(message, "source", "kind") == "user"]
+    typed = [message for message in items_at(step, "messages") if text_at(message, "source", "kind") == "user"]
     event.kind = HookKind.PROMPT
-    event.text = "\n".join(text_at(block, "text") for message in typed for block in _items(message, "content")).strip()
+    event.text = "\n".join(
+        text_at(block, "text") for message in typed for block in items_at(message, "content")
+    ).strip()
     return event if event.text and not event.agent else None
 
 
@@ -83,10 +84,12 @@ def _before_tool(event: HookEvent, call: object, _: object) -> HookEvent | None:
 
 def _after_tool(event: HookEvent, call: object, result: object) -> HookEvent | None:
     """`isError` means that the command never ran. One that ran and failed shows only in its exit code."""
-    if text_at(call, "name") not in SHELL_TOOLS or value_at(result, "isError"):
+    event.kind, event.call = HookKind.AFTER_TOOL, text_at(call, "callId")
+    if text_at(call, "name") not in SHELL_TOOLS:
+        return _after_error(event, call, value_at(result, "error")) if value_at(result, "isError") else None
+    if value_at(result, "isError"):
         return None
     value = value_at(result, "value")
-    event.kind, event.call = HookKind.AFTER_TOOL, text_at(call, "callId")
     if isinstance(value, str):
         last_line = value.rstrip().rpartition("\n")[2]
         event.text = value
@@ -96,6 +99,14 @@ def _after_tool(event: HookEvent, call: object, result: object) -> HookEvent | N
         event.text = "\n".join(filter(None, (text_at(value, stream, "text") for stream in ("stdout", "stderr"))))
         event.failed = code != 0 if isinstance(code, int) else None
     return _with_command(event, value_at(call, "arguments"))
+
+
+def _after_error(event: HookEvent, call: object, error: object) -> HookEvent | None:
+    event.tool, event.text, event.failed = text_at(call, "name"), text_at(error, "message"), True
+    if path := text_at(call, "arguments", "file_path") or text_at(call, "arguments", "path"):
+        event.paths = (os.path.join(event.workdir, path),)
+    refused = event.text.startswith(DENIAL_PREFIX) or "user rejected" in event.text
+    return None if refused or "ABORTED" in text_at(error, "info", "code") else event
 
 
 def _stop(event: HookEvent, _: object, record: object) -> HookEvent | None:
@@ -108,11 +119,6 @@ def _with_command(event: HookEvent, arguments: object) -> HookEvent:
     if workdir := text_at(arguments, "workdir"):
         event.workdir = os.path.join(event.workdir, workdir)
     return event
-
-
-def _items(payload: object, key: str) -> list[object]:
-    items = value_at(payload, key)
-    return items if isinstance(items, list) else []
 
 
 _READERS = {

@@ -1,36 +1,10 @@
-// Forwards DeepSeek Harness's events to `experience hook dsh` and carries out the reply. It holds no rules.
-// A throw in here would fail the user's turn, so whatever goes wrong counts as having nothing to say.
-import { execFile } from 'node:child_process'
+// DeepSeek Harness's side: which of its events are forwarded, and how a reply is carried out.
 import { randomUUID } from 'node:crypto'
+import { COMMAND_DESCRIPTION, NO_ANSWER, SLOW_MS, ask, attempt } from '../forwarder.mjs'
 
 export const name = 'experience'
 
-// The hook ends itself a second sooner; these catch a process that cannot.
-const QUICK_MS = 5_000
-const SLOW_MS = 10_000
 const MCP_CLIENT = '@deepseek-ai/dsh-mcp-client'
-const NO_ANSWER = 'experience did not answer. To find out why, run `experience doctor` in a terminal.'
-
-async function attempt(work) {
-  try {
-    return await work()
-  } catch {
-    return undefined
-  }
-}
-
-function runHook(launcher, payload, timeout) {
-  const shell = process.platform === 'win32' // Node starts a .cmd file only through a shell.
-  const options = { shell, timeout, killSignal: 'SIGKILL', windowsHide: true, maxBuffer: 2 ** 24 }
-  const input = JSON.stringify(payload)
-  return new Promise((resolve) => {
-    const child = execFile(shell ? `"${launcher}"` : launcher, ['hook', 'dsh'], options, (error, stdout) =>
-      resolve(error ? undefined : attempt(() => JSON.parse(stdout))),
-    )
-    child.stdin.on('error', () => {}) // The hook may be gone before it has read anything.
-    child.stdin.end(input)
-  })
-}
 
 // The host's objects are live and circular, so only these parts of them are sent.
 const sessionFields = ({ id, header }) => ({ id, header })
@@ -72,10 +46,9 @@ export function apply(ctx, config) {
     }
   }
 
-  async function forward(session, event, args, timeout = QUICK_MS) {
-    const payload = { event, args, ...(await whereabouts(session)) }
-    const reply = await attempt(() => runHook(config.launcher, payload, timeout))
-    if (reply?.notice && !reply.context) console.error(reply.notice)
+  async function forward(session, event, args, milliseconds) {
+    const reply = await ask({ event, args, ...(await whereabouts(session)) }, milliseconds)
+    if (reply.notice && !reply.context) console.error(reply.notice)
     return reply
   }
 
@@ -95,7 +68,7 @@ export function apply(ctx, config) {
     if (messages.length) {
       replies.push(await forward(session, 'agent/pre-step', [{ agent: agentFields(agent), messages }]))
     }
-    return replies.filter((reply) => typeof reply?.context === 'string' && reply.context).map(message)
+    return replies.filter((reply) => reply?.context).map(message)
   }
 
   async function capture(session, event) {
@@ -128,15 +101,16 @@ export function apply(ctx, config) {
       if (!config.before.includes(call.name)) return undefined
       const reply = await forward(call.agent.session, 'tools/pre-execute', [callFields(call)])
       deliverLater(call.agent.session, reply)
-      return reply?.denial
+      return reply.denial
     })
     return reason ? { kind: 'deny', reason } : next()
   })
 
   ctx.on('tools/result', (call, result) => {
     attempt(() => {
-      if (!config.after.includes(call.name)) return
-      const args = [callFields(call), { isError: result.isError, value: result.value }]
+      if (!result.isError && !config.after.includes(call.name)) return
+      const error = { message: result.error?.message, info: { code: result.error?.info?.code } }
+      const args = [callFields(call), { isError: result.isError, value: result.value, error }]
       deliverLater(call.agent.session, attempt(() => forward(call.agent.session, 'tools/result', args)))
     })
   })
@@ -164,11 +138,11 @@ export function apply(ctx, config) {
     attempt(() =>
       scope.commands.register({
         name: 'memory',
-        description: 'Review and manage what the agent has learned',
+        description: COMMAND_DESCRIPTION,
         input: { hint: 'review | list | show ID | approve ID | teach | why | help' },
         async handler({ agent, rawInput }) {
-          const ask = () => forward(agent.session, 'command', [{ agent: agentFields(agent), rawInput }], SLOW_MS)
-          const text = (await attempt(ask))?.reply
+          const send = () => forward(agent.session, 'command', [{ agent: agentFields(agent), rawInput }], SLOW_MS)
+          const text = (await attempt(send))?.reply
           return text ? { kind: 'success', text } : { kind: 'error', text: NO_ANSWER }
         },
       }),

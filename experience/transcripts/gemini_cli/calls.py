@@ -2,6 +2,7 @@
 
 import re
 
+from experience.transcripts.prompts import without_ours
 from experience.transcripts.reader import Pending, platform_of, within
 from experience.transcripts.values import Record, text
 from gates.trace import Edit, Result, Tool
@@ -50,7 +51,7 @@ def request(name: str, arguments: Record, folder: str) -> Pending:
 
 def outcome(tool: Tool, status: str, response: str) -> Pending:
     """`response` is the text that the model was given, as output or as an error."""
-    said = response.partition(_CONTEXT)[0]
+    said = without_ours(response.partition(_CONTEXT)[0])
     said = said.replace(_WRAPPER[0], "", 1).rpartition(_WRAPPER[1])[0] if _WRAPPER[1] in said else said
     if status == "cancelled":
         declined = "User denied" in said or "did not allow" in said

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from experience.transcripts.gemini_cli import calls
 from experience.transcripts.gemini_cli.project_folder import project_folder
-from experience.transcripts.prompts import injections, typed
+from experience.transcripts.prompts import appended, injections, typed
 from experience.transcripts.reader import Reader, platform_of
 from experience.transcripts.values import Record, fields, items, moment, text, texts
 from gates.patterns import vocabulary
@@ -98,7 +98,8 @@ class GeminiCli(Reader):
         response, answered = _response(record), place._replace(path=f"{place.path}.result")
         # A hook may have rewritten the arguments since the call was first written.
         entries += self.calls.settle(id, result_place=answered, **call | calls.outcome(call["tool"], status, response))
-        return entries + injections(_hook_context(response), agent, time, answered)
+        entries += injections(_hook_context(response), agent, time, answered)
+        return entries + (appended(response, agent, time, answered) if status == "error" else [])
 
 
 def _response(call: Record) -> str:

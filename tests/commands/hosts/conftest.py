@@ -1,12 +1,13 @@
 import pytest
 
 from experience import clock, intake
+from experience.hosts import HOSTS
 from experience.lessons.lesson import Evidence, Origin, Text
 from experience.library import Library
 from tests.commands.hosts.stand_ins import STAND_INS, SYMPTOM
 
 
-@pytest.fixture(params=STAND_INS)
+@pytest.fixture(params=HOSTS)
 def host(request, project, tmp_path):
     """Every host in the table. A new one fails here until it has a stand-in."""
     return STAND_INS[request.param](project, tmp_path)

@@ -82,8 +82,8 @@ def test_installing_twice_and_uninstalling_leaves_every_byte(user, spell):
 
 
 def test_on_a_fresh_account_only_the_store_remains(user, lesson, home):
-    experience("install", *list(HOSTS)[:3])
-    assert len(list(user.rglob("session-to-knowledge/SKILL.md"))) == 3
+    experience("install", *HOSTS)
+    assert len(list(user.rglob("session-to-knowledge/SKILL.md"))) == len(HOSTS)
 
     experience("uninstall")
 

@@ -1,0 +1,1 @@
+"""Gemini CLI: an extension with command hooks."""

@@ -1,0 +1,1 @@
+"""OpenCode: a JavaScript plugin in its `plugins` folder."""

@@ -1,0 +1,1 @@
+"""pi: a JavaScript extension in its `extensions` folder."""
