@@ -47,11 +47,11 @@ def sessions_of(file: str, since: float = 0.0) -> list[str]:
     return [file]
 
 
-def last_changed(path: str) -> float:
-    """When the transcript was last written to; 0 if it cannot be read."""
+def size_and_time(path: str) -> tuple[int, float]:
+    """The transcript's bytes, and when it was last written to; zeros if it cannot be read."""
     with suppress(OSError):
-        return source_at(path).extent()[1]
-    return 0.0
+        return source_at(path).size_and_time()
+    return 0, 0.0
 
 
 def subagent_files(path: str, session: Session, since: float = 0.0) -> list[str]:
@@ -61,7 +61,7 @@ def subagent_files(path: str, session: Session, since: float = 0.0) -> list[str]
     except (OSError, NotATranscript):
         return []
     nearby = [*stored, *(file for folder in folders for file in _walk(folder) if file != path)]
-    return [file for file in nearby if last_changed(file) >= since and _is_subagent_of(session, file)]
+    return [file for file in nearby if size_and_time(file)[1] >= since and _is_subagent_of(session, file)]
 
 
 def _is_subagent_of(session: Session, path: str) -> bool:

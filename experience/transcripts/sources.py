@@ -15,8 +15,11 @@ _BUFFER = 64 * 1024
 class RecordSource(Protocol):
     """Each method raises `OSError` if it cannot be read."""
 
-    def extent(self) -> tuple[int, float]:
-        """The offset after its last record, and when it last changed."""
+    def size_and_time(self) -> tuple[int, float]:
+        """Its bytes, and when it last changed."""
+
+    def end(self) -> int:
+        """The offset after its last record."""
 
     def lines(self, offset: int) -> Generator[Line, None, None]: ...
 
@@ -28,7 +31,10 @@ class TranscriptOnDisk(NamedTuple):
     path: str
     read: LineReader
 
-    def extent(self) -> tuple[int, float]:
+    def end(self) -> int:
+        return self.size_and_time()[0]
+
+    def size_and_time(self) -> tuple[int, float]:
         status = os.stat(self.path)
         if stat.S_ISDIR(status.st_mode):
             os.listdir(self.path)  # If this fails, its reason is the one to give.

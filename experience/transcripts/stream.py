@@ -117,7 +117,7 @@ def open_trace(
     """The trace from `offset` on, with lines counted from there. Long outputs are cut, unless asked for `whole`."""
     path = os.fspath(path)
     try:
-        size, _ = source_at(path).extent()
+        size = source_at(path).end()
     except OSError as error:
         raise _unreadable(path, error) from error
     with closing(_lines_of(path, 0, read)) as head:

@@ -3,7 +3,7 @@
 import os
 
 from commands.hosts import hook_protocol
-from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, text_at, value_at
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, items_at, text_at, value_at
 from commands.hosts.hook_protocol import command_words, ending, event, start
 
 SHELL_TOOLS = ("Bash", "PowerShell")
@@ -11,6 +11,7 @@ EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 PLUGIN_COMMAND = "experience:experience"
 MEMORY_COMMAND = "memory"
 _COMMANDS = (PLUGIN_COMMAND, "experience", MEMORY_COMMAND)
+_CANCELLED = ("Sibling tool call errored", "Cancelled:", "Blocked:", "PreToolUse:")
 _NOT_FROM_A_PERSON = ("<task-notification", "<agent-message", "<teammate-message")
 
 
@@ -92,11 +93,24 @@ def _after_failure(payload: Payload) -> HookEvent | None:
 
 
 def _finished(payload: Payload, output: str, *, failed: bool) -> HookEvent | None:
-    if (tool := text_at(payload, "tool_name")) not in SHELL_TOOLS:
-        paths = _paths(payload.get("tool_input"))
-        return event(HookKind.AFTER_TOOL, payload, tool=tool, text=output, failed=True, paths=paths) if failed else None
+    if payload.get("tool_name") not in SHELL_TOOLS:
+        return _tool_error(payload, output) if failed else None
     command = text_at(payload, "tool_input", "command")
     return event(HookKind.AFTER_TOOL, payload, command=command, text=output, failed=failed)
+
+
+def _after_batch(payload: Payload) -> HookEvent | None:
+    """A call whose arguments the host rejects, such as an edit of text that is not there, has no event of its own."""
+    for call in items_at(payload, "tool_calls"):
+        before, rejected, error = text_at(call, "tool_response").partition("<tool_use_error>")
+        if rejected and not before and isinstance(call, dict) and not error.startswith(_CANCELLED):
+            return _finished(payload | call, error.removesuffix("</tool_use_error>"), failed=True)
+    return None
+
+
+def _tool_error(payload: Payload, error: str) -> HookEvent:
+    tool, paths = text_at(payload, "tool_name"), _paths(payload.get("tool_input"))
+    return event(HookKind.AFTER_TOOL, payload, tool=tool, text=error, failed=True, paths=paths)
 
 
 def _stop(payload: Payload) -> HookEvent:
@@ -111,6 +125,7 @@ _READERS = {
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,
     "PostToolUseFailure": _after_failure,
+    "PostToolBatch": _after_batch,
     "Stop": _stop,
     "SubagentStop": _stop,
     "SessionEnd": ending,

@@ -83,12 +83,8 @@ def _after_command(event: HookEvent, payload: Payload) -> HookEvent:
 
 def _after_error(event: HookEvent, payload: Payload) -> HookEvent | None:
     """A command that fails is no error to this host. One that is an error never ran."""
-    event.kind, event.failed = HookKind.AFTER_TOOL, True
-    event.tool, event.text, event.paths = (
-        text_at(payload, "tool"),
-        text_at(payload, "error"),
-        _paths(payload.get("args")),
-    )
+    event.kind, event.failed, event.paths = HookKind.AFTER_TOOL, True, _paths(payload.get("args"))
+    event.tool, event.text = text_at(payload, "tool"), text_at(payload, "error")
     return None if event.tool == SHELL_TOOL or event.text.removeprefix("Error: ").startswith(_NEVER_RAN) else event
 
 

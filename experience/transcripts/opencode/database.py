@@ -17,7 +17,8 @@ from experience.transcripts.values import embedded, fields, integer
 _SESSIONS = "SELECT id FROM session WHERE time_updated >= ? ORDER BY time_created"
 _CHILDREN = "SELECT id FROM session WHERE parent_id = ? ORDER BY time_created"
 _SESSION = "SELECT * FROM session WHERE id = ?"
-_NEWEST = "SELECT max(time_created), max(time_updated) FROM message WHERE session_id = ?"
+_NEWEST = "SELECT max(time_created) FROM message WHERE session_id = ?"
+_SIZE_AND_TIME = "SELECT sum(length(data)), max(time_updated) FROM part WHERE session_id = ?"
 _MESSAGES = "SELECT id, time_created, data FROM message WHERE session_id = ? AND time_created >= ? ORDER BY 2, 1"
 _PARTS = "SELECT data FROM part WHERE message_id = ? ORDER BY id"
 _MAX_DEPTH = 16
@@ -29,11 +30,15 @@ class StoredSession(NamedTuple):
     database: str
     id: str
 
-    def extent(self) -> tuple[int, float]:
-        """The offset after the last message, and when the session last changed."""
+    def size_and_time(self) -> tuple[int, float]:
         with closing(_Database(self.database)) as db:
-            [(created, updated)] = db.select(_NEWEST, self.id)
-        return (integer(created) or 0) + 1, (integer(updated) or 0) / 1000
+            [(size, updated)] = db.select(_SIZE_AND_TIME, self.id)
+        return integer(size) or 0, (integer(updated) or 0) / 1000
+
+    def end(self) -> int:
+        with closing(_Database(self.database)) as db:
+            [(created,)] = db.select(_NEWEST, self.id)
+        return (integer(created) or 0) + 1
 
     def children(self) -> list[str]:
         with closing(_Database(self.database)) as db:
