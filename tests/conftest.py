@@ -13,6 +13,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 OUTSIDE = ("CLAUDE", "CODEX", "DSH_", "ANTHROPIC", "OPENAI", "DEEPSEEK", "XDG_", "GIT_", "FORCE_COLOR", "PYTHONPATH")
+OUTSIDE += ("OPENCODE", "EXPERIENCE_OPENCODE", "PI_", "GEMINI")
 
 
 @pytest.fixture(autouse=True)

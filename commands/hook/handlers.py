@@ -84,7 +84,7 @@ def _stop(event: HookEvent, host: Host, home: str) -> Answer:
         marks.forget_turn(home, event.turn)
     actor = Actor(f"{host.title} hook", is_person=False)
     with Library(home, event.folder, actor, patience=_PATIENCE) as library:
-        if os.path.isfile(event.transcript):  # A session that is not saved has none.
+        if event.transcript:  # A session that is not saved has none.
             capture.after_turn(library, event.transcript)
         return Answer() if event.agent else Answer(notice=_reminder(library, host, event.watched))
 

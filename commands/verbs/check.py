@@ -6,10 +6,9 @@ import click
 
 from commands.cli.reply import Reply
 from commands.cli.request import Request
+from experience.actor import SESSION_VARIABLES
 from experience.diagnosis import explain
 from experience.lessons import wording
-
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "DSH_SESSION_ID")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -26,7 +25,7 @@ def check(request: Request, action: tuple[str, ...], session: str | None) -> Rep
     """
     library, planned = request.library, " ".join(action)
     if session is None:
-        session = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), "")
+        session = next(filter(None, map(os.environ.get, SESSION_VARIABLES)), "")
     findings = explain.check(library, planned, session, request.host)
     if findings:
         texts = (wording.render(library.get(finding.id)) for finding in findings)

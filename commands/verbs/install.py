@@ -27,7 +27,9 @@ _hosts_argument = click.argument(
 @click.option("--as-memory", is_flag=True, help="In Claude Code, also answer /memory, in place of the built-in.")
 @click.pass_obj
 def install(request: Request, names: tuple[str, ...], as_memory: bool) -> Reply:
-    """Connect the hosts named (claude-code, codex, dsh), or all that are found. Run it again after an upgrade.
+    """Connect the hosts named, or all that are found. Run it again after an upgrade.
+
+    The hosts are claude-code, codex, dsh, opencode, pi and gemini-cli.
 
     \b
     Examples:

@@ -8,11 +8,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from experience import projects
+from experience.actor import SESSION_VARIABLES
 from experience.articles.sources import Source, source_at
 from experience.errors import ExperienceError
 from experience.transcripts import NotATranscript, history, history_folders, open_trace
-
-_CURRENT_SESSION = ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "DSH_SESSION_ID")
 
 
 class SeveralSessionsError(ExperienceError):
@@ -46,7 +45,7 @@ def project_for(source: Source, given: Path | None) -> Path:
 
 
 def _current_session() -> str:
-    ids = {os.environ[variable] for variable in _CURRENT_SESSION if os.environ.get(variable)}
+    ids = {os.environ[variable] for variable in SESSION_VARIABLES if os.environ.get(variable)}
     if len(ids) != 1:  # One agent may have started another, which then has both ids.
         raise ExperienceError("Cannot tell which session is meant. Name it by its id or its file.")
     return ids.pop()

@@ -4,13 +4,12 @@ import os
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Self
 
 from watchdog.events import FileCreatedEvent, FileModifiedEvent, FileMovedEvent, FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
-from experience.transcripts import is_named_like_one, transcripts_in
+from experience.transcripts import is_named_like_one, sessions_of, size_and_time, transcripts_in
 
 QUIET_SECONDS = 1.0
 PATIENCE_SECONDS = 15.0
@@ -60,7 +59,8 @@ class Watcher(FileSystemEventHandler):
 
     def grown(self) -> list[str]:
         self._watch_new_folders()
-        return self.debouncer.due(time.monotonic())
+        files = self.debouncer.due(time.monotonic())
+        return list(dict.fromkeys(one for file in files for one in sessions_of(file, time.time() - RECENT_SECONDS)))
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         path = os.fsdecode(event.dest_path or event.src_path)
@@ -80,6 +80,5 @@ class Watcher(FileSystemEventHandler):
         writes = [FileCreatedEvent, FileModifiedEvent, FileMovedEvent]
         self._observer.schedule(self, folder, recursive=True, event_filter=writes)
         for path in transcripts_in([folder]):
-            with suppress(OSError):
-                if os.path.getmtime(path) > time.time() - RECENT_SECONDS:
-                    self.debouncer.note(path, time.monotonic())
+            if size_and_time(path)[1] > time.time() - RECENT_SECONDS:
+                self.debouncer.note(path, time.monotonic())

@@ -1,12 +1,10 @@
 """What the host's own transcript shows of a turn: its prompt, and which of our texts reached the model."""
 
-import os
-
 from attrs import frozen
 
 from experience.diagnosis.explain import Turn
 from experience.errors import ExperienceError
-from experience.transcripts import open_trace
+from experience.transcripts import open_trace, size_and_time
 from gates.trace import Call, Event, Happening, Message, Speaker
 
 _TAIL_BYTES = 32 << 20
@@ -24,7 +22,7 @@ class RecordedTurn:
 
 
 def of(turn: Turn) -> RecordedTurn:
-    if not os.path.isfile(turn.transcript):
+    if not size_and_time(turn.transcript)[1]:
         return RecordedTurn(problem="the host keeps no transcript of this turn that we can find")
     try:
         return _read(turn.transcript, turn.time.timestamp())
@@ -34,7 +32,7 @@ def of(turn: Turn) -> RecordedTurn:
 
 def _read(path: str, time: float) -> RecordedTurn:
     prompt, distance, injected, answered = "", float(_SAME_MOMENT), [], False
-    for entry in open_trace(path, max(0, os.path.getsize(path) - _TAIL_BYTES)):
+    for entry in open_trace(path, max(0, size_and_time(path)[0] - _TAIL_BYTES)):
         if isinstance(entry, Event) and entry.kind is Happening.INJECTION:
             injected.append(entry.detail)
         elif isinstance(entry, Message) and entry.speaker is Speaker.PERSON:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from importlib import resources
 from pathlib import Path
 
 from commands.hosts.dsh import patch_file
@@ -10,6 +9,7 @@ from commands.hosts.dsh.adapter import EDIT_TOOLS, SHELL_TOOLS
 from commands.hosts.events import text_at
 from commands.hosts.install.plan import Patch, Plan, Setup
 from commands.hosts.install.user_files import text_of
+from commands.hosts.javascript import plugin_text
 from experience.store.health import Check
 
 PLUGIN = "plugin.mjs"
@@ -18,7 +18,7 @@ SESSION_LOG_ROW = "session-log-deepseek"
 
 
 def plan(setup: Setup) -> Plan:
-    plugin = (resources.files("commands.hosts.dsh") / PLUGIN).read_text(encoding="utf-8")
+    plugin = plugin_text(setup)
     rows = Patch(
         path=_patch_path(setup),
         add=partial(patch_file.add, rows=_rows(setup)),

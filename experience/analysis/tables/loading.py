@@ -43,7 +43,7 @@ def find_sources(
     locate = cache(projects.locate)
     sources, unreadable = [], []
     for path in transcripts.transcripts_in(paths) if paths else transcripts.history():
-        size, changed = _size_and_time(path)
+        size, changed = transcripts.size_and_time(path)
         if since and not paths and changed < since.timestamp():
             continue  # Only a host's own files are sure to have true times; a copy's could be anything.
         try:
@@ -127,11 +127,3 @@ def _lesson_row(lesson: Lesson, for_agent: bool) -> LessonRow:
         helped=lesson.helped,
         harmed=lesson.harmed,
     )
-
-
-def _size_and_time(path: str) -> tuple[int, float]:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return 0, 0
-    return status.st_size, status.st_mtime
