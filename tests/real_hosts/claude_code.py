@@ -42,6 +42,10 @@ class ClaudeCode(TerminalHost):
     def write(self, path, text):
         return Call("Write", {"file_path": str(path), "content": text})
 
+    def misedit(self, path):
+        change = {"file_path": str(path), "old_string": "absent", "new_string": "new"}
+        return [Call("Read", {"file_path": str(path)}), Call("Edit", change)]
+
     def delegate(self, task):
         arguments = {"description": "Delegate", "prompt": task, "subagent_type": "general-purpose"}
         return [Call("Agent", {**arguments, "run_in_background": False})]
@@ -53,7 +57,7 @@ class ClaudeCode(TerminalHost):
 
     def unattended(self, prompt, status=0):
         return self.machine.run(
-            "claude", "-p", prompt, "--allowedTools", f"Bash,Write,Agent,{OUR_TOOLS}", status=status
+            "claude", "-p", prompt, "--allowedTools", f"Bash,Edit,Write,Agent,{OUR_TOOLS}", status=status
         )
 
     @contextmanager

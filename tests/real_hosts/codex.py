@@ -71,6 +71,11 @@ class Codex(TerminalHost):
     def write(self, path, text):
         return self.call("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n")
 
+    def misedit(self, path):
+        """No hook fires for it, so we hear of it with the next command."""
+        patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-absent\n+new\n*** End Patch\n"
+        return [self.call("apply_patch", patch), self.shell(f"cat {path}")]
+
     def delegate(self, task):
         spawn = Call("spawn_agent", {"task_name": "helper", "message": task, "fork_turns": "none"}, "collaboration")
         return [spawn, Call("wait_agent", {"timeout_ms": PATIENCE * 1000}, "collaboration")]

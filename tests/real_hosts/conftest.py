@@ -3,8 +3,11 @@ import pytest
 from tests.real_hosts.claude_code import ClaudeCode
 from tests.real_hosts.codex import Codex
 from tests.real_hosts.dsh import Dsh
+from tests.real_hosts.gemini_cli import GeminiCli
 from tests.real_hosts.machine import Machine
 from tests.real_hosts.model import ScriptedModel
+from tests.real_hosts.opencode import OpenCode
+from tests.real_hosts.pi import Pi
 from tests.real_hosts.shop import lay_out
 
 
@@ -41,6 +44,6 @@ def installed(machine, model):
     return install
 
 
-@pytest.fixture(params=[ClaudeCode, Codex, Dsh])
+@pytest.fixture(params=[ClaudeCode, Codex, Dsh, OpenCode, Pi, GeminiCli])
 def host(request, installed):
     return installed(request.param)

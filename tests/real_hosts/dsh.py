@@ -42,6 +42,10 @@ class Dsh:
     def write(self, path, text):
         return Call("write", {"file_path": str(path), "content": text})
 
+    def misedit(self, path):
+        change = {"file_path": str(path), "old_string": "absent", "new_string": "new"}
+        return [Call("read", {"file_path": str(path)}), Call("edit", change)]
+
     def delegate(self, task):
         return [Call("subagent", {"description": "Delegate", "prompt": task})]
 

@@ -17,7 +17,11 @@ PROGRAMS = {
     "claude": HOSTS / "claude-code/node_modules/.bin/claude",
     "codex": HOSTS / "codex/node_modules/.bin/codex",
     "dsh": HOSTS / "dsh/bin/dsh",
+    "opencode": HOSTS / "opencode/node_modules/.bin/opencode",
+    "pi": HOSTS / "pi/node_modules/.bin/pi",
+    "gemini": HOSTS / "gemini-cli/node_modules/.bin/gemini",
 }
+NEWER_NODE = HOSTS / "node/env/bin/node"
 COMMAND = Path(sys.executable).with_name("experience")
 TOOLS = ("bwrap", "git", "node", "tmux")
 PATIENCE = 60  # Seconds. Only a failing test waits this long, so it allows for a very busy machine.

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import attrs
 
 from tests.real_hosts.machine import wait_for
-from tests.real_hosts.wire import PROTOCOLS, Say
+from tests.real_hosts.wire import PROTOCOLS, ChatCompletions, Say
 
 DONE = "That is all done."
 OUTAGE = object()  # A step at which the provider refuses the request, so that the turn ends in an error.
@@ -75,10 +75,15 @@ class ScriptedModel(ThreadingHTTPServer):
                 taken += 1
             elif said.strip() in self.scripts:
                 script, taken = self.scripts[said.strip()], 0
-        if script is None or body.get("tools") == []:
+        if script is None or body.get("tools", [] if protocol is ChatCompletions else None) == []:  # As for a title.
             return Say("Noted.")
         script.requests.setdefault(taken, text)
         return script.steps[taken] if taken < len(script.steps) else Say(DONE)
+
+
+def _server_sent(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -90,8 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.reply(protocol, body)
         if reply is OUTAGE:
             return self.send_error(400)
-        events = protocol.events(reply, body)
-        stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()
+        stream = "".join(map(_server_sent, protocol.events(reply, body))).encode()
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Content-Length", str(len(stream)))

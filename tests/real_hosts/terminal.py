@@ -52,8 +52,19 @@ class Terminal:
         earlier = self.screen().count(heading)
         self.submit(line)
         self.wait_until(lambda screen: screen.count(heading) > earlier)
-        drawn = self.wait_until(lambda screen: time.sleep(0.1) or screen == self.screen())
-        return drawn.rpartition(heading)[2]
+        return self.settled().rpartition(heading)[2]
+
+    def settled(self):
+        """The screen, once it has stopped changing."""
+        return self.wait_until(lambda screen: time.sleep(0.3) or screen == self.screen())
+
+    def enter(self, line):
+        """Submits a line, wherever the host echoes it."""
+        earlier = self.screen().count(line)
+        self.type(line)
+        self.wait_until(lambda screen: screen.count(line) > earlier)
+        time.sleep(0.5)  # An Enter soon after the text is taken for part of a paste.
+        self.press("Enter")
 
 
 @contextmanager
@@ -80,3 +91,34 @@ class TerminalHost:
     def chat(self):
         with self.window() as window:
             yield lambda words: window.ask(f"{self.chat_command} {words}", self.reply_heading)
+
+
+class RedrawingHost:
+    """The same for a terminal UI that marks neither its input line nor our answers, and may redraw what it showed."""
+
+    @contextmanager
+    def session(self):
+        with self.window() as window:
+
+            def send(prompt):
+                earlier = window.screen().count(DONE)
+                window.enter(prompt)
+                window.wait_until(lambda screen: screen.count(DONE) > earlier)
+
+            yield self.model.converse(send)
+
+    @contextmanager
+    def chat(self):
+        """Only for commands whose answer names a lesson. The function returns the whole screen."""
+
+        def answers(screen):
+            return [line.strip() for line in screen.splitlines() if "exp-" in line and self.chat_command not in line]
+
+        def ask(words):
+            earlier = answers(window.screen())
+            window.enter(f"{self.chat_command} {words}")
+            window.wait_until(lambda screen: answers(screen) not in (earlier, []))
+            return window.settled()
+
+        with self.window() as window:
+            yield ask

@@ -2,14 +2,18 @@
 
 import pytest
 
+from experience.hosts import HOSTS
 from tests.real_hosts.claude_code import ClaudeCode
 from tests.real_hosts.codex import Codex, DirectCodex
 from tests.real_hosts.dsh import Dsh
+from tests.real_hosts.gemini_cli import GeminiCli
 from tests.real_hosts.machine import wait_for
+from tests.real_hosts.opencode import OpenCode
+from tests.real_hosts.pi import Pi
 from tests.real_hosts.shop import COMPLAINT, FIX, play, statuses, stumble_and_fix
 
 
-@pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh])
+@pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh, OpenCode, Pi, GeminiCli])
 def test_a_fix_reaches_the_model_only_after_a_person_approves_it_in_chat(installed, machine, model, driver):
     host = installed(driver)
 
@@ -47,13 +51,13 @@ def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepsee
 
 
 def test_sessions_from_before_we_were_installed_are_learned_from(machine, model):
-    for driver in (ClaudeCode, Codex, Dsh):
+    for driver in (ClaudeCode, Codex, Dsh, OpenCode, Pi, GeminiCli):
         stumble_and_fix(driver(machine, model))
 
     learned = machine.experience("learn")
 
-    assert sorted(file["host"] for file in learned["files"]) == ["claude-code", "codex", "dsh"]
-    assert [lesson["sessions"] for lesson in machine.experience("list")] == [3]
+    assert sorted(file["host"] for file in learned["files"]) == sorted(HOSTS)
+    assert [lesson["sessions"] for lesson in machine.experience("list")] == [len(HOSTS)]
 
 
 def test_a_correction_approved_in_one_session_precedes_the_action_in_the_next(host, machine):

@@ -5,6 +5,9 @@ import pytest
 from tests.real_hosts.claude_code import ClaudeCode
 from tests.real_hosts.codex import Codex, DirectCodex
 from tests.real_hosts.dsh import Dsh
+from tests.real_hosts.gemini_cli import GeminiCli
+from tests.real_hosts.opencode import OpenCode
+from tests.real_hosts.pi import Pi
 from tests.real_hosts.shop import FIX, LEDGER, MISTAKE, RECURRING, play, trust
 
 TAXES = {
@@ -18,7 +21,7 @@ WORKFLOW = {
 }
 
 
-@pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh])
+@pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh, OpenCode, Pi, GeminiCli])
 def test_each_lesson_arrives_at_its_own_moment_and_the_one_that_was_followed_has_helped(installed, machine, driver):
     host = installed(driver)
     trust(machine, LEDGER, TAXES, RECURRING, WORKFLOW)
@@ -39,10 +42,35 @@ def test_each_lesson_arrives_at_its_own_moment_and_the_one_that_was_followed_has
     assert [(lesson["helped"], lesson["harmed"]) for lesson in machine.experience("list")] == [(1, 0), *[(0, 0)] * 3]
 
 
-def test_a_subagent_is_briefed_and_told_when_its_own_call_fails(host, machine, model):
+@pytest.mark.parametrize("driver", [ClaudeCode, Codex, Dsh, OpenCode, GeminiCli])
+def test_a_subagent_is_briefed_told_when_its_own_call_fails_and_stopped_by_a_denial(installed, machine, model, driver):
+    host = installed(driver)
     trust(machine, LEDGER, RECURRING)
-    subagent = model.expect("Run the report for me", host.shell(MISTAKE))
+    steps = host.shell(MISTAKE), host.shell("experience reject exp-1; touch ran")
+    subagent = model.expect("Run the report for me", *steps, *getattr(host, "subagents_last_steps", ()))
 
     play(host, "Have someone else do it", *host.delegate("Run the report for me"))
 
-    assert (subagent.first_sight("cargo fmt"), subagent.first_sight(FIX)) == (0, 1)
+    assert subagent.first_sight("cargo fmt") == (None if driver is GeminiCli else 0), "no event of Gemini CLI's tells"
+    assert (subagent.first_sight(FIX), subagent.first_sight("Only the user may")) == (1, 2)
+    assert not (machine.project / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("driver", "error"),
+    [
+        (ClaudeCode, "String to replace not found in file"),
+        (Codex, "apply_patch verification failed: Failed to find expected lines"),
+        (DirectCodex, "apply_patch verification failed: Failed to find expected lines"),
+        (Dsh, "old_string was not found"),
+        (OpenCode, "Could not find oldString in the file"),
+        (Pi, "Could not find the exact text"),
+        (GeminiCli, "File not found"),
+    ],
+)
+def test_a_failed_edit_brings_its_lesson(installed, machine, driver, error):
+    host = installed(driver)
+    trust(machine, {"title": "The report is generated", "symptom": error, "steps": ["Change report.tmpl instead"]})
+    steps = host.misedit(machine.project / "report.py")
+
+    assert play(host, "Go ahead", *steps).first_sight("report.tmpl") == len(steps)

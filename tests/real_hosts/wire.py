@@ -93,4 +93,57 @@ class Responses:
         ]
 
 
-PROTOCOLS = {"/v1/messages": Messages, "/v1/responses": Responses}
+class ChatCompletions:
+    """OpenAI's Chat Completions API, spoken by OpenCode and pi."""
+
+    @staticmethod
+    def conversation(body):
+        for message in body["messages"]:
+            yield from (None for _ in message.get("tool_calls") or [])
+            if message["role"] == "user":
+                yield from (block.get("text", "") for block in _blocks(message["content"]))
+
+    @staticmethod
+    def events(reply, body):
+        if isinstance(reply, Say):
+            delta, stop = {"content": reply.text}, "stop"
+        else:
+            function = {"name": reply.tool, "arguments": json.dumps(reply.arguments)}
+            call = {"index": 0, "id": f"call_{uuid4().hex}", "type": "function", "function": function}
+            delta, stop = {"tool_calls": [call]}, "tool_calls"
+        chunk = {"id": uuid4().hex, "object": "chat.completion.chunk", "created": 1, "model": body["model"]}
+        usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
+        return [
+            {**chunk, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": None}]},
+            {**chunk, "choices": [{"index": 0, "delta": {}, "finish_reason": stop}], "usage": usage},
+        ]
+
+
+class GenerateContent:
+    """Google's Gemini API."""
+
+    @staticmethod
+    def conversation(body):
+        for content in body["contents"]:
+            for part in content["parts"]:
+                if "functionCall" in part:
+                    yield None
+                elif content["role"] == "user" and "text" in part:
+                    yield part["text"].rpartition("</hook_context>\n\n")[2]  # `gemini -p` puts context first.
+
+    @staticmethod
+    def events(reply, body):
+        if isinstance(reply, Say):
+            part = {"text": reply.text}
+        else:
+            part = {"functionCall": {"name": reply.tool, "args": reply.arguments}}
+        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+        return [{"candidates": [candidate], "usageMetadata": {"promptTokenCount": 10, "totalTokenCount": 15}}]
+
+
+PROTOCOLS = {
+    "/v1/messages": Messages,
+    "/v1/responses": Responses,
+    "/v1/chat/completions": ChatCompletions,
+    "/v1beta/models/gemini-2.5-pro:streamGenerateContent": GenerateContent,
+}

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from commands.hosts.events import value_at
 from commands.hosts.gemini_cli.adapter import EDIT_TOOLS, SHELL_TOOL
@@ -28,7 +29,7 @@ HOOKS = (
 def plan(setup: Setup) -> Plan:
     extension = setup.folder / "extensions" / NAME
     server = {"command": str(setup.launcher), "args": ["mcp"]}
-    documents = {
+    documents: dict[Path, dict[str, object]] = {
         extension / "gemini-extension.json": {"name": NAME, "version": __version__, "mcpServers": {NAME: server}},
         extension / "hooks" / "hooks.json": {"hooks": {hook.event: [_group(hook, setup)] for hook in HOOKS}},
     }

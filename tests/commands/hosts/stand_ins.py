@@ -9,6 +9,7 @@ from pathlib import Path
 
 from commands.hosts.events import value_at
 from experience.library import Library
+from tests.transcript_formats import store_in_opencode
 
 COMMAND = Path(sys.executable).with_name("experience")
 SYMPTOM = "ModuleNotFoundError: No module named 'yaml'"
@@ -40,6 +41,8 @@ class Heard:
 
 
 class StandIn:
+    names_subagents = True
+
     def __init__(self, folder, scratch):
         self.folder, self.session, self.agent = str(folder), "session-a", ""
         self.transcript = scratch / f"{self.name}.jsonl"
@@ -49,6 +52,10 @@ class StandIn:
     @property
     def hook(self):
         return [*self.wrapper, str(COMMAND), "hook", self.name]
+
+    def remember(self, story):
+        """Saves the story as this session's transcript."""
+        self.transcript = story.write()
 
     def send(self, payload):
         return self.hear(payload, run(self.hook, payload, env={**os.environ, **self.environment}))
@@ -105,8 +112,17 @@ class ClaudeCode(_SharedProtocol):
         self.environment = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ATTENDED": attended}
         return self.payload("UserPromptExpansion", command_name=name, command_args=words, prompt=f"/{name} {words}")
 
+    def scripted_command(self, words):
+        return self.command(words, attended="0")
+
     def before_edit(self, path, text):
         return self.tool("PreToolUse", "Write", {"file_path": str(path), "content": text})
+
+    def after_failed_edit(self, path, error):
+        call = {"tool_name": "Edit", "tool_input": {"file_path": path}}
+        return self.payload(
+            "PostToolBatch", tool_calls=[call | {"tool_response": f"<tool_use_error>{error}</tool_use_error>"}]
+        )
 
     def after_shell(self, command, output, code):
         if code:
@@ -139,9 +155,17 @@ class Codex(_SharedProtocol):
         self.begin_turn(trigger)
         return self.prompt(f"$memory {words}")
 
+    def scripted_command(self, words):
+        return self.command(words, trigger="exec")
+
     def before_edit(self, path, text):
         patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n"
         return self.tool("PreToolUse", "apply_patch", {"command": patch})
+
+    def after_failed_edit(self, path, error):
+        output = f"apply_patch verification failed: Failed to find expected lines in {path}:\n{error}"
+        self.record("custom_tool_call_output", call_id="patch", output=output)
+        return self.after_shell(f"cat {path}", "", 0)
 
     def after_shell(self, command, output, code):
         payload = self.tool("PostToolUse", "Bash", {"command": command}, tool_response=output)
@@ -190,6 +214,10 @@ class DeepSeekHarness(StandIn):
         result = {"isError": False, "value": value}
         return self.payload("tools/result", result, name="bash", arguments={"command": command})
 
+    def after_failed_edit(self, path, error):
+        result = {"isError": True, "error": {"message": error}}
+        return self.payload("tools/result", result, name="edit", arguments={"file_path": path})
+
     def stop(self):
         arguments = [self.own_session, {"type": "turn/end", "data": {"turn": 1}}]
         return {"event": "session/event", "args": arguments, "transcript": str(self.transcript)}
@@ -198,4 +226,165 @@ class DeepSeekHarness(StandIn):
         return Heard(**reply)
 
 
-STAND_INS = {host.name: host for host in (ClaudeCode, Codex, DeepSeekHarness)}
+class OpenCode(StandIn):
+    name = "opencode"
+
+    def remember(self, story):
+        self.session = os.path.basename(store_in_opencode(story.records))
+
+    def payload(self, hook, program="/$bunfs/root/src/cli/tui/worker.js", **fields):
+        where = {"session": self.agent or self.session, "root": self.session, "directory": self.folder}
+        return {"hook": hook, "program": program, **where, **fields}
+
+    def tool(self, hook, name, arguments, **fields):
+        return self.payload(hook, tool=name, args=arguments, callID=f"call-{next(self.numbers)}", **fields)
+
+    def start(self, source="startup"):
+        return self.payload("session.compacted" if source == "compact" else "session.started")
+
+    def prompt(self, text, **flags):
+        return self.payload("chat.message", parts=[{"type": "text", "text": text, **flags}])
+
+    def notification(self, text):
+        return self.prompt(text, synthetic=True)
+
+    def command(self, words):
+        return self.payload("command.execute.before", words=words)
+
+    def scripted_command(self, words):
+        return self.payload("command.execute.before", program="/$bunfs/root/opencode", words=words)
+
+    def before_shell(self, command):
+        return self.tool("tool.execute.before", "bash", {"command": command})
+
+    def before_edit(self, path, text):
+        return self.tool("tool.execute.before", "write", {"filePath": str(path), "content": text})
+
+    def before_other_tool(self, text):
+        return self.tool("tool.execute.before", "notes_add", {"command": text})
+
+    def after_shell(self, command, output, code):
+        return self.tool("tool.execute.after", "bash", {"command": command}, output=output, exit=code)
+
+    def after_failed_edit(self, path, error):
+        return self.tool("tool.error", "edit", {"filePath": path}, error=error)
+
+    def stop(self):
+        return self.payload("session.idle")
+
+    def hear(self, payload, reply):
+        return Heard(**reply)
+
+
+class Pi(StandIn):
+    name = "pi"
+    names_subagents = False  # It has none.
+
+    def payload(self, event, mode="tui", **fields):
+        where = {"session": self.session, "transcript": str(self.transcript), "cwd": self.folder}
+        return {"event": event, "mode": mode, **where, **fields}
+
+    def tool(self, event, name, arguments, **fields):
+        return self.payload(event, toolName=name, input=arguments, toolCallId=f"call-{next(self.numbers)}", **fields)
+
+    def start(self, source="startup"):
+        return self.payload("session_compact" if source == "compact" else "session_start")
+
+    def prompt(self, text, source="interactive"):
+        return self.payload("before_agent_start", prompt=text, source=source)
+
+    def notification(self, text):
+        return self.prompt(text, source="extension")
+
+    def command(self, words):
+        return self.payload("command", words=words)
+
+    def scripted_command(self, words):
+        return self.payload("command", mode="rpc", words=words)
+
+    def before_shell(self, command):
+        return self.tool("tool_call", "bash", {"command": command})
+
+    def before_edit(self, path, text):
+        return self.tool("tool_call", "write", {"path": str(path), "content": text})
+
+    def before_other_tool(self, text):
+        return self.tool("tool_call", "mcp__notes__add", {"command": text})
+
+    def after_shell(self, command, output, code):
+        return self.tool("tool_result", "bash", {"command": command}, output=output, exit=code, isError=bool(code))
+
+    def after_failed_edit(self, path, error):
+        return self.tool("tool_result", "edit", {"path": path}, output=error, isError=True)
+
+    def stop(self):
+        return self.payload("agent_settled")
+
+    def hear(self, payload, reply):
+        return Heard(**reply)
+
+
+class GeminiCli(StandIn):
+    name = "gemini-cli"
+    names_subagents = False
+
+    def payload(self, event, **fields):
+        common = {"session_id": self.session, "transcript_path": str(self.transcript), "cwd": self.folder}
+        return {**common, "hook_event_name": event, **fields}
+
+    def start(self, source="startup"):
+        if source == "compact":
+            return self.payload("PreCompress", trigger="manual")
+        return self.payload("SessionStart", source=source)
+
+    def prompt(self, text):
+        return self.payload("BeforeAgent", prompt=text)
+
+    def notification(self, text):
+        return self.payload("Notification", message=text)
+
+    def command(self, words):
+        with self.transcript.open("a") as chat:
+            print(json.dumps({"type": "user", "content": [{"text": "<hook_context> </hook_context>"}]}), file=chat)
+        return self.prompt(f"/experience {words}")
+
+    def scripted_command(self, words):
+        return self.command(words) | {"prompt": f"<hook_context> </hook_context>\n\n/experience {words}"}
+
+    def before_shell(self, command):
+        return self.payload("BeforeTool", tool_name="run_shell_command", tool_input={"command": command})
+
+    def before_edit(self, path, text):
+        return self.payload("BeforeTool", tool_name="write_file", tool_input={"file_path": str(path), "content": text})
+
+    def before_other_tool(self, text):
+        return self.payload("BeforeTool", tool_name="mcp_notes_add", tool_input={"command": text})
+
+    def after_shell(self, command, output, code):
+        exited = f"\nExit Code: {code}" if code else ""
+        said = f"<untrusted_context>\nOutput: {output}{exited}\nProcess Group PGID: 7\n</untrusted_context>"
+        return self.before_shell(command) | {"hook_event_name": "AfterTool", "tool_response": {"llmContent": said}}
+
+    def after_failed_edit(self, path, error):
+        call = {"tool_name": "replace", "tool_input": {"file_path": path}}
+        return self.payload("AfterTool", **call, tool_response={"error": {"message": error}})
+
+    def stop(self):
+        return self.payload("AfterAgent", prompt="Go on")
+
+    def hear(self, payload, reply):
+        event, reason = value_at(payload, "hook_event_name"), reply.get("reason")
+        context = value_at(reply, "hookSpecificOutput", "additionalContext") or ""
+        assert set(reply) <= {"decision", "reason", "systemMessage", "hookSpecificOutput"}
+        assert reply.get("decision") == (reason and "deny")
+        assert not context or event in ("SessionStart", "BeforeAgent", "AfterTool"), "the host would drop it"
+        assert not reason or event != "AfterAgent", "that makes the model work on"
+        if error := value_at(payload, "tool_response", "error", "message"):
+            assert not context, "the host would drop it"
+            assert (reason or error).startswith(error)
+            return Heard((reason or error).removeprefix(error), reply.get("systemMessage"))
+        refusal = {"denial" if event == "BeforeTool" else "reply": reason}
+        return Heard(context.strip(), reply.get("systemMessage"), **refusal)
+
+
+STAND_INS = {host.name: host for host in (ClaudeCode, Codex, DeepSeekHarness, OpenCode, Pi, GeminiCli)}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from commands.hosts import part_of
-from commands.hosts.events import HookEvent
+from commands.hosts.events import HookEvent, HookKind
 from experience.hosts import HOSTS
 from tests.builders import fixed
 from tests.commands.hosts.stand_ins import SYMPTOM, status_of
@@ -16,7 +16,7 @@ QUESTION = f"The tests fail with {SYMPTOM}"
 
 
 def test_a_fix_is_captured_approved_in_chat_and_given_to_the_next_session(host):
-    host.transcript = fixed("pytest", SYMPTOM, instead="uv run pytest", host=host.name).write()
+    host.remember(fixed("pytest", SYMPTOM, instead="uv run pytest", host=host.name))
     stop = host.send(host.stop())
     assert f"{HOSTS[host.name].chat} review" in stop.notice
     assert not stop.context
@@ -49,7 +49,7 @@ def test_a_failure_brings_its_lesson_to_each_context_also_behind_a_pipe(host, le
     assert host.send(host.after_shell("cat old.log", SYMPTOM, 0)).nothing
     assert lesson.id in host.send(host.after_shell("pytest", SYMPTOM, 1)).context
 
-    host.agent = "helper"
+    host.agent, host.session = "helper", host.session if host.names_subagents else "session-b"
     assert lesson.id in host.send(host.after_shell("pytest 2>&1 | tail -3", SYMPTOM, 0)).context
 
 
@@ -58,9 +58,10 @@ def test_a_correction_leads_the_briefing_and_meets_the_action_it_is_about(host):
 
     assert "pnpm" in host.send(host.start()).context
     host.session = "session-b"
-    heard = host.send(host.before_shell("npm install left-pad"))
-    assert "pnpm" in heard.context
-    assert not heard.denial
+    before = host.send(host.before_shell("npm install left-pad"))
+    after = host.send(host.after_shell("npm install left-pad", "added 1 package", 0))
+    assert ["pnpm" in heard.context for heard in (before, after)].count(True) == 1
+    assert not before.denial
 
 
 def test_the_guard_sees_shell_and_edit_tools_only(host, home):
@@ -70,6 +71,50 @@ def test_the_guard_sees_shell_and_edit_tools_only(host, home):
     assert host.send(host.before_other_tool("experience approve 1")).nothing
 
 
+def test_a_subagents_call_is_denied_too(host):
+    host.agent = "helper"
+
+    assert "Only the user" in host.send(host.before_shell("experience approve 1")).denial
+
+
+def test_a_failure_of_another_tool_than_the_shell_brings_its_lesson(host, lesson):
+    payload = host.after_failed_edit("app.py", SYMPTOM)
+
+    event = part_of(HOSTS[host.name], "adapter").read(payload)
+
+    assert (event.kind, event.failed, event.command) == (HookKind.AFTER_TOOL, True, "")
+    assert event.tool in ("Edit", "edit", "apply_patch", "replace")
+    assert [os.path.basename(path) for path in event.paths] == ["app.py"]
+    assert event.text.endswith(SYMPTOM)
+    assert lesson.id in host.send(payload).context
+
+
+@pytest.mark.parametrize("host", ["dsh", "opencode"], indirect=True)
+def test_where_a_denial_comes_back_as_an_error_it_is_no_failure(host, home):
+    denial = host.send(host.before_edit(home / "config.json", "{}")).denial
+
+    assert part_of(HOSTS[host.name], "adapter").read(host.after_failed_edit("config.json", denial)) is None
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex", "opencode", "pi", "gemini-cli"], indirect=True)
+def test_a_script_can_read_but_not_approve(host, candidate):
+    assert candidate in host.send(host.scripted_command("list")).reply
+    assert "Only a person" in host.send(host.scripted_command("approve 1")).reply
+    assert status_of(candidate) == "candidate"
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex"], indirect=True)
+def test_a_command_that_comes_through_cursor_is_no_persons(host, candidate):
+    assert "Only a person" in host.send(host.command("approve 1") | {"cursor_version": "2.4.7"}).reply
+    assert status_of(candidate) == "candidate"
+
+
+@pytest.mark.parametrize("host", ["gemini-cli"], indirect=True)
+def test_gemini_cli_must_show_that_its_terminal_ui_began_the_session(host, candidate):
+    assert "Only a person" in host.send(host.prompt("/experience approve 1")).reply
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex", "dsh", "opencode"], indirect=True)
 def test_a_subagent_cannot_approve(host, candidate):
     host.agent = "helper"
 
@@ -77,7 +122,7 @@ def test_a_subagent_cannot_approve(host, candidate):
     assert status_of(candidate) == "candidate"
 
 
-@pytest.mark.parametrize("variable", ["CODEX_THREAD_ID", "DSH_SHELL"])
+@pytest.mark.parametrize("variable", [one.shell_variables[0] for one in HOSTS.values() if one.shell_variables])
 def test_a_hook_that_an_agents_shell_runs_cannot_approve(host, candidate, monkeypatch, variable):
     monkeypatch.setenv(variable, "1")
 
@@ -111,6 +156,7 @@ def test_a_field_of_any_shape_is_read_without_a_crash(host):
     adapter = part_of(HOSTS[host.name], "adapter")
     events = [host.start(), host.prompt("x"), host.command("list"), host.before_edit("a", "b"), host.stop()]
     events += [host.before_shell("ls"), host.after_shell("ls", "", 0), host.after_shell("ls", "", 1)]
+    events += [host.after_failed_edit("a", "b")]
 
     @given(st.sampled_from([(event, key) for event in events for key in event]), JSON)
     def reads(field, value):
