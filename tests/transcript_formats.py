@@ -159,8 +159,9 @@ def _dsh_location(story):
 
 def _opencode(story):
     """As records of an export. The host itself keeps them in a database."""
-    info = {"id": f"ses_{story.agent or story.session}", "directory": story.folder, "version": "1.19.5"}
-    info |= {"parentID": f"ses_{story.session}"} if story.agent else {}
+    own, root = (f"ses_{name.removeprefix('ses_')}" for name in (story.agent or story.session, story.session))
+    info = {"id": own, "directory": story.folder, "version": "1.19.5"}
+    info |= {"parentID": root} if story.agent else {}
     yield {"info": info | {"time": {"created": int(story.start * 1000)}}}
     for step, id, seconds in _identified(story):
         role, part = _opencode_step(step, f"call_{id.hex[:24]}")

@@ -17,7 +17,8 @@ _OPENING = re.compile(r'\s*+\{(?:\s*+"info"\s*+:\s*+\{.*"ses_|(?=[^{]*"projectHa
 
 def is_document(file: BinaryIO) -> bool:
     file.seek(0)
-    return bool(_OPENING.match(_decoded(file.read(_HEAD_BYTES))))
+    head = _decoded(file.read(_HEAD_BYTES))
+    return bool(_OPENING.match(head)) and not re.search(r"\}\s*\n\{", head)  # That would be one record a line.
 
 
 def document_lines(file: BinaryIO, offset: int) -> Iterator[Line]:

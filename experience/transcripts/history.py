@@ -47,6 +47,13 @@ def sessions_of(file: str, since: float = 0.0) -> list[str]:
     return [file]
 
 
+def is_one_piece(path: str) -> bool:
+    """Whether this is a session in a database or in one JSON object, as opposed to a file of lines or anything else."""
+    if os.path.isfile(path):
+        return path.lower().endswith(".json") and is_named_like_one(path)
+    return bool(size_and_time(path)[1])
+
+
 def size_and_time(path: str) -> tuple[int, float]:
     """The transcript's bytes, and when it was last written to; zeros if it cannot be read."""
     with suppress(OSError):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,8 +13,8 @@ MAX_CONTAINERS = 1_000_000
 
 _INVALID = "not a JSON record"
 _LONG_LINE = 1 << 20
-_WORTH_AN_IMPORT = 512 << 10
 _SALVAGE_TRIES = 50
+_RECORD_KEYS = {"timestamp", "time", "sessionId", "parts"}
 _OPENING = re.compile(r'\{"')
 _decoder = json.JSONDecoder()
 
@@ -39,10 +38,8 @@ def parse(line: bytes) -> Record | str:
     return record if isinstance(record, dict) else _INVALID
 
 
-def parser_for(size: int) -> Parser:
-    """`parse`, or a quicker way to the same result if that is at hand, or there is enough to read to import it."""
-    if size < _WORTH_AN_IMPORT and "orjson" not in sys.modules:
-        return parse
+def quick_parser() -> Parser:
+    """A quicker way to the result of `parse`, at the price of an import that a hook cannot afford."""
     from orjson import loads
 
     def parse_quickly(line: bytes) -> Record | str:
@@ -58,7 +55,7 @@ def parser_for(size: int) -> Parser:
 def salvage(line: bytes) -> list[Record]:
     """The whole records on a damaged line, where two writers met or a crash left NUL padding.
 
-    An object inside a torn record is told from a record by what stands around it.
+    An object inside a torn record is told from a record by its keys, and by what follows it.
     """
     if len(line) > _LONG_LINE:
         return []
@@ -69,12 +66,6 @@ def salvage(line: bytes) -> list[Record]:
         position = opening.end()
         with suppress(ValueError, RecursionError):
             record, position = _decoder.raw_decode(text, opening.start())
-            follows = text[position : position + 1]
-            inner = text[: opening.start()].rstrip().endswith((":", "[", ",")) and (not follows or follows in ",]}")
-            if not inner and _is_a_record(record):
+            if not text.startswith((",", "]", "}"), position) and record.keys() & _RECORD_KEYS:
                 found.append(record)
     return found
-
-
-def _is_a_record(value: Record) -> bool:
-    return "timestamp" in value or "time" in value or "sessionId" in value

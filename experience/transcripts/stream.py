@@ -12,7 +12,7 @@ from experience.hosts import HOSTS
 from experience.transcripts.formats import FORMATS
 from experience.transcripts.lines import MAX_LINE_BYTES, Line, LineReader, line_of, read_lines
 from experience.transcripts.reader import Reader
-from experience.transcripts.records import parse, parser_for, salvage
+from experience.transcripts.records import parse, quick_parser, salvage
 from experience.transcripts.sources import source_at
 from experience.transcripts.values import Record
 from gates.trace import Entry, Place
@@ -90,7 +90,7 @@ class Trace:
         `briefly` says that the caller will soon stop, however much is left.
         """
         number = 0
-        parse_line = parse if briefly else parser_for(self.size - self.offset)
+        parse_line = parse if briefly else quick_parser()
         for start, line, end in self._lines:
             number += bool(line)
             record = parse_line(line)

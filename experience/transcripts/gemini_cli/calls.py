@@ -24,6 +24,8 @@ TOOLS = {
 _PATH_KEYS = ("file_path", "absolute_path", "dir_path", "path")
 _WRAPPER = "<untrusted_context>\n", "\n</untrusted_context>"
 _CONTEXT = "\n\n<hook_context>"
+_REPLACED = "Tool result blocked: "
+"""Starts an error that a hook has reworded, as ours does to add a lesson."""
 _CUT = "Output too large."
 _TIMED_OUT = "Command was automatically cancelled because it exceeded the timeout"
 _REFUSAL = re.compile(r"Tool execution (?:blocked|denied|for .{1,100} (?:denied|requires user confirmation))")
@@ -51,7 +53,7 @@ def request(name: str, arguments: Record, folder: str) -> Pending:
 
 def outcome(tool: Tool, status: str, response: str) -> Pending:
     """`response` is the text that the model was given, as output or as an error."""
-    said = without_ours(response.partition(_CONTEXT)[0])
+    said = without_ours(response.partition(_CONTEXT)[0]).removeprefix(_REPLACED)
     said = said.replace(_WRAPPER[0], "", 1).rpartition(_WRAPPER[1])[0] if _WRAPPER[1] in said else said
     if status == "cancelled":
         declined = "User denied" in said or "did not allow" in said
@@ -70,8 +72,8 @@ def _exited(said: str) -> Pending:
         return {"result": Result.UNKNOWN, "output": said}
     output, trailers = said[opening.end() if opening else 0 :], {}
     for label in _TRAILERS:
-        rest, _, last = output.rpartition("\n")
-        if last.startswith(label):
+        rest, newline, last = output.rpartition("\n")
+        if newline and last.startswith(label):
             output, trailers[label] = rest, last.removeprefix(label)
     spelled = trailers.get("Exit Code: ", "0")
     code = int(spelled) if re.fullmatch(r"-?\d{1,10}", spelled) else None

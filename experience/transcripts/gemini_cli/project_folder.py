@@ -12,7 +12,7 @@ from experience import textfile
 from experience.errors import ExperienceError
 from experience.transcripts.values import Record
 
-_ABSOLUTE_PATH = re.compile(r"""(?<![\w.:/])(?:/|[A-Za-z]:\\)[^\n"'`<>|*?]{1,300}""")
+_ABSOLUTE_PATH = re.compile(r"""(?<![\w.:/])(?:/|[A-Za-z]:\\|\\\\)[^\n"'`<>|*?]{1,300}""")
 _PATH_END = re.compile(r"[/\\\s,;)]|$")
 _PATHS_A_RECORD = 20
 

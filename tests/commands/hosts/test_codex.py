@@ -93,3 +93,25 @@ def test_every_file_of_a_patch_is_seen(codex):
     event = adapter.read(codex.tool("PreToolUse", "apply_patch", {"command": patch}))
 
     assert (event.paths, event.text) == (("a.py", "b c.py", "d.py"), "new")
+
+
+def test_the_ides_wrapper_is_neither_a_prompt_nor_hides_a_command(codex, lesson):
+    wrapper = f"# Context from my IDE setup:\n\n## Active selection:\n{lesson.text.symptom}\n\n## My request:\n"
+
+    assert codex.send(codex.prompt(f"{wrapper}make the footer blue\n")).nothing
+    assert lesson.id in codex.send(codex.command("list") | {"prompt": f"{wrapper}$memory list"}).reply
+
+
+def test_a_turn_typed_in_the_desktop_app_is_a_persons(codex, candidate):
+    codex.send(codex.command("approve 1", trigger="composer"))
+
+    assert status_of(candidate) == "verified"
+
+
+def test_a_failed_mcp_call_is_told_with_the_next_command_that_passes_and_no_later(codex, lesson):
+    call = {"type": "McpToolCall", "server": "db", "tool": "query", "status": "failed"}
+    codex.record("item_completed", item=call | {"error": {"message": lesson.text.symptom}})
+    assert lesson.id in codex.send(codex.after_shell("ls", "", 0)).context
+
+    codex.session = "session-b"
+    assert codex.send(codex.after_shell("ls", "", 0)).nothing

@@ -4,7 +4,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experience.transcripts.records import parse, parser_for
+from experience.transcripts.records import parse, quick_parser
 from tests.fuzz.targets import STORIES, TARGETS, transcript
 
 words = st.text(st.characters() | st.sampled_from("\ud83d\0\n"), max_size=12)
@@ -46,4 +46,4 @@ def test_the_quick_parser_agrees_with_the_plain_one(record, noise):
     line = json.dumps(record).encode()
 
     for spelling in (line, line + noise, line[:3] + noise + line[3:]):
-        assert parser_for(1 << 30)(spelling) == parse(spelling)
+        assert quick_parser()(spelling) == parse(spelling)

@@ -7,9 +7,16 @@ import pytest
 from experience.transcripts import history, open_trace, raw_fields, subagent_files, trace_of, transcripts_in
 from experience.transcripts.reader import MAX_OUTPUT_CHARS
 from gates.trace import Happening, Result, Speaker, Tool
-from tests.builders import HOSTS, answered, asked, compacted, edited, failed, injected, ran, refused, started, story
+from tests.builders import answered, asked, compacted, edited, failed, injected, ran, refused, started, story
+from tests.transcript_formats import FORMATS
 
-pytestmark = pytest.mark.parametrize("host", HOSTS)
+IN_FILES = [host for host in FORMATS if host != "opencode"]
+"""OpenCode's database has tests of its own."""
+
+
+@pytest.fixture(params=FORMATS)
+def host(request):
+    return request.param
 
 
 def entries(host, *steps):
@@ -26,11 +33,11 @@ def test_a_model_may_give_every_call_the_same_short_id(host, saved, copies):
 
 
 def test_the_header_says_whose_session_it_is(host):
-    told = story(asked("hi"), host=host, session="s1", folder="/Users/ada/app", start=1_750_000_000)
+    told = story(asked("hi"), host=host, session="ses_1", folder="/Users/ada/app", start=1_750_000_000)
 
     session = open_trace(told.write()).session
 
-    assert (session.host, session.id, session.agent) == (host, "s1", "")
+    assert (session.host, session.id, session.agent) == (host, "ses_1", "")
     assert (session.folder, session.platform, session.started) == ("/Users/ada/app", "darwin", 1_750_000_000)
 
 
@@ -49,7 +56,7 @@ def test_a_call_comes_with_its_result(host):
     assert red.output == "no rule"
     assert (green.result, green.exit_code, green.output) == (Result.OK, 0, "好")
     assert unanswered.result is Result.UNKNOWN
-    assert red.place.line < red.result_place.line < green.place.line
+    assert red.place.line <= red.result_place.line < green.place.line
 
 
 def test_an_edit_says_what_it_changed(host):
@@ -62,14 +69,15 @@ def test_an_edit_says_what_it_changed(host):
 def test_a_refusal_is_no_failure(host):
     (call,) = entries(host, refused("rm -rf build"))
 
-    assert (call.result, call.declined) == (Result.REFUSED, True)
+    assert (call.result, call.declined) == (Result.REFUSED, host != "pi")  # There only extensions refuse.
 
 
 def test_our_own_text_is_never_taken_for_the_persons(host):
-    prompt, ours, compaction, answer = entries(host, asked("go"), injected("[exp-1] x"), compacted(), answered("ok"))
+    prompt, ours, *compaction, answer = entries(host, asked("go"), injected("[exp-1] x"), compacted(), answered("ok"))
 
     assert (prompt.speaker, prompt.text, answer.speaker, answer.text) == (Speaker.PERSON, "go", Speaker.AGENT, "ok")
-    assert (ours.kind, compaction.kind) == (Happening.INJECTION, Happening.COMPACTION)
+    assert ours.kind is Happening.INJECTION
+    assert [event.kind for event in compaction] == ([] if host == "gemini-cli" else [Happening.COMPACTION])
     assert "[exp-1] x" in ours.detail
 
 
@@ -91,6 +99,7 @@ def test_reading_can_start_at_any_call(host):
     assert [call.command for call in open_trace(path, second.place.offset)] == ["two", "three"]
 
 
+@pytest.mark.parametrize("host", [host for host in IN_FILES if host != "pi"])
 def test_a_subagent_is_found_and_belongs_to_its_root_session(host):
     root = story(asked("go"), host=host, session="root")
     path, child = root.write(), root.subagent(asked("from the parent"), ran("ls")).write()
@@ -103,6 +112,7 @@ def test_a_subagent_is_found_and_belongs_to_its_root_session(host):
     assert subagent_files(str(path), open_trace(path).session) == [str(child)]
 
 
+@pytest.mark.parametrize("host", IN_FILES)
 def test_the_history_is_where_the_host_keeps_it_and_each_file_is_named_once(host):
     path = story(asked("go"), host=host).write()
     (path.parent / "notes.txt").write_text("not one")
@@ -112,10 +122,20 @@ def test_the_history_is_where_the_host_keeps_it_and_each_file_is_named_once(host
     assert history() == history(host) == transcripts_in([path.parent, path]) == [str(path)]
 
 
-def test_a_variable_moves_the_hosts_home(host, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("host", "variable", "folder"),
+    [
+        ("claude-code", "CLAUDE_CONFIG_DIR", ".claude"),
+        ("codex", "CODEX_HOME", ".codex"),
+        ("dsh", "DSH_HOME", ".dsh"),
+        ("pi", "PI_CODING_AGENT_DIR", ".pi/agent"),
+        ("pi", "PI_CODING_AGENT_SESSION_DIR", ".pi/agent/sessions"),
+        ("gemini-cli", "GEMINI_CLI_HOME", ""),
+    ],
+)
+def test_a_variable_moves_the_hosts_home(host, variable, folder, tmp_path, monkeypatch):
     path = story(asked("go"), host=host).write(tmp_path / "elsewhere")
-    variable = {"claude-code": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "dsh": "DSH_HOME"}[host]
-    monkeypatch.setenv(variable, str(next((tmp_path / "elsewhere").iterdir())))
+    monkeypatch.setenv(variable, str(tmp_path / "elsewhere" / folder))
 
     assert history() == [str(path)]
 
@@ -125,4 +145,26 @@ def test_records_that_are_already_parsed_read_the_same(host):
 
 
 def test_the_fields_that_are_read_are_documented(host):
-    assert "type" in raw_fields()[host]
+    assert {"type", "parts[].type"} & set(raw_fields()[host])
+
+
+@pytest.mark.parametrize("debris", ['{"type":"last-prompt","lastPro', '{"data":{"time":1,"a":[{"b":2},', "\0" * 99])
+def test_a_whole_record_that_shares_its_line_with_debris_is_read(host, saved, debris):
+    header, *lines = story(asked("go"), ran("make"), host=host).text.splitlines(keepends=True)
+    last = lines.pop().rstrip()
+
+    for damaged in (debris + last, last + debris):
+        trace = open_trace(saved("".join([header, *lines, damaged, "\n"]).encode()))
+
+        assert [(entry.command, entry.result) for entry in list(trace)[1:]] == [("make", Result.OK)]
+        assert trace.bad_lines == 1
+
+
+@pytest.mark.parametrize("host", IN_FILES)
+def test_a_linked_folder_is_read_once_even_in_a_loop(host, tmp_path):
+    path = story(asked("go"), host=host).write()
+    moved = path.parent.rename(tmp_path / "synced")
+    path.parent.symlink_to(moved)
+    (moved / "loop").symlink_to(moved)
+
+    assert history() == [str(path)]
