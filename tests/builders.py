@@ -13,7 +13,8 @@ from attrs import evolve, field, frozen
 
 from tests.transcript_formats import FORMATS
 
-HOSTS = tuple(FORMATS)
+HOSTS = ("claude-code", "codex", "dsh")
+"""Those whose transcripts can hold every kind of story. The readers' own tests cover all of `FORMATS`."""
 
 
 @frozen

@@ -63,7 +63,8 @@ def _file_of(name: str) -> str:
 
 
 def _named(wanted: str) -> Iterator[str]:
-    yield from (path for path in history() if wanted in "/".join(Path(path).parts[-2:]).lower())
+    """Gemini CLI names a file after the first eight characters of the id."""
+    yield from (path for path in history() if wanted[:8] in "/".join(Path(path).parts[-2:]).lower())
 
 
 def _is_session(path: str, wanted: str) -> bool:

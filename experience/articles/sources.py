@@ -10,7 +10,7 @@ from experience import projects, textfile
 from experience.articles import plain_sources
 from experience.articles.oversized import HugeEvents
 from experience.errors import ExperienceError
-from experience.transcripts import NotATranscript, Trace, open_trace, trace_of, values
+from experience.transcripts import NotATranscript, Trace, is_one_piece, open_trace, trace_of, values
 from experience.transcripts.history import SUFFIXES
 from gates.trace import Entry, Event, Happening, Session
 
@@ -33,7 +33,7 @@ class Source:
 
 
 def source_at(path: Path) -> Source:
-    if not path.stat().st_size:
+    if path.is_file() and not path.stat().st_size:
         raise ExperienceError(f"{path} is empty.")
     return Source(path.absolute(), SourceReading(path).session)
 
@@ -47,14 +47,18 @@ class SourceReading:
         self.bad_lines = 0
         self.broke_off = False
         """Whether the file ends in the middle of a line, or with a request that failed."""
-        self._huge = HugeEvents(path)
-        self._entries = self._open()
+        self._is_one_piece = is_one_piece(str(path))
+        if self._is_one_piece:
+            self._trace = open_trace(path, whole=True)
+        else:
+            self._huge = HugeEvents(path)
+        self._entries = iter(self._trace) if self._trace else self._open()
         self.session = self._trace.session if self._trace else _NO_HOST
 
     def __iter__(self) -> Iterator[Entry]:
         last = None
         for last in self._entries:
-            yield from self._huge.split(last)
+            yield from [last] if self._is_one_piece else self._huge.split(last)
         if self._trace:
             self.bad_lines, self.broke_off = self._trace.bad_lines, self._trace.torn
         self.broke_off |= isinstance(last, Event) and last.kind is Happening.API_ERROR

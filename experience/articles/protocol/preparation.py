@@ -68,7 +68,7 @@ def _begin(checkpoint: Checkpoint, path: Path, chunk_size: int) -> bool:
         checkpoint.db.execute("INSERT INTO run (chunk_size) VALUES (?)", (chunk_size,))
     elif _digest(path, earlier[0]) != earlier[1]:
         raise ExperienceError(f"{path} has changed since this run was prepared. {RESTART}")
-    size = path.stat().st_size
+    size = path.stat().st_size if path.is_file() else 0  # A session in a database has no bytes of its own.
     checkpoint.db.execute(
         "UPDATE run SET source_size = ?, source_digest = ?, prepared = 0", (size, _digest(path, size))
     )
@@ -77,6 +77,8 @@ def _begin(checkpoint: Checkpoint, path: Path, chunk_size: int) -> bool:
 
 def _digest(path: Path, size: int) -> str:
     digest = sha256()
+    if not size:
+        return digest.hexdigest()
     with path.open("rb") as file:
         while block := file.read(min(size - file.tell(), 1 << 20)):
             digest.update(block)
