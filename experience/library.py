@@ -1,5 +1,6 @@
 """The lessons, as seen from one folder by one actor. The verbs use this class, and so may any program."""
 
+import math
 import os
 import sqlite3
 import sys
@@ -14,14 +15,14 @@ from attrs import evolve
 from experience import clock, projects, settings
 from experience import home as our_home
 from experience.actor import Actor
-from experience.decisions import auto_verify, twins, written_rules
+from experience.decisions import auto_verify, merging, twins, written_rules
 from experience.decisions.concerns import concern
-from experience.errors import ExperienceError, suggestion
+from experience.errors import ExperienceError, StoreError, suggestion
 from experience.injection.pool import Pool
 from experience.lessons import lifecycle
 from experience.lessons.ids import id_of, number_of
-from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Text
-from experience.store import backups, database, rebuilding, rows
+from experience.lessons.lesson import AuditEntry, Evidence, Lesson, Origin, Status, Stop, Text
+from experience.store import database, housekeeping, injections, project_list, project_names, rebuilding, rows
 from experience.store.lessons import Store
 from gates.redaction import redact
 from recall import IndexKind
@@ -30,7 +31,18 @@ if TYPE_CHECKING:
     from experience.lessons.ageing import Ageing
 
 Id = str | int
-UNDOABLE = ("approved", "rejected", "superseded", "edited", "pinned", "unpinned", "archived", "restored", "promoted")
+UNDOABLE = (
+    "approved",
+    "rejected",
+    "superseded",
+    "edited",
+    "pinned",
+    "unpinned",
+    "archived",
+    "restored",
+    "promoted",
+    "stopped",
+)
 
 
 class Library:
@@ -46,7 +58,9 @@ class Library:
     ) -> None:
         self._patience = patience
         self.home = os.path.abspath(home) if home else our_home.locate()
-        self.project = projects.locate(os.path.abspath(folder or "."))
+        self._folder = os.path.abspath(folder or ".")
+        self.backup_problem = ""
+        """Why `close` could not back the store up."""
         self.actor = actor or Actor.detect("Python")
         self.settings = settings.load(self.home)
 
@@ -60,7 +74,20 @@ class Library:
     def store(self) -> Store:
         store = Store(database.connect(self.home, patience=self._patience), self.home)
         rebuilding.catch_up(store, seconds=self._patience / 4)  # Whoever cannot wait long leaves the rest to others.
+        try:
+            self.project = project_names.identify(store.db, self._folder)
+            project_list.use_labels(store)
+        except sqlite3.Error as error:
+            raise database.explain(error, self.home) from error
         return store
+
+    @cached_property
+    def project(self) -> projects.Project:
+        """With every name that the store knows it by. Without a store, the disk alone must tell."""
+        with suppress(StoreError):
+            if self.has_store:
+                return project_names.identify(self.store.db, self._folder)
+        return projects.locate(self._folder)
 
     @property
     def has_store(self) -> bool:
@@ -69,10 +96,9 @@ class Library:
     def close(self) -> None:
         """Close the store, and back it up: after a person's decision always, after other writes once a day."""
         if store := self.__dict__.pop("store", None):
-            decided = store.audited and self.actor.is_person
-            if store.db.total_changes and self.has_store and (decided or backups.due(self.home)):
-                with suppress(OSError, sqlite3.Error):  # The change itself is safe, and `doctor` reports old backups.
-                    backups.take(store.db, self.home)
+            if store.db.total_changes and self.has_store and not store.is_in_memory:
+                seconds = self._patience / 2 if self._patience < database.PATIENCE else math.inf
+                self.backup_problem = housekeeping.tidy(store, store.audited and self.actor.is_person, seconds)
             store.db.close()
 
     def rehearsal(self, empty: bool = False) -> "Library":
@@ -126,7 +152,7 @@ class Library:
         self.actor.must_be_person()
         with self.store.writing():
             lesson = self.get(lesson_id)
-            if shown not in (None, lesson.as_offered.text.digest):
+            if shown not in (None, lesson.offered_digest):
                 raise ExperienceError(f"{lesson.id} has changed since it was shown. Read it again before approving.")
             # As if it had been on the lesson, so that the audit trail shows that this concern was put to rest.
             raised = evolve(lesson, concern=concern(self.store, self.project, lesson))
@@ -165,6 +191,27 @@ class Library:
     def edit(self, lesson_id: Id, text: Text) -> Lesson:
         """Reword a lesson. Its status stays."""
         return self._decide(lesson_id, "edited", lambda old: lifecycle.edited(old, self.storable(text)))
+
+    def set_stop(self, lesson_id: Id, patterns: Iterable[str], once: bool) -> Lesson:
+        """Have the lesson stop these commands or edits, and with no patterns none."""
+        stop = Stop(texts, once, armed=True, by_person=True) if (texts := lifecycle.stop_patterns(patterns)) else None
+        return self._decide(lesson_id, "stopped", lambda old: evolve(old, stop=stop), ", ".join(texts) or "nothing")
+
+    def lift_stop(self, lesson_id: Id, session: str) -> None:
+        self.actor.must_be_person()
+        with self.store.writing():
+            lesson = self.get(lesson_id)
+            injections.lift_stop(self.store, session, lesson.number)
+            lifted = AuditEntry(
+                time=clock.now(), actor=self.actor.name, action="lifted", reason=f"in session {session}"
+            )
+            self.store.record(lesson, lifted)
+
+    def merge(self, lesson_id: Id, other_id: Id) -> Lesson:
+        """The first lesson takes over the other's problem and evidence, and keeps its own text. The other is archived."""
+        self.actor.must_be_person()
+        with self.store.writing():
+            return merging.merge(self.store, self.actor.name, self.get(lesson_id), self.get(other_id))
 
     def pin(self, lesson_id: Id) -> Lesson:
         return self._decide(lesson_id, "pinned", lifecycle.pinned)

@@ -47,12 +47,14 @@ class Request:
         patience = CHAT_PATIENCE if self.channel is Channel.CHAT else database.PATIENCE
         library = Library(self.home, self._folder, self.actor, patience=patience)
         if library.settings.problem:
-            self.warn(f"{library.settings.problem} Using the default.")
+            self.warn(library.settings.warning)
         return library
 
     def close(self) -> None:
         if library := self.__dict__.pop("library", None):
             library.close()
+            if library.backup_problem:
+                self.warn(f"{library.backup_problem} The change itself is saved. See: {self.command('doctor')}")
 
     def command(self, words: str) -> str:
         """What this person would type to run one of our verbs."""

@@ -23,9 +23,13 @@ class Verb:
         """In chat, what follows this many arguments is one piece of text, whatever quotes and dashes it holds."""
 
     def needs_person(self, arguments: list[str] | tuple[str, ...]) -> bool:
-        if "--help" in arguments[:1]:
-            return False
-        return self.person if isinstance(self.person, bool) else any(word in self.person for word in arguments)
+        deciding = () if isinstance(self.person, bool) else self.person
+        for previous, word in zip(("", *arguments), arguments, strict=False):
+            if word == "--":
+                break
+            if word == "--help" and (previous in (*deciding, "--json") or not previous.startswith("-")):
+                return False  # After any other option, it could be that option's value.
+        return self.person is True or any(word in deciding for word in arguments)
 
 
 SECTIONS = {
@@ -45,6 +49,9 @@ SECTIONS = {
         Verb("teach", "teach", "Write a lesson of your own.", person=True, text_after=0),
         Verb("correct", "correct", "State a rule that the agent should keep.", person=True, text_after=0),
         Verb("edit", "teach", "Reword a lesson.", person=True, text_after=1),
+        Verb("stop", "stop", "Say which commands a lesson stops.", person=True),
+        Verb("allow", "stop", "Lift a stop for this session.", person=True),
+        Verb("merge", "merge", "Make one lesson of several on one problem.", person=True),
         Verb("feedback", "upkeep", "Say that a lesson helped or harmed.", person=True),
         Verb("pin", "upkeep", "Keep a lesson from ageing.", person=True),
         Verb("unpin", "upkeep", "Let a lesson age again.", person=True),
@@ -52,11 +59,12 @@ SECTIONS = {
         Verb("archive", "upkeep", "Put lessons out of the way.", person=True),
         Verb("restore", "upkeep", "Bring archived lessons back.", person=True),
         Verb("redact", "upkeep", "Erase a leaked secret.", person=True, text_after=1),
+        Verb("projects", "projects", "List the projects, or merge two.", person=("merge", "split")),
         Verb("corrections", "corrections", "Log, search and count corrections."),
     ),
     "Recall": (
         Verb("recall", "recall", "See what a prompt would be given.", text_after=0),
-        Verb("check", "check", "See the corrections that bear on an action.", text_after=0),
+        Verb("check", "check", "See whether a command would be stopped, and why.", text_after=0),
         Verb("why", "why", "Find out why a lesson was or was not recalled.", text_after=0),
         Verb("debug", "why", "The same, with decay and the latest capture.", text_after=0),
         Verb("stats", "stats", "See whether the lessons help."),
@@ -90,5 +98,6 @@ VERBS = {verb.name: verb for verbs in SECTIONS.values() for verb in verbs}
 
 def for_people(words: list[str]) -> bool:
     """Whether only a person may run `experience WORDS`."""
-    words = [word for word in words if word not in ("--", "--json")]
+    while words and words[0] in ("--", "--json"):
+        words = words[1:]
     return bool(words) and words[0] in VERBS and VERBS[words[0]].needs_person(words[1:])

@@ -1,5 +1,6 @@
 """The second half of capture: a scan goes into the store, whole or not at all. Keeping it again adds nothing."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from attrs import evolve
@@ -10,13 +11,14 @@ from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
 from experience.capture.weighing import weigh
 from experience.intake import Proposal
-from experience.lessons.lesson import Lesson, Origin, Text
+from experience.lessons.lesson import Lesson, Origin, Stop, Text
 from experience.library import Library
-from experience.store import cursors, episodes, failures, roots
+from experience.store import cursors, episodes, failures, project_names, roots
 from experience.store.episodes import JudgedEpisode
 from experience.store.failures import FailedCall
 from gates.fingerprint import Fingerprint
 from gates.redaction import redact
+from gates.stops.pattern import first_match, parse
 from gates.verdict import Verdict
 
 
@@ -30,6 +32,8 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     """`limited` applies `dailyLimit`."""
     kept, store = Kept([], []), library.store
     with store.writing():
+        if scan.cursor:  # A replay has none, and does not look at the disk.
+            project_names.identify(store.db, scan.session.folder, scan.session.remote)
         root = _root_of(library, scan)
         failed = [failure._replace(session=root) for failure in scan.failures]
         for failure in failed:
@@ -75,10 +79,10 @@ def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEp
         met = Verdict("G4", True, "a second session has met this known problem")
         finding = finding._replace(verdicts=tuple(met if one.gate == "G4" else one for one in finding.verdicts))
     if finding.failed_gates:
-        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(finding))])
+        finding = finding.decided("refused", None, [intake.veto(library, proposal_of(library.store, finding))])
     else:
         _join_its_like(library, finding)
-        admission = intake.admit(library, proposal_of(finding), finding.evidence, limited)
+        admission = intake.admit(library, proposal_of(library.store, finding), finding.evidence, limited)
         if admission.outcome == "created" and admission.lesson:
             _add_earlier_failures(library, admission.lesson, finding)
         finding = finding.decided(admission.outcome, admission.lesson, admission.verdicts)
@@ -87,7 +91,7 @@ def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEp
 
 
 def _add_earlier_failures(library: Library, lesson: Lesson, finding: JudgedEpisode) -> None:
-    proposal = proposal_of(finding)
+    proposal = proposal_of(library.store, finding)
     earlier = (
         failures.of_problem(library.store, lesson.fingerprint.digest, proposal.project, lesson.platform)
         if lesson.fingerprint
@@ -101,7 +105,9 @@ def _add_earlier_failures(library: Library, lesson: Lesson, finding: JudgedEpiso
 def _is_in_a_second_session(library: Library, finding: JudgedEpisode) -> bool:
     if not (finding.remedy and finding.remedy.lead.kind == "advice" and finding.fingerprint):
         return False
-    met = failures.of_problem(library.store, finding.fingerprint.digest, proposal_of(finding).project, finding.platform)
+    met = failures.of_problem(
+        library.store, finding.fingerprint.digest, proposal_of(library.store, finding).project, finding.platform
+    )
     return len({failure.session for failure in met}) > 1
 
 
@@ -137,9 +143,19 @@ def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: lis
         proposal = Proposal(text, Origin.AUTO, project, failure.platform, failure.host, fingerprint)
         if lesson := intake.count_towards(library, proposal, failure.evidence):
             touched.add(lesson.number)
-    gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0] != "-"]
+    gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0].isalnum()]
+    touched |= (
+        {one.number for one in store.with_stops() if one.stop and _meets(one.stop, scan.passes)}
+        if scan.passes
+        else set()
+    )
     for number in sorted(touched.union(failures.lessons_touched(store, list(scan.passes), gone))):
         weigh(library, library.get(number), project)
+
+
+def _meets(stop: Stop, shapes: Iterable[str]) -> bool:
+    patterns = [parse(text) for text in stop.patterns]
+    return any(first_match(patterns, shape) for shape in shapes)
 
 
 def _hear(library: Library, scan: Scan, root: str) -> list[str]:

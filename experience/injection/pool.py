@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import cached_property
 
 import decay
 from experience.lessons.ids import id_of
@@ -76,6 +77,15 @@ class Pool:
             self._db.execute(f"SELECT count(*) FROM recallable WHERE {_EXCLUSION} = ''", self._scope).fetchone()[0]
         )
 
+    @cached_property
+    def vocabulary(self) -> dict[str, float]:
+        """How often this project's recent prompts used each of the lessons' terms."""
+        query = (
+            "SELECT vocabulary FROM json_each(:projects) CROSS JOIN last_turns ON project = value ORDER BY time DESC"
+        )
+        rows = self._db.execute(query, self._scope).fetchall()
+        return dict(json.loads(rows[0][0])) if rows else {}
+
     def exclusion(self, number: int) -> str | None:
         """Why an indexed lesson is left out here, "" if it is not, and None if it is not indexed."""
         query = f"SELECT {_EXCLUSION} FROM recallable WHERE lesson = :lesson"
@@ -99,6 +109,16 @@ class Pool:
         """The lessons on the problem with this digest."""
         condition = "lesson IN (SELECT lesson FROM lesson_problems WHERE problem = :problem)"
         return list(self._entries("recallable", condition, problem=problem))
+
+    def stops_cued_by(self, text: str) -> list[tuple[IndexedLesson, tuple[str, int, int, str]]]:
+        """The stops whose cue is in a lower-case text, each as its lesson and its pattern, once, armed and remedy."""
+        rows = self._db.execute(
+            "SELECT lesson, pattern, once, armed, remedy FROM stops WHERE instr(?, cue)", (text,)
+        ).fetchall()
+        here = {entry.number: entry for entry in self.numbered([*{row[0] for row in rows}])}
+        return sorted(
+            ((here[row[0]], row[1:]) for row in rows if row[0] in here), key=lambda one: not one[0].correction
+        )
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[IndexedLesson]:
         return self._entries("json_each(:numbers) CROSS JOIN recallable", "lesson = value", numbers=json.dumps(numbers))

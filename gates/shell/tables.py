@@ -51,7 +51,7 @@ WRAPPERS: dict[str, int] = {
     **dict.fromkeys(
         _names(
             """env, sudo, doas, time, nice, ionice, nohup, setsid, stdbuf, unbuffer, command, builtin, exec, xargs,
-            caffeinate, xvfb-run, xcrun, arch, wsl, cross-env, dotenv, corepack,
+            caffeinate, xvfb-run, xcrun, arch, wsl, cross-env, dotenv, corepack, rtk,
             npx, pnpx, bunx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x, volta run, fnm exec,
             python -m, uvx, uv run, uv tool run, poetry run, pipenv run, pdm run, hatch run, rye run, pipx run,
             pixi run, conda run, mamba run, micromamba run, pyenv exec, coverage run,
@@ -69,6 +69,12 @@ WRAPPERS: dict[str, int] = {
     ),
 }
 """Programs that run another command, with the number of operands of their own that come before it."""
+
+ELSEWHERE = frozenset(_names("docker exec, docker compose exec, docker compose run, podman exec, kubectl exec, wsl"))
+"""The wrappers whose command runs in a container or on another machine."""
+
+UNCLUSTERED = frozenset(_names("find, go, java, javac, gcc, clang, swift, xcodebuild, ffmpeg, openssl, terraform, mvn"))
+"""Programs for which `-name` is one flag, and not four."""
 
 ALIASES = {"py": "python", "nodejs": "node", "gradlew": "gradle", "mvnw": "mvn", "gmake": "make"}
 
@@ -143,3 +149,6 @@ _VALUED_FLAGS = {
 }
 VALUED_FLAGS = {name: frozenset(flags.split()) for names, flags in _VALUED_FLAGS.items() for name in _names(names)}
 """Flags whose value is the next word."""
+
+USE_THE_PATH = frozenset(_names("env, time, nice, nohup, stdbuf, command, exec, xargs, timeout, gtimeout, caffeinate"))
+"""Wrappers that look for their program just where the shell would."""

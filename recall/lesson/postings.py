@@ -7,11 +7,15 @@ that one look-up is enough to tell.
 from recall.lesson.profile import Profile
 from recall.text.rarity import EVERYDAY, UNUSUAL
 
+_TO_EXPLAIN = 0.01
+"""A captured fix is filed under its other words only so that `why` can say that they do not recall it."""
+
 
 def for_prompt(lesson: Profile) -> dict[str, float]:
     """Every term, with the most that it can add to a match."""
     decisive = [*lesson.signs, *(term for phrase in _phrases(lesson) for term in phrase)]
-    postings = lesson.weights | dict.fromkeys(decisive, 1.0)
+    topic = dict.fromkeys(lesson.weights, _TO_EXPLAIN) if lesson.captured else lesson.weights
+    postings = topic | dict.fromkeys(decisive, 1.0)
     return postings | {term: max(weight, postings.get(term, 0)) for term, weight in lesson.symptom.weights.items()}
 
 
@@ -28,15 +32,13 @@ def for_failure(lesson: Profile) -> dict[str, float]:
 
 
 def for_action(lesson: Profile) -> dict[str, float]:
-    """The rarest term of each phrase. A correction that names no action is known by its topic."""
+    """A correction's trigger phrases or, if it has none and names no command, its topic."""
     known = lesson.weights
     topic = (
-        {}
-        if lesson.action.phrases or lesson.triggers
-        else {term: known[term] for term in known if known[term] > EVERYDAY}
+        {} if lesson.forbidden or lesson.triggers else {term: known[term] for term in known if known[term] > EVERYDAY}
     )
-    return topic | {max(phrase, key=lambda term: known.get(term, 0)): 1.0 for phrase in _phrases(lesson)}
+    return topic | {term: 1.0 for phrase in lesson.triggers for term in phrase.split()}
 
 
 def _phrases(lesson: Profile) -> list[list[str]]:
-    return [*map(str.split, (*lesson.triggers, *lesson.action.phrases)), *lesson.action.bans]
+    return [*map(str.split, (*lesson.triggers, *lesson.forbidden))]

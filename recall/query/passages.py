@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from recall.text import lists
 from recall.text.buckets import buckets_of
 from recall.text.glossary import error_classes, plain_words
 from recall.text.tokens import is_filler, terms
@@ -19,74 +20,13 @@ _MACHINE_MARKS = (
 _MACHINE_OPENINGS = ("Error ", "error ", "Failed ", "Unable ", "Cannot ", "Could not ", "E: ", "[")
 _PERSONAL = frozenset(("i", "i'm", "i've", "me", "my", "we", "we're", "our", "us", "why", "how", "fix", "help"))
 
-_COMPLAINTS = frozenset(
-    """
-    fail fails failed failing failure error errors warning broke broken breaks crash crashes crashed crashing die dies
-    died dying kills killed hang hangs hanging stuck keeps won't can't cannot doesn't isn't wasn't aren't didn't nothing
-    stopped complains complaining chokes refuses rejects rejected denied blocked slow flaky missing lost gone wrong
-    hitting still says again anymore blows too oops accidentally
-    """.split()  # noqa: SIM905
-)
+_COMPLAINTS = frozenset(lists.read("complaints").split())
 _DOUBTS = frozenset(("not", "no", "never", "keep", "fix", "bug", "issue", "problem", "why", "but", "whenever"))
-_COMPLAINTS_IN_CHINESE = tuple(
-    """
-    不了 不上 不进 不通 不到 不对 不行 不来 不动 没生效 不生效 老是 总是 一直 全是 空白 卡 挂 崩 慢 断了 丢了 满了
-    不小心 修一下 有问题 怎么办 为什么 怎么回事
-    """.split()  # noqa: SIM905
-)
-
-
-class Wish:
-    CREATE, EXPLAIN, OTHER = "create", "explain", ""
-
-
-_OPENINGS = {
-    Wish.EXPLAIN: (
-        "explain ",
-        "describe ",
-        "show ",
-        "list ",
-        "what is a",
-        "what's new",
-        "what's the diff",
-        "what does ",
-        "what are ",
-        "who ",
-    ),
-    Wish.CREATE: ("add ", "create ", "make a", "write ", "implement ", "build a ", "use ", "give me "),
-}
-_WISHES_IN_CHINESE = {
-    Wish.EXPLAIN: ("解释", "是什么", "什么意思"),
-    Wish.CREATE: (
-        "写一个",
-        "写个",
-        "实现",
-        "做一个",
-        "做个",
-        "画一个",
-        "加一",
-        "加个",
-        "加上",
-        "加几",
-        "新增",
-        "添加",
-        "创建",
-    ),
-}
+_COMPLAINTS_IN_CHINESE = tuple(word for word in _COMPLAINTS if not word.isascii())
+_WISHES = lists.rows("wishes")
 _ASKING_THE_WAY = ("how to ", "how do i ", "how do we ", " steps ")
 """Whoever asks how a thing is done is about to do it."""
-_COURTESIES = (
-    "now ",
-    "also ",
-    "and ",
-    "then ",
-    "please ",
-    "can you ",
-    "could you ",
-    "let's ",
-    "i want to ",
-    "we need to ",
-)
+_COURTESIES = ("now", "also", "and", "then", "please", "can you", "could you", "let's", "i want to", "we need to")
 
 
 class Passage:
@@ -134,15 +74,16 @@ def versions_in(words: list[str]) -> set[str]:
 
 
 def wish_of(sentence: str) -> str:
+    """`create`, `explain`, or "" for anything else."""
     opening = sentence[:80].lower().lstrip()
     for courtesy in _COURTESIES:
-        opening = opening.removeprefix(courtesy)
+        opening = opening.removeprefix(f"{courtesy} ")
     if _holds(opening, _ASKING_THE_WAY):
-        return Wish.OTHER
-    for wish, openings in _OPENINGS.items():
-        if opening.startswith(openings) or (not sentence.isascii() and _holds(sentence, _WISHES_IN_CHINESE[wish])):
+        return ""
+    for wish, phrases in _WISHES.items():
+        if any(opening.startswith(phrase) if phrase.isascii() else phrase in sentence for phrase in phrases):
             return wish
-    return Wish.OTHER
+    return ""
 
 
 def _sentences(lines: dict[str, list[str]], names_errors: bool) -> list[Passage]:
@@ -173,7 +114,7 @@ def _split(line: str) -> list[str]:
 def _joined(run: list[Passage]) -> Passage:
     words = [word for sentence in run for word in sentence.words][:_WORDS_PER_PASSAGE]
     versions = {version for sentence in run for version in sentence.versions}
-    wish = next(filter(None, (sentence.wish for sentence in run)), Wish.OTHER)
+    wish = next(filter(None, (sentence.wish for sentence in run)), "")
     pasted, complains = any(sentence.pasted for sentence in run), any(sentence.complains for sentence in run)
     return Passage(words, versions, {}, pasted, wish, complains, len(run))
 
