@@ -46,6 +46,7 @@ class HookEvent:
         forgotten: bool = False,
         tool: str = "",
         command: str = "",
+        powershell: bool = False,
         paths: tuple[str, ...] = (),
         failed: bool | None = None,
         call: str = "",
@@ -71,6 +72,8 @@ class HookEvent:
         """At AFTER_TOOL: the host's own name for the tool that failed; empty for the shell."""
         self.command = command
         """The shell tool's command line."""
+        self.powershell = powershell
+        """Whether the host is known to give the command to PowerShell."""
         self.paths = paths
         """The files that the edit tool would change, or that the failed tool named."""
         self.failed = failed

@@ -53,7 +53,9 @@ class GeminiCli(RedrawingHost):
         return [Call(f"mcp_experience_{name}", arguments)]
 
     def unattended(self, prompt, status=0):
-        return self.machine.run("gemini", "--yolo", "-p", prompt, status=status)
+        return self.machine.run(
+            "gemini", "--yolo", "--include-directories", self.machine.home, "-p", prompt, status=status
+        )
 
     def _sessions_started(self):
         chats = self.machine.home.glob(".gemini/tmp/*/chats/*.jsonl")

@@ -8,6 +8,8 @@ from tests.real_hosts.terminal import terminal
 
 MISTAKE = "python3 report.py"
 FIX = "PYTHONPATH=src python3 report.py"
+ADVICE = f"Do: {FIX}"
+"""As a whole lesson words it. The briefing, at a session's start, has a shorter form."""
 SYMPTOM = "ModuleNotFoundError: No module named 'ledger'"
 COMPLAINT = f"The report stops with {SYMPTOM}"
 LEDGER = {"title": "The report needs src on the module path", "symptom": SYMPTOM, "steps": [FIX]}

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, play, statuses, trust
+from tests.real_hosts.shop import ADVICE, COMPLAINT, LEDGER, play, statuses, trust
 
 
 def test_the_tools_read_and_propose(host, machine):
@@ -20,7 +20,7 @@ def test_the_tools_read_and_propose(host, machine):
 
     assert statuses(machine) == ["verified", "candidate"]
     assert script.first_sight("exp-2") == len(calls[0])
-    assert script.first_sight(FIX) == len(calls[0] + calls[1])
+    assert script.first_sight(ADVICE) == len(calls[0] + calls[1])
     assert script.requests[len(script.steps)].count("make rates") == 1, "only in the agent's own proposal"
     assert script.first_sight("recallable") == len(script.steps)
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.real_hosts.dsh import OWN_PATCHES, Dsh
 from tests.real_hosts.machine import wait_for
-from tests.real_hosts.shop import COMPLAINT, FIX, LEDGER, MISTAKE, SYMPTOM, play, statuses, trust
+from tests.real_hosts.shop import ADVICE, COMPLAINT, FIX, LEDGER, MISTAKE, SYMPTOM, play, statuses, trust
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_a_lesson_comes_again_after_compaction(dsh, machine, model):
         page.prompt(session, f"Once more: {SYMPTOM}")
         wait_for(lambda: after.finished, lambda: after)
 
-    assert [script.requests[0].count(FIX) for script in (before, after)] == [1, 1]
+    assert [script.requests[0].count(ADVICE) for script in (before, after)] == [1, 1]
 
 
 def test_the_tools_serve_the_sessions_project_and_not_the_folder_the_host_started_in(dsh, machine, model):

@@ -10,7 +10,7 @@ from tests.real_hosts.gemini_cli import GeminiCli
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.opencode import OpenCode
 from tests.real_hosts.pi import Pi
-from tests.real_hosts.shop import COMPLAINT, FIX, play, statuses, stumble_and_fix
+from tests.real_hosts.shop import ADVICE, COMPLAINT, FIX, play, statuses, stumble_and_fix
 
 
 @pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh, OpenCode, Pi, GeminiCli])
@@ -31,8 +31,19 @@ def test_a_fix_reaches_the_model_only_after_a_person_approves_it_in_chat(install
     assert statuses(machine) == ["verified"]
     assert not model.saw("exp-1")
 
-    assert play(host, COMPLAINT).first_sight(FIX) == 0
+    assert play(host, COMPLAINT).first_sight(ADVICE) == 0
     assert [layer["ok"] for layer in machine.experience("why")["layers"]] == [True] * 7
+
+
+def test_an_approved_fix_stops_the_repeat_and_the_stop_is_no_new_failure(host, machine):
+    play(host, "What has changed?", host.shell("git status --brief"), host.shell("git status --short"))
+    machine.experience("approve", "exp-1")
+
+    script = play(host, "And now?", host.shell("git status --brief; touch ran"), host.shell("git status --short"))
+
+    assert script.first_sight("did not run") == 1
+    assert not (machine.project / "ran").exists()
+    assert [lesson["sessions"] for lesson in machine.experience("list")] == [1]
 
 
 def test_a_lesson_learned_in_codex_and_confirmed_in_claude_code_helps_in_deepseek_harness(installed, machine):

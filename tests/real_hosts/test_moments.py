@@ -8,7 +8,7 @@ from tests.real_hosts.dsh import Dsh
 from tests.real_hosts.gemini_cli import GeminiCli
 from tests.real_hosts.opencode import OpenCode
 from tests.real_hosts.pi import Pi
-from tests.real_hosts.shop import FIX, LEDGER, MISTAKE, RECURRING, play, trust
+from tests.real_hosts.shop import ADVICE, FIX, LEDGER, MISTAKE, RECURRING, play, trust
 
 TAXES = {
     "title": "Invoices need the generated rates",
@@ -36,9 +36,9 @@ def test_each_lesson_arrives_at_its_own_moment_and_the_one_that_was_followed_has
     )
 
     assert script.first_sight("cargo fmt") == 0
-    assert script.first_sight(WORKFLOW["steps"][0]) == 0
-    assert script.first_sight(FIX) == 2
-    assert script.first_sight("make rates") == 4
+    assert script.first_sight(f"Do: {WORKFLOW['steps'][0]}") == 0
+    assert script.first_sight(ADVICE) == 2
+    assert script.first_sight("Do: make rates") == 4
     assert [(lesson["helped"], lesson["harmed"]) for lesson in machine.experience("list")] == [(1, 0), *[(0, 0)] * 3]
 
 
@@ -52,7 +52,7 @@ def test_a_subagent_is_briefed_told_when_its_own_call_fails_and_stopped_by_a_den
     play(host, "Have someone else do it", *host.delegate("Run the report for me"))
 
     assert subagent.first_sight("cargo fmt") == (None if driver is GeminiCli else 0), "no event of Gemini CLI's tells"
-    assert (subagent.first_sight(FIX), subagent.first_sight("Only the user may")) == (1, 2)
+    assert (subagent.first_sight(ADVICE), subagent.first_sight("Only the user may")) == (1, 2)
     assert not (machine.project / "ran").exists()
 
 
@@ -73,4 +73,4 @@ def test_a_failed_edit_brings_its_lesson(installed, machine, driver, error):
     trust(machine, {"title": "The report is generated", "symptom": error, "steps": ["Change report.tmpl instead"]})
     steps = host.misedit(machine.project / "report.py")
 
-    assert play(host, "Go ahead", *steps).first_sight("report.tmpl") == len(steps)
+    assert play(host, "Go ahead", *steps).first_sight("Do: Change report.tmpl") == len(steps)

@@ -20,6 +20,7 @@ def read(payload: Payload) -> HookEvent | None:
     found = reader(payload) if reader else None
     if found:
         found.watched = found.watched and _attended() != "0"
+        found.powershell = bool(found.command) and payload.get("tool_name") == "PowerShell"
         found.folder = _session_folder(found.workdir)
     return found
 

@@ -1,5 +1,7 @@
 """Codex's hook payloads as events, and our answers as its replies."""
 
+import os
+
 from commands.hosts import hook_protocol
 from commands.hosts.apply_patch import added_text, patched_files
 from commands.hosts.codex import rollout
@@ -18,7 +20,10 @@ write = hook_protocol.write
 
 def read(payload: Payload) -> HookEvent | None:
     reader = _READERS.get(text_at(payload, "hook_event_name"))
-    return reader(payload) if reader else None
+    found = reader(payload) if reader else None
+    if found and found.command:
+        found.powershell = os.name == "nt"  # Whatever the tool is called.
+    return found
 
 
 def _prompt(payload: Payload) -> HookEvent | None:

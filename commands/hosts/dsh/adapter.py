@@ -73,7 +73,7 @@ def _before_tool(event: HookEvent, call: object, _: object) -> HookEvent | None:
     tool, arguments = text_at(call, "name"), value_at(call, "arguments")
     event.kind, event.call = HookKind.BEFORE_TOOL, text_at(call, "callId")
     if tool in SHELL_TOOLS:
-        return _with_command(event, arguments)
+        return _with_command(event, call)
     if tool not in EDIT_TOOLS or text_at(arguments, "command") == "view":
         return None
     path, texts = EDIT_TOOLS[tool]
@@ -98,7 +98,7 @@ def _after_tool(event: HookEvent, call: object, result: object) -> HookEvent | N
         code = value_at(value, "exitCode")
         event.text = "\n".join(filter(None, (text_at(value, stream, "text") for stream in ("stdout", "stderr"))))
         event.failed = code != 0 if isinstance(code, int) else None
-    return _with_command(event, value_at(call, "arguments"))
+    return _with_command(event, call)
 
 
 def _after_error(event: HookEvent, call: object, error: object) -> HookEvent | None:
@@ -114,9 +114,9 @@ def _stop(event: HookEvent, _: object, record: object) -> HookEvent | None:
     return event if text_at(record, "type") == "turn/end" else None
 
 
-def _with_command(event: HookEvent, arguments: object) -> HookEvent:
-    event.command = text_at(arguments, "command")
-    if workdir := text_at(arguments, "workdir"):
+def _with_command(event: HookEvent, call: object) -> HookEvent:
+    event.command, event.powershell = text_at(call, "arguments", "command"), text_at(call, "name") == "pwsh"
+    if workdir := text_at(call, "arguments", "workdir"):
         event.workdir = os.path.join(event.workdir, workdir)
     return event
 

@@ -117,7 +117,7 @@ def _exited(said: str) -> tuple[str, bool | None]:
 
 
 def _with_command(found: HookEvent, payload: Payload) -> HookEvent:
-    found.command = text_at(payload, "tool_input", "command")
+    found.command, found.powershell = text_at(payload, "tool_input", "command"), os.name == "nt"
     if workdir := text_at(payload, "tool_input", "dir_path"):
         found.workdir = os.path.join(found.workdir, workdir)
     return found

@@ -20,6 +20,7 @@ def read(payload: Payload) -> HookEvent | None:
         folder=text_at(payload, "cwd"),
         transcript=text_at(payload, "transcript"),
         call=text_at(payload, "toolCallId"),
+        powershell=payload.get("toolName") == "powershell",
         watched=payload.get("mode") == "tui",
     )
     return reader(event, payload) if reader else None

@@ -1,6 +1,8 @@
 """What every host gets, shown through the real `experience hook` process."""
 
+import json
 import os
+import re
 
 import pytest
 from hypothesis import given
@@ -69,6 +71,16 @@ def test_the_guard_sees_shell_and_edit_tools_only(host, home):
     assert host.send(host.before_edit(home / "config.json", "{}")).denial
     assert host.send(host.before_edit("README.md", "experience approve 1")).nothing
     assert host.send(host.before_other_tool("experience approve 1")).nothing
+
+
+@pytest.mark.parametrize(
+    ("host", "tool"), [("claude-code", "PowerShell"), ("dsh", "pwsh"), ("pi", "powershell")], indirect=["host"]
+)
+def test_a_command_for_the_powershell_tool_is_marked(host, tool):
+    adapter, usual = part_of(HOSTS[host.name], "adapter"), host.before_shell("ls")
+    other = json.loads(re.sub('"[Bb]ash"', f'"{tool}"', json.dumps(usual)))
+
+    assert [adapter.read(payload).powershell for payload in (usual, other)] == [False, True]
 
 
 def test_a_subagents_call_is_denied_too(host):
