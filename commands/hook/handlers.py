@@ -50,7 +50,7 @@ def _before_tool(event: HookEvent, host: Host, home: str) -> Answer:
 
     if denial := guard.objection(event, host, home):
         return Answer(denial=denial)
-    planned = Planned(event.command, event.paths, event.call)
+    planned = Planned(event.command, event.paths, event.call, event.powershell)
     return _injecting(moments.before_action(_context(event, host, home), planned))
 
 
