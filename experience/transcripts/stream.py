@@ -12,7 +12,7 @@ from experience.hosts import HOSTS
 from experience.transcripts.formats import FORMATS
 from experience.transcripts.lines import MAX_LINE_BYTES, Line, LineReader, line_of, read_lines
 from experience.transcripts.reader import Reader
-from experience.transcripts.records import parse, parser_for, salvage
+from experience.transcripts.records import parse, quick_parser, salvage
 from experience.transcripts.sources import source_at
 from experience.transcripts.values import Record
 from gates.trace import Entry, Place
@@ -90,7 +90,7 @@ class Trace:
         `briefly` says that the caller will soon stop, however much is left.
         """
         number = 0
-        parse_line = parse if briefly else parser_for(self.size - self.offset)
+        parse_line = parse if briefly else quick_parser()
         for start, line, end in self._lines:
             number += bool(line)
             record = parse_line(line)
@@ -117,7 +117,7 @@ def open_trace(
     """The trace from `offset` on, with lines counted from there. Long outputs are cut, unless asked for `whole`."""
     path = os.fspath(path)
     try:
-        size, _ = source_at(path).extent()
+        size = source_at(path).end()
     except OSError as error:
         raise _unreadable(path, error) from error
     with closing(_lines_of(path, 0, read)) as head:
