@@ -208,7 +208,7 @@ class Library:
             self.store.record(lesson, lifted)
 
     def merge(self, lesson_id: Id, other_id: Id) -> Lesson:
-        """The first lesson takes over the other's problem and evidence, and keeps its own text. The other is archived."""
+        """The first lesson takes over the other's problem and evidence, and keeps its text. The other is archived."""
         self.actor.must_be_person()
         with self.store.writing():
             return merging.merge(self.store, self.actor.name, self.get(lesson_id), self.get(other_id))

@@ -105,9 +105,7 @@ def _problems(request: Request, found: Inbox) -> list[Line | Table]:
     if found.held:
         view += [
             "",
-            dim(
-                f"{count(len(found.held), 'more candidate')} held until proved again: {request.command('review --held')}"
-            ),
+            dim(f"{len(found.held):,} more held until proved again: {request.command('review --held')}"),
         ]
     return view
 

@@ -32,7 +32,7 @@ def stop(request: Request, lesson_id: str, patterns: tuple[str, ...], always: bo
         return Reply(library.set_stop(lesson.id, (), once=True), [f"{lesson.id} stops nothing now."])
     if not (texts := lifecycle.stop_patterns(patterns) or (lesson.stop.patterns if lesson.stop else ())):
         raise ExperienceError(
-            f"Say what {lesson.id} should stop, each pattern in quotes: {request.command(f'stop {lesson.id}')} 'npm install'"
+            f"Say what to stop, each pattern in quotes: {request.command(f'stop {lesson.id}')} 'npm install'"
         )
     wanted = Stop(texts, once=(lesson.correction is None) if always is None else not always)
     record = dim(f"  It {record_of(library.store, library.project, lesson, wanted)}.")

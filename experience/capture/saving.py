@@ -126,7 +126,8 @@ def _join_its_like(library: Library, finding: JudgedEpisode) -> None:
         return
     for lesson in store.with_step(finding.steps[0], finding.project, finding.platform):
         if lesson.fingerprint and lesson.fingerprint.symptom.partition(":")[0] == found.symptom.partition(":")[0]:
-            return _also_about(library, lesson, found.digest, "the same step mended a problem of the same kind")
+            _also_about(library, lesson, found.digest, "the same step mended a problem of the same kind")
+            return
 
 
 def _also_about(library: Library, lesson: Lesson, problem: str, reason: str) -> None:

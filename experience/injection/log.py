@@ -73,7 +73,7 @@ class Log:
         self._pending.append((statement, (self._context.session, self._context.agent)))
 
     def save(self) -> bool:
-        """False if the store is locked, read-only or full. These lines are then lost, and the agent still gets lessons."""
+        """False if the store is locked, read-only or full. The lines are lost, and the hook goes on."""
         pending, self._pending = self._pending, []
         if not pending:
             return True

@@ -69,7 +69,7 @@ def stop_advice(lesson: Lesson) -> str:
     """The point of a lesson in one line, for the reason that a stop gives."""
     steps = [inert(step) for step in lesson.steps if step.removesuffix(" ...").lower() not in lesson.title.lower()]
     kind = "The user's rule: " if lesson.correction else ""
-    return f"{kind}{shortened(inert(lesson.title), _LONGEST_TITLE)}{f' -> {shortened(steps[0], _LONGEST_TITLE)}' if steps else ''}"
+    return kind + " -> ".join(shortened(part, _LONGEST_TITLE) for part in (inert(lesson.title), *steps[:1]))
 
 
 def stop_summary(stop: Stop) -> str:

@@ -126,7 +126,7 @@ def _not_promoted(library: Library, lesson: Lesson, sightings: list[Evidence]) -
 
 
 def _best_first(cards: list[Card]) -> list[Card]:
-    """What a person had to say comes first, and then what has cost most calls in most sessions. The dormant come last."""
+    """Corrections first, and then what has cost most calls in most sessions. The dormant come last."""
     now = clock.now()
 
     def merit(card: Card) -> tuple[float, ...]:

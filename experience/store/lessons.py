@@ -78,9 +78,8 @@ class Store:
 
     def to_decide(self) -> list[Lesson]:
         """The candidates that review offers, and the approved lessons beside which something new waits."""
-        return self.where(
-            "NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR revision NOTNULL OR status = 'verified' AND NOT json_extract(stop, '$.armed'))"
-        )
+        has_news = "revision NOTNULL OR status = 'verified' AND NOT json_extract(stop, '$.armed')"
+        return self.where(f"NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR {has_news})")
 
     def with_stops(self) -> list[Lesson]:
         return self.where("stop NOTNULL AND NOT (archived OR vetoed)")
