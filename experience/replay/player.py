@@ -109,6 +109,7 @@ class _Session:
             paths=call.paths,
             workdir=call.folder,
             timed_out=call.timed_out,
+            powershell=call.powershell,
         )
         self._note(given, Moment.FAILURE, time, call)
 

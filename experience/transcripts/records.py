@@ -40,7 +40,10 @@ def parse(line: bytes) -> Record | str:
 
 def quick_parser() -> Parser:
     """A quicker way to the result of `parse`, at the price of an import that a hook cannot afford."""
-    from orjson import loads
+    try:
+        from orjson import loads
+    except ImportError:  # It has no wheel for the newest Python.
+        return parse
 
     def parse_quickly(line: bytes) -> Record | str:
         try:
