@@ -35,6 +35,7 @@ def at_failure(
     paths: tuple[str, ...] = (),
     workdir: str = "",
     timed_out: bool = False,
+    powershell: bool = False,
 ) -> Injection | None:
     """Call this after a command, or after any other `tool` that failed. `failed` is None if the host does not say."""
     if failed is False and not timed_out and not any(mark in command.strip() for mark in "|;\n"):
@@ -59,6 +60,7 @@ def at_failure(
             exit_code=0 if failed is False else None,
             output=output,
             timed_out=timed_out,
+            powershell=powershell,
         )
         return injector.failure(ran)
 

@@ -3,7 +3,7 @@
 import os
 
 from commands.hosts import hook_protocol
-from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, text_at, value_at
+from commands.hosts.events import Answer, HookEvent, HookKind, Payload, Sender, items_at, text_at, value_at
 from commands.hosts.hook_protocol import command_words, ending, event, start
 
 SHELL_TOOLS = ("Bash", "PowerShell")
@@ -11,6 +11,7 @@ EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 PLUGIN_COMMAND = "experience:experience"
 MEMORY_COMMAND = "memory"
 _COMMANDS = (PLUGIN_COMMAND, "experience", MEMORY_COMMAND)
+_CANCELLED = ("Sibling tool call errored", "Cancelled:", "Blocked:", "PreToolUse:")
 _NOT_FROM_A_PERSON = ("<task-notification", "<agent-message", "<teammate-message")
 
 
@@ -19,6 +20,7 @@ def read(payload: Payload) -> HookEvent | None:
     found = reader(payload) if reader else None
     if found:
         found.watched = found.watched and _attended() != "0"
+        found.powershell = bool(found.command) and payload.get("tool_name") == "PowerShell"
         found.folder = _session_folder(found.workdir)
     return found
 
@@ -63,9 +65,13 @@ def _before_tool(payload: Payload) -> HookEvent | None:
     if payload.get("tool_name") in SHELL_TOOLS:
         return event(HookKind.BEFORE_TOOL, payload, command=text_at(arguments, "command"))
     if payload.get("tool_name") in EDIT_TOOLS:
-        path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
-        return event(HookKind.BEFORE_TOOL, payload, paths=(path,), text=_added_text(arguments))
+        return event(HookKind.BEFORE_TOOL, payload, paths=_paths(arguments), text=_added_text(arguments))
     return None
+
+
+def _paths(arguments: object) -> tuple[str, ...]:
+    path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path") or text_at(arguments, "path")
+    return (path,) if path else ()
 
 
 def _added_text(arguments: object) -> str:
@@ -89,9 +95,23 @@ def _after_failure(payload: Payload) -> HookEvent | None:
 
 def _finished(payload: Payload, output: str, *, failed: bool) -> HookEvent | None:
     if payload.get("tool_name") not in SHELL_TOOLS:
-        return None
+        return _tool_error(payload, output) if failed else None
     command = text_at(payload, "tool_input", "command")
     return event(HookKind.AFTER_TOOL, payload, command=command, text=output, failed=failed)
+
+
+def _after_batch(payload: Payload) -> HookEvent | None:
+    """A call whose arguments the host rejects, such as an edit of text that is not there, has no event of its own."""
+    for call in items_at(payload, "tool_calls"):
+        before, rejected, error = text_at(call, "tool_response").partition("<tool_use_error>")
+        if rejected and not before and isinstance(call, dict) and not error.startswith(_CANCELLED):
+            return _finished(payload | call, error.removesuffix("</tool_use_error>"), failed=True)
+    return None
+
+
+def _tool_error(payload: Payload, error: str) -> HookEvent:
+    tool, paths = text_at(payload, "tool_name"), _paths(payload.get("tool_input"))
+    return event(HookKind.AFTER_TOOL, payload, tool=tool, text=error, failed=True, paths=paths)
 
 
 def _stop(payload: Payload) -> HookEvent:
@@ -106,6 +126,7 @@ _READERS = {
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,
     "PostToolUseFailure": _after_failure,
+    "PostToolBatch": _after_batch,
     "Stop": _stop,
     "SubagentStop": _stop,
     "SessionEnd": ending,

@@ -95,8 +95,8 @@ def test_a_settings_file_keeps_its_byte_order_and_mark(user, encoding, mark):
 
 
 def test_on_a_fresh_account_only_the_store_remains(user, lesson, home):
-    experience("install", *list(HOSTS)[:3])
-    assert len(list(user.rglob("session-to-knowledge/SKILL.md"))) == 3
+    experience("install", *HOSTS)
+    assert len(list(user.rglob("session-to-knowledge/SKILL.md"))) == len(HOSTS)
 
     experience("uninstall")
 
