@@ -10,6 +10,7 @@ from experience.textfile import encoding_of
 MAX_BYTES = 64 << 20
 _CHUNK_BYTES = 1 << 16
 _END_BYTES = 1 << 16
+_LARGE_BYTES = 4 * _END_BYTES
 _PADDING = b" \t\r\n\0"  # The zero is half of a UTF-16 character.
 
 
@@ -30,9 +31,10 @@ def read_event() -> Incoming:
         if len(data) > MAX_BYTES:
             raise ExperienceError(f"The host's event is over the limit of {MAX_BYTES >> 20} MiB.")
         # Waiting for a pause keeps a large event that is full of braces from being parsed over and over.
-        may_be_whole = chunk.rstrip(_PADDING).endswith(b"}") and (len(data) <= _CHUNK_BYTES or _pauses())
-        if may_be_whole and (incoming := _read(data)):
-            return incoming
+        if chunk.rstrip(_PADDING).endswith(b"}"):
+            incoming = _read(data) if len(data) <= _LARGE_BYTES or _pauses() else _read_ends(data)
+            if incoming:
+                return incoming
     if not data:
         raise ExperienceError("The host sent no event.")
     return _read(data) or Incoming(in_full(data))
@@ -45,9 +47,13 @@ def in_full(data: bytearray) -> Payload:
 
 
 def _read(data: bytearray) -> Incoming | None:
-    if len(data) > 4 * _END_BYTES and (payload := _parse(_ends(data))):
-        return Incoming(payload, data)
+    if len(data) > _LARGE_BYTES and (incoming := _read_ends(data)):
+        return incoming
     return None if (payload := _parse(data)) is None else Incoming(payload)
+
+
+def _read_ends(data: bytearray) -> Incoming | None:
+    return Incoming(payload, data) if (payload := _parse(_ends(data))) else None
 
 
 def _ends(data: bytearray) -> bytearray:
@@ -68,5 +74,5 @@ def _pauses() -> bool:
 
     try:
         return not select.select([0], [], [], 0.01)[0]
-    except OSError:  # Windows cannot wait on a pipe.
-        return True
+    except OSError:  # Windows cannot wait on a pipe. What the two ends do not show is read once stdin closes.
+        return False
