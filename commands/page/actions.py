@@ -68,7 +68,7 @@ def _approve(asked: PageRequest, ids: list[str], form: Form) -> Lines:
 def _edit(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     """Save the person's text, and approve that text and no other."""
     lesson = asked.library.get(ids[0])
-    if "state" not in form and form.get("shown") not in (None, lesson.as_offered.text.digest):
+    if "state" not in form and form.get("shown") not in (None, lesson.offered_digest):
         raise state.ChangedError(lesson)
     text = editor_form.text_in(form, lesson.as_offered.text)
     fields = {

@@ -15,6 +15,7 @@ from commands.page.guard import Guard
 from commands.page.reviewer import Reviewer
 from experience import clock, home, projects
 from experience.errors import ExperienceError, StoreError
+from experience.lessons import wording
 from experience.lessons.lesson import Text
 from experience.textfile import visible
 from gates.rules import GATES
@@ -43,6 +44,7 @@ def create_app(reviewer: Reviewer, port: int, token: str) -> Flask:
         stamp=clock.stamp,
         marks=views.marks,
         project_name=projects.name_of,
+        stop_summary=wording.stop_summary,
         hides_characters=_hides_characters,
     )
     app.jinja_env.globals.update(gates=GATES, link=pages.link)

@@ -41,6 +41,7 @@ def inbox_page(reviewer: Reviewer) -> str:
     with reviewer.reading() as library:
         found = inbox.inbox(library, _all_projects())
         sections = {"waiting": found.waiting, "raised": found.raised, "vetoed": found.vetoed}
+        sections |= {"held": found.held} if request.args.get("held") else {}
         page = _page([(section, card) for section, cards in sections.items() for card in cards])
         return _render("inbox.html", library, inbox=found, page=page, newest=library.store.last_number())
 

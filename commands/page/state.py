@@ -15,11 +15,11 @@ class ChangedError(ExperienceError):
 
 
 def of(library: Library, lesson: Lesson) -> str:
-    """A digest of its texts, its standing and its latest decision. New evidence changes none of these."""
+    """A digest of its texts, its stop, its standing and its latest decision. New evidence changes none of these."""
     decision = None
     with suppress(ExperienceError):
         decision, _ = library.before_last_decision(lesson.id)
-    texts = (lesson.text.digest, lesson.as_offered.text.digest)
+    texts = (lesson.text.digest, lesson.offered_digest, lesson.stop)
     standing = (lesson.status, lesson.project, lesson.platform, lesson.pinned, lesson.archived)
     return digest_of(repr((texts, standing, decision)).encode())
 

@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 import pytest
+from attrs import evolve
 from playwright.sync_api import expect
 
 from commands.page.server import serving
 from experience import clock, intake
-from experience.lessons.lesson import Correction, Evidence, Origin, Text
+from experience.lessons.lesson import Correction, Evidence, Origin, Stop, Text
 from gates.fingerprint import Fingerprint
 from tests.acts import typed
 from tests.commands.page.test_browser import decide, statuses
@@ -229,3 +230,27 @@ def test_a_correction_that_was_said_a_year_ago_is_plotted_from_the_day_it_was_le
 
     points = tab.locator("polyline.past").get_attribute("points").split()
     assert {point.partition(",")[0] for point in points} == {"66.7"}
+
+
+def test_a_stop_is_shown_with_its_lesson_and_only_the_one_that_was_shown_is_armed(tab, add, library):
+    lesson = add(stop=Stop(("npm",)))
+    tab.goto("")
+    expect(tab.locator(".story .stop")).to_contain_text("npm, once in a context")
+    library.store.change(lesson, evolve(lesson, stop=Stop(("git",))), "capture", "repeated")
+    decide(tab, "a", CHANGED)
+
+    expect(open_editor(tab)).to_contain_text("It stops git")
+    tab.get_by_label("Title").fill("Mine")
+    decide(tab, "Control+Enter", "Approved exp-1")
+
+    assert library.get(1).stop == Stop(("git",), armed=True)
+
+
+def test_held_lessons_are_one_link_away(tab, add):
+    add(held="it was seen once")
+    tab.goto("")
+    expect(tab.get_by_role("article")).to_have_count(0)
+
+    tab.get_by_role("link", name="Show 1 held lesson").click()
+
+    expect(tab.get_by_role("article")).to_contain_text("Held: ")
