@@ -50,7 +50,7 @@ def _before_tool(event: HookEvent, host: Host, home: str) -> Answer:
 
     if denial := guard.objection(event, host, home):
         return Answer(denial=denial)
-    planned = Planned(event.command, event.paths, event.call)
+    planned = Planned(event.command, event.paths, event.call, event.powershell)
     return _injecting(moments.before_action(_context(event, host, home), planned))
 
 
@@ -59,7 +59,17 @@ def _after_tool(event: HookEvent, host: Host, home: str) -> Answer:
 
     context = _context(event, host, home)
     return _injecting(
-        moments.at_failure(context, event.command, event.text, event.failed, event.call, workdir=event.workdir)
+        moments.at_failure(
+            context,
+            event.command,
+            event.text,
+            event.failed,
+            event.call,
+            tool=event.tool,
+            paths=event.paths,
+            workdir=event.workdir,
+            powershell=event.powershell,
+        )
     )
 
 
@@ -89,7 +99,7 @@ def _stop(event: HookEvent, host: Host, home: str) -> Answer:
         marks.forget_turn(home, event.turn)
     actor = Actor(f"{host.title} hook", is_person=False)
     with Library(home, event.folder, actor, patience=_PATIENCE) as library:
-        if os.path.isfile(event.transcript):  # A session that is not saved has none.
+        if event.transcript:  # A session that is not saved has none.
             capture.after_turn(library, event.transcript)
         return Answer() if event.agent else Answer(notice=_reminder(library, host, event.watched))
 

@@ -7,12 +7,11 @@ import click
 from commands.cli import views
 from commands.cli.reply import Line, Reply
 from commands.cli.request import Request
+from experience.actor import SESSION_VARIABLES
 from experience.diagnosis import explain
 from experience.diagnosis.explain import ScoredLesson
 from experience.diagnosis.stops import explain_stops
 from experience.lessons import wording
-
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "DSH_SESSION_ID")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -29,7 +28,7 @@ def check(request: Request, action: tuple[str, ...], session: str | None) -> Rep
     """
     library, planned = request.library, " ".join(action)
     if session is None:
-        session = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), "")
+        session = next(filter(None, map(os.environ.get, SESSION_VARIABLES)), "")
     stops = explain_stops(library, planned, session, request.host)
     findings = explain.check(library, planned, session, request.host)
     ids = dict.fromkeys([*(finding.id for finding in findings), *(one.id for one in stops if one.stops)])
