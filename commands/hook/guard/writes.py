@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from commands.hook.guard.places import OUR_FILES
 from commands.hook.guard.verbs import OUR_PROGRAMS
-from commands.hosts.codex.adapter import EDIT_TOOL, patched_files
+from commands.hosts.apply_patch import patched_files
+from commands.hosts.codex.adapter import EDIT_TOOL
 from gates.shell import Invocation
 from gates.shell.tables import INTERPRETERS
 
