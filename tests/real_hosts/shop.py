@@ -58,9 +58,14 @@ def trust(machine, *lessons):
     verified = [{"status": "verified", **lesson} for lesson in lessons]
     path = machine.root / "lessons.json"
     machine.write(path, json.dumps({"format": "experience-store", "version": 1, "lessons": verified}))
-    with terminal(machine, "sh", "-c", 'experience import "$0" --trust; echo "Exit: $?"', path) as window:
-        window.wait_for("[y/N]")
-        window.type("y\n")
+    at_a_terminal(machine, "import", path, "--trust")
+
+
+def at_a_terminal(machine, *arguments):
+    """A person runs a verb, and says yes if it asks."""
+    with terminal(machine, "sh", "-c", 'experience "$@"; echo "Exit: $?"', "sh", *arguments) as window:
+        if "Exit: " not in window.wait_until(lambda screen: "[y/N]" in screen or "Exit: " in screen):
+            window.type("y\n")
         window.wait_for("Exit: 0")
 
 

@@ -6,6 +6,7 @@ from tests.real_hosts.codex import OLDER_MODEL, Codex
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.model import DONE
 from tests.real_hosts.shop import (
+    ADVICE,
     FIX,
     LEDGER,
     MISTAKE,
@@ -105,4 +106,4 @@ def test_a_symptom_is_seen_in_an_earlier_chunk_of_a_polled_command(installed, ma
         'await tools.write_stdin({ session_id: run.session_id, chars: "", yield_time_ms: 30000 })'
     )
 
-    assert play(codex, "Print it", Call("exec", polling)).first_sight(FIX) == 1
+    assert play(codex, "Print it", Call("exec", polling)).first_sight(ADVICE) == 1

@@ -10,7 +10,7 @@ from tests.real_hosts.gemini_cli import GeminiCli
 from tests.real_hosts.machine import wait_for
 from tests.real_hosts.opencode import OpenCode
 from tests.real_hosts.pi import Pi
-from tests.real_hosts.shop import ADVICE, COMPLAINT, FIX, play, statuses, stumble_and_fix
+from tests.real_hosts.shop import ADVICE, COMPLAINT, FIX, at_a_terminal, play, statuses, stumble_and_fix
 
 
 @pytest.mark.parametrize("driver", [ClaudeCode, Codex, DirectCodex, Dsh, OpenCode, Pi, GeminiCli])
@@ -37,7 +37,7 @@ def test_a_fix_reaches_the_model_only_after_a_person_approves_it_in_chat(install
 
 def test_an_approved_fix_stops_the_repeat_and_the_stop_is_no_new_failure(host, machine):
     play(host, "What has changed?", host.shell("git status --brief"), host.shell("git status --short"))
-    machine.experience("approve", "exp-1")
+    at_a_terminal(machine, "approve", "exp-1")
 
     script = play(host, "And now?", host.shell("git status --brief; touch ran"), host.shell("git status --short"))
 
@@ -74,7 +74,7 @@ def test_sessions_from_before_we_were_installed_are_learned_from(machine, model)
 def test_a_correction_approved_in_one_session_precedes_the_action_in_the_next(host, machine):
     rule = "Use pnpm in this repository, never npm"
     with host.session() as say:
-        say("Which package manager is there?", host.shell("npm --version"))
+        say("Find the package manager", host.shell("npm --version"))
         say(f"{rule}.")
         wait_for(lambda: statuses(machine) == ["candidate"], lambda: statuses(machine))
 

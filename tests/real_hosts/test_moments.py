@@ -35,7 +35,7 @@ def test_each_lesson_arrives_at_its_own_moment_and_the_one_that_was_followed_has
         host.shell("python3 invoice.py 2>&1 | tail -3"),
     )
 
-    assert script.first_sight("cargo fmt") == 0
+    assert script.first_sight(RECURRING["title"]) == 0
     assert script.first_sight(f"Do: {WORKFLOW['steps'][0]}") == 0
     assert script.first_sight(ADVICE) == 2
     assert script.first_sight("Do: make rates") == 4
@@ -51,7 +51,7 @@ def test_a_subagent_is_briefed_told_when_its_own_call_fails_and_stopped_by_a_den
 
     play(host, "Have someone else do it", *host.delegate("Run the report for me"))
 
-    assert subagent.first_sight("cargo fmt") == (None if driver is GeminiCli else 0), "no event of Gemini CLI's tells"
+    assert subagent.first_sight(RECURRING["title"]) == (None if driver is GeminiCli else 0)
     assert (subagent.first_sight(ADVICE), subagent.first_sight("Only the user may")) == (1, 2)
     assert not (machine.project / "ran").exists()
 
