@@ -59,7 +59,17 @@ def _after_tool(event: HookEvent, host: Host, home: str) -> Answer:
 
     context = _context(event, host, home)
     return _injecting(
-        moments.at_failure(context, event.command, event.text, event.failed, event.call, workdir=event.workdir)
+        moments.at_failure(
+            context,
+            event.command,
+            event.text,
+            event.failed,
+            event.call,
+            tool=event.tool,
+            paths=event.paths,
+            workdir=event.workdir,
+            powershell=event.powershell,
+        )
     )
 
 
