@@ -36,6 +36,7 @@ def plan(setup: Setup) -> Plan:
     texts = {path: json.dumps({"description": MARK} | one, indent=2) + "\n" for path, one in documents.items()}
     return Plan(
         files={**texts, **setup.skills(extension / "skills")},
+        vital=tuple(texts),
         notes=(f"Restart Gemini CLI. `{setup.host.chat} review` there shows what waits for your approval.",),
     )
 

@@ -20,6 +20,7 @@ def plan(setup: Setup) -> Plan:
     )
     return Plan(
         files={plugin: text, **setup.skills(skills)},
+        vital=(plugin,),
         notes=(f"Restart OpenCode. `{setup.host.chat} review` there shows what waits for your approval.",),
     )
 

@@ -19,9 +19,11 @@ def plan(setup: Setup) -> Plan:
     )
     return Plan(
         files={plugin: text, **setup.skills(skills)},
+        vital=(plugin,),
         notes=(f"Restart pi. `{setup.host.chat} review` there shows what waits for your approval.",),
     )
 
 
 def check(setup: Setup) -> Iterable[Check]:
+    """The plan says all that there is to check."""
     return ()
