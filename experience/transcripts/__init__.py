@@ -4,6 +4,7 @@ from experience.transcripts.formats import FORMATS, raw_fields
 from experience.transcripts.history import (
     history,
     history_folders,
+    holds_more_than_history,
     is_named_like_one,
     is_one_piece,
     sessions_of,
@@ -19,6 +20,7 @@ __all__ = [
     "Trace",
     "history",
     "history_folders",
+    "holds_more_than_history",
     "is_named_like_one",
     "is_one_piece",
     "open_trace",

@@ -20,6 +20,11 @@ def history_folders(host: str | None = None) -> list[str]:
     return [folder for one in HOSTS.values() if host in (None, one.name) for folder in one.history]
 
 
+def holds_more_than_history(folder: str) -> bool:
+    """Whether this is OpenCode's data folder. Beside its history it has credentials, snapshots and worktrees."""
+    return os.path.realpath(folder) in map(os.path.realpath, history_folders("opencode"))
+
+
 def history(host: str | None = None) -> list[str]:
     return transcripts_in(filter(os.path.isdir, history_folders(host)))
 
@@ -84,7 +89,7 @@ def is_named_like_one(path: str) -> bool:
     name = os.path.basename(path).lower()
     if os.path.basename(os.path.dirname(path)) in _NOT_HISTORY:
         return False
-    if name.endswith(".json") and os.path.isfile(path):
+    if name.endswith(".json") and os.path.isfile(path) and not holds_more_than_history(os.path.dirname(path)):
         with suppress(OSError), open(path, "rb") as file:
             return is_document(file)
     return name.endswith(SUFFIXES) or _is_database(name)
@@ -104,7 +109,6 @@ def _walk(folder: str) -> Iterator[str]:
             folders.clear()
             continue
         visited.add(real)
-        # Beside its database OpenCode keeps snapshots and worktrees: other people's files, and very many.
-        folders[:] = [] if any(map(_is_database, names)) else sorted(folders)
+        folders[:] = [] if holds_more_than_history(real) else sorted(folders)
         yield from filter(is_named_like_one, (os.path.join(parent, name) for name in sorted(names)))
     yield from (error.filename for error in errors if not isinstance(error, FileNotFoundError))

@@ -2,10 +2,14 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from watchdog.events import FileModifiedEvent
 
-from experience import capture
+from experience import History, capture
+from experience.capture import watching
+from experience.errors import ExperienceError
 from experience.hosts import DENIAL_PREFIX
 from experience.transcripts import NotATranscript, history, open_trace, subagent_files, transcripts_in
 from gates.trace import Happening, Result
@@ -135,3 +139,24 @@ def test_a_stored_session_is_analysed_and_can_become_an_article(data, monkeypatc
     with open(data("article", "draft")["path"], encoding="utf-8") as article:
         assert "uv add pyyaml" in article.read()
     assert [data("article", "prepare")["resumed"] for _ in range(2)] == [False, True]
+
+
+def test_an_agents_query_sees_the_sessions_but_cannot_read_the_credentials_beside_them():
+    database = Path(store_in_opencode(session(ran("make")).records)).parent
+    database.with_name("auth.json").write_text('{"key": "secret"}')
+
+    with History(confined=True) as agents:
+        assert "opencode" in str(agents.sql("SELECT host FROM sessions"))
+        for file in (database, database.with_name("auth.json")):
+            with pytest.raises(ExperienceError):
+                agents.sql(f"SELECT * FROM read_blob('{file}')")
+
+
+def test_a_change_to_the_database_wakes_the_watcher_for_its_sessions(monkeypatch):
+    monkeypatch.setattr(watching, "QUIET_SECONDS", 0)
+    path = store_in_opencode(session(ran("make")).records)
+    watcher = watching.Watcher([])
+
+    watcher.on_any_event(FileModifiedEvent(f"{os.path.dirname(path)}-wal"))
+
+    assert watcher.grown() == [path]
