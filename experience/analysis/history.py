@@ -58,7 +58,7 @@ class History:
         self.size = size_of(self._sources)
         """How many bytes there are to read."""
         self._loaded = False
-        self._engine = Engine(folders)
+        self._engine = Engine(folders and [one for one in folders if not transcripts.holds_more_than_history(one)])
         loading.fill_lessons(self._engine, lessons, for_agent=confined)
 
     def __enter__(self) -> Self:
