@@ -25,12 +25,12 @@ def result(path: str, call: str) -> tuple[int | None, str]:
     return None, ""
 
 
-class FailedCall:
+class MissedFailure:
     def __init__(self, tool: str, call: str, error: str, paths: tuple[str, ...] = ()) -> None:
         self.tool, self.call, self.error, self.paths = tool, call, error, paths
 
 
-def unreported_failure(path: str) -> FailedCall | None:
+def unreported_failure(path: str) -> MissedFailure | None:
     """The patch or MCP call that failed just before the command that has now finished, if one did."""
     commands = 0
     for record in _records_naming("payload", path, _STEP_REACH):
@@ -42,14 +42,14 @@ def unreported_failure(path: str) -> FailedCall | None:
             return _failed_mcp_call(item)
         if kind.endswith("_call_output") and (error := _patch_error(record)):
             named = error.partition("\n")[0].partition(" expected lines in ")[2].removesuffix(":")
-            return FailedCall("apply_patch", text_at(record, "call_id"), error, (named,) if named else ())
+            return MissedFailure("apply_patch", text_at(record, "call_id"), error, (named,) if named else ())
     return None
 
 
-def _failed_mcp_call(item: object) -> FailedCall | None:
+def _failed_mcp_call(item: object) -> MissedFailure | None:
     said = [text_at(block, "text") for block in items_at(item, "result", "content")]
     tool = f"mcp__{text_at(item, 'server')}__{text_at(item, 'tool')}"
-    failed = FailedCall(tool, text_at(item, "id"), text_at(item, "error", "message") or "\n".join(said))
+    failed = MissedFailure(tool, text_at(item, "id"), text_at(item, "error", "message") or "\n".join(said))
     return failed if text_at(item, "status") == "failed" or value_at(item, "result", "isError") else None
 
 

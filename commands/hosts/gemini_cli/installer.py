@@ -54,9 +54,12 @@ def check(setup: Setup) -> Iterator[Check]:
         yield Check(False, "our extension is disabled in some folders", f"gemini extensions enable {NAME}")
 
 
+def unfailing(command: str, powershell: bool) -> str:
+    """The command, made to succeed whatever happens: to this host a missing hook denies every prompt and call."""
+    return f"try {{ {command} }} catch {{}}; exit 0" if powershell else f"{command} 2>/dev/null || true"
+
+
 def _group(hook: Hook, setup: Setup) -> dict[str, object]:
-    """To this host a missing hook denies every prompt and call, so the command succeeds whatever happens."""
-    command = f"{setup.quoted_launcher} hook {setup.host.name}"
-    command = f"try {{ {command} }} catch {{}}; exit 0" if os.name == "nt" else f"{command} 2>/dev/null || true"
+    command = unfailing(f"{setup.quoted_launcher} hook {setup.host.name}", powershell=os.name == "nt")
     handler = {"type": "command", "name": NAME, "command": command, "timeout": hook.timeout * 1000}
     return {"matcher": hook.matcher, "hooks": [handler]} if hook.matcher else {"hooks": [handler]}

@@ -146,10 +146,10 @@ def test_an_agents_query_sees_the_sessions_but_cannot_read_the_credentials_besid
     database.with_name("auth.json").write_text('{"key": "secret"}')
 
     with History(confined=True) as agents:
-        assert "opencode" in str(agents.sql("SELECT host FROM sessions"))
+        assert "opencode" in str(agents.query("SELECT host FROM sessions"))
         for file in (database, database.with_name("auth.json")):
             with pytest.raises(ExperienceError):
-                agents.sql(f"SELECT * FROM read_blob('{file}')")
+                agents.query(f"SELECT * FROM read_blob('{file}')")
 
 
 def test_a_change_to_the_database_wakes_the_watcher_for_its_sessions(monkeypatch):

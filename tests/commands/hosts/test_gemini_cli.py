@@ -1,0 +1,37 @@
+import json
+
+import pytest
+
+from commands.hosts.gemini_cli import installer
+from commands.hosts.install.plan import Setup, quote_on_windows
+from experience.hosts import HOSTS
+from tests.commands.hosts.test_shells import in_shell
+from tests.support import EXPERIENCE, WINDOWS
+
+
+@pytest.mark.skipif(WINDOWS, reason="PowerShell for Windows does not run under Wine")
+@pytest.mark.parametrize("shell", ["bash", "pwsh"])
+def test_the_hook_gets_its_event_and_succeeds_even_if_it_is_gone(shell, tmp_path):
+    def hook(program):
+        command = installer.unfailing(f"{quote_on_windows(program)} hook gemini-cli", powershell=shell == "pwsh")
+        return in_shell(shell, command, json.dumps({"hook_event_name": "BeforeAgent", "prompt": "/experience list"}))
+
+    assert json.loads(hook(EXPERIENCE))["decision"] == "deny"
+    assert hook(str(tmp_path / "gone")) == ""
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("settings.json", {"hooksConfig": {"enabled": False}}),
+        ("extensions/extension-enablement.json", {"experience": {"overrides": ["!/home/ada/*"]}}),
+    ],
+)
+def test_doctor_notices_what_switches_us_off(file, content):
+    setup = Setup(host=HOSTS["gemini-cli"])
+    assert list(installer.check(setup)) == []
+
+    (setup.folder / "extensions").mkdir(parents=True)
+    (setup.folder / file).write_text(json.dumps(content))
+
+    assert [finding.ok for finding in installer.check(setup)] == [False]
