@@ -29,7 +29,7 @@ def _examine(setup: Setup, home: str) -> Iterator[Check]:
     try:
         plan = installation.plan_for(setup)
         if not installation.is_installed(setup):
-            dangling = any(user_files.holds_our_entries(patch) for patch in plan.patches)
+            dangling = any(map(user_files.holds_our_entries, plan.patches)) or any(map(user_files.is_ours, plan.vital))
             yield Check(not dangling, f"{setup.launcher} is gone" if dangling else "not connected", install)
             return
         faults, lacking = _differences(setup, plan)

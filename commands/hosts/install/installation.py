@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -85,12 +86,13 @@ def _originals(setup: Setup) -> Path:
 
 def _made_folders(setup: Setup) -> set[Path]:
     """The folders that were not there before us. One left behind would pass for a host that the user has."""
-    return {setup.folder / name for name in user_files.text_of(_originals(setup) / _MADE_FOLDERS).splitlines()}
+    names = user_files.text_of(_originals(setup) / _MADE_FOLDERS).splitlines()
+    return {Path(os.path.normpath(setup.folder / name)) for name in names}
 
 
 def _noting_folders(setup: Setup, made: set[Path]) -> Rewrite:
-    inside = (folder for folder in made | _made_folders(setup) if folder.is_relative_to(setup.folder))
-    names = sorted(str(folder.relative_to(setup.folder)) for folder in inside)
+    ours = (one for one in made | _made_folders(setup) if setup.folder in one.parents or one in setup.ours.parents)
+    names = sorted(os.path.relpath(folder, setup.folder) for folder in ours)
     return Rewrite(_originals(setup) / _MADE_FOLDERS, "\n".join(names).encode())
 
 

@@ -260,7 +260,7 @@ def test_a_hook_ends_itself_before_its_host_would():
 
 
 def test_doctor_follows_an_installation_through_its_life(host, user, home):
-    Path(HOSTS[host.name].folder).mkdir()
+    Path(HOSTS[host.name].folder).mkdir(parents=True)
     assert "not connected" in health.checks(str(home))[0].what
 
     experience("install")
