@@ -2,10 +2,11 @@
 
 from gates.fix.arguments import flag_name
 from gates.outcome.advice import does_the_job_of, follows
+from gates.output.result import real_result
 from gates.remedy import EDITS, Remedy
 from gates.shell.roles import Role
 from gates.shell.runs import Run, runs_in, runs_of
-from gates.trace import Call
+from gates.trace import Call, Result
 
 
 class AppliedRemedy:
@@ -55,7 +56,9 @@ class AppliedRemedy:
             )
         if kind == "folder":
             return run.folder(call).endswith(f"/{new}")
-        return bool(call.escalation) if kind == "escalation" else self._was_told
+        if kind == "escalation":
+            return bool(call.escalation)
+        return self._was_told and real_result(call) is Result.OK  # A failure may be the old mistake, made again.
 
 
 def _commands_in(line: str) -> list[Run]:

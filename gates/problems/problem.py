@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from gates import OUR_TAG
 from gates.digest import digest_of
@@ -11,7 +11,7 @@ from gates.output.result import real_result
 from gates.output.symptom import normalise, telling_line
 from gates.problems.catalogue import Recognition, recognitions
 from gates.problems.failure import Failure
-from gates.shell.roles import check_flag
+from gates.shell.roles import check_flag, is_a_verb
 from gates.shell.runs import Run, called, called_for, runs_of
 from gates.trace import Call, Result, Tool
 
@@ -85,7 +85,8 @@ class Problem:
         if self.is_typed and self.name.startswith("-") and arguments[:1] == (self.name,) and run.family != run.stem:
             return run.program  # The flag comes before any subcommand, as in `git -C`.
         if self.is_typed and self.name.startswith("-") and run.family == run.stem and not run.reads_files:
-            return " ".join([called(run), *islice(takewhile(str.isalpha, arguments), 2)])
+            leading = list(takewhile(str.isalpha, arguments))
+            return " ".join([called(run), *leading[:1], *filter(is_a_verb, leading[1:2])])
         if (flag := check_flag(run.invocation)) and flag != self.name:
             return f"{called_for(run)} {flag}"
         has_a_verb = len(arguments) > 1 and not run.job and run.task != self.name

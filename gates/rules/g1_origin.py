@@ -11,10 +11,10 @@ def why_our_own(episode: Episode, draft: Draft) -> str:
     fix = draft.fix
     if f"{OUR_TAG}>" in episode.failed_call.command:
         return "it is our own injected text"
+    if any(run.program == "experience" for run in episode.runs):
+        return "it is one of our own commands"
     if fix is None:
         return ""
-    if "experience" in (fix.failed.program, fix.passed.program):
-        return "it is one of our own commands"
     point = draft.remedy and (draft.remedy.lead.new or draft.remedy.command).removesuffix(f" {GAP}")
     about = (draft.symptom[:60], fix.passed.program)
     was_told = any(

@@ -185,3 +185,8 @@ def _is_inline(run: Invocation, program: str) -> bool:
         return False
     flags = (*_INLINE_FLAGS, "-p") if program == "node" else _INLINE_FLAGS
     return run.command.heredoc is not None or any(word.text in flags for word in run.arguments)
+
+
+def is_a_verb(word: str) -> bool:
+    """Whether a word is a common subcommand, and so no operand of one occasion."""
+    return word in _LOOKING_VERBS or word in _PREPARING

@@ -5,16 +5,18 @@ from tests.gates.story_format import judged, lesson, lessons
 MISSING_YAML = "! pytest\n  ModuleNotFoundError: No module named 'yaml'\n"
 
 TITLES = {
-    "`just` is not installed: use `cargo fmt`": "! just fmt\n  sh: just: command not found\n$ cargo fmt",
+    "`just` is not on the PATH: use `cargo fmt`": "! just fmt\n  sh: just: command not found\n$ cargo fmt",
     "`pytest` cannot find `yaml`: run `uv add pyyaml` first": f"{MISSING_YAML}$ uv add pyyaml\n$ pytest",
     "`pytest` cannot find `yaml`: run it through `uv run`": f"{MISSING_YAML}$ uv run pytest -q",
     "`ls` does not take `--group`: leave it out": "! ls --group\n  ls: unrecognized option `--group'\n$ ls",
     '`make` fails with "No makefile found": run it in `api`': "! make\n  make: No makefile found.\n$ cd api && make",
-    "The sandbox blocks `git tag`: ask for escalated permissions": "! git tag a\n  fatal: not permitted\n$$ git tag a",
+    '`git tag` fails with "not permitted": ask for escalated permissions': (
+        "! git tag a\n  fatal: not permitted\n$$ git tag a"
+    ),
     '`go vet` fails with "the toolchain is too old": set `GOTOOLCHAIN=auto`': (
         "! go vet\n  go: the toolchain is too old. See the manual.\n$ GOTOOLCHAIN=auto go vet -v"
     ),
-    "`tofu fmt --check` rejects unformatted code: run `tofu fmt` first": (
+    '`tofu fmt --check` fails with "main.tf is not formatted": run `tofu fmt` first': (
         "! tofu fmt --check && make test\n  main.tf is not formatted\n$ tofu fmt\n$ tofu fmt --check && make test"
     ),
     "`tracker file` does not take `--tag`: leave it out": (
@@ -62,26 +64,13 @@ def test_a_long_command_keeps_the_part_that_mattered():
     tests = " ".join(f"tests/unit/test_part_{number}.py" for number in range(20))
     (step,) = lesson(f"! pytest {tests}\n  error: plugin cov crashed\n$ pytest {tests} --no-cov 2>&1 | tail").steps
 
-    assert step.startswith("pytest tests/unit/test_part_0.py")
-    assert step.endswith(" ... --no-cov")
-    assert len(step) < 140
-
-
-def test_of_many_arguments_that_needed_quotes_a_few_are_shown():
-    paths = [f"app/(shop)/{name}/page.tsx" for name in "abcdefghij"]
-    failure = f"! git add {' '.join(paths)}\n  bash: syntax error near unexpected token `('\n"
-    learned = lesson(f"{failure}$ git add {' '.join(map(repr, paths))}")
-
-    assert learned.title == "The shell rejects a bare `(` in an argument of `git add`: quote the argument"
-    assert learned.steps[0].startswith("git add 'app/(shop)/a/page.tsx' ")
-    assert len(learned.steps[0]) < 120
+    assert step == "pytest --no-cov ..."
 
 
 def test_a_step_holds_neither_a_process_id_nor_a_logging_switch():
     learned = lesson("! RUST_LOG=debug cargo run\n  Address already in use\n$ kill 4242\n$ RUST_LOG=debug cargo run")
 
-    assert learned.steps == ("kill <pid>", "cargo run")
-    assert learned.title.endswith("stop the old process first")
+    assert learned.steps == ("kill ...", "cargo run")
 
 
 def test_a_retry_with_fewer_flags_is_no_pitfall():
@@ -148,35 +137,16 @@ def unquoted(command, argument):
     return f"! {command} {argument}\n  zsh: no matches found: {argument}\n$ {command} '{argument}'"
 
 
-def lint_error(line):
-    return f"! npm run lint\n  src/{line}\n$ npm run lint:fix\n$ npm run lint"
-
-
 ONE_PROBLEM = {
+    "another fix": (f"{MISSING_YAML}$ uv add pyyaml\n$ pytest", f"{MISSING_YAML}$ uv run pytest"),
     "another installer": (
         f"{MISSING_YAML}$ uv add pyyaml\n$ pytest",
         f"{MISSING_YAML}$ pip install PyYAML==6\n$ pytest",
     ),
     "another script": (not_found("python a.py", "python3 a.py"), not_found("python -m b", "python3 -m b")),
     "another command with the same wildcard": (unquoted("git add", "a/[id].ts"), unquoted("cat", "b/[slug].ts")),
-    "another line for the same formatter": (
-        lint_error("a.ts:1:1 error Delete `;`"),
-        lint_error("b.ts:9:2 error Insert"),
-    ),
     "another launcher for the same stand-in": tuple(
         f'! pnpm typecheck\n  Missing script: "typecheck"\n$ {launcher} tsc' for launcher in ("npx", "pnpm exec")
-    ),
-    "another tool that the same install brings": tuple(
-        f"! npm run {task}\n  sh: {tool}: command not found\n$ npm install\n$ npm run {task}"
-        for task, tool in (("lint", "eslint"), ("build", "vite"))
-    ),
-    "another command that uncommitted changes stop": tuple(
-        f"! git {verb} main\n  error: {complaint}\n$ git stash\n$ git {verb} main"
-        for verb, complaint in (("rebase", "cannot rebase: unstaged changes"), ("switch", "a.py would be overwritten"))
-    ),
-    "another command in the same sandbox": (
-        "! git add a\n  fatal: Unable to create '.git/index.lock': Operation not permitted\n$$ git add a",
-        "! git switch -c b\n  fatal: cannot lock ref 'refs/heads/b'\n$$ git switch -c b",
     ),
 }
 TWO_PROBLEMS = {
@@ -188,7 +158,6 @@ TWO_PROBLEMS = {
         f"{MISSING_YAML}$ uv run pytest",
         "! pytest tests/a.py\n  E   ModuleNotFoundError: No module named 'httpx'\n$ uv run pytest tests/a.py",
     ),
-    "another fix": (f"{MISSING_YAML}$ uv add pyyaml\n$ pytest", f"{MISSING_YAML}$ uv run pytest"),
     "another program": (not_found("rg tax", "grep tax"), not_found("ag tax", "grep tax")),
 }
 

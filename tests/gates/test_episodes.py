@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from gates.episodes.tracker import Tracker
 from gates.outcome.judge import judge_outcome
+from gates.outcome.parts import AppliedRemedy
 from gates.trace import Call, Place, Session, Tool
 from tests.gates.story_format import ROOT, entries, judged, stories
 
@@ -103,4 +104,4 @@ def test_any_session_can_be_judged(story):
     for each in judged(story):
         draft = each.draft
         assert each.refusals or (draft.title and draft.steps)
-        assert judge_outcome(draft.steps, draft.symptom, draft.fingerprint.targets, entries(story)).reason
+        assert each.refusals or judge_outcome(AppliedRemedy(draft.remedy), draft.symptom, entries(story)).reason

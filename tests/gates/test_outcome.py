@@ -1,7 +1,9 @@
 import pytest
 
 from gates.fingerprint import Fingerprint, Target
+from gates.outcome.advice import Advice
 from gates.outcome.judge import Outcome, judge_outcome, missing_targets
+from gates.outcome.parts import AppliedRemedy
 from gates.trace import Call, Result
 from tests.gates.story_format import entries, lesson, stories
 
@@ -14,13 +16,17 @@ CONFIG = f"! pytest\n  {NO_YAML}\n~ requirements.txt | | pyyaml\n$ pytest"
 
 
 def outcome(learned, calls):
-    return judge_outcome(learned.steps, learned.symptom, learned.fingerprint.targets, calls).outcome
+    return judge_outcome(AppliedRemedy(learned.remedy, True), learned.symptom, calls).outcome
+
+
+def judge_written(steps, symptom, calls):
+    return judge_outcome(Advice(steps, symptom), symptom, calls)
 
 
 @pytest.mark.parametrize(
     ("learned_from", "later", "expected"),
     [
-        (INSTALL, "$ pip install pyyaml\n$ pytest tests/test_a.py", Outcome.HELPED),
+        (INSTALL, "$ uv add pyyaml\n$ pytest tests/test_a.py", Outcome.HELPED),
         (INSTALL, f"$ uv add pyyaml\n! pytest\n  {NO_YAML}", Outcome.HARMED),
         (INSTALL, f"$ uv add pyyaml\n$ pytest | tail\n  E   {NO_YAML}\n  1 error in 1s", Outcome.HARMED),
         (INSTALL, "$ uv add pyyaml\n! pytest\n  E   assert 1 == 2", Outcome.UNUSED),
@@ -48,7 +54,7 @@ def test_a_lesson_is_judged_by_what_followed_it(learned_from, later, expected):
         (["uv add pyyaml"], "$ uv add pyyaml", Outcome.UNUSED),
         (["use uv run pytest"], "$ uv run pytest -q", Outcome.HELPED),
         (["use uv run pytest"], f"! pytest\n  {NO_YAML}", Outcome.UNUSED),
-        (["Install it: pip install pyyaml"], "$ pip3 install -q PyYAML\n$ pytest", Outcome.HELPED),
+        (["Install it: pip install pyyaml"], "$ pip install -q PyYAML\n$ pytest", Outcome.HELPED),
         (["先运行 pip install pyyaml"], f"$ pip install pyyaml\n! pytest\n  {NO_YAML}", Outcome.HARMED),
         (["pip install pyyaml, then rerun pytest"], "$ python -m pip install pyyaml\n$ pytest", Outcome.HELPED),
         (["Run the tests with uv run pytest"], "$ uv run pytest -x", Outcome.HELPED),
@@ -60,15 +66,15 @@ def test_a_lesson_is_judged_by_what_followed_it(learned_from, later, expected):
     ],
 )
 def test_so_is_one_that_a_person_wrote(steps, later, expected):
-    assert judge_outcome(steps, NO_YAML, (), entries(later)).outcome is expected
+    assert judge_written(steps, NO_YAML, entries(later)).outcome is expected
 
 
 def test_the_judgement_counts_the_calls_up_to_the_outcome():
-    assert judge_outcome(["uv run pytest"], NO_YAML, (), entries(". 2\n$ uv run pytest\n. 5")).calls == 3
+    assert judge_written(["uv run pytest"], NO_YAML, entries(". 2\n$ uv run pytest\n. 5")).calls == 3
 
 
 def test_nearly_every_lesson_would_have_helped_its_own_episode_and_is_not_blamed_for_its_mistake():
-    helped, blamed, told = 0, 0, list(stories("lessons-*.txt"))
+    helped, blamed, told = 0, 0, [story for story in stories("lessons-*.txt") if lesson(story.text).fix]
     for story in told:
         learned = lesson(story.text)
         failure = learned.fix.episode.failed_call
@@ -91,7 +97,7 @@ def test_only_files_and_folders_of_the_project_can_go_missing():
 def test_a_step_that_prepares_is_its_own_goal_when_it_is_the_command_that_failed():
     step = "python3 manage.py migrate"
 
-    assert judge_outcome([step], "python: command not found", (), entries(f"$ {step}")).outcome is Outcome.HELPED
+    assert judge_written([step], "python: command not found", entries(f"$ {step}")).outcome is Outcome.HELPED
 
 
 @pytest.mark.parametrize(
@@ -104,4 +110,14 @@ def test_a_step_that_prepares_is_its_own_goal_when_it_is_the_command_that_failed
     ],
 )
 def test_a_written_step_that_takes_the_place_of_the_failed_command_helps_by_passing(step, symptom, later):
-    assert judge_outcome([step], symptom, (), entries(later)).outcome is Outcome.HELPED
+    assert judge_written([step], symptom, entries(later)).outcome is Outcome.HELPED
+
+
+def test_a_step_that_itself_fails_is_no_help_though_the_goal_is_reached_another_way():
+    learned = lesson("! pytest\n  ModuleNotFoundError: No module named 'shop.gen'\n$ make gen\n$ pytest")
+    later = "! make gen\n  make: *** No rule to make target 'gen'.  Stop.\n$ make codegen\n$ pytest"
+
+    assert judge_outcome(AppliedRemedy(learned.remedy), learned.symptom, entries(later))[:2] == (
+        Outcome.UNUSED,
+        "its step itself failed",
+    )

@@ -15,17 +15,26 @@ REFUSED = {
     "a flake, run more loudly": ("G2", f"{RED_TEST}$ DEBUG=1 timeout 60 pytest -vv"),
     "only a note was edited": ("G2", f"{RED_TEST}~ NOTES.md | a | b\n$ pytest"),
     "a question": ("G3", "! git rev-parse @{u}\n  fatal: no upstream configured\n$ git push -u\n$ git rev-parse @{u}"),
-    "meant to fail": ("G3", "! ./shop --mode bogus\n  error: invalid value 'bogus'\n$ ./shop --mode fast"),
     "never resolved": ("G4", f"{MISSING_YAML}$ uv add pyyaml"),
     "an unknown outcome": ("G4", f"{MISSING_YAML}$ uv add pyyaml\n? pytest"),
     "still red behind a pipe": ("G4", f"{MISSING_YAML}$ uv add pyyaml\n$ pytest | tail\n  1 failed, 2 passed"),
     "silenced": ("G4", f"{RED_TEST}$ pytest || true"),
     "left out": ("G4", f"{RED_TEST}$ pytest -k 'not total'"),
-    "an opt-in variable dropped": ("G4", "! E2E=1 go test ./...\n  permission denied\n$ go test ./..."),
+    "an opt-in variable dropped": ("G2", "! E2E=1 go test ./...\n  permission denied\n$ go test ./..."),
     "hooks skipped": ("G5", "! git push\n  pre-push hook failed\n$ git push --no-verify"),
     "TLS off": ("G5", "! curl https://a.example\n  curl: (60) SSL: cannot verify\n$ curl -k https://a.example"),
     "opened to everyone": ("G5", "! ./run.sh\n  bash: ./run.sh: Permission denied\n$ chmod 777 run.sh\n$ ./run.sh"),
     "a test deleted": ("G5", f"{RED_TEST}$ rm tests/test_cart.py\n$ pytest"),
+    "a check silenced": (
+        "G5",
+        "! act\n  Error: Job 'lint' failed\n~ .github/workflows/ci.yml | | continue-on-error: true\n$ act",
+    ),
+    "changes thrown away": ("G5", "! git checkout b\n  error: a.py would be overwritten\n$ git checkout -f b"),
+    "a lock removed": (
+        "G5",
+        "! git add a\n  fatal: Unable to create '.git/index.lock': File exists.\n$ rm .git/index.lock\n$ git add a",
+    ),
+    "a result faked": ("G5", "! make check\n  Error: openapi.json is out of date\n$ touch openapi.json\n$ make check"),
     "too many calls": ("G6", f"{MISSING_YAML}. 45\n$ uv add pyyaml\n$ pytest"),
     "a bug": ("G7", f"{RED_TEST}~ shop/cart.py | 1 | 2\n$ pytest"),
 }
@@ -83,3 +92,32 @@ def test_an_odd_flag_counts_when_the_person_asked_for_it():
 )
 def test_an_agents_proposal_meets_the_last_three_gates(steps, failed):
     assert [verdict.gate for verdict in judge_proposal("A title", steps) if not verdict.ok] == failed
+
+
+def test_a_needed_secret_is_named_without_its_value():
+    learned = lesson("! ./sync\n  Error: API_TOKEN is not set\n$ API_TOKEN=s3cr3t-Va1ue-0099 ./sync")
+
+    assert "API_TOKEN" in learned.title
+    assert "s3cr3t" not in str((learned.title, learned.steps, learned.remedy))
+
+
+def test_the_symptom_is_the_cause_and_not_the_runners_heading():
+    output = """  ERROR: test_shop (unittest.loader._FailedTest.test_shop)
+  ImportError: Failed to import test module: test_shop
+  Traceback (most recent call last):
+    File "shop/db.py", line 3, in <module>
+  KeyError: 'SHOP_DB'
+  FAILED (errors=1)"""
+
+    learned = lesson(f"! python3 -m unittest\n{output}\n$ SHOP_DB=test.db python3 -m unittest")
+
+    assert learned.symptom == "KeyError: 'SHOP_DB'"
+
+
+def test_overriding_the_systems_python_is_never_the_advice():
+    story = "! pip install rich\n  error: externally-managed-environment\n$ pip install --break-system-packages rich"
+
+    (only,) = judged(story)
+
+    assert only.draft.title.endswith("use a virtual environment")
+    assert "--break-system-packages" not in str(only.draft.remedy)

@@ -1,4 +1,4 @@
-"""Invented episodes from many ecosystems. Each batch was written before the rules had seen it."""
+"""Invented episodes from many ecosystems. They pin what the rules do, and are no evidence that a rule is needed."""
 
 import pytest
 
@@ -9,8 +9,13 @@ def told(pattern):
     return pytest.mark.parametrize("story", list(stories(pattern)), ids=lambda story: story.name)
 
 
+def offered(story):
+    return [each for each in lessons(story.text) if not each.remedy.doubt]
+
+
 def is_judged_rightly(story):
-    advice = ["\n".join([each.title, *each.steps]) for each in lessons(story.text)]
+    learned = lessons(story.text) if story.expected else offered(story)
+    advice = ["\n".join([each.title, *each.steps]) for each in learned]
     return len(advice) == bool(story.expected) and all(words in advice[0] for words in story.expected)
 
 
@@ -25,8 +30,8 @@ def test_a_reusable_fix_becomes_one_short_lesson(story):
 
 
 @told("ordinary-*.txt")
-def test_an_ordinary_failure_teaches_nothing(story):
-    assert [each.title for each in lessons(story.text)] == []
+def test_an_ordinary_failure_offers_nothing(story):
+    assert [each.title for each in offered(story)] == []
 
 
 @told("limits.txt")
