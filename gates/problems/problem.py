@@ -98,7 +98,8 @@ class Problem:
             "essence": essence_of(self.name.partition(":")[0], texts) if "{essence}" in template else "",
             "owner": self._owner,
         }
-        instead = self.known.instead.get(self.name, "") if self.known else ""
+        table = self.known.instead if self.known else {}
+        instead = table.get(f"{values['program']} {self.name}") or table.get(self.name, "")
         return template.format(
             instead=instead, **{key: clean(value) for key, value in values.items() if key in template}
         )
