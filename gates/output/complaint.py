@@ -16,7 +16,7 @@ def own_complaint(call: Call) -> str:
     if call.tool is not Tool.SHELL or call.result is Result.REFUSED:
         return call.output
     lines = excerpt(call.output).split("\n")
-    lines = [line for line in lines if len(line.strip()) < _QUOTED_LINE or line.strip() not in call.command]
+    lines = [line for line in lines if not _is_echoed(line.strip(), call.command)]
     runs = runs_of(call)
     only_displays = all(run.role in ONLOOKERS for run in runs) and any(
         run.program in _SHOWN_BY and not run.piped for run in runs
@@ -25,6 +25,11 @@ def own_complaint(call: Call) -> str:
         programs = {run.program for run in runs}
         lines = [line for line in lines if _is_said_by(line, programs)] or _if_brief(lines, call)
     return "\n".join(lines)
+
+
+def _is_echoed(line: str, command: str) -> bool:
+    """A lone word may be a path that the error lists."""
+    return len(line) >= _QUOTED_LINE and " " in line and line in command
 
 
 def _is_said_by(line: str, programs: set[str]) -> bool:
