@@ -1,5 +1,7 @@
 """`doctor`: the store and the hosts, and how to mend them."""
 
+import sqlite3
+import sys
 from contextlib import suppress
 
 import click
@@ -12,7 +14,7 @@ from commands.hosts.install import health as hosts
 from commands.verbs._repair import repair_store
 from experience.errors import StoreError
 from experience.review import projects
-from experience.store import database, health
+from experience.store import database, health, requirements
 
 
 @click.command(epilog=examples("doctor", "doctor --repair"))
@@ -20,10 +22,18 @@ from experience.store import database, health
 @click.pass_obj
 def doctor(request: Request, repair: bool) -> Reply:
     """Check the store, the settings, each host's installation and when its hooks last ran."""
-    repaired, account = repair_store(request) if repair else (None, [])
-    checks = [*health.checks(request.home), *_projects(request), *hosts.checks(request.home)]
+    unusable = _unusable_sqlite()  # It would take a sound store for a damaged one.
+    repaired, account = repair_store(request) if repair and not unusable else (None, [])
+    checks = [*(unusable or [*health.checks(request.home), *_projects(request)]), *hosts.checks(request.home)]
     ok = all(check.ok for check in checks)
     return Reply({"ok": ok, "checks": checks, "repaired": repaired}, [*account, *views.checks(checks)], int(not ok))
+
+
+def _unusable_sqlite() -> list[health.Check]:
+    if not (lack := requirements.lack()):
+        return []
+    what = f"SQLite {sqlite3.sqlite_version}, which {sys.executable} uses, {lack}"
+    return [health.Check(False, what, "Install experience with another Python: uv tool install --managed-python .")]
 
 
 def _projects(request: Request) -> list[health.Check]:

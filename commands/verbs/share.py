@@ -25,6 +25,7 @@ def share(request: Request, ids: list[str], platform: str | None) -> Reply:
     lessons = [_platform.applied(lesson, platform) for lesson in arguments.named(library, ids)]
     ready = {lesson.id: publishing.prepare(library, lesson) for lesson in lessons}
     files: list[Line] = [line for one in ready.values() for line in (bold(one.path), *views.quoted(one.content))]
+    files += views.masked_steps([step for one in ready.values() for step in one.masked_steps])
     request.confirm(f"Write {count(len(ready), 'file')}?", files)
     for lesson in lessons:
         with library.store.writing():

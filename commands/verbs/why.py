@@ -9,6 +9,7 @@ from commands.cli.request import Request
 from commands.verbs.decay import ageing_view
 from experience import capture, clock
 from experience.diagnosis import Diagnosis, diagnose
+from experience.diagnosis.stops import explain_stops
 
 
 @click.command(context_settings=arguments.FREE_TEXT, epilog=examples("why", "why \"No module named 'yaml'\""))
@@ -17,7 +18,8 @@ from experience.diagnosis import Diagnosis, diagnose
 def why(request: Request, text: str) -> Reply:
     """Follow the latest prompt in this project, or TEXT, from the store to the model. The first FAIL is the cause."""
     found = diagnose(request.library, text, request.host)
-    return Reply(_data(found), _view(found))
+    stops = explain_stops(request.library, text, request.session, request.host) if text and found.layers[1].ok else []
+    return Reply(_data(found) | {"stops": stops}, [*_view(found), *views.stop_explanations(stops)])
 
 
 @click.command(context_settings=arguments.FREE_TEXT, epilog=examples("debug", "debug --json"))
@@ -32,7 +34,13 @@ def debug(request: Request, text: str) -> Reply:
     report, latest = library.decay(), capture.latest(library)
     episodes = [views.judgement(one) for one in latest.episodes]
     captured = {"episodes": episodes, "stops": latest.stops, "average_ms": round(latest.mean_ms, 1)}
-    view = [*_view(found), "", *ageing_view(request, report), "", *_capture_view(latest)]
+    view = [
+        *_view(found),
+        "",
+        *ageing_view(request, report),
+        "",
+        *_capture_view(latest, with_titles=request.actor.is_person),
+    ]
     return Reply(_data(found) | {"decay": report, "capture": captured}, view)
 
 
@@ -47,10 +55,12 @@ def _view(found: Diagnosis) -> list[Line | Table]:
     return [*about, *views.layers(found)]
 
 
-def _capture_view(latest: capture.Latest) -> list[Line]:
+def _capture_view(latest: capture.Latest, with_titles: bool) -> list[Line]:
+    """A title is a fix in short, which nobody may have approved."""
     timing = f"{latest.mean_ms:.0f} ms on average over {count(latest.stops, 'stop')}"
     view: list[Line] = [(bold("Capture"), f": {timing if latest.stops else 'no stop hook has run yet'}.")]
     for one in latest.episodes:
-        view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {one.title or one.symptom}")
+        about = one.title if with_titles and one.title else one.symptom
+        view.append(f"{' '.join(filter(None, (one.outcome, one.lesson)))}: {about}")
         view += [f"  {line}" for line in views.verdicts(one.verdicts)]
     return view if latest.episodes else [*view, "No failure has been judged yet."]
