@@ -1,16 +1,18 @@
 """What counts as a lesson. Pure: no files, no clock, nothing else of ours.
 
-A call goes through these modules, in this order:
+A call goes through these packages, in this order:
 
-    Did it fail?          results, outputs
-    With what?            symptom, causes, goals
-    Was the goal reached? links, pursuit, episodes
-    What was the fix?     changes, arguments, differences, deeds, files, fix
-    How is it worded?     distil, titles, gist, steps, identity
-    Is it kept?           rules, proof (G2 to G4), safety (G5), quality and slips (G7)
-    Did it help, later?   advice, outcome
+    Did it fail, and with what?   output
+    Which problem is that?        problems
+    Was the goal reached later?   episodes
+    What changed in between?      fix
+    How is that put into words?   draft
+    Is it kept?                   rules
+    Would it stop a command?      stops
+    Did it help, later?           outcome
 
-`trace` is what a transcript's reader gives us, and `shell`, `runs` and `roles` are how we see a command line.
+`trace` is what a transcript's reader gives us, and `shell` is how we see a command line. `correction` hears a person's
+rules, and `redaction` takes out secrets.
 """
 
 OUR_TAG = "experience-lessons"

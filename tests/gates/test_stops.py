@@ -115,3 +115,19 @@ def test_it_imports_nothing_heavy():
     code = "import sys, gates.stops.pattern; print({'attrs', 'typing', 'dataclasses'} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-S", "-c", code], cwd=REPOSITORY, text=True) == "set()\n"
+
+
+def test_a_bare_pattern_spares_a_program_that_is_found_another_way():
+    stop = [parse("bare:python")]
+
+    assert first_match(stop, "cd api && timeout 5 python a.py")
+    for spared in ("uv run python a.py", ".venv/bin/python a.py", "source .venv/bin/activate && python a.py"):
+        assert first_match(stop, spared) is None
+
+
+def test_a_powershell_pattern_spares_other_shells():
+    stop = [parse("powershell:sed")]
+
+    assert first_match(stop, "sed -n 1p a.txt", powershell=True)
+    assert first_match(stop, "sed -n 1p a.txt") is None
+    assert first_match(stop, "bash -c 'sed -n 1p a.txt'", powershell=True) is None
