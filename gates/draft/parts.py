@@ -117,12 +117,15 @@ def _why_a_guess(fix: Fix) -> str:
         supplies = fix.episode.problem.lasts and intervention.run and not intervention.takes_away
         return "" if supplies or fix.explains(intervention) else "the error does not point at what was done"
     is_replaced = DifferenceKind.COMMAND in fix.kinds and failed.stem != passed.stem
-    stands_in = is_the_same_chore(failed, passed) or (not acts and len(fix.episode.between) <= 1)
+    takes_over = len(fix.episode.between) <= 1 and not acts and bool(failed.operands & passed.operands)
+    stands_in = is_the_same_chore(failed, passed) or (takes_over and not fix.is_throwaway)
     if is_replaced and not (fix.failure.unusable and stands_in):
         return "it was another program that passed"
     is_named = any(map(fix.points_at, fix.key_differences)) or any(map(fix.blames, fix.key_differences))
-    is_all_that_changed = not (fix.failure.in_code or fix.other_preparations) or fix.failure.unusable
-    is_deliberate = DifferenceKind.ESCALATION in fix.kinds or (fix.kinds - ARGUMENTS and is_all_that_changed)
+    is_all_that_changed = not (fix.failure.in_code or fix.other_preparations or fix.interventions)
+    is_deliberate = DifferenceKind.ESCALATION in fix.kinds or (
+        fix.kinds - ARGUMENTS and (is_all_that_changed or fix.failure.unusable)
+    )
     return "" if is_named or is_deliberate else "the error does not point at what was changed"
 
 

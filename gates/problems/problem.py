@@ -72,6 +72,12 @@ class Problem:
         return self.known is not None or bool(self.run and self.failure.cause and self.failure.cause.lasts)
 
     @property
+    def fits(self) -> bool:
+        """Whether it has all that its known problem needs: the name in the command, and a row of `instead`."""
+        known = self.known
+        return not known or ((self.is_typed or not known.typed) and bool(not known.instead or self.worded("{instead}")))
+
+    @property
     def is_bug(self) -> bool:
         """Whether it is a fault in the project's code, or a slip with another tool than the shell."""
         return self.known is None and (self.run is None or self.failure.in_code)
@@ -128,7 +134,7 @@ def problem_of(call: Call, host: str = "") -> Problem | None:
     complaint = _TIMED_OUT if call.timed_out else own_complaint(call)
     for recognition in recognitions(call, complaint, host):
         problem = Problem(Failure(call, recognition.line, recognition.entry.cause), recognition)
-        if (problem.is_typed or not recognition.entry.typed) and (problem.run or call.tool is not Tool.SHELL):
+        if problem.fits and (problem.run or call.tool is not Tool.SHELL):
             return problem
     if result is Result.REFUSED or not (line := telling_line(complaint)):
         return None

@@ -51,7 +51,7 @@ WRAPPERS: dict[str, int] = {
     **dict.fromkeys(
         _names(
             """env, sudo, doas, time, nice, ionice, nohup, setsid, stdbuf, unbuffer, command, builtin, exec, xargs,
-            caffeinate, xvfb-run, xcrun, arch, wsl, cross-env, dotenv, corepack, rtk,
+            caffeinate, xvfb-run, xcrun, arch, wsl, cross-env, dotenv, corepack, rtk, rtk proxy,
             npx, pnpx, bunx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x, volta run, fnm exec,
             python -m, uvx, uv run, uv tool run, poetry run, pipenv run, pdm run, hatch run, rye run, pipx run,
             pixi run, conda run, mamba run, micromamba run, pyenv exec, coverage run,
