@@ -10,16 +10,15 @@ _REWRITES = ("advice", "command", "wrapper", "flag", "quoting", "words")
 
 
 def stops_for(problem: Problem, remedy: Remedy | None, clean: Cleaner, advised: str = "") -> tuple[str, ...]:
-    """The known problem's patterns that match the command which failed, and spare the one which is advised."""
+    """The known problem's patterns that spare the advised command. One made of the failure's words must match it."""
     if not problem.known or (remedy and remedy.lead.kind not in _REWRITES):
         return ()
     call, texts = problem.failure.call, [problem.worded(stop, clean) for stop in problem.known.stops]
     if remedy and remedy.lead.kind == "advice" and remedy.doubt:  # With no pass, it may just have been installed.
         texts = [text for text in texts if not text.startswith(BARE)]
     advised = remedy.command if remedy and remedy.lead.kind != "advice" else advised
-    return tuple(
-        text for text in texts if _matches(text, call.command, call.powershell) and not _matches(text, advised)
-    )
+    sound = [text for text in texts if text in problem.known.stops or _matches(text, call.command, call.powershell)]
+    return tuple(text for text in sound if not _matches(text, advised))
 
 
 def _matches(text: str, command: str, powershell: bool = False) -> bool:
