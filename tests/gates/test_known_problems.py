@@ -105,7 +105,7 @@ def test_a_stop_catches_one_of_the_samples(name, stop):
         ("zsh-glob", "grep -r a --color=never *.py"),
         ("zsh-glob", "gh api 'pulls?state=open'"),
         ("zsh-equals", "echo '==='"),
-        ("bsd-lacks-option", "grep -A3 a b | cat -vet"),
+        ("bsd-cat-show-all", "grep -A3 a b | cat -vet"),
         ("bsd-xargs", "ls | xargs ls -ad"),
         ("git-bash-cd-d", "cd /d"),
         ("powershell-execution-policy", "npm.cmd test"),
