@@ -53,3 +53,11 @@ def test_generated_pages_are_current(name):
 
 def test_the_example_settings_are_the_defaults():
     assert json.loads((REPOSITORY / "config.example.json").read_text()) == settings.Settings().as_dict()
+
+
+def test_the_architecture_names_files_that_exist():
+    page = (REPOSITORY / "docs" / "architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:commands|experience|gates|recall)/[\w/-]+\.(?:py|toml))`", page)
+
+    assert len(paths) > 20
+    assert [path for path in paths if not (REPOSITORY / path).exists()] == []
