@@ -68,6 +68,7 @@ def _after_tool(event: HookEvent, host: Host, home: str) -> Answer:
             tool=event.tool,
             paths=event.paths,
             workdir=event.workdir,
+            timed_out=event.timed_out,
             powershell=event.powershell,
         )
     )

@@ -49,6 +49,7 @@ class HookEvent:
         powershell: bool = False,
         paths: tuple[str, ...] = (),
         failed: bool | None = None,
+        timed_out: bool = False,
         call: str = "",
         turn: str = "",
         watched: bool = True,
@@ -78,6 +79,8 @@ class HookEvent:
         """The files that the edit tool would change, or that the failed tool named."""
         self.failed = failed
         """At AFTER_TOOL: whether the exit code was a failure, or None when the host does not say."""
+        self.timed_out = timed_out
+        """At AFTER_TOOL: the command was still running when the host stopped waiting for it."""
         self.call = call
         """The host's id for the tool call."""
         self.turn = turn

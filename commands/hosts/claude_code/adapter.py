@@ -83,6 +83,8 @@ def _added_text(arguments: object) -> str:
 
 def _after_tool(payload: Payload) -> HookEvent | None:
     response = payload.get("tool_response")
+    if value_at(response, "timedOutAfterMs"):  # It hung, and the host moved it to the background.
+        return event(HookKind.AFTER_TOOL, payload, command=text_at(payload, "tool_input", "command"), timed_out=True)
     if value_at(response, "interrupted") or value_at(response, "backgroundTaskId"):
         return None
     output = "\n".join(filter(None, (text_at(response, "stdout"), text_at(response, "stderr"))))
