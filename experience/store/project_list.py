@@ -59,6 +59,13 @@ def use_labels(store: Store) -> None:
     labels.IN_USE.set(former | {project.key: project.name for project in projects})
 
 
+def current_keys(store: Store) -> dict[str | None, str]:
+    """For each name that a project has or had, the key under which anything new is filed."""
+    projects = listed(store)
+    former: dict[str | None, str] = {name: project.key for project in reversed(projects) for name in project.names}
+    return former | {project.key: project.key for project in projects}
+
+
 def holders(store: Store) -> dict[str | None, tuple[str, ...]]:
     """For each name, the other keys in use to which its lessons apply. An export carries them to another store."""
     query = "SELECT DISTINCT name FROM aliases WHERE holds AND name NOT IN (SELECT name FROM checkouts)"
