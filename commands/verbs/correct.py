@@ -1,14 +1,12 @@
 """`correct`: a person states a rule."""
 
 import click
-from attrs import evolve
 
 from commands.cli import views
 from commands.cli.reply import Reply, View, bold
 from commands.cli.request import Channel, Request
 from experience.corrections import ways_in
 from experience.errors import ExperienceError
-from experience.lessons import lifecycle
 
 _ONLY_BRIEFED = "  It names no command or file to stop, so it can only be briefed."
 
@@ -33,8 +31,7 @@ def correct(request: Request, text: tuple[str, ...], action: str, everywhere: bo
     wording = ways_in.wording(library, rule, action)
     where = "everywhere" if everywhere else f"in {library.project.name}"
     preview: View = [bold(wording.steps[0]), *(f"  It corrects: {pitfall}" for pitfall in wording.pitfalls)]
-    stop = lifecycle.stop_of_rule(wording)
-    reach = views.stop_lines(stop and evolve(stop, once=stop.once or once)) or [_ONLY_BRIEFED]
+    reach = views.stop_lines(ways_in.stop_for(wording, action, once)) or [_ONLY_BRIEFED]
     request.confirm(f"Give the agent this correction {where}?", [*preview, *reach])
     lesson = ways_in.state(library, rule, action, everywhere=everywhere, session=request.session, once=once)
     echo = [] if request.channel is Channel.TERMINAL else reach

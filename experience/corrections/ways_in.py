@@ -9,13 +9,15 @@ from attrs import evolve
 from experience import clock, intake
 from experience.corrections import drafting, sync
 from experience.intake import Admission, Proposal
-from experience.lessons.lesson import Correction, Evidence, Lesson, Origin, Status, Text
+from experience.lessons import lifecycle
+from experience.lessons.lesson import Correction, Evidence, Lesson, Origin, Status, Stop, Text
 from experience.lessons.wording import shortened
 from experience.projects import Project
 from gates.correction import Heard
 from gates.correction.grammar import Stance
 from gates.correction.statements import Statement, rules_in
 from gates.redaction import hide_paths, redact
+from gates.shell import invocations
 from gates.trace import Session
 
 if TYPE_CHECKING:
@@ -78,6 +80,14 @@ def wording(library: Library, rule: str, action: str = "") -> Text:
     return evolve(drafting.text_of(Correction(rule, "", rule), redact(action)), steps=(rule,))
 
 
+def stop_for(text: Text, action: str = "", once: bool = False) -> Stop | None:
+    """What `state` would have stopped: what the rule forbids, or else the action that the person named with it."""
+    stop, commands = lifecycle.stop_of_rule(text), [each.family for each in invocations(redact(action)) if each.program]
+    if commands and not stop:
+        stop = lifecycle.stop_of_rule(evolve(text, steps=(f"Never run `{commands[-1]}`, {text.steps[0]}",)))
+    return stop and evolve(stop, once=stop.once or once)
+
+
 def state(
     library: Library, rule: str, action: str = "", *, everywhere: bool = False, session: str = "", once: bool = False
 ) -> Lesson:
@@ -99,7 +109,8 @@ def state(
         assert lesson, "nothing is deferred without a limit"
         library.edit(lesson.id, evolve(text, pitfalls=tuple(dict.fromkeys(lesson.pitfalls + text.pitfalls))))
         lesson = library.approve(lesson.id, everywhere=everywhere)
-        return library.set_stop(lesson.id, lesson.stop.patterns, once) if lesson.stop and once else lesson
+        stop = stop_for(lesson.text, action, once)
+        return library.set_stop(lesson.id, stop.patterns, stop.once) if stop and (once or not lesson.stop) else lesson
 
 
 def _admit(library: Library, proposal: Proposal, sighting: Evidence) -> Admission:
