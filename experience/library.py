@@ -103,9 +103,9 @@ class Library:
 
     def rehearsal(self, empty: bool = False) -> "Library":
         """A copy in memory, on which to try changes. It needs no closing."""
-        copy = Library(self.home, self.project.root, self.actor)
+        copy = Library(self.home, self._folder if empty else self.project.root, self.actor)
         copy.store = Store(database.in_memory(), self.home)
-        if self.has_store and not empty:
+        if not empty and self.has_store:
             self.store.db.backup(copy.store.db)
         return copy
 

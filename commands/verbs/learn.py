@@ -142,7 +142,10 @@ def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry
     candidates = request.library.store.count_waiting()
     steps = [("Approve these:", f"approve {waiting}")] if waiting else []
     steps += [(f"Review all {candidates:,}:" if candidates > 1 else "Review it:", _REVIEW)] if candidates else []
+    held = sum(bool(lesson.held and lesson.waits) for lesson in request.library.store.lessons())
+    steps += [(f"See the {held:,} held:", "review --held --all-projects")] if held else []
     steps += [("Connect your agent:", f"install {unconnected}")] if unconnected else []
     lines = [(label.ljust(20), bold(request.command(words))) for label, words in steps]
     gate = ["Your agent is given a lesson only once you have approved it."] if candidates else []
+    gate += ["A lesson that one episode does not prove is held until it works again."] if held else []
     return ["", *gate, *lines] if lines else []

@@ -35,7 +35,9 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
         request.warn(problem)
     found = inbox(request.library, all_projects)
     if held:
-        found = evolve(found, waiting=found.held, held=[], raised=[], open_problems=[], duplicates=[], elsewhere=0)
+        found = evolve(
+            found, waiting=found.held, raised=[], vetoed=[], helping=[], open_problems=[], duplicates=[], elsewhere=0
+        )
     if interactive:
         return _step_through(request, found.waiting + found.raised)
     if approve_all:
@@ -46,7 +48,18 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     data = asdict(found, recurse=False) | {"refused": [views.judgement(one) for one in refused]}
     if not request.actor.is_person:
         return Reply(data, views.inbox_for_agent(found))
+    if held:
+        return Reply(data, _held(request, found.held, shown))
     return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
+
+
+def _held(request: Request, cards: list[Card], shown: list[Card]) -> list[Line]:
+    if not cards:
+        return ["No lesson is held here."]
+    rest, first = "" if len(shown) == len(cards) else f" The best {len(shown)}:", shown[0].lesson.id
+    choices = " · ".join(map(request.command, (f"approve {first}", f"reject {first}")))
+    heading = bold(f"{count(len(cards), 'lesson')} held until proved again.{rest}")
+    return [heading, *_cards(request, shown), "", dim(f"You need not decide, but you can: {choices}")]
 
 
 def _refusals(refused: list[capture.JudgedEpisode]) -> list[Line | Table]:
@@ -95,7 +108,7 @@ def _problems(request: Request, found: Inbox) -> list[Line | Table]:
         view += ["", f"{' and '.join(ids)} are about one problem: {request.command('merge ' + ' '.join(ids))}"]
     if found.open_problems:
         rows = [[f"  {count(one.sessions, 'session')}", one.statement] for one in found.open_problems]
-        teach = request.command('teach "TITLE || STEP"')
+        teach = request.command('teach --symptom "ERROR" "TITLE || STEP"')
         view += [
             "",
             bold("These keep failing, and no remedy was seen:"),
@@ -105,7 +118,7 @@ def _problems(request: Request, found: Inbox) -> list[Line | Table]:
     if found.held:
         view += [
             "",
-            dim(f"{len(found.held):,} more held until proved again: {request.command('review --held')}"),
+            dim(f"{count(len(found.held), 'lesson')} held until proved again: {request.command('review --held')}"),
         ]
     return view
 

@@ -120,11 +120,10 @@ def _recognise(library: Library, failure: FailedCall) -> None:
 def _join_its_like(library: Library, finding: JudgedEpisode) -> None:
     """Modules that are missing for one reason are one problem: the same step supplies them all."""
     lead, found, store = finding.remedy and finding.remedy.lead, finding.fingerprint, library.store
-    if not (lead and lead.kind in ("run", "wrapper", "variable") and found and ": " in found.symptom) or store.about(
-        found.digest
-    ):
+    supplies = lead and lead.kind in ("run", "wrapper", "variable")
+    if not (supplies and found and ": " in found.symptom) or store.about(found.digest):
         return
-    for lesson in store.with_step(finding.steps[0], finding.project, finding.platform):
+    for lesson in store.with_step(finding.steps[0], project_names.named(store.db, finding.project), finding.platform):
         if lesson.fingerprint and lesson.fingerprint.symptom.partition(":")[0] == found.symptom.partition(":")[0]:
             _also_about(library, lesson, found.digest, "the same step mended a problem of the same kind")
             return

@@ -97,7 +97,10 @@ def _weigh_stop(store: Store, lesson: Lesson, history: _History) -> None:
         store.change(lesson, disarmed, _ACTOR, "disarmed", reason)
     elif remedy and not (stop and stop.armed):
         wanted = Stop(remedy.stops) if remedy.stops else None
-        was_decided = lesson.status.decided and any("stop" in entry.before for entry in store.history(lesson))
+        was_decided = any(
+            entry.action == "stopped" or (lesson.status.decided and "stop" in entry.before)
+            for entry in store.history(lesson)
+        )
         if wanted != stop and not was_decided and not (wanted and history.has_passed(lesson, wanted)):
             store.change(lesson, evolve(lesson, stop=wanted), _ACTOR, "proposed", "a stop")
 

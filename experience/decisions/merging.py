@@ -1,5 +1,7 @@
 """Two lessons on one problem, in one place: finding them, and making them one."""
 
+from collections.abc import Mapping
+
 from attrs import evolve
 
 from experience.errors import ExperienceError
@@ -7,14 +9,16 @@ from experience.lessons.lesson import Lesson, Status
 from experience.store.lessons import Store
 
 
-def duplicates(lessons: list[Lesson]) -> list[list[Lesson]]:
-    """The groups of fixes that are about one problem in one scope, each with the one to keep first."""
+def duplicates(lessons: list[Lesson], keys: Mapping[str | None, str]) -> list[list[Lesson]]:
+    """The groups of fixes that are about one problem in one scope, each with the one to keep first.
+
+    `keys` gives the current key for each former name of a project.
+    """
     groups: dict[object, list[Lesson]] = {}
     for lesson in lessons:
         if lesson.fingerprint and not (lesson.correction or lesson.vetoed or lesson.archived):
-            groups.setdefault((lesson.fingerprint.digest, lesson.project, lesson.platform, lesson.host), []).append(
-                lesson
-            )
+            scope = (keys.get(lesson.project, lesson.project), lesson.platform, lesson.host)
+            groups.setdefault((lesson.fingerprint.digest, scope), []).append(lesson)
     return [sorted(group, key=_claim, reverse=True) for group in groups.values() if len(group) > 1]
 
 
@@ -32,7 +36,8 @@ def merge(store: Store, actor: str, kept: Lesson, other: Lesson) -> Lesson:
         raise ExperienceError(
             f"{other.id} is approved and {kept.id} is not. Approve {kept.id} first, or keep {other.id}."
         )
-    united = evolve(kept, refreshed=max(kept.refreshed, other.refreshed))
+    stop = kept.stop or (other.stop and evolve(other.stop, armed=False))  # It was agreed to with other words.
+    united = evolve(kept, refreshed=max(kept.refreshed, other.refreshed), stop=stop, held=other.held and kept.held)
     for sighting in store.evidence(other):
         united = store.attest(united, sighting)
     if theirs := other.fingerprint:

@@ -75,7 +75,7 @@ def replay(real: Library, paths: Iterable[str], one_project: bool, progress: Cal
         arrivals=player.arrivals,
         repeats=Counter(arrival.moment if arrival else "" for arrival in repeats),
         for_nothing=_for_nothing(player.arrivals, evidence),
-        open_problems=failures.open_problems(library.store, None, _OPEN_PROBLEMS),
+        open_problems=failures.open_problems(library.store, None)[:_OPEN_PROBLEMS],
         skipped=skipped,
     )
 

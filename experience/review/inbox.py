@@ -1,5 +1,8 @@
 """What waits for a person, best first, with all that is needed to decide."""
 
+from collections.abc import Mapping
+from itertools import islice
+
 from attrs import evolve, frozen
 
 from experience import clock
@@ -7,11 +10,14 @@ from experience.decisions import auto_verify, merging, written_rules
 from experience.decisions.concerns import concern
 from experience.decisions.stops import record_of
 from experience.decisions.twins import twins_of
+from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Evidence, Lesson, Status
 from experience.library import Library
-from experience.store import failures, project_names
+from experience.store import failures, project_list, project_names
 from experience.store.failures import OpenProblem
+from recall import IndexKind
+from recall.query.query import Query
 
 HELPS_UNTIL_RULE = 3
 OPEN_PROBLEMS = 3
@@ -68,15 +74,16 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
         if not (lesson.waits or lesson.vetoed) and concern(library.store, library.project, lesson)
     ]
     vetoed = [lesson for lesson in here if lesson.vetoed and not (lesson.status.decided or lesson.archived)]
+    keys = project_list.current_keys(library.store)
     return Inbox(
-        waiting=_with_rivals_together(_best_first([card(library, lesson) for lesson in waiting]), here),
+        waiting=_with_rivals_together(_best_first([card(library, lesson) for lesson in waiting]), here, keys),
         raised=[card(library, lesson) for lesson in raised],
         vetoed=[card(library, lesson) for lesson in vetoed],
         helping=[lesson for lesson in here if _keeps_helping(library, lesson)],
         elsewhere=sum(lesson.is_offered for lesson in everything) - len(waiting),
         held=_best_first([card(library, lesson) for lesson in here if lesson.waits and lesson.held]),
-        open_problems=failures.open_problems(library.store, None if all_projects else library.project, OPEN_PROBLEMS),
-        duplicates=[tuple(lesson.id for lesson in group) for group in merging.duplicates(here)],
+        open_problems=_open_problems(library, all_projects),
+        duplicates=[tuple(lesson.id for lesson in group) for group in merging.duplicates(here, keys)],
     )
 
 
@@ -97,6 +104,13 @@ def card(library: Library, lesson: Lesson) -> Card:
         stop_record=_stop_record(library, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
+
+
+def _open_problems(library: Library, all_projects: bool) -> list[OpenProblem]:
+    """The costliest, apart from those whose error a person has since answered with a lesson of their own."""
+    pool, found = library.pool(), failures.open_problems(library.store, None if all_projects else library.project)
+    unanswered = (one for one in found if not chosen(consider(pool, IndexKind.FAILURE, Query(one.symptom))))
+    return list(islice(unanswered, OPEN_PROBLEMS))
 
 
 def _stop_record(library: Library, lesson: Lesson) -> str:
@@ -137,9 +151,10 @@ def _best_first(cards: list[Card]) -> list[Card]:
     return sorted(cards, key=merit, reverse=True)
 
 
-def _with_rivals_together(cards: list[Card], lessons: list[Lesson]) -> list[Card]:
+def _with_rivals_together(cards: list[Card], lessons: list[Lesson], keys: Mapping[str | None, str]) -> list[Card]:
     def problem(lesson: Lesson) -> object:
-        return (lesson.symptom.lower(), lesson.project) if lesson.symptom and not lesson.correction else lesson.id
+        project = keys.get(lesson.project, lesson.project)
+        return (lesson.symptom.lower(), project) if lesson.symptom and not lesson.correction else lesson.id
 
     fixes: dict[object, list[str]] = {}
     for lesson in lessons:

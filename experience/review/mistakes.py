@@ -23,7 +23,7 @@ def most_repeated(library: Library, limit: int = 5) -> list[Mistake]:
     """Across all projects: the same mistake in two of them is two lessons with one fingerprint."""
     mistakes = []
     for row in library.store.most_repeated(limit):
-        lessons = library.store.lessons(digest=row.pop("digest"), vetoed=False, archived=False)
+        lessons = library.store.lessons(digest=row.pop("digest"), vetoed=False, archived=False, held="")
         mistakes.append(
             Mistake(
                 title=max(lessons, key=lambda lesson: lesson.sessions).title,

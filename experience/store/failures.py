@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from experience import clock
 from experience.lessons.lesson import Evidence
 from experience.projects import Project
-from experience.store import rows
+from experience.store import project_list, rows
 from experience.store.lessons import IN_PROJECT, Store, scope_of
 
 _IN_SCOPE = f"{IN_PROJECT} AND coalesce(platform = ?, TRUE)"
@@ -86,16 +86,22 @@ def last_found_gone(store: Store, command: str, project: Project | None, platfor
     return max((failure.time for failure in found), default=0)
 
 
-def open_problems(store: Store, project: Project | None, limit: int) -> list[OpenProblem]:
-    """The costliest first."""
+def open_problems(store: Store, project: Project | None) -> list[OpenProblem]:
+    """The costliest first. A project is one under all the names that it has had."""
     query = f"""
-        SELECT problem, statement, symptom, count(DISTINCT session) AS sessions, count(*) AS times FROM failures
+        WITH renamed (name, current) AS (SELECT key, value FROM json_each(?))
+        SELECT problem, statement, symptom, count(DISTINCT session) AS sessions, count(*) AS times
+        FROM failures LEFT JOIN renamed AS ours ON ours.name = project
         WHERE statement != '' AND {IN_PROJECT} AND NOT EXISTS (
             SELECT 1 FROM lesson_problems AS known JOIN lessons ON number = known.lesson
-            WHERE known.problem = failures.problem AND coalesce(lessons.project = failures.project, TRUE)
+            LEFT JOIN renamed AS theirs ON theirs.name = lessons.project
+            WHERE known.problem = failures.problem AND (
+                lessons.project IS NULL OR lessons.project = failures.project OR theirs.current = ours.current)
         )
-        GROUP BY problem, project HAVING sessions > 1 ORDER BY max(lasts) DESC, sessions DESC, times DESC LIMIT ?"""
-    return [OpenProblem(**row) for row in store.select(query, *scope_of(project), limit)]
+        GROUP BY problem, coalesce(ours.current, project) HAVING sessions > 1
+        ORDER BY max(lasts) DESC, sessions DESC, times DESC"""
+    renamed = json.dumps(project_list.current_keys(store))
+    return [OpenProblem(**row) for row in store.select(query, renamed, *scope_of(project))]
 
 
 def record_passes(store: Store, session: str, project: str, platform: str | None, passes: Mapping[str, Passes]) -> None:

@@ -84,8 +84,9 @@ class Store:
     def with_stops(self) -> list[Lesson]:
         return self.where("stop NOTNULL AND NOT (archived OR vetoed)")
 
-    def with_step(self, step: str, project: str, platform: str | None) -> list[Lesson]:
-        return self.where("project = ? AND platform IS ? AND json_extract(steps, '$[0]') = ?", project, platform, step)
+    def with_step(self, step: str, project: Project, platform: str | None) -> list[Lesson]:
+        condition = f"{IN_PROJECT} AND platform IS ? AND json_extract(steps, '$[0]') = ?"
+        return self.where(condition, *scope_of(project), platform, step)
 
     def with_evidence(self, session: str, call: str) -> list[Lesson]:
         return self.where("number IN (SELECT lesson FROM evidence WHERE call = ? AND session = ?)", call, session)
