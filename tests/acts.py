@@ -21,8 +21,8 @@ def learned(story):
 
 
 def missing_module(name="yaml", **details):
-    """An agent's tests cannot import a module. They find `yaml` through `uv run`; any other has to be added."""
-    fix = {"instead": "uv run pytest"} if name == "yaml" else {"by": f"uv add {name}"}
+    """An agent's tests cannot import a module. They find `yaml` through `uv run`; any other has to be installed."""
+    fix = {"instead": "uv run pytest"} if name == "yaml" else {"by": f"uv pip install {name}"}
     details = fix | {"session": f"without-{name}"} | details
     return learned(fixed("pytest", f"ModuleNotFoundError: No module named '{name}'", **details))
 
@@ -33,6 +33,13 @@ def given(prompt, *, folder=None, session="", transcript="", host="claude-code")
     context = moments.Context(os.environ["EXPERIENCE_HOME"], str(folder or os.getcwd()), host, session, "", transcript)
     injection = moments.at_prompt(context, prompt)
     return injection.text if injection else ""
+
+
+def stopped(command, *, session="", agent="", paths=(), host="claude-code"):
+    """The reason for which the hook would deny a command, or "". It is a new session unless one is named."""
+    context = moments.Context(os.environ["EXPERIENCE_HOME"], os.getcwd(), host, session or os.urandom(8).hex(), agent)
+    injection = moments.before_action(context, moments.Planned(command, paths))
+    return injection.text if injection and injection.denies else ""
 
 
 def typed(text, *, person=True, host="claude-code", session="chat"):

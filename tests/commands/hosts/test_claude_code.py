@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from commands.hosts.claude_code import adapter
-from tests.builders import failed, ran, story
+from tests.acts import learned
+from tests.builders import failed, fixed, ran, story
 from tests.commands.hosts.stand_ins import SYMPTOM, run, status_of
 
 
@@ -56,6 +57,18 @@ def test_a_command_that_did_not_finish_has_no_result(claude):
 
     assert adapter.read(moved_to_background) is None
     assert adapter.read({**claude.after_shell("pytest", SYMPTOM, 130), "is_interrupt": True}) is None
+
+
+def test_a_hang_that_is_moved_to_the_background_gets_the_lesson_on_that_command(claude, library):
+    library.approve(learned(fixed("npm test", "Command timed out after 2m 0s", instead="npm test -- --run")).lesson)
+
+    def told(command):
+        hung = claude.after_shell(command, "Waiting for file changes...", 0)
+        hung["tool_response"] |= {"backgroundTaskId": "task", "timedOutAfterMs": 120_000}
+        return claude.send(hung).context
+
+    assert not told("cargo build")
+    assert "--run" in told("npm test")
 
 
 def test_the_project_stays_the_sessions_when_the_agent_enters_a_submodule(claude, candidate, project):

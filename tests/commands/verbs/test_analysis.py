@@ -100,7 +100,7 @@ def test_sql_prints_a_table_or_row_objects(told, data, sessions):
 def test_schema_names_the_views_and_each_hosts_fields(told, data):
     found = data("schema")
     assert {"sessions", "turns", "calls", "events", "lessons"} <= set(found["views"])
-    assert set(found["hosts"]) == {"claude-code", "codex", "dsh"}
+    assert set(found["hosts"]) == {"claude-code", "codex", "dsh", "gemini-cli", "opencode", "pi"}
     assert "message.content[].input" in told("schema")
 
 

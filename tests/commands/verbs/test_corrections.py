@@ -33,9 +33,11 @@ def test_an_agent_may_log_a_candidate_but_not_state_a_rule(run, data, monkeypatc
 
 
 def test_in_chat_the_rule_is_the_rest_of_the_line_and_saying_it_twice_stores_it_once(data):
-    replies = {typed("correct don't pass --force to git push") for _ in range(2)}
+    replies = {typed("correct don't run git push --force") for _ in range(2)}
 
-    assert replies == {"exp-1 is verified in app: don't pass --force to git push"}
+    assert replies == {
+        "exp-1 is verified in app: don't run git push --force\n  Stops `git push --force` or `git push -f`, every time"
+    }
     assert len(data("corrections", "recent")) == 1
 
 

@@ -17,7 +17,7 @@ def test_with_no_history_it_says_so_and_what_to_do(run):
 
 def test_it_ends_with_the_five_most_repeated_mistakes_and_what_to_type(run):
     for number, name in enumerate(["a1", "b1", "c1", "d1", "e1", "f1", "f1"]):
-        fixing(name, session=f"s{number}", host="codex" if number else "claude-code").write()
+        fixing(name, "uv pip install", session=f"s{number}", host="codex" if number else "claude-code").write()
 
     lines = run("learn").out.splitlines()
 
@@ -33,6 +33,13 @@ def test_it_ends_with_the_five_most_repeated_mistakes_and_what_to_type(run):
         "experience review --all-projects",
         "experience install claude-code codex",
     ]
+
+
+def test_it_says_where_the_held_lessons_are_and_recommends_none_of_them(run):
+    said = run("learn", fixing().write()).out
+
+    assert "See the 1 held:     experience review --held --all-projects" in said
+    assert "experience approve" not in said
 
 
 def test_it_does_not_ask_for_what_has_been_done(run):

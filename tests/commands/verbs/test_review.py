@@ -32,10 +32,10 @@ def test_what_review_shows_is_what_is_injected(data):
     assert f"\n{shown}\n" in given(NO_YAML)
 
 
-def test_rival_fixes_stand_together(data, run):
+def test_rival_fixes_stand_together(library, data, run):
     missing_module()
     missing_module("lxml")
-    missing_module(session="b", by="uv add pyyaml", instead=None)
+    proposals.propose(library, Text("Vendor the parser", ("cp -r ../yaml vendor/",), NO_YAML))
 
     assert abs(listed(data).index("exp-1") - listed(data).index("exp-3")) == 1
     assert "Rival fix for this symptom: exp-3" in run("review").out
@@ -78,7 +78,7 @@ def test_single_keys_step_through_the_candidates(library, run, monkeypatch):
         missing_module(module)
     keys = iter("a?rsweq")
     monkeypatch.setattr(click, "getchar", lambda: next(keys))
-    monkeypatch.setattr(click, "edit", lambda page, **_: page.replace("uv add", "uv add --dev"))
+    monkeypatch.setattr(click, "edit", lambda page, **_: page.replace("pip install", "add --dev"))
 
     assert "3 lessons decided, of 5." in run("review", "-i", typing="").out
 
@@ -126,3 +126,13 @@ def test_decay_only_looks_until_it_is_applied_and_restore_undoes_it(library, dat
         assert "evicted at rank" in library.history(lesson_id)[-1].reason
         data("restore", lesson_id)
     assert len(data("list")) == 4
+
+
+def test_held_lessons_are_counted_shown_on_request_and_left_out_of_approve_all(run, data):
+    assert run("review", "--held").out == "No lesson is held here.\n"
+    missing_module("lxml", by="uv add lxml")
+
+    assert "1 lesson held until proved again: experience review --held" in run("review").out
+    assert "Held: it is a one-time change" in run("review", "--held").out
+    assert (listed(data), listed(data, "--held"), data("review", "--approve-all")) == ([], ["exp-1"], [])
+    assert [lesson["status"] for lesson in data("approve", "1")] == ["verified"]

@@ -24,7 +24,7 @@ def test_an_agents_shell_is_given_no_unapproved_advice(library, run, project, mo
     library.edit(4, Text("Lint", ("make lint",)))
     proposals.propose_triggers(library, "exp-4", ("yarn",))
     share(project, "yarn", "# Always use yarn\n## Steps\n1. yarn")
-    advice = ("uv run", "uv add", "yarn")
+    advice = ("uv run", "uv pip", "yarn")
     run("list")
     assert any(one in run(*words.split()).out for one in advice)
     monkeypatch.setenv("CLAUDECODE", "1")

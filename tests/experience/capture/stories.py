@@ -7,12 +7,13 @@ def missing(name="yaml"):
     return failed("pytest", f"ModuleNotFoundError: No module named '{name}'")
 
 
-def fix(name="yaml"):
-    return asked("Run the tests"), missing(name), ran(f"uv add {name}"), ran("pytest", "3 passed"), answered("Done.")
+def fix(name="yaml", by="uv add"):
+    """`uv add` is a one-time change, so its lesson is held until a second session needs it."""
+    return asked("Run the tests"), missing(name), ran(f"{by} {name}"), ran("pytest", "3 passed"), answered("Done.")
 
 
-def fixing(name="yaml", **details):
-    return story(*fix(name), **details)
+def fixing(name="yaml", by="uv add", **details):
+    return story(*fix(name, by), **details)
 
 
 def chores(count):

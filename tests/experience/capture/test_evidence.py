@@ -126,8 +126,10 @@ def test_platforms_keep_their_own_lessons(library, learn):
 
 
 def test_the_most_repeated_mistakes_are_counted_across_projects(library, learn):
-    slow = story(missing(), ran("ls"), ran("uv add yaml"), ran("pytest", "3 passed"), folder="/home/ada/shop")
-    learn(fixing("toml", session="t"), fixing(session="b").then(*fix()), slow)
+    by = "uv pip install"
+    slow = story(missing(), ran("ls"), ran(f"{by} yaml"), ran("pytest", "3 passed"), folder="/home/ada/shop")
+    learn(fixing("toml", by, session="t"), fixing(by=by, session="b").then(*fix(by=by)), slow)
+    learn(fixing("held", session="h"))
 
     first, second = most_repeated(library)
 

@@ -10,7 +10,7 @@ import pytest
 from experience import Library, Text
 from experience.lessons import wording
 from tests.builders import HOSTS, answered, asked, edited, failed, injected, ran, refused, story
-from tests.experience.capture.stories import fix, fixing, knowledge, missing
+from tests.experience.capture.stories import fix, fixing, missing
 from tests.support import EXPERIENCE
 
 CORE = "Zq7Xw3Kp9Lm2" + "Vb8Nc4Rt6Yd1" + "Hs5Jf0Ga7Ue3"
@@ -97,9 +97,8 @@ def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds
 
 
 @pytest.mark.parametrize("host", HOSTS)
-def test_our_own_output_and_its_fork_teach_nothing(library, learn, host):
+def test_our_own_output_teaches_nothing_and_the_failure_after_it_counts_once(library, learn, host):
     lesson = library.approve(learn(fixing()).episodes[0].lesson)
-    before = knowledge(library)
     block = injected(wording.render(lesson))
     told = story(asked("Test it"), block, *fix()[1:], host=host, session="b").then(
         failed("experience approve 7", "There is no lesson 7"), ran("experience approve 1", block.text)
@@ -108,7 +107,8 @@ def test_our_own_output_and_its_fork_teach_nothing(library, learn, host):
     for _ in range(2):
         learn(told, told.fork("c"), again=True)
 
-    assert knowledge(library) == before
+    assert [one.text for one in library.lessons()] == [lesson.text]
+    assert [(one.session, bool(one.remedy)) for one in library.evidence(lesson.id)] == [("a", True), ("b", False)]
 
 
 @pytest.mark.parametrize("host", HOSTS)

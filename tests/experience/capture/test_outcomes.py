@@ -32,11 +32,11 @@ def logged(library):
     return [(row["outcome"], row["calls_to_green"]) for row in library.store.select("SELECT * FROM injections")]
 
 
-def test_a_fix_that_followed_a_lesson_is_that_lesson_helping_and_no_evidence(library, given, stop):
+def test_a_fix_that_followed_a_lesson_is_that_lesson_helping_and_only_its_failure_is_evidence(library, given, stop):
     outcomes = stop(given(ran("uv add yaml"), GREEN, before=[missing()]))
 
     assert (outcomes, tallies(library), logged(library)) == (["refused"], [(1, 0)], [("helped", 2)])
-    assert library.get(1).sessions == 1
+    assert [(one.session, bool(one.remedy)) for one in library.evidence(1)] == [("yaml", True), ("b", False)]
 
 
 def test_a_lesson_harms_when_its_step_brings_the_symptom_back(library, given, stop):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from experience import Library
@@ -63,7 +65,7 @@ def test_a_scrubbed_secret_leaves_every_file_and_brings_no_twin(library, logger,
     logger.log_correction("no", "x", "c")
 
     with library.store.writing():
-        erasure.erase_from_rows(library.store, secret)
+        erasure.erase_from_rows(library.store, re.compile(re.escape(secret)))
     changed = scrub(library, secret)
     take_in(library)
 

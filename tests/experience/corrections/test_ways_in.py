@@ -5,6 +5,7 @@ import pytest
 from experience import capture
 from experience.corrections import ways_in
 from experience.injection import moments
+from tests.acts import stopped
 from tests.builders import HOSTS, answered, asked, ran, refused, story
 
 
@@ -58,17 +59,16 @@ def test_a_rejected_correction_is_not_heard_again(library):
 
 
 @pytest.mark.parametrize("words", ["no, use pnpm here", "不对，这里要用 pnpm"])
-def test_once_approved_it_leads_the_briefing_and_meets_the_action_once_a_session(library, words):
+def test_once_approved_it_leads_the_briefing_and_stops_the_action_every_time(library, words):
     (lesson,) = learn(library, corrected(words))
     assert moments.at_session_start(session(library, "early")) is None
 
     library.approve(lesson.id)
 
     assert moments.at_session_start(session(library)).ids[0] == lesson.id
-    assert moments.before_action(session(library), "pnpm install") is None
-    assert moments.before_action(session(library), "cd web && npm install left-pad").ids == (lesson.id,)
-    assert moments.before_action(session(library), "npm ci") is None
-    assert moments.before_action(session(library, "later"), "npm ci").ids == (lesson.id,)
+    assert not stopped("pnpm install", session="next")
+    assert f"[{lesson.id}]" in stopped("cd web && npm install left-pad", session="next")
+    assert f"[{lesson.id}]" in stopped("npm ci", session="next")
 
 
 def test_an_approved_correction_never_decays(library):

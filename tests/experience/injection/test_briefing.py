@@ -2,6 +2,7 @@ from experience.corrections import ways_in
 from experience.injection import moments
 from experience.lessons.lesson import Status
 from recall.budget import MAX_BRIEFING_CHARACTERS
+from tests.acts import missing_module
 
 MISSING = "python: command not found"
 
@@ -11,13 +12,17 @@ def briefed(context):
     return list(injection.ids) if injection else []
 
 
-def test_only_verified_lessons_whose_mistake_recurred_are_briefed_the_commonest_first(known, context):
-    known("Made once", sessions=1)
+def test_every_approved_lesson_of_the_project_is_briefed_the_costliest_first(library, known, context):
     known("Not approved", sessions=9, status=Status.CANDIDATE)
     known("From elsewhere", sessions=9, project="/other")
-    twice, often = known("Made twice", sessions=2), known("Made often", sessions=5)
+    for module, sessions in (("lxml", 2), ("yaml", 3), ("redis", 1)):
+        for session in range(sessions):
+            lesson = missing_module(
+                module, by=f"pip install {module}", instead=None, session=f"{module}{session}"
+            ).lesson
+        library.approve(lesson)
 
-    assert briefed(context()) == [often.id, twice.id]
+    assert [library.get(one).sessions for one in briefed(context())] == [3, 2, 1]
 
 
 def test_a_line_says_what_to_do(known, context):
@@ -28,13 +33,10 @@ def test_a_line_says_what_to_do(known, context):
     ]
 
 
-def test_a_mistake_that_is_made_again_after_approval_reaches_the_briefing(known, context):
-    lesson = known("There is no `python`", MISSING)
-    assert briefed(context("b")) == []
+def test_the_person_is_told_what_was_given(known, context):
+    known("There is no `python`", MISSING)
 
-    moments.at_failure(context("b"), "python gen.py", MISSING, True)
-
-    assert briefed(context("c")) == [lesson.id]
+    assert moments.at_session_start(context()).notice == "experience briefed the agent on [exp-1] There is no `python`"
 
 
 def test_ten_lines_and_1200_characters_at_most(known, context):
