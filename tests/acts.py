@@ -22,9 +22,11 @@ def learned(story):
 
 def missing_module(name="yaml", **details):
     """An agent's tests cannot import a module. They find `yaml` through `uv run`; any other has to be installed."""
-    fix = {"instead": "uv run pytest"} if name == "yaml" else {"by": f"uv pip install {name}"}
+    command, fix = "pytest", {"instead": "uv run pytest"}
+    if name != "yaml":  # A bare `pytest` that passed would be evidence against the lesson on `yaml`.
+        command, fix = "uv run pytest", {"by": f"uv pip install {name}"}
     details = fix | {"session": f"without-{name}"} | details
-    return learned(fixed("pytest", f"ModuleNotFoundError: No module named '{name}'", **details))
+    return learned(fixed(command, f"ModuleNotFoundError: No module named '{name}'", **details))
 
 
 def given(prompt, *, folder=None, session="", transcript="", host="claude-code"):

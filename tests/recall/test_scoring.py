@@ -9,7 +9,7 @@ from recall.lesson import postings
 from recall.lesson.build import profile_of
 from recall.lesson.profile import Profile
 from recall.match import scoring
-from recall.query.query import MAX_CHARACTERS, Query, of_action
+from recall.query.query import MAX_CHARACTERS, Query
 
 CHATTER = (
     "Morning! I was out yesterday, so I am only now catching up on what the others did. Lunch is at noon. "
@@ -297,34 +297,6 @@ def test_the_version_in_a_title_tells_its_upgrade_from_other_work():
 def test_a_trigger_phrase_works_in_any_language(trigger, prompt):
     assert matches(profile_of("Tag before publishing", "", ["git tag"], triggers=[trigger]), prompt)
     assert not matches(profile_of("Tag before publishing", "", ["git tag"]), prompt)
-
-
-@pytest.mark.parametrize(
-    ("rule", "corrected", "action", "bears"),
-    [
-        ("use pnpm here", "npm install", "cd web && npm install left-pad", True),
-        ("use pnpm here", "npm install", "pnpm install", False),
-        ("use pnpm here", "npm install", "pnpm build && npm test", True),
-        ("不要用 pip，用 uv", "", "pip install attrs", True),
-        ("不要用 pip，用 uv", "", "uv pip install attrs", False),
-        ("never force push", "", "git push origin main --force", True),
-        ("never force push", "", "git push -f", True),
-        ("never force push", "", "rm -f a.tmp && git push", False),
-        ("never edit files under generated/", "", "generated/api.ts\nexport {}", True),
-        ("never edit files under generated/", "", "src/api.ts\nexport {}", False),
-        ("don't edit anything in vendor/", "", "vendor/a.go", True),
-        ("不要直接改 dist 目录", "", "dist/main.js", True),
-        ("don't put tests in the same folder", "", "echo same", False),
-        ("don't pass --no-cache", "", "docker build --no-cache .", True),
-        ("keep the generated protobuf stubs untouched", "", "gen/protobuf/stubs.py\n# generated", True),
-        ("keep the generated protobuf stubs untouched", "", "ls -la", False),
-    ],
-)
-def test_a_correction_knows_the_action_it_is_about(rule, corrected, action, bears):
-    lesson, query = profile_of(rule, "", [rule], [corrected], correction=True), of_action(action)
-
-    assert (scoring.for_action(lesson, query).score >= scoring.THRESHOLD) == bears
-    assert not bears or query.terms & postings.for_action(lesson).keys()
 
 
 def test_a_lesson_too_large_for_the_budget_does_not_block_a_smaller_one():

@@ -172,15 +172,15 @@ def test_a_problem_is_one_under_all_the_names_that_its_project_has_had(library, 
     def move_to(name):
         (project / ".git" / "config").write_text(f'[remote "origin"]\n\turl = git@example.org:ada/{name}.git\n')
 
-    unset = failed("make deploy", "KeyError: 'SHOP_DB'")
+    refused = failed("psql shop", 'psql: error: FATAL:  role "ada" does not exist')
     move_to("app")
-    session(unset)
+    session(refused)
     move_to("shop")
-    session(unset)
+    session(refused)
     assert [one["sessions"] for one in data("review")["open_problems"]] == [2]
 
     move_to("store")
-    session(unset, ran("SHOP_DB=test make deploy"))
+    session(refused, ran("PGUSER=postgres psql shop"))
     assert data("review")["open_problems"] == data("review", "--all-projects")["open_problems"] == []
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from experience import capture
 from experience.corrections import ways_in
+from experience.diagnosis import explain
 from experience.injection import moments
 from tests.acts import stopped
 from tests.builders import HOSTS, answered, asked, ran, refused, story
@@ -101,3 +102,30 @@ def test_a_secret_in_an_overheard_correction_reaches_no_byte(library, home, file
 
     assert "<secret>" in lesson.title
     assert not [path for path in (file, *home.rglob("*")) if path.is_file() and token.encode() in path.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("rule", "corrected", "action", "bears"),
+    [
+        ("use pnpm here", "npm install", "cd web && npm install left-pad", True),
+        ("use pnpm here", "npm install", "pnpm install", False),
+        ("use pnpm here", "npm install", "pnpm build && npm test", True),
+        ("不要用 pip，用 uv", "", "pip install attrs", True),
+        ("不要用 pip，用 uv", "", "uv pip install attrs", False),
+        ("never force push", "", "git push origin main --force", True),
+        ("never force push", "", "git push -f", True),
+        ("never force push", "", "rm -f a.tmp && git push", False),
+        ("never edit files under generated/", "", "edit generated/api.ts", True),
+        ("never edit files under generated/", "", "edit src/api.ts", False),
+        ("don't edit anything in vendor/", "", "edit vendor/a.go", True),
+        ("不要直接改 dist 目录", "", "edit dist/main.js", True),
+        ("don't put tests in the same folder", "", "echo same", False),
+        ("don't pass --no-cache", "", "docker build --no-cache .", True),
+        ("keep the generated protobuf stubs untouched", "", "edit gen/protobuf/stubs.py", True),
+        ("keep the generated protobuf stubs untouched", "", "ls -la", False),
+    ],
+)
+def test_a_correction_knows_the_action_it_is_about(library, rule, corrected, action, bears):
+    ways_in.state(library, rule, corrected)
+
+    assert bool(explain.check(library, action)) == bears

@@ -34,12 +34,15 @@ def test_the_lesson_arrives_with_the_failure_even_where_the_exit_code_is_lost(le
         ("cat build.log | tail", False),
         ("git log -3 | head", False),
         ("grep -h Error *.log", None),
-        ("cat build.log missing.log", True),
         (f'echo "{ERROR}"; false', True),
     ],
 )
 def test_a_command_that_passes_or_only_displays_the_symptom_gets_nothing(lesson, context, command, failed):
     assert given(context(), command, ERROR, failed) == []
+
+
+def test_a_program_that_displays_the_symptom_and_fails_for_its_own_reason_gets_nothing(lesson, context):
+    assert given(context(), "cat build.log missing.log", f"{ERROR}\ncat: missing.log: No such file or directory") == []
 
 
 def test_a_displaying_program_can_fail_itself(known, context):
@@ -99,7 +102,7 @@ def test_the_symptom_is_found_anywhere_in_5_mb_among_many_lessons(library, lesso
 def test_what_was_learned_is_reached_by_the_next_failure_and_by_a_pasted_one(
     library, context, host, command, error, fix, next_time
 ):
-    capture.learn(library, [str(fixed(command, error, **fix, host=host).write())])
+    capture.learn(library, [str(fixed(command, error, **fix, host=host, session=name).write()) for name in "xy"])
     (lesson,) = library.lessons()
     here = {"host": host, "platform": lesson.platform or "linux"}
     assert given(context("b", **here), command, next_time) == []
