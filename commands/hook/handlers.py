@@ -44,12 +44,13 @@ def _prompt(event: HookEvent, host: Host, home: str) -> Answer:
 
 
 def _before_tool(event: HookEvent, host: Host, home: str) -> Answer:
-    from commands.hook import guard
+    from commands.hook import guard, sieve
     from experience.injection import moments
     from experience.injection.context import Planned
 
     if denial := guard.objection(event, host, home):
         return Answer(denial=denial)
+    sieve.refresh(home, host.name)
     planned = Planned(event.command, event.paths, event.call, event.powershell)
     return _injecting(moments.before_action(_context(event, host, home), planned))
 

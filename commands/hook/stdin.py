@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 
 from commands.hosts.events import Payload
 from experience.errors import ExperienceError
@@ -26,7 +27,7 @@ class Incoming:
 def read_event() -> Incoming:
     """The JSON object on stdin, as soon as all of it is there."""
     data = bytearray()
-    while chunk := os.read(0, _CHUNK_BYTES):
+    for chunk in _chunks():
         data += chunk
         if len(data) > MAX_BYTES:
             raise ExperienceError(f"The host's event is over the limit of {MAX_BYTES >> 20} MiB.")
@@ -38,6 +39,14 @@ def read_event() -> Incoming:
     if not data:
         raise ExperienceError("The host sent no event.")
     return _read(data) or Incoming(in_full(data))
+
+
+def _chunks() -> Iterator[bytes]:
+    """What the launcher has already read, and then the rest."""
+    if start := os.environ.pop("EXPERIENCE_EVENT", ""):
+        yield os.fsencode(start)
+    while chunk := os.read(0, _CHUNK_BYTES):
+        yield chunk
 
 
 def in_full(data: bytearray) -> Payload:

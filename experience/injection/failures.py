@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gates.output.symptom import excerpt
 
-_TROUBLE = (
+TROUBLE = (
     *("err", "fail", "fatal", "exception", "not ", "n't ", "no ", "unable", "denied", "refused", "invalid", "illegal"),
     *("unknown", "unrecogni", "unsupported", "missing", "panic", "错误", "失败", "找不到", "未找到"),
 )
@@ -34,7 +34,7 @@ def worth_reading(output: str) -> Iterator[str]:
 
 def _sounds_wrong(text: str) -> bool:
     lowered = text.lower()
-    return any(word in lowered for word in _TROUBLE)
+    return any(word in lowered for word in TROUBLE)
 
 
 def _distinct(lines: list[str]) -> list[str]:

@@ -83,6 +83,14 @@ def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite
     return db
 
 
+def stop_patterns(db: sqlite3.Connection) -> list[str]:
+    """Those of every project's stops."""
+    try:
+        return [pattern for (pattern,) in db.execute("SELECT DISTINCT pattern FROM stops")]
+    except sqlite3.Error as error:
+        raise StoreError(f"The stops cannot be read: {error}") from error
+
+
 def in_memory() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", isolation_level=None)
     _migrate(db)

@@ -65,7 +65,8 @@ class Fix:
             for each in found
             if (not each.kind.is_of_the_arguments and (each.new or self.failure.unusable)) or self.points_at(each)
         ]:
-            pointed = {each.kind for each in weighty if self.points_at(each)}  # Others of those kinds came in passing.
+            # Other flags or wrappers came in passing, but nobody sets a variable by chance.
+            pointed = {each.kind for each in weighty if self.points_at(each)} - {DifferenceKind.VARIABLE}
             weighty = [each for each in weighty if each.kind not in pointed or self.points_at(each)]
             return self._with_its_successor(sorted(weighty, key=self._rank))
         return [] if self._done or self.source_edits else sorted(found, key=lambda each: not each.new)

@@ -48,11 +48,6 @@ def _folder_changes(first: Attempt, second: Attempt) -> list[Difference]:
     return []
 
 
-def is_cosmetic_setting(setting: str) -> bool:
-    """Such as `RUST_LOG=debug`."""
-    return " " not in setting and bool(re.search(_COSMETIC_VARIABLES, flag_name(setting)))
-
-
 def _is_cosmetic(change: Difference, failure: Failure) -> bool:
     """These are no fix, unless the symptom says that they were the trouble."""
     if change.old and failure.names(flag_name(change.old)):
@@ -65,7 +60,7 @@ def _is_cosmetic(change: Difference, failure: Failure) -> bool:
     if change.kind is DifferenceKind.FLAG:
         return change.name in _COSMETIC_FLAGS and not (change.name == "--" and failure.outside_code)
     if change.kind is DifferenceKind.VARIABLE:
-        return is_cosmetic_setting(change.name)
+        return bool(re.search(_COSMETIC_VARIABLES, change.name)) and not failure.names(change.name)
     if change.kind is DifferenceKind.WRAPPER:
         return all(re.match(_STOPWATCHES, side) for side in (change.old, change.new) if side)
     return change.kind is DifferenceKind.ORDER and not any(map(failure.names, failure.suspects[0].texts[1:]))

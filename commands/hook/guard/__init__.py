@@ -6,7 +6,7 @@ from commands.hook.guard.places import GLOB_SIGNS, OUR_FILES, Protected, is_insi
 from commands.hosts.events import HookEvent
 from experience.hosts import Host
 
-_REMOVING = ("rm", "mv", "trash", "unlink", "shred", "truncate", "-delete")
+REMOVING = ("rm", "mv", "trash", "unlink", "shred", "truncate", "-delete")
 
 
 def objection(event: HookEvent, host: Host, home: str) -> str:
@@ -22,15 +22,19 @@ def objection(event: HookEvent, host: Host, home: str) -> str:
     return ""
 
 
+def signs(home: str) -> tuple[str, ...]:
+    """The lower-case words by which a command can name us or our home."""
+    return ("experience", "/memory", "$memory", os.path.basename(home).lower())
+
+
 def _may_concern_us(event: HookEvent, home: str) -> bool:
-    """Rules out nearly every command without loading the shell parser."""
+    """Rules out nearly every command without loading the shell parser. `sieve` must let through all that this does."""
     command = event.command.lower()
-    signs = ("experience", "/memory", "$memory", os.path.basename(home).lower())
-    if any(sign in command for sign in signs) or is_inside(event.workdir, home):
+    if any(sign in command for sign in signs(home)) or is_inside(event.workdir, home):
         return True
     # Without naming our home, it takes a glob or a removal that starts from above it.
     words = command.replace(";", " ").replace("&", " ").replace("|", " ").replace("(", " ").split()
-    removes = any(os.path.basename(word) in _REMOVING for word in words)
+    removes = any(os.path.basename(word) in REMOVING for word in words)
     globs = not GLOB_SIGNS.isdisjoint(command) and any(name in command for name in OUR_FILES)
     leaves_the_folder = "cd" in words or any(word.lstrip("\"'>").startswith(("/", "~", "$", "..")) for word in words)
     return (removes or globs) and (leaves_the_folder or is_inside(home, event.workdir))

@@ -21,6 +21,13 @@ export EXPERIENCE_HOME="${{EXPERIENCE_HOME:-$home}}"
 [ "$1" = hook ] || exec "$command" "$@"
 # Whatever has become of the command, a hook must not disturb its host.
 exec 2>/dev/null
+# Most shell calls need no answer. commands/hook/sieve.py keeps the patterns that tell which.
+sieve="$EXPERIENCE_HOME/hooks/$2" store="$EXPERIENCE_HOME/store.db"
+export EXPERIENCE_EVENT=
+if [ "$sieve.cues" -nt "$store" ] && {{ [ ! -s "$store-wal" ] || [ "$sieve.cues" -nt "$store-wal" ]; }}; then
+    EXPERIENCE_EVENT=$(dd bs=65536 count=1)  # One read, which never waits for the end of stdin.
+    printf '%s\\n' "$EXPERIENCE_EVENT" | LC_ALL=C grep -Ef "$sieve.routine" | LC_ALL=C grep -qviEf "$sieve.cues" && exit 0
+fi
 if [ -x "$command" ] && [ -f "$start" ]; then
     "$python" -I -S "$start" "$@"
 else

@@ -1,0 +1,98 @@
+"""The patterns by which a launcher passes over shell calls that we would say nothing about, without starting Python.
+
+The launcher ends the hook if the event matches a line of `HOST.routine` and none of `HOST.cues`. Both hold extended
+regular expressions for `grep`, over the event's JSON. It trusts them only while they are newer than the store, so nothing
+that changes the store has to know of them. Whatever is in doubt goes on to Python.
+"""
+
+import json
+import os
+import re
+import time
+from contextlib import closing, suppress
+
+from commands.hook import guard
+from commands.hook.guard.places import OUR_FILES
+from commands.hosts.marks import FOLDER
+from experience import textfile
+from experience.errors import StoreError
+from experience.injection.failures import TROUBLE
+from experience.store import database
+
+_TEXT = r'([^"\\]|\\.)*'
+"""Any stretch within one JSON string."""
+_FLAG_START = r"([^a-z0-9-]|\\.)-[a-z0-9]*"
+_BEFORE, _AFTER, _BATCH = (f'"hook_event_name": ?"{name}"' for name in ("PreToolUse", "PostToolUse", "PostToolBatch"))
+_SHELL_CALL = '.*"tool_name": ?"Bash".*"command": ?"'
+_ROUTINE = {
+    "claude-code": (_BEFORE + _SHELL_CALL, f'{_AFTER}{_SHELL_CALL}.*"tool_response"', _BATCH),
+    "codex": (_BEFORE + _SHELL_CALL,),  # Its exit codes are not in the event.
+}
+_MOST_STOPS = 300
+_CUE_LETTERS = 10
+"""Any part of a cue will do. A short one keeps the patterns small, and the text of lessons out of these files."""
+_CLOCK_SLACK = 0.02
+"""A file's time may lag the clock by this much."""
+
+
+def refresh(home: str, host: str) -> None:
+    """Write the host's patterns if the store has changed since they were written. If that fails, they stay unused."""
+    path = os.path.join(home, FOLDER, host)
+    if host not in _ROUTINE or os.name != "posix" or not database.exists(home) or _is_current(f"{path}.cues", home):
+        return
+    before_reading = time.time() - _CLOCK_SLACK
+    with suppress(OSError, StoreError), closing(database.connect(home, write=False, patience=0)) as db:
+        if database.follows_the_rules(db):
+            stops = database.stop_patterns(db)
+            textfile.replace(f"{path}.routine", "".join(f"^[{{].*{one}.*[}}]$\n" for one in _ROUTINE[host]), 0o600)
+            textfile.replace(f"{path}.draft", "".join(f"{one}\n" for one in _cues(home, stops)), 0o600)
+            os.utime(f"{path}.draft", (before_reading, before_reading))
+            os.replace(f"{path}.draft", f"{path}.cues")
+
+
+def _is_current(path: str, home: str) -> bool:
+    """The launcher's own test."""
+    store = database.path_in(home)
+    try:
+        log = f"{store}-wal"
+        changes = [store, log] if os.path.exists(log) and os.path.getsize(log) else [store]
+        return time.time() > os.path.getmtime(path) > max(map(os.path.getmtime, changes))
+    except OSError:
+        return False
+
+
+def _cues(home: str, stops: list[str]) -> list[str]:
+    homes = "|".join(_part_of(os.path.basename(path)) for path in (home, os.path.realpath(home)))
+    stopped = map(_needed_by, stops) if len(stops) <= _MOST_STOPS else [_part_of("")]
+    named = "|".join(sorted({*map(_part_of, (*guard.signs(home), *OUR_FILES)), *stopped}))
+    removal = f"({'|'.join(guard.REMOVING)})[^a-z0-9]"
+    trouble = "|".join({*TROUBLE, *(json.dumps(word)[1:-1].replace("\\", "\\\\") for word in TROUBLE)})
+    return [
+        f'"cwd": ?"{_TEXT}({homes})',
+        f'{_BEFORE}.*"command": ?"{_TEXT}({named}|{removal})',
+        rf'{_AFTER}.*"command": ?"{_TEXT}([|;]|\\n).*"std(out|err)": ?"{_TEXT}({trouble})',
+        rf'^([^"]|"{_TEXT}")*"{_TEXT}$',  # It ends inside a string, so the launcher has read only a part.
+        "timedOutAfterMs",
+        "tool_use_error",
+    ]
+
+
+def _needed_by(stop: str) -> str:
+    """What every command that the stop matches holds: its cue and, after a program, a short flag or a glob's sign."""
+    from gates.stops.pattern import cues, parse
+
+    pattern = parse(stop)
+    cue, command = next(iter(cues(pattern)), ""), pattern.command
+    if command is None:
+        return _part_of(cue)
+    words = [word.text for word in command.arguments]
+    later = words if cue == command.program.lower() else [word.partition(cue)[2] for word in words if cue]
+    if flag := next((word for word in later if re.fullmatch("-[A-Za-z]", word) and word in words), ""):
+        return f"{_part_of(cue)}{_TEXT}{_FLAG_START}{flag[1].lower()}"
+    signs = re.findall(r"\\(\*)|(\?)|=(=)", " ".join(later))
+    return f"{_part_of(cue)}{_TEXT}[{''.join(signs[0])}]" if signs else _part_of(cue)
+
+
+def _part_of(word: str) -> str:
+    """Matches at least wherever the word stands. It has only letters that JSON and `grep` leave as they are."""
+    return max(re.split("[^a-z0-9_.-]", word.lower()), key=len)[:_CUE_LETTERS] or ".?"
