@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from gates import OUR_TAG
 from gates.digest import digest_of
@@ -11,7 +11,7 @@ from gates.output.result import real_result
 from gates.output.symptom import normalise, telling_line
 from gates.problems.catalogue import Recognition, recognitions
 from gates.problems.failure import Failure
-from gates.shell.roles import check_flag
+from gates.shell.roles import check_flag, is_a_verb
 from gates.shell.runs import Run, called, called_for, runs_of
 from gates.trace import Call, Result, Tool
 
@@ -72,6 +72,12 @@ class Problem:
         return self.known is not None or bool(self.run and self.failure.cause and self.failure.cause.lasts)
 
     @property
+    def fits(self) -> bool:
+        """Whether it has all that its known problem needs: the name in the command, and a row of `instead`."""
+        known = self.known
+        return not known or ((self.is_typed or not known.typed) and bool(not known.instead or self.worded("{instead}")))
+
+    @property
     def is_bug(self) -> bool:
         """Whether it is a fault in the project's code, or a slip with another tool than the shell."""
         return self.known is None and (self.run is None or self.failure.in_code)
@@ -85,7 +91,8 @@ class Problem:
         if self.is_typed and self.name.startswith("-") and arguments[:1] == (self.name,) and run.family != run.stem:
             return run.program  # The flag comes before any subcommand, as in `git -C`.
         if self.is_typed and self.name.startswith("-") and run.family == run.stem and not run.reads_files:
-            return " ".join([called(run), *islice(takewhile(str.isalpha, arguments), 2)])
+            leading = list(takewhile(str.isalpha, arguments))
+            return " ".join([called(run), *leading[:1], *filter(is_a_verb, leading[1:2])])
         if (flag := check_flag(run.invocation)) and flag != self.name:
             return f"{called_for(run)} {flag}"
         has_a_verb = len(arguments) > 1 and not run.job and run.task != self.name
@@ -101,7 +108,8 @@ class Problem:
             "essence": essence_of(self.name.partition(":")[0], texts) if "{essence}" in template else "",
             "owner": self._owner,
         }
-        instead = self.known.instead.get(self.name, "") if self.known else ""
+        table = self.known.instead if self.known else {}
+        instead = table.get(f"{values['program']} {self.name}") or table.get(self.name, "")
         return template.format(
             instead=instead, **{key: clean(value) for key, value in values.items() if key in template}
         )
@@ -126,7 +134,7 @@ def problem_of(call: Call, host: str = "") -> Problem | None:
     complaint = _TIMED_OUT if call.timed_out else own_complaint(call)
     for recognition in recognitions(call, complaint, host):
         problem = Problem(Failure(call, recognition.line, recognition.entry.cause), recognition)
-        if (problem.is_typed or not recognition.entry.typed) and (problem.run or call.tool is not Tool.SHELL):
+        if problem.fits and (problem.run or call.tool is not Tool.SHELL):
             return problem
     if result is Result.REFUSED or not (line := telling_line(complaint)):
         return None
