@@ -55,15 +55,13 @@ def test_a_failure_brings_its_lesson_to_each_context_also_behind_a_pipe(host, le
     assert lesson.id in host.send(host.after_shell("pytest 2>&1 | tail -3", SYMPTOM, 0)).context
 
 
-def test_a_correction_leads_the_briefing_and_meets_the_action_it_is_about(host):
+def test_a_correction_leads_the_briefing_and_stops_the_action_it_is_about(host):
     host.send(host.command("correct Use pnpm, never npm install"))
 
     assert "pnpm" in host.send(host.start()).context
     host.session = "session-b"
-    before = host.send(host.before_shell("npm install left-pad"))
-    after = host.send(host.after_shell("npm install left-pad", "added 1 package", 0))
-    assert ["pnpm" in heard.context for heard in (before, after)].count(True) == 1
-    assert not before.denial
+    assert "pnpm" in host.send(host.before_shell("npm install left-pad")).denial
+    assert host.send(host.before_shell("pnpm add left-pad")).nothing
 
 
 def test_the_guard_sees_shell_and_edit_tools_only(host, home):

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from commands.hosts.gemini_cli import installer
+from commands.hosts.events import Answer
+from commands.hosts.gemini_cli import adapter, installer
 from commands.hosts.install.plan import Setup, quote_on_windows
 from experience.hosts import HOSTS
 from tests.commands.hosts.test_shells import in_shell
@@ -35,3 +36,14 @@ def test_doctor_notices_what_switches_us_off(file, content):
     (setup.folder / file).write_text(json.dumps(content))
 
     assert [finding.ok for finding in installer.check(setup)] == [False]
+
+
+def test_what_comes_before_a_tool_reaches_the_model_once_after_it(home):
+    (home / "hooks").mkdir(parents=True)
+
+    def reply(event, **answer):
+        return adapter.write({"hook_event_name": event, "session_id": "a"}, Answer(**answer))
+
+    assert reply("BeforeTool", context="Use pnpm") is None
+    assert reply("AfterTool")["hookSpecificOutput"]["additionalContext"] == "Use pnpm"
+    assert reply("AfterTool") is None

@@ -53,7 +53,7 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
 
 
 def test_a_stop_that_teaches_a_lesson_does_without_the_slow_imports(host):
-    host.remember(fixed("pytest", SYMPTOM, by="uv add pyyaml", host=host.name))
+    host.remember(fixed("pytest", SYMPTOM, instead="uv run pytest", host=host.name))
 
     reply, imported = traced(*host.hook, stdin=json.dumps(host.stop()))
 
