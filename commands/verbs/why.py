@@ -18,7 +18,7 @@ from experience.diagnosis.stops import explain_stops
 def why(request: Request, text: str) -> Reply:
     """Follow the latest prompt in this project, or TEXT, from the store to the model. The first FAIL is the cause."""
     found = diagnose(request.library, text, request.host)
-    stops = explain_stops(request.library, text, request.session, request.host) if text and found.layers[1].ok else []
+    stops = explain_stops(request.library, text, request.session, request.host) if text and found.layers[0].ok else []
     return Reply(_data(found) | {"stops": stops}, [*_view(found), *views.stop_explanations(stops)])
 
 
