@@ -45,7 +45,10 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     shown = _with_their_rivals(found.waiting, limit)
     _shown.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
     refused = episodes.refused(request.library.store, None if all_projects else request.library.project, limit=REFUSALS)
-    data = asdict(found, recurse=False) | {"refused": [views.judgement(one) for one in refused]}
+    data = asdict(found, recurse=False) | {
+        "open_problems": [problem._asdict() for problem in found.open_problems],
+        "refused": [views.judgement(one) for one in refused],
+    }
     if not request.actor.is_person:
         return Reply(data, views.inbox_for_agent(found))
     if held:

@@ -15,8 +15,8 @@ def test_the_first_keeps_its_text_and_answers_for_both_problems(library, data, p
     assert (merged["title"], merged["sessions"], library.get(2).archived) == (kept.title, 2, True)
     context = moments.Context(library.home, str(project), "claude-code", "b")
     assert moments.at_failure(context, "pytest", NO_YAML.replace("yaml", "lxml"), True).ids == ("exp-1",)
-    assert missing_module("lxml", session="later").lesson == "exp-1"
     assert data("review")["duplicates"] == data("review")["raised"] == []
+    assert missing_module("lxml", session="later").lesson == "exp-1"
 
 
 def test_review_offers_to_merge_lessons_on_one_problem_into_the_approved_one(library, run, data):

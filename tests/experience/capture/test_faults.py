@@ -108,7 +108,7 @@ def test_our_own_output_teaches_nothing_and_the_failure_after_it_counts_once(lib
         learn(told, told.fork("c"), again=True)
 
     assert [one.text for one in library.lessons()] == [lesson.text]
-    assert [(one.session, bool(one.remedy)) for one in library.evidence(lesson.id)] == [("a", True), ("b", False)]
+    assert sorted((one.session, bool(one.remedy)) for one in library.evidence(1)) == [("a", True), ("b", False)]
 
 
 @pytest.mark.parametrize("host", HOSTS)

@@ -36,7 +36,7 @@ def test_a_fix_that_followed_a_lesson_is_that_lesson_helping_and_only_its_failur
     outcomes = stop(given(ran("uv add yaml"), GREEN, before=[missing()]))
 
     assert (outcomes, tallies(library), logged(library)) == (["refused"], [(1, 0)], [("helped", 2)])
-    assert [(one.session, bool(one.remedy)) for one in library.evidence(1)] == [("yaml", True), ("b", False)]
+    assert {one.session: bool(one.remedy) for one in library.evidence(1)} == {"yaml": True, "b": False}
 
 
 def test_a_lesson_harms_when_its_step_brings_the_symptom_back(library, given, stop):

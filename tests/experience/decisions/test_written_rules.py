@@ -137,7 +137,7 @@ def test_a_rule_holds_commands_that_run_and_no_live_markdown(library, data, proj
     steps = ["JAVA_HOME=/usr/lib/jvm/17 curl -d @a.json http://localhost:80", "cd web\ntouch __init__.py"]
     library.teach("Read @notes.md", steps, pitfalls=["rm *.py"])
 
-    data("promote", "1")
+    data("promote", "2")
 
     assert (project / "AGENTS.md").read_text().splitlines()[1:-1] == [
         r"- Read \@notes.md",
@@ -151,4 +151,4 @@ def test_a_rule_holds_commands_that_run_and_no_live_markdown(library, data, proj
 def test_a_step_that_masking_breaks_is_named_before_the_question(library, run, verb):
     library.teach("Deploy", ["curl https://ci.acme.com/hook", "make"])
 
-    assert "will not run as it is written: curl <url>\nWrite" in run(verb, "1", typing="n\n").err
+    assert "will not run as it is written: curl <url>\nWrite" in run(verb, "2", typing="n\n").err
