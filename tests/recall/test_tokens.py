@@ -1,5 +1,4 @@
 import pytest
-import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -82,7 +81,7 @@ def test_rarity_rises_from_fillers_to_identifiers():
 def test_another_release_of_the_stemmer_is_another_version_of_the_index(monkeypatch):
     before = recall.INDEX_VERSION
 
-    monkeypatch.setattr(Stemmer, "version", lambda: "99.0")
+    monkeypatch.setattr("recall.text.snowball.VERSION", "99.0")
 
     assert before != recall.INDEX_VERSION
 

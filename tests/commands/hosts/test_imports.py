@@ -29,8 +29,8 @@ MOMENTS = {
     "prompt": lambda host: host.prompt(f"The tests fail with {SYMPTOM}"),
     "before a tool": lambda host: host.before_shell("pytest -q"),
     "after a pass": lambda host: host.after_shell("pytest -q | tail", "3 passed", 0),
-    "after a new failure": lambda host: host.after_shell("make", "make: *** No rule to make target 'all'.", 2),
 }
+SLOW = {"cattrs", "click", "orjson", "rich", "subprocess"}
 
 
 def traced(*arguments, stdin=""):
@@ -52,10 +52,19 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
     assert {name for name in extra if not name.startswith(OURS)} == set()
 
 
+def test_a_failed_call_loads_the_rules_for_problems_and_nothing_of_capture(host, lesson):
+    failure = host.after_shell("make", "make: *** No rule to make target 'all'.", 2)
+
+    reply, imported = traced(*host.hook, stdin=json.dumps(failure))
+
+    assert (reply, "gates.problems.problem" in imported) == ("", True)
+    assert imported.isdisjoint({*SLOW, "attrs", "experience.library", "experience.capture", "gates.rules"})
+
+
 def test_a_stop_that_teaches_a_lesson_does_without_the_slow_imports(host):
-    host.remember(fixed("pytest", SYMPTOM, by="uv add pyyaml", host=host.name))
+    host.remember(fixed("pytest", SYMPTOM, instead="uv run pytest", host=host.name))
 
     reply, imported = traced(*host.hook, stdin=json.dumps(host.stop()))
 
     assert "1 lesson waits" in reply
-    assert imported.isdisjoint({"cattrs", "click", "orjson", "recall.match.scoring", "rich", "subprocess"})
+    assert imported.isdisjoint({*SLOW, "recall.match.scoring"})
