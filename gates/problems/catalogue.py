@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -58,6 +57,8 @@ class Recognition(NamedTuple):
 @cache
 def known_problems() -> tuple[KnownProblem, ...]:
     """In the order in which they are tried: by file name, then from the top."""
+    import tomllib  # Most hooks that ask about a call find that it has passed.
+
     entries: list[KnownProblem] = []
     for name in sorted(os.listdir(_FOLDER)):
         with open(os.path.join(_FOLDER, name), "rb") as file:
