@@ -1,11 +1,13 @@
 """Arguments that several verbs share, with their shell completion."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from experience import textfile
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson
 from experience.library import Library
@@ -49,6 +51,18 @@ def free_text(metavar: str, required: bool = True) -> Callable[[Function], Funct
         return " ".join(words).strip()
 
     return click.argument("text", metavar=metavar, nargs=-1, required=required, callback=joined)
+
+
+def text_of(file: str, most_bytes: int = textfile.MAX_BYTES) -> str:
+    """The text of a FILE argument, where `-` is stdin."""
+    if file != "-":
+        return textfile.read(file, most_bytes)
+    if sys.stdin is None or sys.stdin.isatty():
+        raise ExperienceError("Name a file, or send the text on stdin.")
+    content = sys.stdin.buffer.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise ExperienceError(f"The text on stdin is over the limit of {most_bytes >> 10:,} KiB.")
+    return textfile.decode(content)
 
 
 def all_projects(function: Function) -> Function:

@@ -2,16 +2,16 @@
 
 import functools
 import shutil
-import sys
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 import click
 
+from commands.cli.arguments import text_of
 from commands.cli.reply import Reply, bold, count, dim
 from commands.cli.request import Request
-from experience import clock, textfile
+from experience import clock
 from experience.articles import checks, locating
 from experience.articles.article_folder import ArticleFolder, linkable_lessons
 from experience.articles.manuscript import LANGUAGES
@@ -109,7 +109,7 @@ def prepare(
 ) -> Reply:
     """Redact a session and cut it into chunks, or resume doing so."""
     found = locating.locate(source)
-    shelf, resent = ArticleFolder(locating.project_for(found, project)), _text(last_message) if last_message else ""
+    shelf, resent = ArticleFolder(locating.project_for(found, project)), text_of(last_message) if last_message else ""
     return Reply(preparation.prepare(found, shelf, context_tokens=context_tokens, last_message=resent, restart=restart))
 
 
@@ -152,7 +152,7 @@ def claim(run: str, lease: float) -> Reply:
 @click.argument("file", default="-")
 def mark(run: str, claim: str, file: str) -> Reply:
     """Hand in a worker's answer, from FILE or stdin."""
-    marking.mark(run_folder(run), claim, _text(file))
+    marking.mark(run_folder(run), claim, text_of(file))
     return Reply({"marked": claim})
 
 
@@ -185,7 +185,7 @@ def requeue(run: str, claim: str | None, failed: bool) -> Reply:
 def scan(file: str) -> Reply:
     """Look for what must not be published, in FILE or stdin."""
     found = [
-        {"kind": one.kind, "line": one.line, "column": one.column} for one in findings(_text(file), publishing=True)
+        {"kind": one.kind, "line": one.line, "column": one.column} for one in findings(text_of(file), publishing=True)
     ]
     return Reply({"findings": found}, exit_code=FINDINGS if found else 0)
 
@@ -197,7 +197,7 @@ def scan(file: str) -> Reply:
 @click.pass_obj
 def finalize(request: Request, run: str, file: str, lang: str | None) -> Reply:
     """Check the manuscript in FILE or stdin, and write the article."""
-    folder, markdown = run_folder(run), _text(file, finishing.LONGEST_MANUSCRIPT)
+    folder, markdown = run_folder(run), text_of(file, finishing.LONGEST_MANUSCRIPT)
     shelf = _shelf(request, folder.parents[2])
     with opened(folder) as checkpoint:
         return Reply(finishing.finalize(checkpoint, shelf, markdown, _local_time(), lang))
@@ -210,17 +210,6 @@ def clean(run: str) -> Reply:
     folder = run_folder(run)
     shutil.rmtree(folder)
     return Reply({"removed": str(folder)})
-
-
-def _text(file: str, most_bytes: int = textfile.MAX_BYTES) -> str:
-    if file != "-":
-        return textfile.read(file, most_bytes)
-    if sys.stdin is None or sys.stdin.isatty():
-        raise ExperienceError("Name a file, or send the text on stdin.")
-    content = sys.stdin.buffer.read(most_bytes + 1)
-    if len(content) > most_bytes:
-        raise ExperienceError(f"The text on stdin is over the limit of {most_bytes >> 10:,} KiB.")
-    return textfile.decode(content)
 
 
 def _shelf(request: Request, project: Path, session: Session | None = None) -> ArticleFolder:

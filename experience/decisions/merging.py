@@ -18,8 +18,7 @@ def duplicates(lessons: list[Lesson]) -> list[list[Lesson]]:
     return [sorted(group, key=_claim, reverse=True) for group in groups.values() if len(group) > 1]
 
 
-def merge(store: Store, actor: str, kept: Lesson, other: Lesson) -> Lesson:
-    """Call it while writing."""
+def must_be_mergeable(kept: Lesson, other: Lesson) -> None:
     if kept.id == other.id:
         raise ExperienceError(f"Name two lessons: {kept.id} is one with itself already.")
     if bool(kept.correction) != bool(other.correction):
@@ -32,6 +31,11 @@ def merge(store: Store, actor: str, kept: Lesson, other: Lesson) -> Lesson:
         raise ExperienceError(
             f"{other.id} is approved and {kept.id} is not. Approve {kept.id} first, or keep {other.id}."
         )
+
+
+def merge(store: Store, actor: str, kept: Lesson, other: Lesson) -> Lesson:
+    """Call it while writing."""
+    must_be_mergeable(kept, other)
     united = evolve(kept, refreshed=max(kept.refreshed, other.refreshed))
     for sighting in store.evidence(other):
         united = store.attest(united, sighting)
