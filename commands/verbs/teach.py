@@ -28,13 +28,14 @@ def _details(function: Function) -> Function:
 @click.command(
     context_settings=arguments.FREE_TEXT,
     epilog=examples(
+        'teach "VAT is called levy and lives in config/regions/eu.toml"',
         'teach "Tests need the database || docker compose up -d db; make test"',
         'teach --everywhere --symptom "python: command not found" "There is no python || use python3"',
     ),
 )
 @click.option("--everywhere", is_flag=True, help="For every project, not only this one.")
 @_details
-@arguments.free_text('"TITLE || STEP; STEP"')
+@arguments.free_text('"SENTENCE" | "TITLE || STEP; STEP"')
 @click.pass_obj
 def teach(
     request: Request,
@@ -44,9 +45,9 @@ def teach(
     pitfalls: tuple[str, ...],
     triggers: tuple[str, ...],
 ) -> Reply:
-    """Write a lesson of your own. It is verified and pinned at once."""
+    """Write a lesson of your own, as a plain sentence or with steps. It is verified and pinned at once."""
     library = request.library
-    said = evolve(notation.from_line(text), symptom=symptom or "", pitfalls=pitfalls, triggers=triggers)
+    said = evolve(notation.from_words(text), symptom=symptom or "", pitfalls=pitfalls, triggers=triggers)
     said = library.storable(said)
     project = None if everywhere else library.project.key
     draft = evolve(library.store.blank(said, Origin.MANUAL, clock.now()), status=Status.VERIFIED, project=project)

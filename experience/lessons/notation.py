@@ -1,4 +1,4 @@
-"""A lesson as people write one: on a line, as `TITLE || STEP; STEP`, or as a Markdown page."""
+"""A lesson as people write one: as a sentence, as `TITLE || STEP; STEP`, or as a Markdown page."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from experience.lessons.lesson import Text
 _SEPARATOR = re.compile(r"\|\||｜｜")
 # A semicolon in backticks or quotes, or after a backslash, belongs to a command. An apostrophe opens no quote.
 _STEP = re.compile(r"""(?:`[^`\n]*`|(?<!\w)"[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w)|\\;|[^;；\n])+""")
+_CODE = re.compile(r"`[^`\n]*`")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+")
 _TITLE = re.compile(r"#\s")
 _FENCE = re.compile(r"```+\w*\s*")
@@ -22,6 +23,14 @@ def from_line(line: str) -> Text:
     if not steps:
         raise ExperienceError("Write a lesson as TITLE || STEP; STEP. In a terminal, put quotes round the whole of it.")
     return Text(title.strip(), tuple(filter(None, map(str.strip, _STEP.findall(steps[0])))))
+
+
+def from_words(words: str) -> Text:
+    """A line in that form, or else a plain sentence, which is then both the title and the one step."""
+    if _SEPARATOR.search(_CODE.sub("", words)):
+        return from_line(words)
+    sentence = " ".join(words.split())
+    return Text(sentence, (sentence,))
 
 
 def to_page(text: Text, blanks: bool = False) -> str:
