@@ -3,13 +3,14 @@
 from mcp.server.mcpserver import MCPServer
 
 import experience
-from commands.mcp import corrections, lessons
+from commands.mcp import corrections, lessons, reflection
 
 
 def server(analysis: bool = False) -> MCPServer:
     built = MCPServer("experience", version=experience.__version__, log_level="WARNING")
     lessons.register(built)
     corrections.register(built)
+    reflection.register(built)
     if analysis:
         from commands.mcp import analysis as analysis_tools
 

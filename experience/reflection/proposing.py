@@ -1,0 +1,182 @@
+"""What each kind of proposal does. It adds a candidate, or something that waits beside a lesson, and never more.
+
+Each leaves a note on its lesson, which review shows: what the agent wants, and what its citations bear out.
+"""
+
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+
+from attrs import evolve, frozen
+
+from experience import clock
+from experience.corrections import ways_in
+from experience.decisions import merging
+from experience.decisions.stops import record_of
+from experience.errors import ExperienceError, StoreError
+from experience.intake import Admission
+from experience.lessons import lifecycle
+from experience.lessons.lesson import AuditEntry, Correction, Lesson, Stop
+from experience.lessons.wording import inert, shortened
+from experience.library import Library
+from experience.reflection import citations
+from experience.reflection.answers import AgentsProposal, read_proposal
+from experience.reflection.sources import Citable, ProjectTranscripts
+from experience.review import proposals
+from experience.store import failures, reflection
+from gates.fingerprint import Fingerprint
+from gates.output.result import real_result
+from gates.redaction import hide_paths, redact
+from gates.rules import judge_proposal
+from gates.stops.pattern import parse
+from gates.trace import Result
+
+MOST_PROPOSALS = 30
+LONGEST_RECIPE = 600
+_LONGEST_WHY = 400
+
+Cited = Sequence[Citable]
+Noted = tuple[Lesson, str]
+"""The lesson that a proposal made or is about, and our words on it for the person."""
+
+
+@frozen
+class Receipt:
+    outcome: str
+    """`waits` or `refused`."""
+    lesson: str | None
+    note: str
+    """What review will show, or why it was refused."""
+
+
+def propose_all(library: Library, written: object, session: str = "") -> list[Receipt]:
+    """One receipt for each proposal of a JSON array, in order. One that is refused stores nothing."""
+    if not isinstance(written, list) or len(written) > MOST_PROPOSALS:
+        raise ExperienceError(f"Give a JSON array of at most {MOST_PROPOSALS} proposals.")
+    transcripts = ProjectTranscripts(library, session)
+    receipts = []
+    for one in written:
+        try:
+            proposal = read_proposal(one)
+            receipts.append(_take(library, proposal, [*map(transcripts.find, dict.fromkeys(proposal.cites))]))
+        except StoreError:
+            raise
+        except ExperienceError as error:
+            receipts.append(Receipt("refused", None, str(error)))
+    return receipts
+
+
+def _take(library: Library, proposal: AgentsProposal, cited: Cited) -> Receipt:
+    with library.store.writing():
+        lesson, finding = _KINDS[proposal.kind](library, proposal, cited)
+        why = shortened(" ".join(hide_paths(redact(proposal.why), library.project.root).split()), _LONGEST_WHY)
+        note = inert(" ".join(filter(None, (redact(finding), _naming(cited), why and f'It says: "{why}"'))))
+        if note not in reflection.suggestions(library.store, lesson):
+            entry = AuditEntry(time=clock.now(), actor=library.actor.name, action=reflection.SUGGESTED, reason=note)
+            library.store.record(lesson, entry)
+    return Receipt("waits", lesson.id, note)
+
+
+def _lesson(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    """One for an open problem stands for it, and takes its failures as evidence."""
+    platform = next((one.session.platform for one in cited if one.session.platform), sys.platform)
+    text, trial = proposal.text, citations.trial_of(proposal.steps, cited)
+    if not proposal.problem:
+        return _created(proposals.propose(library, text, platform)), f"Wrote this {proposal.kind}. {trial}"
+    met = failures.of_problem(library.store, proposal.problem, library.project, None)
+    if not (met and citations.shows_problem(proposal.problem, cited)):
+        raise ExperienceError("No cited call failed with that problem. Cite the first call of one of its sightings.")
+    text, fingerprint = evolve(text, symptom=met[-1].symptom), Fingerprint(met[-1].symptom, digest=proposal.problem)
+    is_everywhere = len({one.platform for one in met} - {None}) > 1
+    lesson = attested = _created(proposals.propose(library, text, None if is_everywhere else platform, fingerprint))
+    for failure in met:
+        attested = library.store.attest(attested, failure.evidence)
+    lesson = library.store.change(lesson, attested, library.actor.name, "repeated", "the failures of its problem")
+    return lesson, f"Wrote this for an open problem. {trial}"
+
+
+def _recipe(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    if (size := sum(map(len, (proposal.title, *proposal.steps, *proposal.pitfalls)))) > LONGEST_RECIPE:
+        raise ExperienceError(f"G6: it has {size:,} characters, and a recipe has at most {LONGEST_RECIPE}.")
+    if not citations.calls_in(cited):
+        raise ExperienceError("A recipe must cite the calls that did the task.")
+    return _lesson(library, proposal, cited)
+
+
+def _correction(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    if not citations.was_said(proposal.said, cited):
+        raise ExperienceError("`said` must be the person's own words, exactly as a cited prompt has them.")
+    said, rule = (hide_paths(redact(part), library.project.root) for part in (proposal.said, proposal.rule))
+    proposals.must_pass(judge_proposal(rule, [rule], max_chars=library.settings.max_record_chars))
+    lesson = _created(ways_in.propose(library, Correction(said, "", rule, {"source": "reflect"})))
+    return lesson, f'Worded this rule. You did say: "{shortened(said, _LONGEST_WHY)}".'
+
+
+def _wording(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    old = proposals.open_to_proposals(library, proposal.lesson).as_offered
+    text = evolve(old.text, title=proposal.title, steps=proposal.steps, pitfalls=proposal.pitfalls or old.pitfalls)
+    return proposals.propose_text(library, old.id, text), f"Reworded it. {citations.trial_of(text.steps, cited)}"
+
+
+def _phrases(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    lesson = proposals.propose_triggers(library, proposal.lesson, proposal.phrases)
+    if not lesson.revision:
+        raise ExperienceError(f"{lesson.id} has those phrases already.")
+    return lesson, "Added phrases that would recall it."
+
+
+def _stop(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    """A stop that is there already is not replaced, and a correction's would remind the agent before it was armed."""
+    lesson = proposals.open_to_proposals(library, proposal.lesson)
+    stop = Stop(lifecycle.stop_patterns(proposal.patterns), once=not lesson.correction)
+    for pattern in stop.patterns:
+        if not (stopped := citations.stopped_by(parse(pattern), cited)):
+            raise ExperienceError(f"`{pattern}` matches none of the cited calls.")
+        if not lesson.correction and any(real_result(call) is Result.OK for call in stopped):
+            raise ExperienceError(f"`{pattern}` matches a cited call that passed.")
+    record = record_of(library.store, library.project, lesson, stop)
+    if record.passed and not lesson.correction:
+        raise ExperienceError(f"A fix stops only what is wrong as written, and this {record}.")
+    if lesson.stop or lesson.correction:
+        return lesson, f"Suggests a stop, which {record}. To agree: stop {lesson.id} {shlex.join(stop.patterns)}."
+    lesson = library.store.change(lesson, evolve(lesson, stop=stop), library.actor.name, "proposed", "a stop")
+    return lesson, "Added the stop."
+
+
+def _merge(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    other, kept = (proposals.open_to_proposals(library, name) for name in (proposal.lesson, proposal.into))
+    merging.must_be_mergeable(kept, other)
+    return other, f'Takes it for a repeat of "{shortened(kept.title, 80)}". To agree: merge {kept.id} {other.id}.'
+
+
+def _reject(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
+    lesson = proposals.open_to_proposals(library, proposal.lesson)
+    return lesson, f"Would turn it down. To agree: {'reject' if lesson.waits else 'supersede'} {lesson.id}."
+
+
+_KINDS: dict[str, Callable[[Library, AgentsProposal, Cited], Noted]] = {
+    "lesson": _lesson,
+    "recipe": _recipe,
+    "correction": _correction,
+    "wording": _wording,
+    "phrases": _phrases,
+    "stop": _stop,
+    "merge": _merge,
+    "reject": _reject,
+}
+
+
+def _created(admission: Admission) -> Lesson:
+    proposals.must_pass(admission.verdicts)
+    assert admission.lesson, "what no gate refused is stored"
+    if admission.outcome != "created":
+        raise ExperienceError(f"{admission.lesson.id} is about this already. If yours is better, propose a `wording`.")
+    return admission.lesson
+
+
+def _naming(cited: Cited) -> str:
+    """The first few citations, by the ids that the host's own transcript has."""
+    calls = {one.ref: call.id for one, call in citations.calls_in(cited)}
+    names = [calls.get(one.ref) or f"the prompt on line {one.entry.place.line}" for one in cited[:2]]
+    more = f" and {len(cited) - len(names)} more" if cited[2:] else ""
+    return f"It cites {', '.join(names)}{more}, starting in session {cited[0].session.id}."

@@ -1,0 +1,38 @@
+"""What `reflect` asks of the store: where the transcripts are, and what an agent has said of a lesson."""
+
+import json
+import os
+
+from experience.lessons.lesson import Lesson
+from experience.projects import Project
+from experience.store.lessons import IN_PROJECT, Store, scope_of
+
+SUGGESTED = "suggested"
+"""The action under which the audit trail keeps an agent's note."""
+_ANSWERS = ("approved", "rejected", "superseded", "edited", "archived", "stopped", "united", "absorbed", "imported")
+
+
+def transcripts_read(store: Store) -> list[str]:
+    """Of every project."""
+    return [os.fsdecode(row["path"]) for row in store.select("SELECT path FROM cursors")]
+
+
+def transcripts_with_failures(store: Store, project: Project) -> list[str]:
+    query = f"SELECT DISTINCT path FROM failures WHERE {IN_PROJECT}"
+    return [row["path"] for row in store.select(query, *scope_of(project))]
+
+
+def transcript_of_failure(store: Store, session: str, call: str) -> str:
+    """Empty if the call is not on record."""
+    found = store.select("SELECT path FROM failures WHERE session = ? AND call = ? LIMIT 1", session, call)
+    return str(found[0]["path"]) if found else ""
+
+
+def suggestions(store: Store, lesson: Lesson) -> tuple[str, ...]:
+    """An agent's notes on a lesson since a person last decided on it, oldest first."""
+    query = """
+        SELECT reason FROM changes INDEXED BY changes_by_lesson WHERE lesson = ?1 AND action = ?2 AND rowid > (
+            SELECT coalesce(max(rowid), 0) FROM changes INDEXED BY changes_by_lesson
+            WHERE lesson = ?1 AND action IN (SELECT value FROM json_each(?3))
+        ) ORDER BY rowid"""
+    return tuple(row["reason"] for row in store.select(query, lesson.number, SUGGESTED, json.dumps(_ANSWERS)))
