@@ -37,6 +37,8 @@ SECTIONS = {
         Verb("learn", "learn", "Learn from past sessions.", chat=False),
         Verb("replay", "replay", "See what it would have done for your past sessions.", chat=False),
         Verb("review", "review", "See what waits for approval.", person=("--approve-all", "-i", "--interactive")),
+        Verb("reflect", "reflect", "Gather evidence for your agent to learn from.", chat=False),
+        Verb("propose", "reflect", "Hand in what your agent made of it.", chat=False),
         Verb("approve", "decide", "Let lessons reach the agent.", person=True),
         Verb("reject", "decide", "Turn lessons down, for good.", person=True),
         Verb("supersede", "decide", "Retire a lesson that no longer holds.", person=True, text_after=1),
