@@ -28,6 +28,11 @@ def with_rewordings(lesson: Lesson, history: Sequence[AuditEntry]) -> list[tuple
     return trail[::-1]
 
 
+def waiting_rewordings(lesson: Lesson) -> list[Rewording]:
+    """The lines that approving its revision would take out and put in."""
+    return [one for name in _PARTS for one in _between(name, getattr(lesson, name), getattr(lesson.as_offered, name))]
+
+
 def _between(name: str, earlier: object, later: object) -> Iterator[Rewording]:
     old, new = _lines(earlier), _lines(later)
     is_reordered = old != new and sorted(old) == sorted(new)

@@ -3,7 +3,7 @@
 import click
 from attrs import asdict, evolve
 
-from commands.cli import arguments, views
+from commands.cli import arguments, trail, views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Styled, Table, bold, count, dim
 from commands.cli.request import Channel, Request
@@ -117,8 +117,10 @@ def _cards(request: Request, cards: list[Card]) -> list[Line]:
 def _card(request: Request, one: Card) -> list[Line]:
     lesson = one.lesson
     lines = views.offer(lesson)
-    if lesson.revision:
+    if lesson.revision and not lesson.waits:
         lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
+    lines += [dim(f"  {'+' if new.added else '-'} {new.part}: {new.text}") for new in trail.waiting_rewordings(lesson)]
+    lines += [(bold("  Your agent: "), note) for note in one.suggestions]
     if one.stop_record:
         lines.append(dim(f"  It {one.stop_record}."))
     label = "Held" if lesson.held and lesson.waits else "Not promoted" if lesson.status != "verified" else "Raised"

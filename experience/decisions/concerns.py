@@ -5,6 +5,7 @@ import os
 from experience.decisions import written_rules
 from experience.lessons.lesson import Lesson, Status
 from experience.projects import Project
+from experience.store import reflection
 from experience.store.lessons import Store
 
 
@@ -14,6 +15,8 @@ def concern(store: Store, project: Project, lesson: Lesson) -> str:
         return lesson.concern or "new text waits for approval"
     if lesson.stop_waits and lesson.status is Status.VERIFIED:
         return "it can stop the command too: approve to agree, or reject to go without"
+    if lesson.status is Status.VERIFIED and reflection.suggestions(store, lesson):
+        return "your agent has a suggestion"
     found = (_lost_rule(project, lesson) or _lost_target(project, lesson)) if lesson.status is Status.VERIFIED else ""
     return found if found and all(change.reason != found for change in store.history(lesson)) else ""
 

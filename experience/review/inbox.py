@@ -10,7 +10,7 @@ from experience.decisions.twins import twins_of
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Evidence, Lesson, Status
 from experience.library import Library
-from experience.store import failures, project_names
+from experience.store import failures, project_names, reflection
 from experience.store.failures import OpenProblem
 
 HELPS_UNTIL_RULE = 3
@@ -33,6 +33,8 @@ class Card:
     """The lessons that fix the same symptom in another way."""
     stop_record: str = ""
     """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
+    suggestions: tuple[str, ...] = ()
+    """What an agent has proposed about it, each with what its citations bear out."""
 
     @property
     def cost(self) -> int:
@@ -67,6 +69,7 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
         for lesson in here
         if not (lesson.waits or lesson.vetoed) and concern(library.store, library.project, lesson)
     ]
+    raised += [one for one in here if one.waits and one.held and reflection.suggestions(library.store, one)]
     vetoed = [lesson for lesson in here if lesson.vetoed and not (lesson.status.decided or lesson.archived)]
     return Inbox(
         waiting=_with_rivals_together(_best_first([card(library, lesson) for lesson in waiting]), here),
@@ -94,6 +97,7 @@ def card(library: Library, lesson: Lesson) -> Card:
         digest=lesson.offered_digest,
         reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
+        suggestions=reflection.suggestions(library.store, lesson),
         stop_record=_stop_record(library, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
