@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _PATIENCE = 4.0
 """Seconds that capture waits for a lock. What it gives up on is read again at the next stop."""
+_PILE = 5
+"""So many open problems are worth the tokens that `reflect` costs."""
 
 
 def answer(event: HookEvent, host: Host, home: str) -> Answer:
@@ -107,15 +109,18 @@ def _stop(event: HookEvent, host: Host, home: str) -> Answer:
 def _reminder(library: "Library", host: Host, watched: bool) -> str:
     if library.settings.problem and marks.due(library.home, "settings", watched):
         return f"experience: {library.settings.warning}"
-    from experience.store import housekeeping
+    from experience.store import failures, housekeeping
 
     if (problem := housekeeping.backup_problem(library.store)) and marks.due(library.home, "backup", watched):
         return f"experience: {problem} `experience doctor` says what to do."
     waiting = library.store.count_waiting(library.project)
-    if waiting and marks.due(library.home, "waiting", watched):
-        lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"
-        return f"experience: {lessons} for your approval. Type: {host.chat} review"
-    return ""
+    piled_up = len(failures.open_problems(library.store, library.project, _PILE)) == _PILE
+    if not ((waiting or piled_up) and marks.due(library.home, "waiting", watched)):
+        return ""
+    lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"
+    news = [f"{lessons} for your approval. Type: {host.chat} review"] if waiting else []
+    news += ["Several problems keep coming back with no remedy. Ask your agent to use the reflect skill."] * piled_up
+    return "\n".join(f"experience: {line}" for line in news)
 
 
 def _context(event: HookEvent, host: Host, home: str) -> "Context":
