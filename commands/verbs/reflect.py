@@ -4,7 +4,7 @@ import click
 
 from commands.cli import arguments
 from commands.cli.arguments import examples
-from commands.cli.reply import Reply, Table, count, dim
+from commands.cli.reply import Reply, Span, Table, count, dim
 from commands.cli.request import Request
 from experience import textfile
 from experience.reflection.dossier import PARTS, dossier
@@ -30,7 +30,7 @@ def reflect(request: Request, parts: tuple[str, ...], session: str, skip: int) -
     It changes nothing and calls no model. To have the evidence studied, ask your agent to use the reflect skill.
     """
     found = dossier(request.library, parts, session, skip)
-    rows = [
+    rows: list[list[Span]] = [
         [name, f"{part.shown} of {part.total} {_ABOUT[name]}", dim(count(part.tokens, "token"))]
         for name, part in found.reading.items()
     ]

@@ -36,7 +36,7 @@ class PartSize:
 
 
 @frozen
-class Dossier:
+class ReflectEvidence:
     reading: dict[str, PartSize]
     parts: dict[str, list[Excerpt]]
 
@@ -49,9 +49,9 @@ class Dossier:
         return {"reading": {"tokens": self.tokens, **self.reading}, "notice": NOTICE, **self.parts}
 
 
-def dossier(library: Library, parts: Sequence[str] = (), session: str = "", skip: int = 0) -> Dossier:
+def dossier(library: Library, parts: Sequence[str] = (), session: str = "", skip: int = 0) -> ReflectEvidence:
     """All the parts, if none is named. Each starts after its first `skip` items."""
-    transcripts, found = ProjectTranscripts(library, session), Dossier({}, {})
+    transcripts, found = ProjectTranscripts(library, session), ReflectEvidence({}, {})
     for name in parts or PARTS:
         total, items = PARTS[name](library, transcripts, skip)
         found.parts[name] = shown = fitting(items, ROOM)
