@@ -176,6 +176,7 @@ def _both_ends(calls: list[Citable], most: int) -> list[Excerpt]:
 
 def _text(lesson: Lesson) -> Excerpt:
     text = lesson.text.rewritten(lambda part: shortened(inert(part), 300))
-    stops = lesson.stop.patterns if lesson.stop else ()
-    parts = {"title": text.title, "symptom": text.symptom, "steps": text.steps[:8], "triggers": text.triggers[:8]}
-    return {name: part for name, part in (parts | {"stops": stops}).items() if part}
+    lists = {"steps": text.steps, "pitfalls": text.pitfalls, "phrases": text.triggers}
+    lists["stops"] = lesson.stop.patterns if lesson.stop else ()
+    parts = {"title": text.title, "symptom": text.symptom, **{name: items[:8] for name, items in lists.items()}}
+    return {name: part for name, part in parts.items() if part}

@@ -16,7 +16,7 @@ from experience.decisions.stops import record_of
 from experience.errors import ExperienceError, StoreError
 from experience.intake import Admission
 from experience.lessons import lifecycle
-from experience.lessons.lesson import AuditEntry, Correction, Lesson, Stop
+from experience.lessons.lesson import AuditEntry, Correction, Lesson, Origin, Stop
 from experience.lessons.wording import inert, shortened
 from experience.library import Library
 from experience.reflection import citations
@@ -70,7 +70,8 @@ def _take(library: Library, proposal: AgentsProposal, cited: Cited) -> Receipt:
     with library.store.writing():
         lesson, finding = _KINDS[proposal.kind](library, proposal, cited)
         why = shortened(" ".join(hide_paths(redact(proposal.why), library.project.root).split()), _LONGEST_WHY)
-        note = inert(" ".join(filter(None, (redact(finding), _naming(cited), why and f'It says: "{why}"'))))
+        said = (redact(finding), why and f'It says: "{why}"', _naming(cited), _mismatch(library, lesson, cited))
+        note = inert(" ".join(filter(None, said)))
         if note not in reflection.suggestions(library.store, lesson):
             entry = AuditEntry(time=clock.now(), actor=library.actor.name, action=reflection.SUGGESTED, reason=note)
             library.store.record(lesson, entry)
@@ -174,9 +175,19 @@ def _created(admission: Admission) -> Lesson:
     return admission.lesson
 
 
+def _mismatch(library: Library, lesson: Lesson, cited: Cited) -> str:
+    """A warning if the lesson was captured from failed calls, and the agent cites none of them."""
+    if lesson.origin is not Origin.AUTO or lesson.correction:
+        return ""
+    own = {one.call for one in library.store.evidence(lesson)}
+    is_about_it = any(call.id in own for _, call in citations.calls_in(cited))
+    return "" if is_about_it else "None of those is a failure that this lesson came from."
+
+
 def _naming(cited: Cited) -> str:
     """The first few citations, by the ids that the host's own transcript has."""
     calls = {one.ref: call.id for one, call in citations.calls_in(cited)}
     names = [calls.get(one.ref) or f"the prompt on line {one.entry.place.line}" for one in cited[:2]]
     more = f" and {len(cited) - len(names)} more" if cited[2:] else ""
-    return f"It cites {', '.join(names)}{more}, starting in session {cited[0].session.id}."
+    where = "in" if len({one.session.id for one in cited}) == 1 else "the first in"
+    return f"It cites {', '.join(names)}{more}, {where} session {cited[0].session.id}."

@@ -256,7 +256,9 @@ def test_a_held_candidate_that_it_judged_is_shown_but_not_approved_with_the_rest
 
     agent.propose("reject", "uv run pytest", lesson=lesson.id, why="A one-off.")
 
-    assert 'It says: "A one-off."' in run("review").out
+    review = run("review").out
+    assert 'It says: "A one-off."' in review
+    assert "None of those is a failure that this lesson came from" in review
     run("review", "--approve-all", typing="y\n")
     assert (library.get(lesson.id).status, agent.read()["candidates"]) == ("candidate", [])
 
