@@ -115,7 +115,7 @@ def _reminder(library: "Library", host: Host, watched: bool) -> str:
     if (problem := housekeeping.backup_problem(library.store)) and marks.due(library.home, "backup", watched):
         return f"experience: {problem} `experience doctor` says what to do."
     waiting = library.store.count_waiting(library.project)
-    piled_up = len(failures.open_problems(library.store, library.project, _PILE)) == _PILE
+    piled_up = len(failures.open_problems(library.store, library.project)) >= _PILE
     if not ((waiting or piled_up) and marks.due(library.home, "waiting", watched)):
         return ""
     lessons = "1 lesson waits" if waiting == 1 else f"{waiting} lessons wait"

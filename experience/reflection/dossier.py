@@ -10,6 +10,7 @@ from experience.lessons.wording import inert, shortened
 from experience.library import Library
 from experience.reflection.excerpts import Excerpt, excerpt_of, fitting, size_of
 from experience.reflection.sources import Citable, ProjectTranscripts
+from experience.review import inbox
 from experience.store import failures, reflection
 from gates.trace import Call, Message, Speaker
 
@@ -65,8 +66,7 @@ Items = tuple[int, Iterator[Excerpt]]
 
 def _problems(library: Library, transcripts: ProjectTranscripts, skip: int) -> Items:
     """The open problems, the costliest first."""
-    listed = failures.open_problems(library.store, library.project, _MOST_PROBLEMS)
-    problems = list({one.problem: one for one in listed}.values())
+    problems = inbox.open_problems(library, False, _MOST_PROBLEMS)
 
     def shown(problem: failures.OpenProblem) -> Excerpt:
         met = failures.of_problem(library.store, problem.problem, library.project, None)

@@ -85,7 +85,7 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
         helping=[lesson for lesson in here if _keeps_helping(library, lesson)],
         elsewhere=sum(lesson.is_offered for lesson in everything) - len(waiting),
         held=_best_first([card(library, lesson) for lesson in here if lesson.waits and lesson.held]),
-        open_problems=_open_problems(library, all_projects),
+        open_problems=open_problems(library, all_projects, OPEN_PROBLEMS),
         duplicates=[tuple(lesson.id for lesson in group) for group in merging.duplicates(here, keys)],
     )
 
@@ -110,11 +110,11 @@ def card(library: Library, lesson: Lesson) -> Card:
     )
 
 
-def _open_problems(library: Library, all_projects: bool) -> list[OpenProblem]:
+def open_problems(library: Library, all_projects: bool, limit: int) -> list[OpenProblem]:
     """The costliest, apart from those whose error a person has since answered with a lesson of their own."""
     pool, found = library.pool(), failures.open_problems(library.store, None if all_projects else library.project)
     unanswered = (one for one in found if not chosen(consider(pool, IndexKind.FAILURE, Query(one.symptom))))
-    return list(islice(unanswered, OPEN_PROBLEMS))
+    return list(islice(unanswered, limit))
 
 
 def _stop_record(library: Library, lesson: Lesson) -> str:
