@@ -26,7 +26,8 @@ def excerpt_of(citable: Citable) -> Excerpt:
             return {"ref": citable.ref, "person": quoted(entry.text, _PROMPT)}
         return {"agent": quoted(entry.text, _ANSWER)}
     result = real_result(entry)
-    subject = entry.command or " ".join(entry.paths) or json.dumps(dict(entry.arguments), ensure_ascii=False)
+    paths = () if entry.tool is Tool.SEARCH else entry.paths  # What was looked for is among the arguments.
+    subject = entry.command or " ".join(paths) or json.dumps(dict(entry.arguments), ensure_ascii=False)
     shown = {
         "ref": citable.ref,
         "call": f"{inert(entry.name) if entry.tool is Tool.OTHER else entry.tool}: {quoted(subject, _COMMAND)}",
