@@ -48,7 +48,8 @@ def known_advice(episode: Episode, fix: Fix | None) -> Draft | None:
     is_shown = known.proof is None or (
         fix and is_same_work and any(each.kind in known.proof for each in fix.all_differences)
     )
-    is_proved = episode.success and is_shown
+    got_there_otherwise = problem.is_typed and fix and (fix.interventions or fix.other_preparations)
+    is_proved = episode.success and is_shown and not got_there_otherwise
     remedy = Remedy(
         problem=statement_of(problem, clean),
         lead=lead,

@@ -10,6 +10,8 @@ MASK = "<path>"
 _UNIX = ("bin", "sbin", "usr", "lib", "lib64", "etc", "opt", "var", "run", "nix", "snap")
 _SYSTEM = (*_UNIX, "Applications", "Library", "System")
 _SHARED = ("tmp", "dev", "proc", "sys")
+_WINDOWS_OWN = r"(?:windows|program\\? files)"
+"""Git Bash spells their drive `/c/`."""
 _PRIVATE = ("home", "Users", "root", "mnt", "media", "Volumes", "private", "srv", "workspace", "workspaces", "work")
 _PROJECTS = ("app", "build", "builds", "code", "data", "project", "projects", "repo", "scratch", "src")
 """Where containers and servers keep a checkout."""
@@ -65,7 +67,7 @@ def _private_posix(match: Match) -> str | None:
     path = match["path"]
     if path.startswith("~") or not _is_file_path(path):
         return None
-    is_common = path.split("/")[1] in _SYSTEM + _SHARED
+    is_common = path.split("/")[1] in _SYSTEM + _SHARED or re.match(rf"/[a-z]/{_WINDOWS_OWN}", path, re.IGNORECASE)
     return None if is_common and not re.search(_NAMES_A_USER, path) else _masked(path)
 
 
@@ -85,7 +87,7 @@ def _any_windows(match: Match) -> str | None:
 
 
 def _private_windows(match: Match) -> str | None:
-    return None if re.match(r"(?i).:[/\\]+(?:windows|program files)", match[0]) else _any_windows(match)
+    return None if re.match(rf"(?i).:[/\\]+{_WINDOWS_OWN}", match[0]) else _any_windows(match)
 
 
 @lru_cache(maxsize=16)

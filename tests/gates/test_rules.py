@@ -128,3 +128,9 @@ def test_every_variable_that_was_set_stays_in_the_step():
 
     assert learned.title.endswith("set `LOG_LEVEL=info`")
     assert learned.steps == ("NODE_ENV=test LOG_LEVEL=info bun test",)
+
+
+def test_a_system_folder_stays_in_a_step_as_git_bash_spells_it():
+    learned = lesson('! go vet\n  bash: go: command not found\n$ PATH="$PATH:/c/Program Files/Go/bin" go vet')
+
+    assert "/c/Program Files/Go/bin" in learned.steps[0]
