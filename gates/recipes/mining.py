@@ -1,0 +1,132 @@
+"""Finds the recipe that a turn repeats, and says whether a project's turns bear it out."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from gates.fix.files import is_config, is_source, is_test
+from gates.recipes.turns import TurnRecord, Work, is_the_projects_own, name_of
+
+_LEAST_FOLLOWED = 0.6
+"""Of the turns that were asked in a recipe's words, the share that must have followed it."""
+_COMMON = 2 / 3
+_EVERYDAY = 1 / 3
+"""A part that more than this share of the other sessions have goes with any work."""
+_LEAST_OF_A_TURN = 1 / 3
+_SESSIONS_BETWEEN = 2
+_MOST_WORDS, _MOST_FILES, _MOST_COMMANDS, _MOST_CHECKS = 3, 6, 4, 2
+
+
+class Recipe(NamedTuple):
+    words: tuple[str, ...]
+    work: Work
+    turns: tuple[TurnRecord, ...]
+    """The green turns that did all of it, oldest first."""
+
+
+class Precedents:
+    """A project's turns. `asks_for` says whether a request's words ask for a phrase's, as recall would."""
+
+    def __init__(
+        self, turns: Iterable[TurnRecord], asks_for: Callable[[Collection[str], Collection[str]], bool]
+    ) -> None:
+        self._turns, self._asks_for = sorted(turns, key=lambda one: one.time), asks_for
+
+    def asked(self, words: Collection[str]) -> list[TurnRecord]:
+        return [one for one in self._turns if self._asks_for(one.words, words)]
+
+    def wordings(self, turn: TurnRecord) -> list[tuple[str, ...]]:
+        """The words that its request shares with each green turn of another session that did some of the same."""
+        parts = turn.work.parts
+        others = (one for one in self._turns if one.session != turn.session and one.work.is_green)
+        shared = ((one, _in_both(turn.words, one.words)) for one in others if not parts.isdisjoint(one.work.parts))
+        return sorted(
+            {words for one, words in shared if all(self._asks_for(each.words, words) for each in (one, turn))}
+        )
+
+    def recipes_of(self, turn: TurnRecord) -> list[Recipe]:
+        """The sound recipes that a turn shares with turns of other sessions, the best attested first."""
+        found = (self._in_common(words, turn) for words in self.wordings(turn))
+        sound = [recipe for recipe in found if recipe and not self.why_doubtful(recipe)]
+        return sorted(sound, key=lambda one: (len(one.turns), len(one.work.parts), len(one.words)), reverse=True)
+
+    def why_unfollowed(self, words: Collection[str], work: Work) -> str:
+        """Why these words do not foretell this work, or ""."""
+        asked = self.asked(words)
+        followed = sum(one.work.follows(work) for one in asked)
+        is_rare = followed < _LEAST_FOLLOWED * len(asked)
+        return f"only {followed} of the {len(asked)} turns that asked in its words followed it" if is_rare else ""
+
+    def why_doubtful(self, recipe: Recipe) -> str:
+        """Why what these turns have in common is no recipe, or ""."""
+        work = recipe.work
+        if len({one.session for one in recipe.turns}) < 2:
+            return "only one session has done it"
+        if not _took_finding_out(work):
+            return "it holds nothing that took finding out"
+        if not _is_a_procedure(work) and self._is_carried_on(recipe):
+            return "it is one piece of work, carried on over several sessions"
+        return self.why_unfollowed(recipe.words, work)
+
+    def _in_common(self, words: tuple[str, ...], turn: TurnRecord) -> Recipe | None:
+        """What the green turns that were asked in these words did alike, and other work does not."""
+        asked = self.asked(words)
+        green = [one for one in asked if one.work.is_green and one.work.parts]
+        counts = Counter(part for one in green for part in one.work.parts)
+        common = {part for part in turn.work.parts if counts[part] >= max(2, _COMMON * len(green))}
+        own = common and common - self._everyday({one.session for one in asked})
+        files = tuple(name for name in turn.work.files if name in own)
+        whole = [one for one in green if own <= one.work.parts]
+        turns = tuple(one for one in whole if len(common) >= _LEAST_OF_A_TURN * len(one.work.parts))
+        if not own or turn not in turns or len(files) > _MOST_FILES or len(own) - len(files) > _MOST_COMMANDS:
+            return None
+        commands = [command for command in turn.work.commands if name_of(command) in own]
+        work = Work(
+            files,
+            _shared(commands, [one.work.commands for one in turns]),
+            _shared(turn.work.checks, [one.work.checks for one in turns])[-_MOST_CHECKS:],
+        )
+        return Recipe(words, work, turns)
+
+    def _everyday(self, but_for: set[str]) -> set[str]:
+        """The parts that many sessions have, leaving these sessions out."""
+        done = {(one.session, part) for one in self._turns if one.session not in but_for for part in one.work.parts}
+        most = max(1, _EVERYDAY * len({session for session, _ in done}))
+        return {part for part, sessions in Counter(part for _, part in done).items() if sessions > most}
+
+    def _is_carried_on(self, recipe: Recipe) -> bool:
+        """A task that comes round again has other work in between, which leaves its files alone."""
+        first, last, files = recipe.turns[0], recipe.turns[-1], set(recipe.work.files)
+        between = [one for one in self._turns if first.time <= one.time <= last.time and one.work.files]
+        on_it = {one.session for one in between if not files.isdisjoint(one.work.files)}
+        return len({one.session for one in between} - on_it) < _SESSIONS_BETWEEN
+
+
+def _in_both(words: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
+    """The first few words that both have in the same order. Scattered ones are shared by chance."""
+    blocks = SequenceMatcher(None, words, others).get_matching_blocks()
+    return tuple(word for block in blocks for word in words[block.a : block.a + block.size])[:_MOST_WORDS]
+
+
+def _took_finding_out(work: Work) -> bool:
+    """Any agent finds one file, its test, or a well-known command. Two source files are only one feature's home."""
+    files = [name for name in work.files if not is_test(name)]
+    least = 3 if not work.commands and all(map(is_source, files)) else 2
+    return len(files) + len(work.commands) >= least or any(map(is_the_projects_own, work.commands))
+
+
+def _is_a_procedure(work: Work) -> bool:
+    """Whether its commands are the point: it has no files, or they follow a manifest, or they are the project's own."""
+    has_a_reason = not work.files or any(map(is_config, work.files)) or any(map(is_the_projects_own, work.commands))
+    return bool(work.commands) and has_a_reason
+
+
+def _shared(commands: Sequence[str], by_turn: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """Those of the commands that every turn ran, each with only the flags that it always had."""
+    spellings = [{name_of(one): one.split() for one in theirs} for theirs in by_turn]
+    return tuple(
+        " ".join(word for word in command.split() if all(word in one[name_of(command)] for one in spellings))
+        for command in commands
+        if all(name_of(command) in one for one in spellings)
+    )
