@@ -7,6 +7,9 @@ from attrs import field, frozen
 from gates import RULES_VERSION
 from gates.digest import digest_of
 
+RECIPE = "recipe-"
+"""How a recipe's digest starts. The digest goes wherever a lesson does, so a recipe is known as one everywhere."""
+
 
 @frozen(order=True)
 class Target:

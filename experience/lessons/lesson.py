@@ -10,7 +10,7 @@ from attrs import astuple, evolve, field, frozen
 
 from experience.lessons.ids import PREFIX
 from gates.digest import digest_of
-from gates.fingerprint import Fingerprint
+from gates.fingerprint import RECIPE, Fingerprint
 from gates.remedy import Remedy
 from gates.verdict import Verdict
 
@@ -143,7 +143,11 @@ class Lesson:
 
     @property
     def kind(self) -> str:
-        return "correction" if self.correction else "fix"
+        return "correction" if self.correction else "recipe" if self.is_recipe else "fix"
+
+    @property
+    def is_recipe(self) -> bool:
+        return self.fingerprint is not None and self.fingerprint.digest.startswith(RECIPE)
 
     @property
     def text(self) -> Text:

@@ -23,6 +23,7 @@ STRUCTURAL = frozenset(
         *("time", "created", "refreshed", "status", "origin", "actor", "action", "moment", "outcome", "kind", "gate"),
         *("notes.key", "notes.value", "roots.name", "episodes.key", "correction_lines.key"),
         *("failures.key", "failures.problem", "lesson_problems.problem", "totals.measure", "totals.value"),
+        *("turns.key", "turns.words"),
         *("checkouts.name", "aliases.name", "alias", "checkout", "remote", "inode", "first_commit"),
         *("correction_files.signature", "shared_files.identity", "shared_files.scope", "shared_files.seen"),
     )

@@ -42,6 +42,7 @@ BOUNDED = (
         " AND EXISTS (SELECT 1 FROM evidence WHERE lesson = given.lesson AND session = given.session)",
     ),
     Bounded("failures", rows=10_000, totals=("kind",)),
+    Bounded("turns", rows=5_000, totals=()),
     Bounded("passes", rows=30_000, totals=()),
     # If one of these is read again, it is refused again. A deferred episode is a lesson that still waits.
     Bounded("episodes", rows=3_000, totals=("outcome",), prunable="lesson IS NULL AND outcome != 'deferred'"),

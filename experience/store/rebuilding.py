@@ -68,7 +68,7 @@ def _has_had_a_stop(store: Store, lesson: Lesson) -> bool:
 
 
 def _is_outdated(lesson: Lesson) -> bool:
-    return not lesson.correction and lesson.fingerprint is not None and lesson.fingerprint.version != RULES_VERSION
+    return lesson.kind == "fix" and lesson.fingerprint is not None and lesson.fingerprint.version != RULES_VERSION
 
 
 def _rebuild_a_batch(store: Store) -> bool:

@@ -92,6 +92,7 @@ def _add(db: sqlite3.Connection, lesson: Lesson, source: str) -> None:
         *(lesson.title, lesson.symptom, lesson.steps, lesson.pitfalls, lesson.triggers),
         correction=bool(lesson.correction),
         captured=bool(lesson.fingerprint and not lesson.correction),
+        recipe=lesson.is_recipe,
         forbidden=_forbidden(lesson),
     )
     filed = _postings(profile, lesson)
