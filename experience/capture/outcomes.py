@@ -82,6 +82,7 @@ class Observer:
             _Watch(row["id"], lesson, remedy_behind(lesson, store.evidence(lesson)), row["call"], row["followed_from"])
             for row, lesson in given
             if row["outcome"] in (None, "unused")
+            and not (lesson.is_recipe and lesson.fingerprint and lesson.fingerprint.targets)  # See `recipes`.
         ]
 
     @property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from experience import intake
-from experience.capture import outcomes
+from experience.capture import outcomes, recipes
 from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
 from experience.capture.weighing import weigh
@@ -48,6 +48,8 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
         _weigh(library, scan, failed, kept.findings)
         if scan.corrections:
             kept.corrections.extend(_hear(library, scan, root))
+        if scan.turns and scan.project.key:
+            recipes.keep(library, scan, root, limited)
         for observation in scan.observations:
             outcomes.record(library, scan.session, observation)
         if scan.cursor:

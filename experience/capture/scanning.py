@@ -7,6 +7,7 @@ from itertools import chain
 from experience.capture import judging
 from experience.capture.outcomes import Observer
 from experience.capture.reading import Budget, Reading
+from experience.capture.requests import AskedTurn, asked_turn
 from experience.projects import Project
 from experience.settings import Settings
 from experience.store import cursors, episodes, failures, project_names
@@ -18,6 +19,7 @@ from experience.store.lessons import Store
 from experience.transcripts import open_trace
 from gates.correction import Heard, Listener
 from gates.episodes.tracker import Episode, Tracker
+from gates.recipes.turns import EndedTurn, TurnTracker
 from gates.shell.shape import passed_shapes
 from gates.trace import Call, Entry, Session
 
@@ -32,6 +34,7 @@ class Scan:
         self.passes: dict[str, Passes] = {}
         """By the command's shape."""
         self.corrections: list[Heard] = []
+        self.turns: list[AskedTurn] = []
         self.observations: list[Observation] = []
         self.shares_calls_with = ""
         """A root session that is known to hold one of these calls: only a fork or a resumed copy holds another's."""
@@ -75,11 +78,13 @@ class Follower:
         self.observer = Observer(store, found.session)
         self.tracker = Tracker(found.session, found.project.root, settings.max_calls, self.observer.injected)
         self.listener = Listener()
+        self.turns = TurnTracker(found.project.root)
 
     def feed(self, entry: Entry, is_new: bool = True) -> None:
         """An entry that is not new is read only to rebuild what was open."""
         ended, corrections = self.tracker.feed(entry), self.listener.feed(entry)
         self.observer.feed(entry, ended, is_new)
+        self._note(self.turns.feed(entry, self.tracker.passed, is_new))
         if is_new:
             self._examine(ended)
             self.found.corrections += corrections
@@ -89,6 +94,11 @@ class Follower:
     def end_turn(self) -> None:
         """Judge the episodes that are still open as they stand."""
         self._examine(self.tracker.finish())
+        self._note(self.turns.finish())
+
+    def _note(self, requests: list[EndedTurn]) -> None:
+        if requests and not self.found.session.agent:
+            self.found.turns += [asked_turn(request, self.found.session) for request in requests]
 
     def _count(self, call: Call) -> None:
         found = self.found
@@ -118,6 +128,7 @@ def _follow(follower: Follower, reading: Reading) -> None:
         for entry in chain.from_iterable(batches):
             follower.feed(entry, is_new)
     found, still_open = follower.found, [follower.tracker.oldest_open, follower.observer.oldest_open]
+    still_open += [follower.turns.oldest_open] * reading.cut_short
     found.cursor = reading.cursor(still_open, context=follower.listener.oldest_open)
     found.tool_calls = reading.tool_calls
     found.observations = follower.observer.judge(at_the_end=not reading.cut_short)
