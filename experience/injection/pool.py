@@ -31,7 +31,9 @@ _EXCLUSION = """CASE
         THEN 'it is already among this project''s written rules'
     ELSE '' END"""
 _COSTLIEST = f"""(
-    SELECT * FROM recallable WHERE {_EXCLUSION} = '' ORDER BY correction DESC, sessions DESC, lesson DESC LIMIT 100
+    SELECT * FROM recallable WHERE {_EXCLUSION} = ''
+    AND lesson NOT IN (SELECT lesson FROM lesson_problems WHERE problem GLOB 'recipe-*')  -- It waits for its task.
+    ORDER BY correction DESC, sessions DESC, lesson DESC LIMIT 100
 )"""
 _COLUMNS = "lesson, status, correction, pinned, sessions, helped, harmed, refreshed, title, line, text, profile"
 _Row = tuple[int, str, int, int, int, int, int, float, str, str, str, str]

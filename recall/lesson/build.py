@@ -29,6 +29,7 @@ def profile_of(
     *,
     correction: bool = False,
     captured: bool = False,
+    recipe: bool = False,
     forbidden: Sequence[str] = (),
 ) -> Profile:
     """A correction's symptom is what the person said and its pitfalls are what the agent had done."""
@@ -47,6 +48,7 @@ def profile_of(
     worded = [words for words in map(plain_words, phrases.split("\n")) if words]
     return Profile(
         captured=captured,
+        recipe=recipe,
         weights=weights,
         title=_rarities(plain_words(title)),
         keys=[] if correction else _keys(title, f"{symptom}\n{advice}"),

@@ -52,9 +52,11 @@ class Profile:
         trigger_weights: list[dict[str, float]],
         forbidden: list[str],
         symptom: Symptom,
+        recipe: bool = False,
     ) -> None:
         self.captured = captured
         """It is a fix that capture wrote, in the words of one occasion. Those are no topic."""
+        self.recipe = recipe
         self.weights = weights
         """What sharing each term is worth: its rarity, and less outside the title."""
         self.title = title

@@ -24,6 +24,7 @@ _MOST_FOREIGN_WORDS = 2
 _LONGEST_LOOKUP = 12
 _BESIDE_A_NAME = ("module", "package", "command", "named", "found", "import")
 LOOK_ALIKE = "the error looks alike, but is about something else"
+_NOT_ASKED = "a recipe comes only when the prompt begins by asking for its task"
 _NO_TOPIC = "a captured fix comes only by its symptom or a trigger phrase"
 
 
@@ -36,6 +37,9 @@ class Match:
 
 
 def for_prompt(lesson: Profile, query: Query, common: Container[str] = ()) -> Match:
+    if lesson.recipe:
+        asked = _decided(triggers.as_request(lesson, query), "it asks for this task")
+        return max(Match(0, [term for term in lesson.weights if term in query.terms], _NOT_ASKED), asked, key=_score)
     by_symptom = _by_symptom(lesson, query, symptom.MOSTLY_IN_ORDER if lesson.captured else symptom.IN_ORDER)
     ways = [by_symptom, _decided(triggers.exactly(lesson, query), "it has a trigger phrase")]
     if by_symptom.reason == LOOK_ALIKE or by_symptom.score == 1:
