@@ -57,6 +57,7 @@ def _data(played: Replay) -> dict[str, object]:
         "repeats": played.repeats.total(),
         "reached": {moment: times for moment, times in played.repeats.items() if moment},
         "for_nothing": dict(played.for_nothing),
+        "recipes": played.recipes._asdict(),
         "lessons": [_lesson_data(one) for one in played.lessons],
         "arrivals": [
             {
@@ -106,6 +107,10 @@ def _view(request: Request, played: Replay) -> View:
             [f"  {one.reached:,}", dim(f"from {_stamp(one.offered)[:10]}"), one.lesson.title] for one in best
         ]
         view += ["", bold("The lessons that would have reached most repeats"), Table((), rows)]
+    if recipes := [one.lesson.title for one in played.lessons if one.lesson.is_recipe]:
+        given, followed = played.recipes
+        view += ["", bold(f"{count(given, 'turn')} would have got a recipe, and {followed:,} went on to do as it says")]
+        view += [f"  {title}" for title in recipes]
     if played.open_problems:
         rows = [[f"  {count(one.sessions, 'session')}", one.statement] for one in played.open_problems]
         view += ["", bold("Problems that recur, and for which no remedy was seen"), Table((), rows)]

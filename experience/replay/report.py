@@ -9,6 +9,7 @@ from experience.injection.log import Moment
 from experience.lessons.lesson import Lesson
 from experience.library import Library
 from experience.replay.player import Arrival, Player
+from experience.replay.recipes import RecipeUse, recipe_use
 from experience.store import failures
 from experience.store.failures import FailedCall, OpenProblem
 from experience.transcripts import NotATranscript, open_trace
@@ -38,6 +39,7 @@ class Replay(NamedTuple):
     """By moment, the fixes that were given to a session which never met their problem, or for a call that passed."""
     open_problems: list[OpenProblem]
     skipped: list[NotATranscript]
+    recipes: RecipeUse
 
 
 def replay(real: Library, paths: Iterable[str], one_project: bool, progress: Callable[[float], None]) -> Replay:
@@ -77,6 +79,7 @@ def replay(real: Library, paths: Iterable[str], one_project: bool, progress: Cal
         for_nothing=_for_nothing(player.arrivals, evidence),
         open_problems=failures.open_problems(library.store, None, _OPEN_PROBLEMS),
         skipped=skipped,
+        recipes=recipe_use(library, player.arrivals),
     )
 
 
