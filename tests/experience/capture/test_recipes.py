@@ -1,5 +1,6 @@
 """From sessions that did the same kind of task, to a recipe at the first step of the next."""
 
+import json
 import shutil
 import time
 
@@ -208,7 +209,7 @@ def test_no_word_of_a_prompt_and_no_secret_is_in_the_record_of_turns(library, wo
 def test_it_is_still_a_recipe_in_another_store(library, release, data, tmp_path, monkeypatch, way):
     library.approve(release.id)
     exported = tmp_path / "lessons.json"
-    data(*(("export", exported) if way == "export" else ("share", release.id)))
+    exported.write_text(json.dumps(data("export") if way == "export" else data("share", release.id)))
 
     monkeypatch.setenv("EXPERIENCE_HOME", str(tmp_path / "teammate"))
     data(*(("import", exported) if way == "export" else ("review",)))
