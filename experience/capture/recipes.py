@@ -22,12 +22,13 @@ from recall.match.triggers import asks_for, names_a_task
 _ACTOR = "capture"
 
 
-def keep(library: Library, scan: Scan, root: str, limited: bool) -> None:
-    """`root` is the session that the turns count for. Call it while writing."""
+def keep(library: Library, scan: Scan, root: str, limited: bool) -> list[str]:
+    """Returns the ids of the new recipes. `root` is the session that the turns count for. Call it while writing."""
     store, project = library.store, scan.project
     asked = [one._replace(turn=one.turn._replace(session=root)) for one in scan.turns if one.words]
     turns.record(store, project, (one.turn for one in asked))
-    for lesson in turns.recipes(store, project):
+    known = turns.recipes(store, project)
+    for lesson in known:
         phrases = [tuple(digested(phrase)) for phrase in lesson.triggers]
         met = [(one.turn, words) for one in asked for words in phrases if asks_for(one.turn.words, words)]
         for turn, _ in met:
@@ -37,6 +38,8 @@ def keep(library: Library, scan: Scan, root: str, limited: bool) -> None:
     for one in asked:
         if one.turn.work.is_green and one.turn.work.parts:
             _look_for_a_recipe(library, project, one, limited)
+    earlier = {lesson.id for lesson in known}
+    return [lesson.id for lesson in turns.recipes(store, project) if lesson.id not in earlier]
 
 
 def _work_of(lesson: Lesson) -> Work:

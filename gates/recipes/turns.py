@@ -29,7 +29,7 @@ _FLAG = re.compile(r"--[a-z][a-z-]{1,30}(?==|$)")
 class Work(NamedTuple):
     """What a turn did. Files are relative to the project, and a numbered one is `migrations/*.sql`.
 
-    Commands and checks are those that passed. They keep their long flags, and `...` stands for all else.
+    Commands and checks are those that passed. They keep their long flags, and `...` stands for values and operands.
     """
 
     files: tuple[str, ...] = ()
@@ -176,7 +176,7 @@ def _spelled(run: Run) -> str:
     scripts = {posixpath.basename(text): text for text in typed[:2] if re.fullmatch(r"(?:\./)?\w[\w./-]*", text)}
     called = [scripts.get(word, word) for word in called_for(run).split()]
     flags = list(dict.fromkeys(found[0] for text in typed if (found := _FLAG.match(text))))[:8]
-    has_more = any(text not in (*called, *flags) for text in typed[1:])
+    has_more = any(text not in (*called, *flags) and not re.fullmatch(r"-[a-zA-Z]+", text) for text in typed[1:])
     name = " ".join([*wrappers, *called])
     return " ".join([name, *flags, *[_GAP] * has_more]) if _NAME.fullmatch(name) and " /" not in f" {name}" else ""
 

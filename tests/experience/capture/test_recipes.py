@@ -220,6 +220,16 @@ def test_it_is_still_a_recipe_in_another_store(library, release, data, tmp_path,
     assert STEPS[0] in given("release 2.0")
 
 
+def test_learn_announces_a_recipe_and_does_not_call_it_a_mistake(run):
+    paths = [doing("release it", FILES, ["uv lock", "pytest -q"], session=name).write() for name in "ab"]
+
+    said = run("learn", *paths).out
+
+    assert "and 1 recipe." in said
+    assert "mistake" not in said
+    assert "Check with `pytest`" in run("show", "exp-1").out
+
+
 def test_replay_counts_the_turns_that_got_a_recipe_and_those_that_followed_it(data, run, tmp_path):
     done = [("release 1.4",), ("release 1.5",), ("release 1.6",), ("release the lock", ["shop/locks.py"], [])]
     for number, what in enumerate(done):
