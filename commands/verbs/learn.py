@@ -101,6 +101,7 @@ def _summary(learned: Learned, dry_run: bool) -> list[Line]:
     found = [count(outcomes["created"], "new lesson") if outcomes["created"] else "no new lesson"]
     found += [f"{count(outcomes['merged'], 'repeat')} of a known mistake"] if outcomes["merged"] else []
     found += [f"{count(len(learned.corrections), 'correction')} of yours"] if learned.corrections else []
+    found += [count(len(learned.recipes), "recipe")] if learned.recipes else []
     failures = count(outcomes["refused"], "other failure" if outcomes["created"] + outcomes["merged"] else "failure")
     return [
         f"Read {count(calls, 'tool call')} in {sources}.",

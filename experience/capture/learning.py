@@ -35,6 +35,7 @@ class Learned:
         self.skipped: list[NotATranscript] = []
         self.episodes: list[JudgedEpisode] = []
         self.corrections: list[str] = []
+        self.recipes: list[str] = []
 
 
 def learn(
@@ -84,3 +85,4 @@ def _add(learned: Learned, library: Library, found: Scan) -> None:
         kept = keep(library, found, limited=False)
         learned.episodes += kept.findings
         learned.corrections += kept.corrections
+        learned.recipes += kept.recipes

@@ -26,11 +26,12 @@ class Kept(NamedTuple):
     findings: list[JudgedEpisode]
     corrections: list[str]
     """The ids of the new ones."""
+    recipes: list[str]
 
 
 def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     """`limited` applies `dailyLimit`."""
-    kept, store = Kept([], []), library.store
+    kept, store = Kept([], [], []), library.store
     with store.writing():
         if scan.cursor:  # A replay has none, and does not look at the disk.
             project_names.identify(store.db, scan.session.folder, scan.session.remote)
@@ -49,7 +50,7 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
         if scan.corrections:
             kept.corrections.extend(_hear(library, scan, root))
         if scan.turns and scan.project.key:
-            recipes.keep(library, scan, root, limited)
+            kept.recipes.extend(recipes.keep(library, scan, root, limited))
         for observation in scan.observations:
             outcomes.record(library, scan.session, observation)
         if scan.cursor:

@@ -112,7 +112,7 @@ class Store:
             """SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(max(calls, 1)) AS calls
             FROM lessons JOIN evidence ON lesson = number
             WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
-              AND held = ''
+              AND held = '' AND digest NOT GLOB 'recipe-*'
             GROUP BY digest ORDER BY count(DISTINCT session) DESC, times DESC, sum(calls) DESC, min(number) LIMIT ?""",
             limit,
         )
