@@ -14,6 +14,8 @@ _COMMON = 2 / 3
 _EVERYDAY = 1 / 3
 """A part that more than this share of the other sessions have goes with any work."""
 _LEAST_OF_A_TURN = 1 / 3
+_CALLS_TO_FIND = 3
+"""Commands that every agent went straight to need no recipe."""
 _SESSIONS_BETWEEN = 2
 _MOST_WORDS, _MOST_FILES, _MOST_COMMANDS, _MOST_CHECKS = 3, 6, 4, 2
 
@@ -63,7 +65,8 @@ class Precedents:
         work = recipe.work
         if len({one.session for one in recipe.turns}) < 2:
             return "only one session has done it"
-        if not _took_finding_out(work):
+        spent = max(one.calls for one in recipe.turns) - len(work.commands) - len(work.checks)
+        if not _took_finding_out(work) or not (work.files or spent >= _CALLS_TO_FIND):
             return "it holds nothing that took finding out"
         if not _is_a_procedure(work) and self._is_carried_on(recipe):
             return "it is one piece of work, carried on over several sessions"

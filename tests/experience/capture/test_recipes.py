@@ -138,6 +138,14 @@ def test_numbered_files_are_one_and_a_script_keeps_its_folder(library, work):
     assert recipes(library) == [("Change `db/*.sql`", "Run `python tools/gen.py --all ...`")]
 
 
+@pytest.mark.parametrize(("looks", "expected"), [(0, []), (3, [("Run `./deploy.sh --staging`",)])])
+def test_commands_alone_are_a_recipe_only_if_they_had_to_be_looked_for(library, work, looks, expected):
+    for ask in ("deploy to staging", "please deploy staging again"):
+        work(ask, [], [*["grep -r staging ."] * looks, "./deploy.sh --staging"])
+
+    assert recipes(library) == expected
+
+
 def test_one_session_or_its_fork_is_not_two(library, work, learn):
     first = work("release 1.4")
     learn(first.fork("copy"), first.then(*doing("release 1.5").steps), again=True)
