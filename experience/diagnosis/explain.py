@@ -93,8 +93,7 @@ def check(library: Library, action: str, session: str = "", host: str | None = N
         if lesson.correction and pool.exclusion(lesson.number) == ""
     }
     for one in consider(pool, IndexKind.ACTION, Query(action)):
-        if one.fate != Fate.MISSED:
-            lesson = library.get(one.entry.number)
+        if one.fate != Fate.MISSED and not _is_left_to_its_stop(lesson := library.get(one.entry.number), action):
             bearing.setdefault(lesson.number, _finding(lesson, one.score, one.terms, "it bears on the action"))
     fresh = {number: found for number, found in bearing.items() if number not in seen}
     for number, found in fresh.items() if session else ():
@@ -103,6 +102,11 @@ def check(library: Library, action: str, session: str = "", host: str | None = N
         )
     log.save()
     return tuple(fresh.values())
+
+
+def _is_left_to_its_stop(lesson: Lesson, action: str) -> bool:
+    """Whether the rule names the action's program. Shared words cannot tell `uv pip` from `pip`, but a stop can."""
+    return lesson.stop is not None and not set(action.split()[:1]).isdisjoint(glossary.plain_words(lesson.title))
 
 
 def matching_stops(library: Library, action: str) -> Iterator[tuple[Lesson, Stop, str]]:
