@@ -52,7 +52,7 @@ class Lifecycle(RuleBasedStateMachine):
     def capture(self, module):
         lessons = self.library.store.where()
         vetoed = {
-            one.id for one in lessons if one.vetoed and one.fingerprint and f"'{module}'" in one.fingerprint.symptom
+            one.id for one in lessons if one.vetoed and one.fingerprint and one.fingerprint.symptom.endswith(module)
         }
         self.sessions += 1
 
