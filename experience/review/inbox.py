@@ -14,7 +14,7 @@ from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Evidence, Lesson, Status
 from experience.library import Library
-from experience.store import failures, project_list, project_names
+from experience.store import failures, project_list, project_names, reflection
 from experience.store.failures import OpenProblem
 from recall import IndexKind
 from recall.query.query import Query
@@ -39,6 +39,8 @@ class Card:
     """The lessons that fix the same symptom in another way."""
     stop_record: str = ""
     """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
+    suggestions: tuple[str, ...] = ()
+    """What an agent has proposed about it, each with what its citations bear out."""
 
     @property
     def cost(self) -> int:
@@ -73,6 +75,7 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
         for lesson in here
         if not (lesson.waits or lesson.vetoed) and concern(library.store, library.project, lesson)
     ]
+    raised += [one for one in here if one.waits and one.held and reflection.suggestions(library.store, one)]
     vetoed = [lesson for lesson in here if lesson.vetoed and not (lesson.status.decided or lesson.archived)]
     keys = project_list.current_keys(library.store)
     return Inbox(
@@ -82,7 +85,7 @@ def inbox(library: Library, all_projects: bool = False) -> Inbox:
         helping=[lesson for lesson in here if _keeps_helping(library, lesson)],
         elsewhere=sum(lesson.is_offered for lesson in everything) - len(waiting),
         held=_best_first([card(library, lesson) for lesson in here if lesson.waits and lesson.held]),
-        open_problems=_open_problems(library, all_projects),
+        open_problems=open_problems(library, all_projects, OPEN_PROBLEMS),
         duplicates=[tuple(lesson.id for lesson in group) for group in merging.duplicates(here, keys)],
     )
 
@@ -101,16 +104,17 @@ def card(library: Library, lesson: Lesson) -> Card:
         digest=lesson.offered_digest,
         reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
+        suggestions=reflection.suggestions(library.store, lesson),
         stop_record=_stop_record(library, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
 
 
-def _open_problems(library: Library, all_projects: bool) -> list[OpenProblem]:
+def open_problems(library: Library, all_projects: bool, limit: int) -> list[OpenProblem]:
     """The costliest, apart from those whose error a person has since answered with a lesson of their own."""
     pool, found = library.pool(), failures.open_problems(library.store, None if all_projects else library.project)
     unanswered = (one for one in found if not chosen(consider(pool, IndexKind.FAILURE, Query(one.symptom))))
-    return list(islice(unanswered, OPEN_PROBLEMS))
+    return list(islice(unanswered, limit))
 
 
 def _stop_record(library: Library, lesson: Lesson) -> str:
