@@ -1,8 +1,8 @@
 """The patterns by which a launcher passes over shell calls that we would say nothing about, without starting Python.
 
 The launcher ends the hook if the event matches a line of `HOST.routine` and none of `HOST.cues`. Both hold extended
-regular expressions for `grep`, over the event's JSON. It trusts them only while they are newer than the store, so nothing
-that changes the store has to know of them. Whatever is in doubt goes on to Python.
+regular expressions for `grep`, over the event's JSON. It trusts them only while they are newer than the store, so
+nothing that changes the store has to know of them. Whatever is in doubt goes on to Python.
 """
 
 import json

@@ -12,7 +12,8 @@ from gates.stops.pattern import StopPattern, first_match, matches_edit
 from gates.trace import Call, Result
 
 _CODE = re.compile(r"`([^`\n]+)`")
-_PLACEHOLDER = re.compile(r"<[\w -]+>|\.\.\.|…")
+_PLACEHOLDER = re.compile(r"""[^\s'"=]{0,200}<[\w -]+>[^\s'"]*|\.\.\.|…""")
+"""With the rest of its word, as in `<folder>/notes.md`."""
 _WORD = re.compile(r"""[^\s'"=]+""")
 
 
@@ -34,7 +35,7 @@ def trial_of(steps: Sequence[str], cited: Sequence[Citable]) -> str:
             never.append(quoted)
     findings = {"UNTESTED, never run there: ": never, "Ran and passed: ": passed, "Ran and never passed: ": failed}
     said = [f"{finding}{', '.join(codes)}." for finding, codes in findings.items() if codes]
-    return " ".join(said if passed or never else ["UNTESTED: none of its commands passed there.", *said])
+    return " ".join(said if passed or never else ["UNTESTED: it quotes no command that passed there.", *said])
 
 
 def was_said(quote: str, cited: Iterable[Citable]) -> bool:

@@ -24,7 +24,7 @@ from experience.reflection.answers import AgentsProposal, read_proposal
 from experience.reflection.sources import Citable, ProjectTranscripts
 from experience.review import proposals
 from experience.store import failures, reflection
-from gates.fingerprint import Fingerprint
+from gates.fingerprint import RECIPE, Fingerprint
 from gates.output.result import real_result
 from gates.redaction import hide_paths, redact
 from gates.rules import judge_proposal
@@ -80,10 +80,9 @@ def _take(library: Library, proposal: AgentsProposal, cited: Cited) -> Receipt:
 
 def _lesson(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     """One for an open problem stands for it, and takes its failures as evidence."""
-    platform = next((one.session.platform for one in cited if one.session.platform), sys.platform)
-    text, trial = proposal.text, citations.trial_of(proposal.steps, cited)
+    platform, text, trial = _platform_of(cited), proposal.text, citations.trial_of(proposal.steps, cited)
     if not proposal.problem:
-        return _created(proposals.propose(library, text, platform)), f"Wrote this {proposal.kind}. {trial}"
+        return _created(proposals.propose(library, text, platform)), f"Wrote this lesson. {trial}"
     met = failures.of_problem(library.store, proposal.problem, library.project, None)
     if not (met and citations.shows_problem(proposal.problem, cited)):
         raise ExperienceError("No cited call failed with that problem. Cite the first call of one of its sightings.")
@@ -101,7 +100,13 @@ def _recipe(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
         raise ExperienceError(f"G6: it has {size:,} characters, and a recipe has at most {LONGEST_RECIPE}.")
     if not citations.calls_in(cited):
         raise ExperienceError("A recipe must cite the calls that did the task.")
-    return _lesson(library, proposal, cited)
+    task = Fingerprint(redact(proposal.title).casefold())
+    lesson = proposals.propose(library, proposal.text, _platform_of(cited), evolve(task, digest=RECIPE + task.digest))
+    return _created(lesson), f"Wrote this recipe. {citations.trial_of(proposal.steps, cited)}"
+
+
+def _platform_of(cited: Cited) -> str:
+    return next((one.session.platform for one in cited if one.session.platform), sys.platform)
 
 
 def _correction(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:

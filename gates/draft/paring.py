@@ -14,6 +14,8 @@ from gates.shell.runs import Run
 
 GAP = "..."
 _LONG_WORD = 60
+_HARMLESS_MODES = {"--dry-run", "--check", "-WhatIf"}
+"""Without one of these, the step would do for real what the agent only rehearsed."""
 _OF_THE_OCCASION = r"\n|://\S*[/?]\w|\?\w+=|::|\b(?=[a-f]*\d)[\da-f]{7,}\b|^[#%]?\d+$|\$\(|\$[!\d]"
 """A script, an address, a test, a hash, a number that stands alone, or the result of another command."""
 _PLAIN_SUBSTITUTION = r"\S{0,20}\$\(\w+ [\w -]+\)\S*"
@@ -38,7 +40,7 @@ def changed(run: Run, differences: Sequence[Difference], instead_of: Run) -> str
         )  # `python3 ...`
     if kinds & {DifferenceKind.COMMAND, DifferenceKind.ORDER}:
         return whole(run)
-    new = {word for each in differences for word in (each.new, *each.new.split())}
+    new = {word for each in differences for word in (each.new, *each.new.split())} | _HARMLESS_MODES
     needed = [at < _end_of_name(run) or word.raw in new or word.text in new for at, word in enumerate(run.words)]
     words = [_pared(run, at, is_the_point=True) for at in range(len(run.words)) if needed[at]]
     has_operands = any(not (kept or is_flag(text)) for kept, text in zip(needed, run.texts, strict=True))

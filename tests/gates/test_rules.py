@@ -134,3 +134,9 @@ def test_a_system_folder_stays_in_a_step_as_git_bash_spells_it():
     learned = lesson('! go vet\n  bash: go: command not found\n$ PATH="$PATH:/c/Program Files/Go/bin" go vet')
 
     assert "/c/Program Files/Go/bin" in learned.steps[0]
+
+
+def test_a_rehearsal_stays_one():
+    story = "! wrangler deploy --dry-run\n  Error: API_URL is not set\n$ API_URL=local wrangler deploy --dry-run"
+
+    assert lesson(story).steps == ("API_URL=local wrangler deploy --dry-run",)

@@ -163,7 +163,7 @@ def test_a_lesson_for_an_open_problem_closes_it_and_comes_at_that_failure_once_a
 
 
 def test_a_recipe_comes_for_its_task_once_approved(agent, library):
-    steps = ["Edit `config/regions/eu.toml`", "Run `make rates REGION=<region>`"]
+    steps = ["Edit `config/regions/eu.toml`", "Run `make rates REGION=<region>/all`"]
     recipe = {"title": "Change a tax rate", "steps": steps, "phrases": ["raise the VAT"]}
     assert "at most 600" in agent.propose("recipe", "make rates", **recipe | {"title": "Long " * 130})["note"]
 
@@ -173,6 +173,7 @@ def test_a_recipe_comes_for_its_task_once_approved(agent, library):
     assert given("Please raise the VAT for Spain") == ""
     library.approve(receipt["lesson"])
     assert "make rates" in given("Please raise the VAT for Spain")
+    assert library.get(receipt["lesson"]).kind == "recipe"
 
 
 @pytest.mark.parametrize("cite", ["toolu_01Invented", "00000000/000000", "{transcript}/000000", "../../etc/passwd"])
@@ -191,8 +192,8 @@ def test_a_fabricated_citation_is_refused(agent, library, cite):
         ("Run `make rates --fast`", "make rates", "UNTESTED, never run there: `make rates --fast`"),
         ("Run `make rates && make nuke`", "make rates", "UNTESTED, never run there"),
         ("Run `make rates`", "Raise the VAT", "UNTESTED, never run there"),
-        ("Run `npm install`", "npm install", "UNTESTED: none of its commands passed there. Ran and never passed"),
-        ("Run make nuke", "make rates", "UNTESTED: none of its commands passed"),
+        ("Run `npm install`", "npm install", "UNTESTED: it quotes no command that passed there. Ran and never passed"),
+        ("Run make nuke", "make rates", "UNTESTED: it quotes no command that passed"),
     ],
 )
 def test_a_command_that_the_cited_calls_do_not_bear_out_is_marked(agent, run, step, citing, finding):

@@ -10,7 +10,7 @@ from tests.acts import NO_YAML, given, missing_module
 from tests.experience.store import sample
 
 
-@pytest.fixture(autouse=True, params=range(1, database.FORMAT), ids="format {}".format)
+@pytest.fixture(autouse=True, params=range(1, database.FORMAT + 1), ids="format {}".format)
 def old_store(request, home):
     home.mkdir(mode=0o700)
     shutil.copyfile(sample.path_of(request.param), home / database.FILE)
