@@ -9,7 +9,6 @@ import json
 import os
 import re
 import time
-from contextlib import closing, suppress
 
 from commands.hook import guard
 from commands.hook.guard.places import OUR_FILES
@@ -41,13 +40,15 @@ def refresh(home: str, host: str) -> None:
     if host not in _ROUTINE or os.name != "posix" or not database.exists(home) or _is_current(f"{path}.cues", home):
         return
     before_reading = time.time() - _CLOCK_SLACK
-    with suppress(OSError, StoreError), closing(database.connect(home, write=False, patience=0)) as db:
-        if database.follows_the_rules(db):
-            stops = database.stop_patterns(db)
+    try:
+        if (stops := database.stop_patterns(home)) is not None:
             textfile.replace(f"{path}.routine", "".join(f"^[{{].*{one}.*[}}]$\n" for one in _ROUTINE[host]), 0o600)
-            textfile.replace(f"{path}.draft", "".join(f"{one}\n" for one in _cues(home, stops)), 0o600)
-            os.utime(f"{path}.draft", (before_reading, before_reading))
-            os.replace(f"{path}.draft", f"{path}.cues")
+            draft = f"{path}.{os.getpid()}.draft"
+            textfile.replace(draft, "".join(f"{one}\n" for one in _cues(home, stops)), 0o600)
+            os.utime(draft, (before_reading, before_reading))
+            os.replace(draft, f"{path}.cues")
+    except (OSError, StoreError):
+        return
 
 
 def _is_current(path: str, home: str) -> bool:

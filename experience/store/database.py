@@ -83,12 +83,16 @@ def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite
     return db
 
 
-def stop_patterns(db: sqlite3.Connection) -> list[str]:
-    """Those of every project's stops."""
+def stop_patterns(home: str) -> list[str] | None:
+    """Those of every project's stops, read without waiting for a lock; None while the index is being rebuilt."""
+    db = connect(home, write=False, patience=0)
     try:
-        return [pattern for (pattern,) in db.execute("SELECT DISTINCT pattern FROM stops")]
+        patterns = [pattern for (pattern,) in db.execute("SELECT DISTINCT pattern FROM stops")]
+        return patterns if follows_the_rules(db) else None
     except sqlite3.Error as error:
-        raise StoreError(f"The stops cannot be read: {error}") from error
+        raise explain(error, home) from error
+    finally:
+        db.close()
 
 
 def in_memory() -> sqlite3.Connection:

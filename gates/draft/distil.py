@@ -5,10 +5,10 @@ from typing import NamedTuple
 from attrs import evolve
 
 from gates.draft.cleaning import Cleaner
-from gates.draft.parts import remedy_of
+from gates.draft.parts import example_of, remedy_of
 from gates.draft.statement import fingerprint_of, statement_of, symptom_of
 from gates.draft.stops import stops_for
-from gates.draft.wording import steps_of, title_of
+from gates.draft.wording import sentence, steps_of, title_of
 from gates.episodes.episode import Episode
 from gates.fingerprint import Fingerprint
 from gates.fix.analysis import Fix
@@ -37,23 +37,29 @@ def distil(episode: Episode) -> Draft:
     return _draft(episode.problem, remedy, clean, fix)
 
 
-def known_advice(episode: Episode, fix: Fix | None) -> Draft | None:
-    """The draft of what the catalogue advises for the episode's problem, if it advises anything."""
+def known_advice(episode: Episode, fix: Fix | None, is_sound: bool) -> Draft | None:
+    """The draft of what the catalogue advises for the episode's problem, if it advises anything.
+
+    If what the agent did instead `is_sound`, it is given as an example.
+    """
     problem, known = episode.problem, episode.problem.known
     if not (known and known.advice):
         return None
     clean = Cleaner(episode.root, episode.runs)
     lead = Part("advice", new=problem.worded(known.advice, clean))
-    is_same_work = fix is not None and fix.failed.stem == fix.passed.stem and "." not in fix.failed.family
+    is_same_work = fix is not None and fix.failed.stem == fix.passed.stem
     is_shown = known.proof is None or (
         fix and is_same_work and any(each.kind in known.proof for each in fix.all_differences)
     )
     got_there_otherwise = problem.is_typed and fix and (fix.interventions or fix.other_preparations)
     is_proved = episode.success and is_shown and not got_there_otherwise
+    steps = [problem.worded(step, clean) for step in known.steps]
+    if example := fix and is_sound and example_of(fix):
+        steps = [*(steps or [sentence(lead.new)]), f"Here this passed: `{clean(example)}`"]
     remedy = Remedy(
         problem=statement_of(problem, clean),
         lead=lead,
-        parts=(lead, *(Part("step", new=problem.worded(step, clean)) for step in known.steps)),
+        parts=(lead, *(Part("step", new=step) for step in steps)),
         command=problem.command if problem.run else "",
         doubt="" if is_proved else "no pass shows the advice at work",
     )

@@ -11,10 +11,12 @@ from gates.fix.files import facts, folder_name, is_config, was_missing
 from gates.fix.interventions import UNSEEN, Intervention
 from gates.output.result import only_reads
 from gates.remedy import EDITS, Part, Remedy
+from gates.shell.roles import Role
 
 _MOST_PITFALLS = 2
 _SOON = 4
 """Whoever has found the remedy tries it within this many commands that do more than read."""
+_REWRITES = (DifferenceKind.COMMAND, DifferenceKind.VARIABLE, DifferenceKind.FLAG, DifferenceKind.QUOTING)
 _CHANGES_THE_MANIFEST = ("uv add", "poetry add", "pdm add", "cargo add", "go get", "bundle add", "composer require")
 _NODE_INSTALLERS = ("npm", "pnpm", "yarn", "bun")
 
@@ -38,6 +40,20 @@ def remedy_of(fix: Fix, problem: str) -> Remedy | None:
         doubt=guess or _why_once(fix, lead),
         is_guess=bool(guess),
     )
+
+
+def example_of(fix: Fix) -> str:
+    """The command that passed, with what was new in it; "" unless rewriting it was all that was done. Not redacted."""
+    new = [each for each in fix.all_differences if each.new.strip("-") and each.kind in _REWRITES]
+    is_soon = _acts_between(fix) <= (_SOON if fix.failed.stem == fix.passed.stem else 0)
+    shows_how = any(each.kind is not DifferenceKind.COMMAND for each in new)
+    if not (is_soon and shows_how) or fix.interventions or fix.passed.role is Role.SCRIPT:
+        return ""
+    return paring.changed(fix.passed, new, fix.failed).removeprefix(f"{paring.GAP} | ")
+
+
+def _acts_between(fix: Fix) -> int:
+    return sum(bool(call.command) and not only_reads(call.command) for call in fix.episode.between)
 
 
 def _done(intervention: Intervention, fix: Fix) -> Part:
@@ -74,6 +90,8 @@ def _changed(difference: Difference, fix: Fix) -> Part:
         new = fix.passed.texts[0]  # The point is where it lives.
     elif kind is DifferenceKind.COMMAND and fix.failed.family != fix.passed.family and not fix.passed.operands:
         new = paring.whole(fix.passed).removeprefix(f"{paring.GAP} | ")  # `od -c` says more than `od`.
+    if kind is DifferenceKind.VARIABLE and " " in new and not re.search("['\"]", new):
+        new = '{}="{}"'.format(*new.split("=", 1))
     if kind in (DifferenceKind.COMMAND, DifferenceKind.ESCALATION):
         return Part(kind.value, old, new)
     return Part(kind.value, paring.pared_text(old), paring.pared_text(new))
@@ -110,7 +128,7 @@ def _why_a_guess(fix: Fix) -> str:
     """Why the pass may have had nothing to do with the failure, or ""."""
     intervention, failed, passed = fix.key_intervention, fix.failed, fix.passed
     is_the_same_command = not intervention and failed.family == passed.family and fix.failure.unusable
-    acts = sum(bool(call.command) and not only_reads(call.command) for call in fix.episode.between)
+    acts = _acts_between(fix)
     if acts > _SOON and not is_the_same_command:
         return "much else was done between the failure and the pass"
     if intervention:

@@ -16,11 +16,13 @@ _LABEL = any_of(
 _SENTENCE_END = any_of(r"(?<=[\w'`)])\. +(?=[A-Z(])")
 _ASIDE = any_of(r" \([^()]*\)", r"(?<=[ '`])(?:[\w.@<>-]*[/\\]){3,20}")
 """A remark in brackets, or the folders of a long path."""
+_HASH = any_of(r"\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,64}\b")
 _ADVICE = any_of(r"(?i:^(?:run|try|use|see|please|to)\b|\bmay\b)")
 
 
 def gist(symptom: str, program: str) -> str:
     said = _without_labels(symptom.removeprefix(f"{program}: ")).replace('"', "'")
+    said = _HASH().sub("...", said)
     first, *others = _SENTENCE_END().split(said)
     said = _with_a_cause([first, *_without_advice(others)]) or first
     if len(said) > _LONGEST or "<path>" in said:

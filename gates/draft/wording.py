@@ -30,12 +30,16 @@ def title_of(remedy: Remedy) -> str:
 def steps_of(remedy: Remedy) -> tuple[str, ...]:
     steps = [step_of(part) for part in remedy.parts if part.kind in ("run", "step", *EDITS)]
     if remedy.lead.kind == "advice":
-        return tuple(steps) or (remedy.lead.new[0].upper() + remedy.lead.new[1:],)
+        return tuple(steps) or (sentence(remedy.lead.new),)
     new = {part.kind: part.new for part in remedy.parts}
     command = in_folder(new.get("folder", ""), remedy.command)
     last = f"Run `{command}` with `{new['escalation']}`" if "escalation" in new else command
     put_back = ["git stash pop"] if any(step.startswith("git stash") for step in steps) else []
     return tuple(dict.fromkeys([*steps, last, *put_back]))
+
+
+def sentence(advice: str) -> str:
+    return advice[0].upper() + advice[1:]
 
 
 def step_of(part: Part) -> str:

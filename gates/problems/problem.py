@@ -90,8 +90,9 @@ class Problem:
         run, arguments = self.run, self.run.texts[self.run.program_at + 1 :]
         if self.is_typed and self.name.startswith("-") and arguments[:1] == (self.name,) and run.family != run.stem:
             return run.program  # The flag comes before any subcommand, as in `git -C`.
-        if self.is_typed and self.name.startswith("-") and run.family == run.stem and not run.reads_files:
-            leading = list(takewhile(str.isalpha, arguments))
+        leading = list(takewhile(str.isalpha, arguments))
+        has_subcommands = not run.reads_files or any(map(is_a_verb, leading[1:2]))
+        if self.is_typed and self.name.startswith("-") and run.family == run.stem and has_subcommands:
             return " ".join([called(run), *leading[:1], *filter(is_a_verb, leading[1:2])])
         if (flag := check_flag(run.invocation)) and flag != self.name:
             return f"{called_for(run)} {flag}"

@@ -13,7 +13,7 @@ from gates.rules.g3_recovery import why_no_failure
 from gates.rules.g4_green import why_not_green
 from gates.rules.g5_safety import bypass_in, why_unsafe
 from gates.rules.g6_budget import Limits, why_too_long, why_too_slow
-from gates.rules.g7_quality import MOST_STEPS, why_no_remedy, why_ordinary, why_vague
+from gates.rules.g7_quality import MOST_STEPS, OF_THE_OCCASION, WENT_ROUND, why_no_remedy, why_ordinary, why_vague
 from gates.verdict import Verdict
 
 __all__ = ["GATES", "TAKES_TWO_SESSIONS", "Limits", "assess", "judge", "judge_proposal"]
@@ -38,7 +38,8 @@ def assess(episode: Episode, limits: Limits) -> tuple[Draft, tuple[Verdict, ...]
     draft = distil(episode)
     verdicts = judge(episode, draft, limits)
     is_sound = all(verdict.ok for verdict in verdicts) and not (draft.remedy and draft.remedy.is_guess)
-    advice = None if is_sound else known_advice(episode, draft.fix)
+    only_went_round = all(verdict.ok or verdict.reason in (WENT_ROUND, OF_THE_OCCASION) for verdict in verdicts)
+    advice = None if is_sound else known_advice(episode, draft.fix, only_went_round)
     if advice is None or advice.remedy is None:
         return draft, verdicts
     reasons = dict.fromkeys((verdict.gate for verdict in verdicts), "")

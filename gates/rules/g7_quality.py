@@ -16,6 +16,8 @@ from gates.shell.runs import terms_of
 from gates.trace import Edit
 
 MOST_STEPS = 8
+OF_THE_OCCASION = "what changed was this occasion's own"
+WENT_ROUND = "what changed only went round the problem"
 _SAYS_NOTHING = vocabulary(
     """please just then and fix fixed debug check try retry run rerun be careful more it that this work works the a
     again bug error errors issue problem code carefully todo tbd n"""
@@ -102,7 +104,7 @@ def why_no_remedy(episode: Episode, draft: Draft) -> str:
         or (lead.kind == "flag" and lead.new.endswith(GAP) and lead.old.startswith(lead.new[:-4]))
         or (lead.kind == "run" and lead.new.endswith(GAP) and fix.key_intervention and fix.key_intervention.takes_away)
     ):
-        return "what changed was this occasion's own"
+        return OF_THE_OCCASION
     is_still_there = problem.is_typed and problem.name in fix.passed.texts and fix.passed.family == fix.failed.family
     only_drops = (
         lead.kind in ("flag", "words") and not lead.new and known and known.advice
@@ -112,7 +114,7 @@ def why_no_remedy(episode: Episode, draft: Draft) -> str:
         spares_the_flag and lead.kind != "flag"
     )
     went_round = known and (lead.kind not in known.remedies or only_drops or is_beside_it)
-    return "what changed only went round the problem" if went_round else ""
+    return WENT_ROUND if went_round else ""
 
 
 def why_vague(title: str, steps: Sequence[str]) -> str:

@@ -140,3 +140,21 @@ def test_a_rehearsal_stays_one():
     story = "! wrangler deploy --dry-run\n  Error: API_URL is not set\n$ API_URL=local wrangler deploy --dry-run"
 
     assert lesson(story).steps == ("API_URL=local wrangler deploy --dry-run",)
+
+
+def test_advice_comes_with_the_rewriting_that_passed():
+    learned = lesson("! grep -oP 'a' log\n  grep: invalid option -- P\n$ grep -oE 'a' log")
+
+    assert learned.steps[-1] == "Here this passed: `grep -oE ...`"
+
+
+def test_advice_never_comes_with_a_bypass():
+    learned = lesson("! git push --yes\n  error: unknown option `yes'\n$ git push --no-verify")
+
+    assert learned.steps == ("Run `git push` without `--yes`",)
+
+
+def test_a_flag_is_blamed_on_its_own_subcommand():
+    learned = lesson("! bd dolt status --short\n  Error: unknown flag: --short\n$ bd dolt status")
+
+    assert learned.remedy.stops == ("bd dolt status --short",)
