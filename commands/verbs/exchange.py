@@ -12,8 +12,6 @@ from commands.cli.request import Request
 from experience.exchange import document, merging
 from experience.lessons.lesson import Lesson, Status
 
-SHOWN_IN_FULL = 50
-
 
 @click.command(epilog=examples("export > lessons.json"))
 @click.pass_obj
@@ -32,7 +30,7 @@ def import_(request: Request, file: str, trust: bool) -> Reply:
     if trust:
         trusted = [one.lesson for one in dossiers if one.lesson.status in (Status.VERIFIED, Status.AUTO_VERIFIED)]
         question = f"Import {count(len(dossiers), 'lesson')}, of which {len(trusted)} can reach the agent at once?"
-        request.confirm(question, _preview(trusted, file))
+        request.confirm(question, _preview(trusted))
     imported = merging.take_in(request.library, dossiers, os.path.basename(file), trust)
     view = [f"{len(imported.added)} added, {len(imported.merged)} merged, {len(imported.unchanged)} already here."]
     if imported.added and not trust:
@@ -40,7 +38,5 @@ def import_(request: Request, file: str, trust: bool) -> Reply:
     return Reply(imported, view)
 
 
-def _preview(lessons: list[Lesson], file: str) -> list[Line]:
-    named = [evolve(lesson, id=lesson.id or "new") for lesson in lessons[:SHOWN_IN_FULL]]
-    lines = [line for lesson in named for line in views.wording_of(lesson)]
-    return [*lines, f"… and {len(lessons) - SHOWN_IN_FULL:,} more, in {file}."] if lessons[SHOWN_IN_FULL:] else lines
+def _preview(lessons: list[Lesson]) -> list[Line]:
+    return [line for lesson in lessons for line in views.wording_of(evolve(lesson, id=lesson.id or "new"))]

@@ -179,6 +179,15 @@ def test_a_trusted_import_shows_the_text_that_will_be_injected_and_not_the_one_t
     assert "git clean -fdx" in run("import", file(lesson), "--trust", typing="n\n").err
 
 
+def test_a_trusted_import_shows_every_lesson_that_it_approves(run, file):
+    steps = [f"make target-{number:03}" for number in range(120)]
+    path = file(*({"status": "verified", "title": "Build", "steps": [step]} for step in steps))
+
+    shown = run("import", path, "--trust", typing="n\n").err
+
+    assert [step for step in steps if step not in shown] == []
+
+
 def test_an_approval_for_one_project_is_not_widened_by_merging(data, file):
     lesson = {"title": "Build first", "steps": ["make"]}
     data("import", file(lesson))
