@@ -118,6 +118,10 @@ def for_reader(library: "Library", lesson: Lesson) -> Lesson:
     return lesson if library.actor.is_person else evolve(lesson, revision=None)
 
 
+def title_for_reader(library: "Library", lesson_id: str) -> str:
+    return for_reader(library, library.get(lesson_id)).title
+
+
 def subject(lesson: Lesson) -> str:
     """What an unapproved lesson is about, as far as that can be said without giving its advice away."""
     if lesson.correction or lesson.origin is Origin.SHARED:

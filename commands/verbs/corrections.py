@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from commands.cli import views
 from commands.cli.reply import Reply, Styled, Table, View, bold, count, dim, mark
 from commands.cli.request import Channel, NotInChatError, Request
 from experience import textfile
@@ -83,7 +84,7 @@ def search(request: Request, text: tuple[str, ...], limit: int) -> Reply:
     logger = _logger(request)
     found = logger.search_corrections(" ".join(text), limit)
     _warn(request, logger)
-    return Reply(found, _listing(found) or ["No correction matches."])
+    return Reply(found, _listing(request, found) or ["No correction matches."])
 
 
 @corrections.command()
@@ -149,7 +150,7 @@ def _recent(request: Request, **filters: Any) -> Reply:
     found = logger.get_recent_corrections(**filters)
     _warn(request, logger)
     filtered = any(filters.get(name) for name in ("status", "error_type", "since"))
-    return Reply(found, _listing(found) or (["No correction matches."] if filtered else _nothing_yet(request)))
+    return Reply(found, _listing(request, found) or (["No correction matches."] if filtered else _nothing_yet(request)))
 
 
 def _warn(request: Request, logger: CorrectionLogger) -> None:
@@ -163,21 +164,24 @@ def _nothing_yet(request: Request) -> View:
     return [f'There are no corrections yet. State one with: {request.command("correct")} "use pnpm, not npm"']
 
 
-def _listing(records: list[CorrectionRecord]) -> View:
+def _listing(request: Request, records: list[CorrectionRecord]) -> View:
     rows = [
         (
             bold(record["id"]),
             dim(record["timestamp"][:10]),
             Styled(record["status"], "green" if record["status"] == Status.VERIFIED else "yellow"),
-            _exchange(record),
+            _exchange(request, record),
         )
         for record in records
     ]
     return [Table((), rows)] if rows else []
 
 
-def _exchange(record: CorrectionRecord) -> str:
+def _exchange(request: Request, record: CorrectionRecord) -> str:
     said, rule = (shortened(" ".join(record[part].split()), _WIDEST) for part in ("user_input", "rule"))
+    if not request.actor.is_person:  # What was said is no part of the text that a person approves.
+        lesson = request.library.get(record["id"])
+        return views.subject(lesson) if views.is_withheld(request.library, lesson) else rule
     return rule if not said or record["rule"] in record["user_input"] else f"{said} -> {rule}"
 
 

@@ -50,7 +50,7 @@ def ageing_view(request: Request, report: Ageing) -> list[Line | Table]:
 
 
 def _row(request: Request, one: Standing) -> list[str]:
-    title = views.for_reader(request.library, request.library.get(one.id)).title
+    title = views.title_for_reader(request.library, one.id)
     figures = (f"{figure:.2f}" for figure in (one.rank, one.freshness, one.utility))
     return [one.id, *figures, f"{title} [dormant]" if one.dormant else title]
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from commands.cli import views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Table, View, bold, count, dim
 from commands.cli.request import Request
@@ -12,6 +13,7 @@ from experience import capture, corrections
 from experience.capture import JudgedEpisode, Learned
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS
+from experience.library import Library
 from experience.review.mistakes import Mistake, most_repeated
 from experience.transcripts import history, history_folders, transcripts_in
 
@@ -45,8 +47,8 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
     mistakes = most_repeated(library)
     if not (learned.files or learned.episodes):
         return Reply(_data(learned, mistakes), _no_history(request, paths))
-    view = [*_summary(learned, dry_run), *_mistakes(mistakes), *_next_steps(request, learned, mistakes, dry_run)]
-    return Reply(_data(learned, mistakes), view)
+    view = [*_summary(learned, dry_run), *_mistakes(library, mistakes)]
+    return Reply(_data(learned, mistakes), [*view, *_next_steps(request, learned, mistakes, dry_run)])
 
 
 def _data(learned: Learned, mistakes: list[Mistake]) -> dict[str, object]:
@@ -117,7 +119,7 @@ def _breakdown(counts: Counter[str]) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def _mistakes(mistakes: list[Mistake]) -> list[Line]:
+def _mistakes(library: Library, mistakes: list[Mistake]) -> list[Line]:
     if not mistakes:
         return []
     lines: list[Line] = ["", bold("The most repeated mistakes" if mistakes[0].times > 1 else "The costliest mistakes")]
@@ -125,7 +127,8 @@ def _mistakes(mistakes: list[Mistake]) -> list[Line]:
         often = f"{mistake.times:,} times in {count(mistake.sessions, 'session')}" if mistake.times > 1 else "once"
         ids = _first_few(mistake.lessons) + ("" if mistake.waiting else ", approved")
         facts = f"{often}, cost {count(mistake.calls, 'call')}; in {_first_few(mistake.projects)} ({ids})"
-        lines += [f"{rank}. {mistake.title}", dim(f"   {facts}")]
+        title = mistake.title if library.actor.is_person else views.title_for_reader(library, mistake.lessons[0])
+        lines += [f"{rank}. {title}", dim(f"   {facts}")]
     return lines
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from commands.cli import views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Span, Table, View, bold, count, dim
 from commands.cli.request import Request
@@ -103,7 +104,7 @@ def _view(request: Request, played: Replay) -> View:
     ]
     if best := sorted((one for one in played.lessons if one.reached), key=lambda one: -one.reached)[:_NAMED]:
         rows: list[list[Span]] = [
-            [f"  {one.reached:,}", dim(f"from {_stamp(one.offered)[:10]}"), one.lesson.title] for one in best
+            [f"  {one.reached:,}", dim(f"from {_stamp(one.offered)[:10]}"), _title(request, one)] for one in best
         ]
         view += ["", bold("The lessons that would have reached most repeats"), Table((), rows)]
     if played.open_problems:
@@ -117,6 +118,11 @@ def _view(request: Request, played: Replay) -> View:
     view.append(_counts({what: played.for_nothing[moment] for moment, what in _FOR_NOTHING.items()}))
     hint = "The recorded agents never saw a lesson, so this shows arrival, and not benefit."
     return [*view, "", dim(hint), dim(f"Nothing was stored. To keep the lessons: {request.command('learn')}")]
+
+
+def _title(request: Request, one: ReplayedLesson) -> str:
+    """No person approved what the throwaway store holds."""
+    return one.lesson.title if request.actor.is_person else views.subject(one.lesson)
 
 
 def _counts(counts: dict[str, int]) -> Table:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from commands.cli.arguments import examples
-from commands.cli.reply import Reply, bold, count, dim
+from commands.cli.reply import Line, Reply, bold, count, dim
 from commands.cli.request import Request
 from commands.verbs.learn import episode_data
 from experience import capture
@@ -60,8 +60,10 @@ def _follow(request: Request, watcher: Watcher, path: str) -> list[JudgedEpisode
         request.warn(f"{error} {path} will be tried again.")
         watcher.debouncer.note(path, time.monotonic() + _RETRY_SECONDS)
         return []
-    lines = [
-        (bold(one.lesson or "-"), dim(f" {_WORDS[one.outcome]}: "), one.title) for one in found if one.outcome in _WORDS
-    ]
-    request.say(lines)
+    request.say([_line(one, request.actor.is_person) for one in found if one.outcome in _WORDS])
     return found
+
+
+def _line(found: JudgedEpisode, with_title: bool) -> Line:
+    """A title is a fix in short, which nobody has approved."""
+    return bold(found.lesson or "-"), dim(f" {_WORDS[found.outcome]}: "), found.title if with_title else found.symptom

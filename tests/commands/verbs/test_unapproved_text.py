@@ -5,6 +5,7 @@ import pytest
 from experience import Text
 from experience.review import proposals
 from tests.acts import NO_YAML, missing_module, typed
+from tests.builders import fixed
 
 
 def share(project, name, page):
@@ -33,6 +34,36 @@ def test_an_agents_shell_is_given_no_unapproved_advice(library, run, project, mo
 
     assert (ran.code, "exp-" in ran.out) == (0, True)
     assert [one for one in advice if one in ran.out] == []
+
+
+@pytest.mark.parametrize("words", ["learn", "learn --dry-run", "replay"])
+def test_an_agent_that_studies_the_history_is_told_the_problems_and_not_their_fixes(run, monkeypatch, words):
+    for day in range(1, 5):
+        fixed(
+            "pytest", NO_YAML, instead="uv run pytest", session=f"day-{day}", start=1_767_225_600 + day * 86_400
+        ).write()
+    assert "uv run" in run(*words.split()).out
+    monkeypatch.setenv("CLAUDECODE", "1")
+
+    said = run(*words.split()).out
+
+    assert (NO_YAML in said, "uv run" in said) == (True, False)
+
+
+@pytest.mark.parametrize("words", ["corrections", "corrections recent", "corrections search install"])
+def test_an_agent_reads_only_the_approved_text_of_corrections(library, run, monkeypatch, words):
+    for tool in ("yarn", "bun", "deno"):
+        run("corrections", "log", "--input", f"no, {tool}", "--response", "npm i", "--corrected", f"{tool} install")
+    library.reject(2)
+    library.edit(3, Text("Install with pnpm", ("pnpm install",)))
+    library.approve(3)
+    assert "yarn" in run(*words.split()).out
+    monkeypatch.setenv("CLAUDECODE", "1")
+
+    said = run(*words.split()).out
+
+    assert all(part in said for part in ("exp-1", "exp-3", "pnpm install"))
+    assert [tool for tool in ("yarn", "bun", "deno") if tool in said] == []
 
 
 def test_it_is_told_what_a_candidate_is_about_and_reads_an_approved_lesson(library, run, monkeypatch):

@@ -73,6 +73,20 @@ def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_ho
     assert "exp-1 new: " in messages
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_in_an_agents_shell_it_names_a_new_lesson_by_its_symptom(library, monkeypatch):
+    fixing().write()
+    monkeypatch.setenv("CLAUDECODE", "1")
+    with subprocess.Popen([EXPERIENCE, "watch"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as watch:
+        try:
+            assert eventually(library.lessons)
+        finally:
+            watch.send_signal(signal.SIGINT)
+        _, messages = watch.communicate()
+
+    assert f"exp-1 new: {library.get(1).symptom}\n" in messages
+
+
 def test_with_capture_off_it_says_how_to_turn_it_on(library, run):
     library.configure("capture", False)
 
