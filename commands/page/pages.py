@@ -112,7 +112,11 @@ def link(path: str, **query: str | int | None) -> str:
 
 def _render(template: str, library: Library, **context: object) -> str:
     shared = {"project": library.project, "problem": library.settings.problem, "injected": wording.render}
-    of_a_lesson = {"state": partial(state.of, library), "twins": partial(archived_with, library.store)}
+    of_a_lesson = {
+        "state": partial(state.of, library),
+        "twins": partial(archived_with, library.store),
+        "stop_record": partial(inbox.stop_record, library),
+    }
     return render_template(template, all_projects=_all_projects(), **shared, **of_a_lesson, **context)
 
 

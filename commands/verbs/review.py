@@ -12,7 +12,7 @@ from experience import capture, projects
 from experience.errors import ExperienceError
 from experience.lessons import wording
 from experience.review import pending
-from experience.review.inbox import Card, Inbox, card, inbox
+from experience.review.inbox import Card, Inbox, card, inbox, stop_record
 from experience.store import episodes
 
 BEST = 5
@@ -132,8 +132,8 @@ def _card(request: Request, one: Card) -> list[Line]:
     lines = views.offer(lesson)
     if lesson.revision:
         lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
-    if one.stop_record:
-        lines.append(dim(f"  It {one.stop_record}."))
+    if record := stop_record(request.library, lesson):
+        lines.append(dim(f"  It {record}."))
     label = "Held" if lesson.held and lesson.waits else "Not promoted" if lesson.status != "verified" else "Raised"
     lines.append(Styled(f"  {label}: {one.reason}", "yellow"))
     if one.rivals:

@@ -37,8 +37,6 @@ class Card:
     """Every project that it was seen in. With several, it is offered for everywhere."""
     rivals: tuple[str, ...] = ()
     """The lessons that fix the same symptom in another way."""
-    stop_record: str = ""
-    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
 
     @property
     def cost(self) -> int:
@@ -101,7 +99,6 @@ def card(library: Library, lesson: Lesson) -> Card:
         digest=lesson.offered_digest,
         reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
-        stop_record=_stop_record(library, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
 
@@ -113,7 +110,11 @@ def _open_problems(library: Library, all_projects: bool) -> list[OpenProblem]:
     return list(islice(unanswered, OPEN_PROBLEMS))
 
 
-def _stop_record(library: Library, lesson: Lesson) -> str:
+def stop_record(library: Library, lesson: Lesson) -> str:
+    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed".
+
+    This reads every recorded call, so it is asked only for the cards that are shown.
+    """
     if not lesson.stop:
         return ""
     project = project_names.named(library.store.db, lesson.project) if lesson.project else None

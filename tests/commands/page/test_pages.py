@@ -7,8 +7,9 @@ import pytest
 from commands.page import pages
 from commands.page.actions import ACTIONS
 from experience import clock
-from experience.lessons.lesson import Correction, Evidence, Origin, Status, Text
+from experience.lessons.lesson import Correction, Evidence, Origin, Status, Stop, Text
 from experience.review import inbox
+from experience.store import failures
 from tests.commands.page import example
 from tests.support import REPOSITORY
 
@@ -40,6 +41,28 @@ def test_a_card_holds_all_that_is_needed_to_decide(read, library):
     assert all(f"pass G{number} " in page for number in range(1, 9))
     assert "Not promoted: 1 of 2 sessions" in page
     assert " ".join(card.injected.split()) in page
+
+
+@pytest.mark.parametrize("path", ["/", "/lessons/exp-1"])
+def test_a_stop_is_shown_with_what_it_would_have_stopped(read, add, library, path):
+    add(stop=Stop(("npm",)))
+    with library.store.writing():
+        failures.record_passes(library.store, "s", library.project.key, None, {"npm ci": failures.Passes(2, 1, 1)})
+
+    assert "It would have stopped 2 calls, of which 2 passed." in read(path)
+
+
+def test_recorded_calls_are_searched_only_for_the_stops_that_are_shown(read, run, add, monkeypatch):
+    for number in range(8):
+        add(f"Lesson {number}", stop=Stop((f"tool{number}",)))
+    searched = set()
+    monkeypatch.setattr(failures, "shapes_with", lambda store, table, words, *scope: searched.update(words) or [])
+    monkeypatch.setattr("commands.page.pages.PAGE_SIZE", 2)
+
+    read("/")
+    run("review", "--limit", 2)
+
+    assert searched == {"tool0", "tool1"}
 
 
 def test_the_best_candidate_comes_first(listed, library):

@@ -7,7 +7,7 @@ import pytest
 from freezegun import freeze_time
 
 from experience.injection import moments
-from experience.review.inbox import inbox
+from experience.review.inbox import inbox, stop_record
 from tests.acts import stopped
 from tests.builders import HOSTS, asked, failed, injected, ran, story
 
@@ -199,7 +199,7 @@ def test_a_second_try_that_passes_disarms_the_stop_and_raises_the_lesson(library
 def test_a_card_shows_its_stops_record_and_has_no_stop_after_a_pass(library, session):
     session(ran("python old.py"))
     session(NO_PYTHON, NO_PYTHON, ran("python3 seed.py"))
-    assert inbox(library).waiting[0].stop_record == "would have stopped 3 calls, of which 1 passed"
+    assert stop_record(library, library.get(1)) == "would have stopped 3 calls, of which 1 passed"
 
     session(ran("python build.py"))
 
