@@ -10,6 +10,7 @@ from commands.cli.request import Channel, Request
 from commands.verbs import _platform, _shown
 from experience import projects
 from experience.decisions import twins
+from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson, Status
 from experience.store import shared_files
 
@@ -45,6 +46,7 @@ def approve_as_shown(
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
     with library.store.writing():
         for lesson in lessons:
+            must_not_be_turned_down_since(request, lesson)
             _platform.save(request, lesson, platform)
         approved = [
             library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.offered_digest))
@@ -55,6 +57,13 @@ def approve_as_shown(
     said += [end for lesson in lessons if lesson.revision for end in _written_rule(request, lesson)]
     echo = [] if request.channel is Channel.TERMINAL else _wordings(approved)
     return Reply(approved, [*said, *echo, *_platform.warnings(request, approved)])
+
+
+def must_not_be_turned_down_since(request: Request, shown: Lesson) -> None:
+    """A question can wait for long, and a yes to it must not take back a later decision. Call it while writing."""
+    now = request.library.get(shown.id)
+    if now.vetoed and now.status is not shown.status:
+        raise ExperienceError(f"{now.id} has changed since it was shown, and is now {now.status}. It was not approved.")
 
 
 def _covered_twins(request: Request, lessons: list[Lesson]) -> str:

@@ -182,7 +182,9 @@ def _step_through(request: Request, cards: list[Card]) -> Reply:
         if key == "r":
             decided.append(request.library.reject(lesson.id))
         elif key in "ae":
-            decided.append(request.library.approve(lesson.id, everywhere=key == "e", shown=one.digest))
+            with request.library.store.writing():
+                decide.must_not_be_turned_down_since(request, one.lesson)
+                decided.append(request.library.approve(lesson.id, everywhere=key == "e", shown=one.digest))
     summary = (
         f"{count(len(decided), 'lesson')} decided, of {len(cards)}." if cards else "Nothing waits for review here."
     )
