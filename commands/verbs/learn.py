@@ -46,7 +46,7 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
         raise ExperienceError("Nothing was learned: no transcript could be read.")
     mistakes = most_repeated(library)
     if not (learned.files or learned.episodes):
-        return Reply(_data(learned, mistakes), _no_history(request, paths))
+        return Reply(_data(learned, mistakes), _no_history(request, paths, bool(learned.skipped)))
     view = [*_summary(learned, dry_run), *_mistakes(library, mistakes)]
     return Reply(_data(learned, mistakes), [*view, *_next_steps(request, learned, mistakes, dry_run)])
 
@@ -74,9 +74,10 @@ def episode_data(finding: JudgedEpisode) -> dict[str, object]:
     }
 
 
-def _no_history(request: Request, paths: tuple[Path, ...]) -> View:
+def _no_history(request: Request, paths: tuple[Path, ...], has_skipped: bool) -> View:
+    absent = "There are no transcripts there." if paths else "There is no agent history on this machine yet."
     return [
-        "There are no transcripts there." if paths else "There is no agent history on this machine yet.",
+        "No transcript could be read." if has_skipped else absent,
         dim("Looked in:"),
         *(dim(f"  {folder}") for folder in paths or history_folders()),
         "",

@@ -15,6 +15,15 @@ def test_with_no_history_it_says_so_and_what_to_do(run):
     assert json.loads(run("learn", "--json").out)["files"] == []
 
 
+def test_a_history_that_cannot_be_read_is_not_called_absent(run):
+    fixing().write().write_text("junk\n")
+
+    said = run("learn")
+
+    assert "Skipped" in said.err
+    assert said.out.startswith("No transcript could be read.")
+
+
 def test_it_ends_with_the_five_most_repeated_mistakes_and_what_to_type(run):
     for number, name in enumerate(["a1", "b1", "c1", "d1", "e1", "f1", "f1"]):
         fixing(name, "uv pip install", session=f"s{number}", host="codex" if number else "claude-code").write()
