@@ -36,7 +36,7 @@ def test_a_card_holds_all_that_is_needed_to_decide(read, library):
     page = read("/")
 
     assert "FailureModuleNotFoundError: No module named 'yaml' Triedpython3 -m pytest ... Fixuv run pytest" in page
-    assert "Seen in 1 session" in page
+    assert "Seen 2 times in 1 session" in page
     assert card.evidence[0].session in page
     assert all(f"pass G{number} " in page for number in range(1, 9))
     assert "Not promoted: 1 of 2 sessions" in page
