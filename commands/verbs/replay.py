@@ -108,7 +108,7 @@ def _view(request: Request, played: Replay) -> View:
             [f"  {one.reached:,}", dim(f"from {_stamp(one.offered)[:10]}"), _title(request, one)] for one in best
         ]
         view += ["", bold("The lessons that would have reached most repeats"), Table((), rows)]
-    if recipes := [one.lesson.title for one in played.lessons if one.lesson.is_recipe]:
+    if recipes := [_title(request, one) for one in played.lessons if one.lesson.is_recipe]:
         given, followed = played.recipes
         view += ["", bold(f"{count(given, 'turn')} would have got a recipe, and {followed:,} went on to do as it says")]
         view += [f"  {title}" for title in recipes]
