@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from commands.cli import views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Table, View, bold, count, dim
 from commands.cli.request import Request
@@ -12,6 +13,7 @@ from experience import capture, corrections
 from experience.capture import JudgedEpisode, Learned
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS
+from experience.library import Library
 from experience.review.mistakes import Mistake, most_repeated
 from experience.transcripts import history, history_folders, transcripts_in
 
@@ -44,9 +46,9 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
         raise ExperienceError("Nothing was learned: no transcript could be read.")
     mistakes = most_repeated(library)
     if not (learned.files or learned.episodes):
-        return Reply(_data(learned, mistakes), _no_history(request, paths))
-    view = [*_summary(learned, dry_run), *_mistakes(mistakes), *_next_steps(request, learned, mistakes, dry_run)]
-    return Reply(_data(learned, mistakes), view)
+        return Reply(_data(learned, mistakes), _no_history(request, paths, bool(learned.skipped)))
+    view = [*_summary(learned, dry_run), *_mistakes(library, mistakes)]
+    return Reply(_data(learned, mistakes), [*view, *_next_steps(request, learned, mistakes, dry_run)])
 
 
 def _data(learned: Learned, mistakes: list[Mistake]) -> dict[str, object]:
@@ -72,9 +74,10 @@ def episode_data(finding: JudgedEpisode) -> dict[str, object]:
     }
 
 
-def _no_history(request: Request, paths: tuple[Path, ...]) -> View:
+def _no_history(request: Request, paths: tuple[Path, ...], has_skipped: bool) -> View:
+    absent = "There are no transcripts there." if paths else "There is no agent history on this machine yet."
     return [
-        "There are no transcripts there." if paths else "There is no agent history on this machine yet.",
+        "No transcript could be read." if has_skipped else absent,
         dim("Looked in:"),
         *(dim(f"  {folder}") for folder in paths or history_folders()),
         "",
@@ -118,7 +121,7 @@ def _breakdown(counts: Counter[str]) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def _mistakes(mistakes: list[Mistake]) -> list[Line]:
+def _mistakes(library: Library, mistakes: list[Mistake]) -> list[Line]:
     if not mistakes:
         return []
     lines: list[Line] = ["", bold("The most repeated mistakes" if mistakes[0].times > 1 else "The costliest mistakes")]
@@ -126,7 +129,8 @@ def _mistakes(mistakes: list[Mistake]) -> list[Line]:
         often = f"{mistake.times:,} times in {count(mistake.sessions, 'session')}" if mistake.times > 1 else "once"
         ids = _first_few(mistake.lessons) + ("" if mistake.waiting else ", approved")
         facts = f"{often}, cost {count(mistake.calls, 'call')}; in {_first_few(mistake.projects)} ({ids})"
-        lines += [f"{rank}. {mistake.title}", dim(f"   {facts}")]
+        title = mistake.title if library.actor.is_person else views.title_for_reader(library, mistake.lessons[0])
+        lines += [f"{rank}. {title}", dim(f"   {facts}")]
     return lines
 
 

@@ -12,7 +12,7 @@ from experience import capture, projects
 from experience.errors import ExperienceError
 from experience.lessons import wording
 from experience.review import pending
-from experience.review.inbox import Card, Inbox, card, inbox
+from experience.review.inbox import Card, Inbox, card, inbox, stop_record
 from experience.store import episodes
 
 BEST = 5
@@ -137,8 +137,8 @@ def _card(request: Request, one: Card) -> list[Line]:
         lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
     lines += [dim(f"  {'+' if new.added else '-'} {new.part}: {new.text}") for new in trail.waiting_rewordings(lesson)]
     lines += [(bold("  Your agent: "), note) for note in one.suggestions]
-    if one.stop_record:
-        lines.append(dim(f"  It {one.stop_record}."))
+    if record := stop_record(request.library, lesson):
+        lines.append(dim(f"  It {record}."))
     label = "Held" if lesson.held and lesson.waits else "Not promoted" if lesson.status != "verified" else "Raised"
     lines.append(Styled(f"  {label}: {one.reason}", "yellow"))
     if one.rivals:
@@ -182,7 +182,9 @@ def _step_through(request: Request, cards: list[Card]) -> Reply:
         if key == "r":
             decided.append(request.library.reject(lesson.id))
         elif key in "ae":
-            decided.append(request.library.approve(lesson.id, everywhere=key == "e", shown=one.digest))
+            with request.library.store.writing():
+                decide.must_not_be_turned_down_since(request, one.lesson)
+                decided.append(request.library.approve(lesson.id, everywhere=key == "e", shown=one.digest))
     summary = (
         f"{count(len(decided), 'lesson')} decided, of {len(cards)}." if cards else "Nothing waits for review here."
     )

@@ -37,8 +37,6 @@ class Card:
     """Every project that it was seen in. With several, it is offered for everywhere."""
     rivals: tuple[str, ...] = ()
     """The lessons that fix the same symptom in another way."""
-    stop_record: str = ""
-    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
     suggestions: tuple[str, ...] = ()
     """What an agent has proposed about it, each with what its citations bear out."""
 
@@ -105,7 +103,6 @@ def card(library: Library, lesson: Lesson) -> Card:
         reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
         evidence=tuple(sightings),
         suggestions=reflection.suggestions(library.store, lesson),
-        stop_record=_stop_record(library, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
     )
 
@@ -117,7 +114,11 @@ def open_problems(library: Library, all_projects: bool, limit: int) -> list[Open
     return list(islice(unanswered, limit))
 
 
-def _stop_record(library: Library, lesson: Lesson) -> str:
+def stop_record(library: Library, lesson: Lesson) -> str:
+    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed".
+
+    This reads every recorded call, so it is asked only for the cards that are shown.
+    """
     if not lesson.stop:
         return ""
     project = project_names.named(library.store.db, lesson.project) if lesson.project else None
