@@ -98,7 +98,7 @@ def _view(request: Request, played: Replay) -> View:
     view: list[Line | Table] = [
         f"Replayed {count(played.sessions, 'session')}: {played.calls:,} tool calls, {played.failures:,} failed.",
         bold(f"{count(repeats, 'time')}, a session repeated a lasting mistake of an earlier one."),
-        f"With the {count(len(played.lessons), 'lesson')} offered approved, {repeats - missed:,} would have had one:",
+        f"Approving the {count(len(played.lessons), 'lesson')} offered would have reached {repeats - missed:,}:",
         _counts({what: played.repeats[moment] for moment, what in _WHEN.items()}),
     ]
     if best := sorted((one for one in played.lessons if one.reached), key=lambda one: -one.reached)[:_NAMED]:
