@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from experience import intake
-from experience.capture import outcomes
+from experience.capture import outcomes, recipes
 from experience.capture.judging import proposal_of
 from experience.capture.scanning import Scan
 from experience.capture.weighing import weigh
@@ -26,11 +26,12 @@ class Kept(NamedTuple):
     findings: list[JudgedEpisode]
     corrections: list[str]
     """The ids of the new ones."""
+    recipes: list[str]
 
 
 def keep(library: Library, scan: Scan, limited: bool) -> Kept:
     """`limited` applies `dailyLimit`."""
-    kept, store = Kept([], []), library.store
+    kept, store = Kept([], [], []), library.store
     with store.writing():
         if scan.cursor:  # A replay has none, and does not look at the disk.
             project_names.identify(store.db, scan.session.folder, scan.session.remote)
@@ -48,6 +49,8 @@ def keep(library: Library, scan: Scan, limited: bool) -> Kept:
         _weigh(library, scan, failed, kept.findings)
         if scan.corrections:
             kept.corrections.extend(_hear(library, scan, root))
+        if scan.turns and scan.project.key:
+            kept.recipes.extend(recipes.keep(library, scan, root, limited))
         for observation in scan.observations:
             outcomes.record(library, scan.session, observation)
         if scan.cursor:
