@@ -98,6 +98,7 @@ def _after_tool(event: HookEvent, call: object, result: object) -> HookEvent | N
         code = value_at(value, "exitCode")
         event.text = "\n".join(filter(None, (text_at(value, stream, "text") for stream in ("stdout", "stderr"))))
         event.failed = code != 0 if isinstance(code, int) else None
+        event.timed_out = value_at(value, "timedOut") is True or value_at(value, "kind") == "promoted"
     return _with_command(event, call)
 
 
