@@ -67,10 +67,11 @@ def _cues(home: str, stops: list[str]) -> list[str]:
     stopped = map(_needed_by, stops) if len(stops) <= _MOST_STOPS else [_part_of("")]
     named = "|".join(sorted({*map(_part_of, (*guard.signs(home), *OUR_FILES)), *stopped}))
     removal = f"({'|'.join(guard.REMOVING)})[^a-z0-9]"
+    far_glob = r"([^a-z0-9_]|\\.)(/|~|[$][^?]|[.][.])[^ ]*[*?]"
     trouble = "|".join({*TROUBLE, *(json.dumps(word)[1:-1].replace("\\", "\\\\") for word in TROUBLE)})
     return [
         f'"cwd": ?"{_TEXT}({homes})',
-        f'{_BEFORE}.*"command": ?"{_TEXT}({named}|{removal})',
+        f'{_BEFORE}.*"command": ?"{_TEXT}({named}|{removal}|{far_glob})',
         rf'{_AFTER}.*"command": ?"{_TEXT}([|;]|\\n).*"std(out|err)": ?"{_TEXT}({trouble})',
         rf'^([^"]|"{_TEXT}")*"{_TEXT}$',  # It ends inside a string, so the launcher has read only a part.
         "timedOutAfterMs",

@@ -25,5 +25,12 @@ def note_shown(request: Request, lesson: Lesson) -> None:
         set_shown(request, digests | {lesson.id: lesson.offered_digest})
 
 
+def forget(request: Request, lessons: list[Lesson]) -> None:
+    """The chat has been told what became of these since they were listed."""
+    told = {lesson.id for lesson in lessons}
+    if told & (digests := last_shown(request)).keys():
+        set_shown(request, {listed: digest for listed, digest in digests.items() if listed not in told})
+
+
 def _key(request: Request) -> str:
     return f"listed in {request.host} {request.session}"

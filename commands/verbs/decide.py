@@ -27,7 +27,12 @@ def approve(request: Request, ids: list[str], everywhere: bool, platform: str | 
     digests = _shown.last_shown(request) | {
         library.get(lesson_id).id: digest for lesson_id, _, digest in (pair.partition("=") for pair in shown)
     }
-    return approve_as_shown(request, arguments.named(library, ids), digests, everywhere, platform)
+    lessons = arguments.named(library, ids)
+    if turned_down := [one for one in lessons if one.vetoed and one.id in _shown.last_shown(request)]:
+        _shown.forget(request, turned_down)
+        news = ", ".join(f"{one.id} is now {one.status}" for one in turned_down)
+        raise ExperienceError(f"Since the review, {news}. Nothing was approved. To approve all the same, say so again.")
+    return approve_as_shown(request, lessons, digests, everywhere, platform)
 
 
 def approve_as_shown(
@@ -83,6 +88,7 @@ def reject(request: Request, ids: list[str]) -> Reply:
     """
     with request.library.store.writing():
         lessons = [request.library.reject(lesson.id) for lesson in arguments.named(request.library, ids)]
+    _shown.forget(request, [lesson for lesson in lessons if lesson.vetoed])
     return Reply(lessons, [line for lesson in lessons for line in _rejection(request, lesson)])
 
 
@@ -93,6 +99,7 @@ def reject(request: Request, ids: list[str]) -> Reply:
 def supersede(request: Request, lesson_id: str, text: str) -> Reply:
     """Retire a lesson that no longer holds. It is kept as evidence, never recalled, and not learned again."""
     lesson = request.library.supersede(lesson_id, text)
+    _shown.forget(request, [lesson])
     done = f"Superseded {lesson.id}. Bring it back with: {request.command(f'approve {lesson.id}')}"
     return Reply(lesson, [done, *loose_ends(request, lesson)])
 

@@ -36,8 +36,10 @@ def _may_concern_us(event: HookEvent, home: str) -> bool:
     words = command.replace(";", " ").replace("&", " ").replace("|", " ").replace("(", " ").split()
     removes = any(os.path.basename(word) in REMOVING for word in words)
     globs = not GLOB_SIGNS.isdisjoint(command) and any(name in command for name in OUR_FILES)
-    leaves_the_folder = "cd" in words or any(word.lstrip("\"'>").startswith(("/", "~", "$", "..")) for word in words)
-    return (removes or globs) and (leaves_the_folder or is_inside(home, event.workdir))
+    far_paths = [word for word in words if word.lstrip("\"'>").startswith(("/", "~", "$", ".."))]
+    if any(sign in path.replace("$?", "") for path in far_paths for sign in "*?"):
+        return True
+    return (removes or globs) and bool("cd" in words or far_paths or is_inside(home, event.workdir))
 
 
 def _explain(verb: str, host: Host) -> str:

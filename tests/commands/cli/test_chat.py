@@ -74,3 +74,21 @@ def test_any_typing_splits_into_words(verb, rest):
     words = chat.split(f"{verb} {rest}")
 
     assert words[:1] == [verb] or not verb
+
+
+def test_approving_a_listed_lesson_does_not_take_back_a_later_rejection_unasked(library):
+    missing_module()
+    typed("review")
+    library.reject(1)
+
+    assert "exp-1 is now rejected" in typed("approve 1")
+    assert library.get(1).vetoed
+    assert "Approved exp-1" in typed("approve 1")
+
+
+def test_a_rejection_in_the_same_chat_is_taken_back_at_once():
+    missing_module()
+    typed("review")
+    typed("reject 1")
+
+    assert "Approved exp-1" in typed("approve 1")

@@ -174,6 +174,7 @@ def buried(home):
         "cd ~/.local && rm share/*/*.db",
         "rm ~/.local/share/{a,exper?ence}/store.db",
         "rm ~/.local/**/*.db",
+        "sed -i s/true/false/ ~/.local/share/experie*/*.json",
         "echo '{}' > ~/.local/share/e*/config.json",
         "mv ~/.local/share /tmp/old",
         "find ~ -name '*.db' -delete",

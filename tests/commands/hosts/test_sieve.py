@@ -26,7 +26,25 @@ STOPS = ("cat -A", "bare:python", "* --*=*\\**", "gh api *?*=*", "echo ==*", "gi
 WORDS = (
     *("cat", "CAT", "-A", "-vA", "'-A'", "python", "python3", "grep", "--include=*.ts", "gh", "api", "a?b=c", "echo"),
     *("===", "git", "push", "main", "ping", "2>NUL", "部署", "now", "ls", "a.py", "experience", "approve", "rm", "-rf"),
-    *("find", "-delete", "~", "..", "/", "*/store.db", "cd", "sudo", "&&", "|", ";", "\n", "\t", '"', "\\", "}"),
+    *(
+        "find",
+        "-delete",
+        "~",
+        "..",
+        "/",
+        "*/store.db",
+        "~/*/*",
+        "cd",
+        "sudo",
+        "&&",
+        "|",
+        ";",
+        "\n",
+        "\t",
+        '"',
+        "\\",
+        "}",
+    ),
 )
 OUTPUTS = (
     "",

@@ -73,6 +73,7 @@ def test_a_lesson_whose_file_is_gone_is_raised_until_it_is_approved_again(data, 
     assert data("review")["raised"] == []
 
 
+@freeze_time("2026-06-01")
 def test_single_keys_step_through_the_candidates(library, run, monkeypatch):
     for module in ("lxml", "numpy", "redis", "httpx", "pandas"):
         missing_module(module)
