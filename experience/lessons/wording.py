@@ -74,8 +74,14 @@ def stop_advice(lesson: Lesson) -> str:
 
 def stop_summary(stop: Stop) -> str:
     """For a person: "`npm` or `yarn`, every time"."""
-    patterns = " or ".join(f"`{pattern}`" for pattern in stop.patterns)
+    patterns = " or ".join(map(_in_words, stop.patterns))
     return f"{patterns}, {'once in a context' if stop.once else 'every time'}"
+
+
+def _in_words(pattern: str) -> str:
+    prefix, _, command = pattern.partition(":")
+    where = {"bare": "by its bare name", "powershell": "in PowerShell"}.get(prefix)
+    return f"`{command}` {where}" if where and command else f"`{pattern}`"
 
 
 def denial(lesson_id: str, action: str, advice: str, way_on: str) -> str:

@@ -119,7 +119,12 @@ def _command(tokens: list[str], seen: Set[str], after_verb: bool, *, is_run: boo
     if not (is_quoted or has_flag) and len(plain) > (_MOST_SUBCOMMANDS if takes_words else 0):
         return ""  # such as "bash arrays"
     del tokens[: 1 if is_quoted else len(words)]
-    return " ".join(["*"] * program.startswith("-") + [program, *words[1:]])
+    if not program.startswith("-"):
+        return " ".join([program, *words[1:]])
+    rest = tokens[1:] if tokens[:1] in (["to"], ["with"], ["on"]) else []
+    if owner := _command(rest, seen, after_verb=True, is_run=False):  # "Don't pass --force to git push."
+        tokens[:] = rest
+    return " ".join([owner or "*", *words])
 
 
 def _paths(words: str, at: int) -> tuple[list[str], str]:

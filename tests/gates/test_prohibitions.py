@@ -18,6 +18,7 @@ from gates.stops.pattern import first_match, parse
         ("Stop using git add -A.", "git add --all", "git add src/cart.py"),
         ("Don't use git add . in this repo", "git add .", "git add a.py"),
         ("never commit with --no-verify", "git commit -nm a", "git commit -m a"),
+        ("don't pass --force to git push", "git push --force", "npm install --force"),
         ("never use --no-verify", "git push --no-verify", "git push"),
         ("use pnpm, not npm", "npm install", "pnpm install"),
         ("别再用npm了", "npm ci", "yarn"),

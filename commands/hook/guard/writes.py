@@ -33,6 +33,8 @@ COPY = frozenset(("cp", "rsync", "scp"))
 SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 
 QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
+_FOLDERS = re.compile(r"(?<=/)[\w.-]++(?=/)")
+"""The inner names of a path. One that is called `copy` or `save` writes nothing."""
 _SQL_STRING = re.compile(r"'[^']*'")
 _CHANGES_DATA = re.compile(
     r"\b(insert|update|delete|replace|drop|alter|create)\s|\bpragma \w+ ?=|\.(import|restore|read)\b", re.IGNORECASE
@@ -83,7 +85,8 @@ def _by_program(call: Invocation, fed: str, handed: tuple[str, ...]) -> list[str
         return list(patched_files("\n".join((*call.operands, fed))))
     named = [operand.removeprefix("of=") for operand in (*call.operands, *handed)]
     named += _values(call, "--target", "--directory", "-C")
-    if is_inline_code(call) and _CODE_THAT_WRITES.search(code := "\n".join((*(w.text for w in call.arguments), fed))):
+    code = "\n".join((*(word.text for word in call.arguments), fed))
+    if is_inline_code(call) and _CODE_THAT_WRITES.search(_FOLDERS.sub("", code)):
         named += _paths_in_code(code)
     return [word for word in named if word]
 

@@ -20,7 +20,7 @@ def candidate():
 def test_the_card_shows_the_stop_and_its_record(candidate, run):
     card = run("review").out
 
-    assert "Stops `bare:python`, once in a context" in card
+    assert "Stops `python` by its bare name, once in a context" in card
     assert "It would have stopped 1 call, of which 0 passed." in card
 
 

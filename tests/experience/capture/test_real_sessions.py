@@ -49,6 +49,7 @@ def test_most_reusable_fixes_are_found_with_little_noise():
 
 def test_a_stop_before_every_prompt_teaches_what_one_learn_does(library, configure, files, tmp_path):
     configure(dailyLimit=1000, captureBudgetMs=60_000)
+    files = [file for file in files if open_trace(file).session.platform]  # A stop gives the others this machine's.
     copies = [tmp_path / f"{number}.jsonl" for number in range(len(files))]
     for file, copy in zip(files, copies, strict=True):
         trace, content = open_trace(file), Path(file).read_bytes()
@@ -63,7 +64,8 @@ def test_a_stop_before_every_prompt_teaches_what_one_learn_does(library, configu
 
 
 def test_what_the_real_hosts_wrote_is_read_without_a_bad_line(library):
-    recorded = sorted(path for one in FORMATS for path in (SHARED / "hosts" / one.host).glob("transcript*.jsonl"))
+    hosts = [one.host for one in FORMATS if one.host != "opencode"]  # Its recordings are dumps of its database's rows.
+    recorded = sorted(path for host in hosts for path in (SHARED / "hosts" / host).glob("transcript*.jsonl"))
 
     learned = capture.learn(library, map(str, recorded))
 
