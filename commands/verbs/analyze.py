@@ -12,7 +12,6 @@ from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
 
 _COLOURS = {Severity.CRITICAL: "bold red", Severity.WARNING: "yellow", Severity.INFO: "dim"}
-_TYPES_NAMED = 5
 
 
 @click.command(
@@ -34,8 +33,8 @@ def analyze(request: Request, /, signals: tuple[str, ...], out: str | None, **sc
     if not report.overview.sessions:
         return Reply({**data, "report": None}, nothing_found(request, scope, "analyze"))
     saved = _save(request, report, out)
-    where: list[Line] = [(f"The report has {count(len(report.findings), 'finding')}: ", bold(saved))] if saved else []
-    return Reply({**data, "report": saved}, [*_overview(report), "", *_worst(report), "", *where])
+    where: list[Line] = [(f"The report has {count(len(report.distinct), 'finding')}: ", bold(saved))] if saved else []
+    return Reply({**data, "report": saved}, [report.summary, "", *_worst(report), "", *where])
 
 
 def _save(request: Request, report: Report, out: str | None) -> str | None:
@@ -49,18 +48,13 @@ def _save(request: Request, report: Report, out: str | None) -> str | None:
         return None
 
 
-def _overview(report: Report) -> list[Line]:
-    types = [f"{kind} {number:,}" for kind, number in report.overview.record_types.items()]
-    more = f" and {len(types) - _TYPES_NAMED} more types" if len(types) > _TYPES_NAMED else ""
-    return [report.summary, dim(f"Records: {', '.join(types[:_TYPES_NAMED])}{more}.")]
-
-
 def _worst(report: Report) -> list[Line]:
     lines: list[Line] = [bold("Most worth fixing") if report.most_worth_fixing else "Nothing needs fixing."]
     for number, finding in enumerate(report.most_worth_fixing, 1):
         lines += [
             (f"{number}. ", bold(finding.title)),
             ("   ", Styled(finding.severity, _COLOURS[finding.severity]), dim(f": {finding.weight}")),
-            ("   ", dim(f"[{finding.recommendation.type}] "), finding.recommendation.text),
+            f"   {finding.recommendation.text}",
+            *[("   ", Styled(command, "cyan")) for command in [finding.recommendation.command] if command],
         ]
     return lines

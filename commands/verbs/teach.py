@@ -11,8 +11,8 @@ from commands.verbs import _platform, _shown
 from commands.verbs.decide import loose_ends
 from experience import clock
 from experience.errors import ExperienceError
-from experience.lessons import notation
-from experience.lessons.lesson import Lesson, Origin, Status, Text
+from experience.lessons import lifecycle, notation
+from experience.lessons.lesson import Lesson, Origin, Status, Stop, Text
 
 
 def _details(function: Function) -> Function:
@@ -34,6 +34,7 @@ def _details(function: Function) -> Function:
     ),
 )
 @click.option("--everywhere", is_flag=True, help="For every project, not only this one.")
+@click.option("--stop", "stops", multiple=True, metavar="PATTERN", help="A command to stop, once in a context.")
 @_details
 @arguments.free_text('"SENTENCE" | "TITLE || STEP; STEP"')
 @click.pass_obj
@@ -41,6 +42,7 @@ def teach(
     request: Request,
     text: str,
     everywhere: bool,
+    stops: tuple[str, ...],
     symptom: str | None,
     pitfalls: tuple[str, ...],
     triggers: tuple[str, ...],
@@ -51,10 +53,12 @@ def teach(
     said = library.storable(said)
     project = None if everywhere else library.project.key
     draft = evolve(library.store.blank(said, Origin.MANUAL, clock.now()), status=Status.VERIFIED, project=project)
-    request.confirm("Teach this?", views.offer(draft))
+    stops = lifecycle.stop_patterns(stops)
+    request.confirm("Teach this?", views.offer(evolve(draft, stop=Stop(stops) if stops else None)))
     lesson = library.teach(
         said.title, said.steps, symptom=said.symptom, pitfalls=pitfalls, triggers=triggers, everywhere=everywhere
     )
+    lesson = library.set_stop(lesson.id, stops, once=True) if stops else lesson
     return Reply(lesson, [f"Taught {lesson.id}: verified and pinned.", *_echo(request, lesson)])
 
 

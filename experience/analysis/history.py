@@ -10,10 +10,13 @@ from attrs import evolve
 
 from experience import clock, projects, transcripts
 from experience.analysis import sequences
+from experience.analysis.lessons import Lessons
 from experience.analysis.mining.sequence import LEVELS, ToolSequence
 from experience.analysis.overview import Overview, overview_of
+from experience.analysis.ranking import ranked
 from experience.analysis.report import Report
 from experience.analysis.signals import SIGNALS, signals_named
+from experience.analysis.study import Study
 from experience.analysis.tables import loading, queries
 from experience.analysis.tables.engine import Engine
 from experience.analysis.tables.reading import Advance, size_of
@@ -43,23 +46,23 @@ class History:
         if project is not None and all_projects:
             raise ExperienceError("Choose one project or all of them, not both.")
         self._confined, self._since = confined, _since(since)
-        with nullcontext(library) if library else Library() as library:
-            lessons = library.store.where("1") if library.has_store else []
-        self.project = None if named or all_projects else library.project
-        """None is every project."""
-        if project is not None:
-            self.project = projects.locate(os.path.abspath(os.path.expanduser(project)))
         folders = [os.path.realpath(folder) for folder in transcripts.history_folders()] if confined else None
         if folders is not None:
             _must_be_inside(named, folders)
-        self._sources = loading.find_sources(named, self.project, self._since)
+        with nullcontext(library) if library else Library() as library:
+            self.project = None if named or all_projects else library.project
+            """None is every project."""
+            if project is not None:
+                self.project = projects.locate(os.path.abspath(os.path.expanduser(project)))
+            self._sources = loading.find_sources(named, self.project, self._since)
+            self._paths, self._lessons = named, Lessons(library, {source.project for source in self._sources})
         if folders is not None:  # A link in a transcript folder can lead out of it.
             self._sources = [source for source in self._sources if _is_inside(source.path, folders)]
         self.size = size_of(self._sources)
         """How many bytes there are to read."""
         self._loaded = False
         self._engine = Engine(folders and [one for one in folders if not transcripts.holds_more_than_history(one)])
-        loading.fill_lessons(self._engine, lessons, for_agent=confined)
+        loading.fill_lessons(self._engine, self._lessons.all, for_agent=confined)
 
     def __enter__(self) -> Self:
         return self
@@ -77,12 +80,12 @@ class History:
             loading.fill(self._engine, self._sources, self._since, advance)
 
     def analyze(self, signals: str | Iterable[str] = ()) -> Report:
-        """The findings of the signals named, or of all, with the most calls wasted first."""
+        """The findings of the signals named, or of all, with the greatest saving first."""
         names = signals_named(signals)
         self.load()
-        findings = [evolve(finding, signal=name) for name in names for finding in SIGNALS[name].find(self._engine)]
-        findings.sort(key=lambda each: (-each.calls_wasted, each.severity.rank, -each.frequency, each.title))
-        return Report(self.overview(), names, tuple(findings))
+        study = Study(self._engine, self._lessons, self._paths)
+        findings = [evolve(finding, signal=name) for name in names for finding in SIGNALS[name](study)]
+        return Report(self.overview(), names, ranked(self._engine, findings))
 
     def overview(self) -> Overview:
         self.load()

@@ -1,14 +1,15 @@
-"""The findings as Markdown, with the five that are most worth fixing on the first screen."""
+"""The findings as Markdown: the five that are most worth fixing on the first screen, and the rest in a table."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from attrs import frozen
 
 from experience import clock, textfile
-from experience.analysis.findings import Finding, Severity, code, counted
+from experience.analysis.findings import Finding, code, counted
 from experience.analysis.overview import Overview
-from experience.analysis.signals import SIGNALS
 from gates.redaction import redact
 
 FIRST_SCREEN = 5
@@ -23,7 +24,7 @@ class Report:
     overview: Overview
     signals: tuple[str, ...]
     findings: tuple[Finding, ...]
-    """With the most calls wasted first."""
+    """The faults first, by what a change would save."""
 
     @property
     def summary(self) -> str:
@@ -35,8 +36,14 @@ class Report:
         return f"{counted(read.sessions, 'session')}{where}{dates}: {calls}."
 
     @property
+    def distinct(self) -> list[Finding]:
+        """The findings, with a problem that two signals report only once."""
+        firsts = {each.problem: each for each in reversed(self.findings)}
+        return [each for each in self.findings if not each.problem or firsts[each.problem] is each]
+
+    @property
     def most_worth_fixing(self) -> list[Finding]:
-        return [each for each in self.findings if each.is_fault][:FIRST_SCREEN]
+        return [each for each in self.distinct if each.is_fault][:FIRST_SCREEN]
 
     @property
     def markdown(self) -> str:
@@ -54,31 +61,62 @@ class Report:
 
 def _document(report: Report) -> Iterator[str]:
     yield from ("# Where the agent wastes its time", "", report.summary, "", "## Most worth fixing", "")
-    for number, finding in enumerate(report.most_worth_fixing, 1):
-        yield f"{number}. **{finding.title}** ({finding.severity}: {finding.weight})"
-        yield f"   - *{finding.recommendation.type}.* {finding.recommendation.text}"
-    if not report.most_worth_fixing:
+    top = report.most_worth_fixing
+    for number, finding in enumerate(top, 1):
+        advice = finding.recommendation
+        yield f"{number}. **{finding.title}** ({finding.severity}: {finding.weight}).  "
+        yield f"   {advice.text}" + (f"  \n   {_span(advice.command)}" if advice.command else "")
+    if not top:
         yield "Nothing needs fixing."
-    yield from ("", "## Overview", "", *_overview(report.overview))
-    # A signal's place is that of its worst finding.
-    for signal in dict.fromkeys([*(finding.signal for finding in report.findings), *report.signals]):
-        findings = [finding for finding in report.findings if finding.signal == signal]
-        yield from ("", f"## {signal}", "")
-        yield SIGNALS[signal].about if findings else "Nothing was found."
-        for finding in findings[:MOST_PER_SIGNAL]:
-            yield from _finding(finding)
-        if len(findings) > MOST_PER_SIGNAL:
-            yield from ("", f"`experience analyze --json` also lists {len(findings) - MOST_PER_SIGNAL} smaller ones.")
+    for heading, is_fault in ("Also worth fixing", True), ("For information", False):
+        if rest := [each for each in report.distinct[len(top) :] if each.is_fault is is_fault]:
+            yield from ("", f"## {heading}", "", *_table(rest, MOST_PER_SIGNAL if is_fault else FIRST_SCREEN))
+    for number, finding in enumerate(top, 1):
+        yield from ("", "## Evidence") if number == 1 else ()
+        yield from ("", f"### {number}. {finding.title}", "", *_evidence(finding))
+    yield from ("", "## Overview", "", *_overview(report))
 
 
-def _overview(read: Overview) -> Iterator[str]:
+def _table(findings: list[Finding], most_per_signal: int) -> Iterator[str]:
+    yield "| Finding | Signal | Seen | Would save | Trend | What to do | Example |"
+    yield "| --- | --- | --- | --- | --- | --- | --- |"
+    places, commands = Counter[str](), []
+    for one in findings:
+        places[one.signal] += 1
+        if places[one.signal] <= most_per_signal:
+            advice, seen = one.recommendation.text, f"{one.occurrences:,}× in {counted(one.frequency, 'session')}"
+            if one.is_fault and (command := one.recommendation.command):
+                if "|" in command:  # A cell would have to spell it otherwise.
+                    commands.append(command)
+                advice += f" See command {len(commands)} below." if "|" in command else f" {_span(command)}"
+            example = _path(f"{one.evidence[0].file}:{one.evidence[0].line}")
+            cells = one.title, one.signal, seen, one.saving, str(one.trend or ""), advice, example
+            yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    yield from [""] * bool(commands) + [f"{number}. {_span(line)}" for number, line in enumerate(commands, 1)]
+    if more := sum(max(0, number - most_per_signal) for number in places.values()):
+        yield from ("", f"`--json` also lists {counted(more, 'smaller finding')}.")
+
+
+def _evidence(finding: Finding) -> Iterator[str]:
+    sessions = [f"{code(seen.id)} ({seen.date or 'no date'})" for seen in reversed(finding.sessions)]
+    more = f" and {len(sessions) - MOST_LISTED} more" if len(sessions) > MOST_LISTED else ""
+    yield from (f"From {finding.signal}. {finding.detail} Sessions: {', '.join(sessions[:MOST_LISTED])}{more}.", "")
+    for each in finding.evidence[:MOST_QUOTED]:
+        note = f" ({code(each.note, 240)})" if each.note else ""
+        yield f"- {_path(f'{each.file}:{each.line}')} {code(each.field)}: {code(each.value, 160)}{note}"
+
+
+def _overview(report: Report) -> Iterator[str]:
+    read = report.overview
+    if silent := [name for name in report.signals if all(each.signal != name for each in report.findings)]:
+        yield f"- Nothing was found by: {', '.join(silent)}."
     yield (
         f"- Files: {read.files:,}, of which {read.subagent_files:,} are subagents'; "
         f"{counted(read.saved_outputs, 'saved output')} in `tool-results`."
     )
     if read.error_classes:
         classes = ", ".join(f"{name} {count:,}" for name, count in read.error_classes.items())
-        yield f"- Failed calls by class, recurring or not: {classes}."
+        yield f"- Failed calls by kind, recurring or not: {classes}."
     if read.inherited_calls:
         yield f"- Forks repeat {counted(read.inherited_calls, 'call')}, which findings count once."
     lines, files = counted(read.bad_lines, "torn or invalid line"), counted(len(read.skipped_files), "file")
@@ -88,24 +126,10 @@ def _overview(read: Overview) -> Iterator[str]:
     yield f"- Record types (those that hold no conversation, or are unknown, are only counted): {types or 'none'}."
 
 
-def _finding(finding: Finding) -> Iterator[str]:
-    yield from ("", f"### {finding.title}", "", f"**{finding.severity}**: {finding.weight}. {finding.detail}", "")
-    yield f"- **Recommendation** ({finding.recommendation.type}): {finding.recommendation.text}"
-    if finding.lesson:
-        yield f"- **Lesson**: {finding.lesson}"
-    yield f"- **Projects**: {_some(list(map(code, finding.project_names)))}"
-    sessions = [f"{code(seen.id)} ({seen.date or 'no date'})" for seen in reversed(finding.sessions)]
-    yield f"- **Sessions**: {_some(sessions)}"
-    yield "- **Evidence**:"
-    for evidence in finding.evidence[: 1 if finding.severity is Severity.INFO else MOST_QUOTED]:
-        yield f"  - {_path(f'{evidence.file}:{evidence.line}')} {code(evidence.field)}: {code(evidence.value, 160)}"
-        if evidence.note:
-            yield f"    {code(evidence.note, 240)}"
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else ""
-    return ", ".join(items[:MOST_LISTED]) + more
+def _span(command: str) -> str:
+    """A code span that holds the command exactly, whatever backticks are in it."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", command)), default=0))
+    return f"`{command}`" if fence == "`" else f"{fence} {command} {fence}"
 
 
 def _path(path: str) -> str:

@@ -5,13 +5,14 @@
 from datetime import datetime
 from typing import Any, ClassVar
 
-from attrs import field, frozen
+from attrs import NOTHING, field, frozen
 
 LONGEST_TEXT = 2000
+REFUSAL, BLOCKED = "user refusal", "blocked by a rule"
 
 
-def column(meaning: str) -> Any:
-    return field(metadata={"meaning": meaning})
+def column(meaning: str, default: object = NOTHING) -> Any:
+    return field(default=default, metadata={"meaning": meaning})
 
 
 def shortened(text: str, longest: int = LONGEST_TEXT) -> str:
@@ -63,13 +64,32 @@ class CallRow(Recorded):
     bypass_commands: list[str] = column("Their parts of the line.")
     result: str = column("ok, failed, unknown, refused or cancelled. A failure hidden by a pipe is failed.")
     exit_code: int | None = column("As the host recorded it.")
-    error_class: str = column("The kind of failure or refusal, or ''. An empty search has none.")
+    error_class: str = column(
+        "A known problem's name, a cause, 'other', 'user refusal', 'blocked by a rule', or ''. An empty search has none."
+    )
     symptom: str = column("The telling line of a failure; for a refusal, what the person said.")
     byte: int = column("Where in the file to start reading to meet the call.")
     result_line: int = column("The line of the result.")
     result_field: str = column("The JSON path of the result.")
     subagent_type: str = column("For a delegation, the kind of agent asked for.")
     model: str = column("For a delegation, the model asked for.")
+    powershell: bool = column("Whether the command was given to PowerShell.")
+    problem: str = column("The digest of a failure's problem, as in lessons.fingerprint, or ''.")
+    statement: str = column("That problem in words, redacted; '' for a bug in the code or a slip with a tool.")
+    lasts: bool = column("Whether it is a fact about the machine or a tool, which the next session will meet too.")
+    reply: int | None = column("The line of the model's reply that made the call, as in replies.line.", None)
+    tokens: int | None = column("That reply's tokens, shared equally among its calls.", None)
+    seconds: int | None = column("Until the agent's next call in the turn. NULL after a wait of over 11 minutes.", None)
+
+
+@frozen
+class ReplyRow(Row):
+    """One reply of the model, where the transcript counts its tokens."""
+
+    view = "replies"
+    file: str = column("The transcript's path.")
+    line: int = column("The last line that tells of it.")
+    tokens: int = column("All that it read, cached or not, and all that it wrote.")
 
 
 @frozen
@@ -169,13 +189,13 @@ class LessonRow(Row):
     project: str | None = column("NULL for everywhere.")
     platform: str | None = column("NULL for every platform.")
     archived: bool = column("Whether it was put out of the way.")
-    fingerprint: str = column("The hash of problem and fix; for a correction, equal to events.name.")
+    fingerprint: str = column("Equal to calls.problem; for a correction, to events.name.")
     sessions: int = column("How many sessions made the mistake.")
     helped: int = column("How often it helped.")
     harmed: int = column("How often it harmed.")
 
 
-VIEWS: tuple[type[Row], ...] = (SessionRow, TurnRow, CallRow, EventRow, LessonRow, FileRow, RecordRow)
+VIEWS: tuple[type[Row], ...] = (SessionRow, TurnRow, CallRow, EventRow, LessonRow, FileRow, RecordRow, ReplyRow)
 
 SQL_TYPES: dict[object, str] = {
     str: "VARCHAR",

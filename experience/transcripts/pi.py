@@ -44,6 +44,7 @@ class Pi(Reader):
         "message.content[].id": "a call's id",
         "message.content[].name": "the tool",
         "message.content[].arguments": "its arguments: command, path, edits, ...",
+        "message.usage.totalTokens": "the reply's tokens",
         "message.toolCallId": "the call that a result answers",
         "message.isError": "true for a failure or a refusal",
         "message.nestedCalls.calls": "the calls that a codemode script made",
@@ -81,6 +82,9 @@ class Pi(Reader):
         if message.get("role") == "user" and (words := typed(texts(message.get("content")))):
             return [*self.calls.abandon(), Message(speaker=Speaker.PERSON, text=words, time=time, place=place)]
         return []
+
+    def usage(self, record: Record) -> tuple[object, object]:
+        return record.get("id"), fields(fields(record.get("message")).get("usage")).get("totalTokens")
 
     def _assistant(self, message: Record, time: float, place: Place) -> list[Entry]:
         entries: list[Entry] = []

@@ -102,6 +102,10 @@ class Reader(ABC):
     @abstractmethod
     def read(self, kind: str, record: Record, line: int, offset: int) -> list[Entry]: ...
 
+    def usage(self, record: Record) -> tuple[object, object]:
+        """The id of the model's reply that this record tells of and all its tokens, in and out; or else two Nones."""
+        return None, None
+
     def neighbours(self) -> Iterable[str]:
         """The folders in which the subagents of this file's session would have their files."""
         return []

@@ -14,7 +14,7 @@ from experience.transcripts.lines import MAX_LINE_BYTES, Line, LineReader, line_
 from experience.transcripts.reader import Reader
 from experience.transcripts.records import parse, quick_parser, salvage
 from experience.transcripts.sources import source_at
-from experience.transcripts.values import Record
+from experience.transcripts.values import Record, integer
 from gates.trace import Entry, Place
 
 HEAD_LINES = 500
@@ -52,6 +52,8 @@ class Trace:
         """Whether the last line was cut off. It is counted as bad, and read again once the host has finished it."""
         self.offset = offset
         """Where what has not been read yet starts."""
+        self.replies: dict[str, tuple[int, int]] | None = None
+        """Set it to an empty dict to be given the last line and the tokens of each of the model's replies."""
         self._reader = reader
         self._lines = lines
 
@@ -108,6 +110,10 @@ class Trace:
     def _read(self, record: Record, line: int, offset: int) -> list[Entry]:
         kind = self._reader.kind_of(record)
         self.record_types[kind] += 1
+        if self.replies is not None:
+            reply, tokens = self._reader.usage(record)
+            if tokens := integer(tokens):
+                self.replies[str(reply or line)] = line, tokens
         return self._reader.read(kind, record, line, offset)
 
 

@@ -1,9 +1,12 @@
 """What a shell line comes down to: the work it does, whether it only looks, and whether a tool could have done it."""
 
+from functools import lru_cache
+
 from attrs import field, frozen
 
 from gates.patterns import vocabulary
 from gates.shell import Invocation, invocations
+from gates.shell.roles import ONLOOKERS, Role, job_of, role_of
 
 STANDS_IN_FOR = {
     **dict.fromkeys(("grep", "egrep", "fgrep", "rg"), "grep"),
@@ -48,6 +51,18 @@ def habits_of(line: str) -> Habits:
         looks=bool(pipelines) and all(map(_only_looks, pipelines)),
         bypasses={_name(stages[0]): stages[0].command.text for stages in pipelines if _needs_no_shell(stages)},
     )
+
+
+@lru_cache(maxsize=1024)
+def only_looks(family: str) -> bool:
+    """Whether such a command, as `git diff`, is run for what it prints."""
+    return all(role_of(each) in ONLOOKERS for each in invocations(family))
+
+
+@lru_cache(maxsize=1024)
+def is_a_check(family: str) -> bool:
+    """Whether such a command tests, lints or builds, so that only its failing needs to be read."""
+    return any(role_of(each) is Role.CHECK or job_of(each) for each in invocations(family))
 
 
 def _pipelines(run: list[Invocation]) -> list[list[Invocation]]:

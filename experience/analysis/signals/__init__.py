@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from attrs import frozen
-
 from experience.analysis.findings import Finding
 from experience.analysis.signals import (
     delegation,
@@ -15,35 +13,18 @@ from experience.analysis.signals import (
     tool_misuse,
     tooling_gaps,
 )
-from experience.analysis.tables.engine import Engine
+from experience.analysis.study import Study
 from experience.errors import ExperienceError, suggestion
 
-
-@frozen
-class Signal:
-    find: Callable[[Engine], Iterable[Finding]]
-    about: str
-    """What it looks for, and which calls it counts as wasted."""
-
-
-SIGNALS = {
-    "tool-misuse": Signal(
-        tool_misuse.find,
-        "The shell doing a built-in tool's job. Only calls that failed or were refused count as wasted.",
-    ),
-    "repeated-errors": Signal(repeated_errors.find, "Failures that come back. Each failed call counts as wasted."),
-    "tooling-gaps": Signal(
-        tooling_gaps.find, "Steps that recur across sessions. The calls that one script would save count as wasted."
-    ),
-    "delegation": Signal(delegation.find, "Which subagents got which tasks. No call counts as wasted."),
-    "shortest-path": Signal(
-        shortest_path.find, "Similar requests, far apart in cost. Calls beyond the median success count as wasted."
-    ),
-    "red-herrings": Signal(red_herrings.find, "Reads and searches that led nowhere. Each counts as wasted."),
-    "interruptions": Signal(
-        interruptions.find, "What broke into the work. Reads repeated soon after a compaction count as wasted."
-    ),
-    "missing-hooks": Signal(missing_hooks.find, "What you keep correcting or refusing. Each time counts as one call."),
+SIGNALS: dict[str, Callable[[Study], Iterable[Finding]]] = {
+    "tool-misuse": tool_misuse.find,
+    "repeated-errors": repeated_errors.find,
+    "tooling-gaps": tooling_gaps.find,
+    "delegation": delegation.find,
+    "shortest-path": shortest_path.find,
+    "red-herrings": red_herrings.find,
+    "interruptions": interruptions.find,
+    "missing-hooks": missing_hooks.find,
 }
 
 

@@ -6,8 +6,9 @@ from functools import cache
 
 from experience.analysis.classify.equipment import built_in_agents, defined_agents
 from experience.analysis.classify.topics import alike, topic_of
-from experience.analysis.findings import Finding, Measure, Tally, code, counted, ranking
+from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted, ranking
 from experience.analysis.rows import CallRow, EventRow, FileRow
+from experience.analysis.study import Study
 from experience.analysis.tables.engine import Engine
 
 _GENERAL = frozenset(("general-purpose", "claude", "default", "worker", "subagent", "subagent_fork", ""))
@@ -16,9 +17,9 @@ _CHANGING = topic_of("fix implement add create write build update refactor remov
 _SAYS_NOTHING = topic_of("agent code claude setup guide expert specialist")
 
 
-def find(engine: Engine) -> Iterator[Finding]:
-    calls = list(engine.select(CallRow, "WHERE tool = 'delegate' AND NOT inherited ORDER BY time, file, line"))
-    yield from _passed_over(calls, _available(engine, calls))
+def find(study: Study) -> Iterator[Finding]:
+    calls = list(study.engine.select(CallRow, "WHERE tool = 'delegate' AND NOT inherited ORDER BY time, file, line"))
+    yield from _passed_over(study, calls, _available(study.engine, calls))
     by_kind: dict[tuple[str, str], list[CallRow]] = defaultdict(list)
     for call in calls:
         by_kind[call.subagent_type, call.model].append(call)
@@ -29,8 +30,7 @@ def find(engine: Engine) -> Iterator[Finding]:
         yield tally.finding(
             f"{counted(len(tasks), 'task')} went to {code(name)} on {on}",
             f"A summary, not a fault. The tasks: {ranking(Counter(call.input for call in tasks))}.",
-            Measure.PROMPT,
-            "If these tasks are alike, define an agent for them, with only the tools and the size of model they need.",
+            Recommendation(Measure.PROMPT, "If these tasks are alike, define an agent with only what they need."),
             mild=True,
         )
 
@@ -52,7 +52,7 @@ def _available(engine: Engine, calls: list[CallRow]) -> dict[str, set[str]]:
     return available
 
 
-def _passed_over(calls: list[CallRow], available: dict[str, set[str]]) -> Iterator[Finding]:
+def _passed_over(study: Study, calls: list[CallRow], available: dict[str, set[str]]) -> Iterator[Finding]:
     """A specialist fits a task if its name says so, or if it has done much the same task."""
     precedents: dict[str, set[str]] = {}
     for tasks in alike(calls, lambda call: call.input):
@@ -66,11 +66,12 @@ def _passed_over(calls: list[CallRow], available: dict[str, set[str]]) -> Iterat
             if better := _specialist(call.input, offered) or min(proven, default=""):
                 tallies[better].add(call, call.input, note=f"Sent to {call.subagent_type}.")
     for name, tally in tallies.items():
+        rule = f"Give a task that fits the subagent {code(name)} to it, and not to a general-purpose agent"
         yield tally.finding(
             f"A general-purpose agent did work meant for {code(name)}",
             f"{code(name)} is available, and fits the description of {counted(tally.occurrences, 'task')}.",
-            Measure.PROMPT,
-            f'Add to the prompt that delegates: "Give such tasks to {code(name)}, not to a general-purpose agent."',
+            study.advice(Measure.PROMPT, "Tell the agent which to use.", ["teach", rule], tally.project),
+            mild=len(tally.sessions) < 3 or any(lesson.title == rule for lesson in study.lessons.all),
         )
 
 

@@ -1,52 +1,59 @@
-"""What a person had to correct or refuse three times or more, and the rule that would have spared them."""
+"""Stops that are missing: for a command that is wrong as written, and for what a person keeps correcting or refusing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from experience.analysis.classify.failures import REFUSAL
+from attrs import evolve
+
 from experience.analysis.classify.topics import alike
-from experience.analysis.findings import Finding, Measure, Tally, code, counted
-from experience.analysis.rows import CallRow, EventRow, LessonRow
-from experience.analysis.tables.engine import Engine
+from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted, quotable
+from experience.analysis.rows import REFUSAL, CallRow, EventRow
+from experience.analysis.signals.repeated_errors import MOST_SOUGHT, finding_of, sound_stop
+from experience.analysis.study import Study
+from experience.decisions.stops import StopRecord
+from gates.correction.prohibitions import forbidden_by
 from gates.correction.statements import Statement
 from gates.fix.files import name_of
+from gates.problems.catalogue import known_problems
 
 OFTEN = 3
 
 K = TypeVar("K")
 R = TypeVar("R", CallRow, EventRow)
 
-_ASKS = frozenset(("ExitPlanMode", "exit_plan_mode", "AskUserQuestion"))
-"""Saying no is what these are for."""
 _IN_ORDER = "AND NOT inherited ORDER BY time, file, line"
-_CALL_CORRECTED = """
-    SELECT file, e.line, arg_max(c.name, step), arg_max(c.tool, step)
-    FROM (
-        SELECT file, agent, line, kind, during, unnest(range(step - 20, step + 1)) AS step
-        FROM events WHERE kind IN ('correction', 'objection')
-    ) e JOIN calls c USING (file, agent, step)
-    WHERE c.line <= e.line AND c.tool <> 'other' AND (e.kind = 'objection' OR contains(c.input, e.during)) GROUP BY ALL
-"""
-"""The latest call that holds the action spoken against, or simply the latest."""
-
-_CorrectedCall = tuple[str, str]
-"""A call's name and tool."""
 
 
-def find(engine: Engine) -> Iterator[Finding]:
-    living = "WHERE NOT archived AND status NOT IN ('rejected', 'superseded') AND fingerprint <> ''"
-    lessons = {lesson.fingerprint: lesson.id for lesson in engine.select(LessonRow, living)}
-    corrected = {(file, line): (name, tool) for file, line, name, tool in engine.rows(_CALL_CORRECTED)}
+def find(study: Study) -> Iterator[Finding]:
+    yield from _wrong_as_written(study)
     explained: set[tuple[str, int]] = set()
-    for _, events in _often(enumerate(_same_corrections(engine))):
-        before = [corrected[place] for event in events if (place := (event.file, event.line)) in corrected]
-        yield _correction(events, before, next((lessons[each.name] for each in events if each.name in lessons), None))
+    for _, events in _often(enumerate(_same_corrections(study))):
+        yield _correction(study, events)
         # The words come with a refused call, or just after it.
         explained |= {(event.file, event.step - back) for event in events for back in (0, 1)}
-    for (tool, target), calls in _often(_same_refusals(engine).items()):
+    by_action: dict[str, list[CallRow]] = defaultdict(list)
+    for call in study.engine.select(CallRow, f"WHERE error_class = '{REFUSAL}' {_IN_ORDER}"):
+        # In a chain the last command is what the others prepare, so it is blamed first.
+        edits = [f"edit {code(name_of(path))}" for path in call.paths if call.tool == "edit"]
+        for action in dict.fromkeys(edits or (f"run {code(name)}" for name in call.commands[::-1])):
+            by_action[action].append(call)
+    for action, calls in _often(by_action.items()):
         if not all((call.file, call.step) in explained for call in calls):
-            yield _refusal(tool, target, calls)
+            yield from _refusal(study, action, calls)
+
+
+def _wrong_as_written(study: Study) -> Iterator[Finding]:
+    stoppable = {known.name for known in known_problems() if known.stops}
+    for problem in [one for one in study.problems if one.latest.error_class in stoppable][:MOST_SOUGHT]:
+        patterns, matched = sound_stop(study, problem, problem.remedy)
+        if (
+            patterns
+            and (found := finding_of(study, problem, problem.remedy, patterns)).recommendation.type is Measure.HOOK
+        ):
+            record = StopRecord(len(matched), sum(call.result == "ok" for call in matched), 0)
+            advice = evolve(found.recommendation, text=f"{found.recommendation.text} That {record}.")
+            yield evolve(found, recommendation=advice)
 
 
 def _often(groups: Iterable[tuple[K, list[R]]]) -> Iterator[tuple[K, list[R]]]:
@@ -59,9 +66,9 @@ def _often(groups: Iterable[tuple[K, list[R]]]) -> Iterator[tuple[K, list[R]]]:
             yield key, list(fresh.values())
 
 
-def _same_corrections(engine: Engine) -> list[list[EventRow]]:
+def _same_corrections(study: Study) -> list[list[EventRow]]:
     """Corrections are the same if they state one rule, or forbid much the same, or ask for much the same."""
-    events = list(engine.select(EventRow, f"WHERE kind IN ('correction', 'objection') {_IN_ORDER}"))
+    events = list(study.engine.select(EventRow, f"WHERE kind IN ('correction', 'objection') {_IN_ORDER}"))
     rules = {event.detail: Statement.of(event.detail) for event in events}
     by_rule: dict[str, list[EventRow]] = defaultdict(list)
     for event in events:
@@ -75,57 +82,47 @@ def _same_corrections(engine: Engine) -> list[list[EventRow]]:
     ]
 
 
-def _correction(events: list[EventRow], calls: list[_CorrectedCall], lesson: str | None) -> Finding:
-    tally = Tally()
+def _correction(study: Study, events: list[EventRow]) -> Finding:
+    tally, stated = Tally(), [event for event in events if event.name]
     for event in events:
-        tally.add(event, event.detail, 1, f"After {event.during}" if event.during else "")
-    rule = code(Counter(event.detail for event in reversed(events)).most_common(1)[0][0], 140)
-    ours = f"`experience approve {lesson}`" if lesson else "`experience correct RULE`"
-    return tally.finding(
-        f"You said it {len(events)} times: {rule}",
-        "The same correction keeps being needed.",
-        Measure.HOOK,
-        f"{_hook(rule, events, calls)} For a reminder without a hook of your own: {ours}.",
-        lesson=lesson,
+        tally.add(event, event.detail, f"After {event.during}" if event.during else "")
+    rule = quotable(Counter(event.detail for event in reversed(stated or events)).most_common(1)[0][0], 400)
+    patterns = [pattern.text for pattern in forbidden_by(rule).patterns]
+    effect = (
+        f"It stops {' or '.join(map(code, patterns))}." if patterns else "It names no command, so it is only briefed."
     )
+    lesson = next(filter(None, (study.lessons.about(event.name, event.project) for event in stated)), None)
+    if lesson and (lesson.waits or lesson.stop_waits):
+        advice = study.advice(Measure.HOOK, f"A lesson waits. {effect}", ["approve", lesson.id], "", sure=True)
+    elif lesson:
+        advice = Recommendation(Measure.HOOK, f"You have decided on it, as {lesson.id}.")
+    elif stated:
+        advice = study.advice(
+            Measure.HOOK, f"Make it a rule. {effect}", ["correct", "--", rule], tally.project, sure=True
+        )
+    else:
+        text = "It states no rule. Have your agent find one, with the reflect skill."
+        advice = study.advice(Measure.HOOK, text, ["reflect", "--session", events[-1].file], events[-1].project)
+    # Each time undid the call before it, unless the person had refused that call.
+    places = ", ".join(f"({number}, {event.step - 1})" for number, event in enumerate(events))
+    query = f"""SELECT * FROM calls WHERE result <> 'refused' AND (file, step) IN (
+        SELECT (?::VARCHAR[])[number + 1], step FROM (VALUES {places}) said(number, step))"""
+    tally.saved = [CallRow(*row) for row in study.engine.rows(query, [event.file for event in events])]
+    title = f"You said it {len(events)} times: {code(rule, 140)}"
+    found = tally.finding(title, "The same correction keeps being needed.", advice, mild=not advice.command)
+    return evolve(found, lesson=lesson and lesson.id)
 
 
-def _hook(rule: str, events: list[EventRow], calls: list[_CorrectedCall]) -> str:
-    """It matches the tool that most corrections came after, and denies only an action that they spoke against."""
-    (name, tool), times = Counter(calls).most_common(1)[0] if calls else (("", ""), 0)
-    if 2 * times <= len(events):
-        return f"Add a pre-tool hook (PreToolUse) that adds the context {rule}."
-    if tool == "delegate":
-        return f"Add a subagent-start hook (SubagentStart) that gives each subagent the context {rule}."
-    hook = f"Add a pre-tool hook (PreToolUse, matcher {code(name)})"
-    if actions := [event.during for event in events if event.kind == "correction" and event.during]:
-        return f"{hook} that denies calls such as {code(actions[-1])}, saying {rule}."
-    return f"{hook} that adds the context {rule}."
-
-
-def _same_refusals(engine: Engine) -> dict[tuple[str, str], list[CallRow]]:
-    """By tool and target. In a chain the last command is what the others prepare, so it is blamed first."""
-    by_action: dict[tuple[str, str], list[CallRow]] = defaultdict(list)
-    for call in engine.select(CallRow, f"WHERE error_class = '{REFUSAL}' {_IN_ORDER}"):
-        for target in dict.fromkeys(_targets(call)) if call.name not in _ASKS else ():
-            by_action[call.name, target].append(call)
-    return by_action
-
-
-def _targets(call: CallRow) -> list[str]:
-    """Refusing three different edits is reviewing; refusing three edits of one file is a rule."""
-    return call.commands[::-1] or [name_of(path) for path in call.paths] or [call.subagent_type]
-
-
-def _refusal(tool: str, target: str, calls: list[CallRow]) -> Finding:
-    tally = Tally()
+def _refusal(study: Study, action: str, calls: list[CallRow]) -> Iterator[Finding]:
+    """A refusal is no waste. A stop would spare the person the question, if they say no more often than yes."""
+    rule, tally = f"Do not {action} unless I ask", Tally()
+    patterns = [pattern.text for pattern in forbidden_by(rule).patterns]
+    in_force = {
+        one for lesson in study.lessons.all if lesson.stop and lesson.stop.armed for one in lesson.stop.patterns
+    }
+    if in_force.issuperset(patterns) or len(study.stopped_by(patterns, calls)) >= 2 * len(calls):
+        return
     for call in calls:
-        tally.add(call, call.input, 1, f"You said: {call.symptom}" if call.symptom else "")
-    action = code(target or tool) if calls[0].commands or not target else f"{code(tool)} of {code(target)}"
-    reason = next((code(call.symptom, 140) for call in reversed(calls) if call.symptom), "what to do instead")
-    denied = f"calls such as {code(min((call.input for call in calls), key=len))}" if calls[0].commands else action
-    advice = f"Add a pre-tool hook (PreToolUse, matcher {code(tool)}) that denies {denied}, saying {reason}."
-    if all(call.agent for call in calls):
-        advice = f"Add a subagent-start hook (SubagentStart) that tells each subagent to avoid {action}."
-    detail = f"The agent asked {counted(len(calls), 'time')}, and you said no."
-    return tally.finding(f"You keep refusing {action}", detail, Measure.HOOK, advice)
+        tally.add(call, call.input, f"You said: {call.symptom}" if call.symptom else "")
+    advice = study.advice(Measure.HOOK, "Stop it before it reaches you.", ["correct", rule], tally.project, sure=True)
+    yield tally.finding(f"You keep refusing to {action}", f"You said no {counted(len(calls), 'time')}.", advice)

@@ -10,8 +10,9 @@ from attrs import frozen
 
 from experience.analysis.classify import cues
 from experience.analysis.classify.topics import only_points, topic_of
-from experience.analysis.findings import Finding, Measure, Tally, code, counted
+from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted
 from experience.analysis.rows import CallRow, TurnRow
+from experience.analysis.study import Study
 from experience.analysis.tables.engine import Engine
 from gates.fix.files import name_of
 
@@ -95,43 +96,45 @@ class _Search:
             self._rows, self._paths, self._passed = [], [], passed
 
 
-def find(engine: Engine) -> Iterator[Finding]:
-    runs = _dropped_runs(engine)
-    calls = engine.by_row(CallRow, [row for run in runs for row in run.rows])
+def find(study: Study) -> Iterator[Finding]:
+    runs = _dropped_runs(study.engine)
+    calls = study.engine.by_row(CallRow, [row for run in runs for row in run.rows])
     by_ending: dict[str, Tally] = defaultdict(Tally)
     by_file: dict[tuple[str, str], Tally] = defaultdict(Tally)
     for run in runs:
         first = calls[run.rows[0]]
         note = f"{len(run.rows)} in a row, dropped at line {run.line}: {', '.join(map(name_of, run.files[:6]))}"
-        by_ending[run.ending].add(first, first.input, len(run.rows), note.removesuffix(": "))
-        readers = {name: calls[row] for row in run.rows for name in _subjects(calls[row])}
-        for name, call in readers.items():
+        by_ending[run.ending].add(first, first.input, note.removesuffix(": "))
+        by_ending[run.ending].saved += (calls[row] for row in run.rows)
+        # What a compaction or a new request cut off may have been on the right track.
+        wrong = run.rows if run.ending in ("correction", "pivot") else []
+        for name, call in {name: calls[row] for row in wrong for name in _subjects(calls[row])}.items():
             by_file[first.project, name].add(call, call.input)
+            by_file[first.project, name].saved.append(call)
     for ending, tally in by_ending.items():
         yield tally.finding(
             f"Reading that led nowhere, dropped at {_ENDINGS[ending]}",
-            f"Of {counted(tally.occurrences, 'run')} of reads and searches, no file was edited or used afterwards.",
-            Measure.PROMPT,
-            'Add: "Hand wide searches to a subagent, and write down what you found before you go on."'
-            if ending == "compaction"
-            else 'Add: "Before reading widely, say in one line what you are looking for and where."',
+            f"No file of these {counted(len(tally.saved), 'call')} was edited or used afterwards.",
+            Recommendation(Measure.PROMPT, "Nothing to teach, unless the same files mislead again."),
+            mild=True,
         )
-    yield from _recurring(by_file)
+    yield from _recurring(study, by_file)
 
 
-def _recurring(by_file: dict[tuple[str, str], Tally]) -> Iterator[Finding]:
-    """Files that misled the same sessions make one finding. Their calls are counted with their runs."""
-    together: dict[frozenset[str], list[tuple[str, Tally]]] = defaultdict(list)
+def _recurring(study: Study, by_file: dict[tuple[str, str], Tally]) -> Iterator[Finding]:
+    """Files that misled the same sessions make one finding."""
+    together: dict[frozenset[str], dict[str, Tally]] = defaultdict(dict)
     for (_, name), tally in by_file.items():
         if len(tally.sessions) > 1:
-            together[frozenset(tally.sessions)].append((name, tally))
+            together[frozenset(tally.sessions)][name] = tally
     for files in together.values():
-        names = ", ".join(code(name) for name, _ in files[:5])
-        yield files[0][1].finding(
-            f"The same dead end in several sessions: {names}",
+        tally = next(iter(files.values()))
+        tally.saved = [*{(call.file, call.step): call for each in files.values() for call in each.saved}.values()]
+        text = "Have your agent write down where to look instead, with the reflect skill."
+        yield tally.finding(
+            f"The same dead end in several sessions: {', '.join(map(code, [*files][:5]))}",
             "Each of these sessions read or searched there, and then dropped that line of work.",
-            Measure.RULES,
-            f"Say what is to be found by {names}, and where to look instead.",
+            study.advice(Measure.RULES, text, ["reflect", "--session", tally.saved[0].file], tally.project),
         )
 
 

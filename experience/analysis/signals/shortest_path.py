@@ -1,65 +1,87 @@
-"""Similar requests that took very different numbers of calls."""
+"""Requests for one job that took very different numbers of calls."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 from math import ceil
 from statistics import median
 
+from experience.analysis.classify.habits import only_looks
 from experience.analysis.classify.topics import alike
 from experience.analysis.findings import Finding, Measure, Tally, code, counted
-from experience.analysis.rows import TurnRow
-from experience.analysis.tables.engine import Engine
+from experience.analysis.rows import CallRow, TurnRow
+from experience.analysis.study import Study
+from gates.fix.files import name_of
 
 WIDE_RATIO, WIDE_GAP = 3, 5
-_STEPS_QUOTED = 4
+_HABIT = 3
+"""A job is worth a recipe in this many sessions, if that would save a call each time."""
+_STEPS_QUOTED = 6
 
 # A turn that hands its work to a subagent only looks short.
 _COMPARABLE = """
     ANTI JOIN (FROM calls WHERE tool = 'delegate') USING (file, turn)
     WHERE calls > 0 AND outcome <> 'open' AND NOT inherited ORDER BY time, file, line
 """
-_WAYS = """
-    SELECT file, turn, list(CASE WHEN tool = 'shell' THEN input ELSE name END ORDER BY line, step)
-    FROM calls SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS turn) USING (file, turn)
-    WHERE error_class = '' AND agent = '' GROUP BY ALL
+_CALLS = """
+    SELECT * FROM calls SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS turn) USING (file, turn)
+    WHERE agent = '' ORDER BY line, step
 """
 
 
-def find(engine: Engine) -> Iterator[Finding]:
-    groups = alike(engine.select(TurnRow, _COMPARABLE), lambda turn: turn.request)
-    wide = [(turns, best) for turns in groups if (best := _shortcut(turns))]
-    wanted = [best.file for _, best in wide], [best.turn for _, best in wide]
-    ways = {(file, turn): steps for file, turn, steps in engine.rows(_WAYS, *wanted)}
-    for turns, best in wide:
-        yield _finding(turns, best, ways.get((best.file, best.turn), []))
+class _Run:
+    def __init__(self, turn: TurnRow, calls: list[CallRow]) -> None:
+        self.turn, self.calls = turn, calls
+        passed = (name for call in calls if not call.error_class for name in call.commands)
+        self.work = [name for name in dict.fromkeys(passed) if not only_looks(name)]
+        self.edited = {name_of(path) for call in calls if call.tool == "edit" for path in call.paths}
+        self.is_done = turn.outcome == "succeeded" and not turn.answer.rstrip(" *_\n").endswith(("?", "？"))
 
 
-def _shortcut(turns: list[TurnRow]) -> TurnRow | None:
-    """The shortest success, if another run was far longer. Asking twice in one session is mostly a follow-up."""
-    succeeded = [turn for turn in turns if turn.outcome == "succeeded" and turn.failures < turn.calls]
-    if not succeeded or (len(turns) < 3 and len({turn.root for turn in turns}) < 2):
-        return None
-    best, longest = min(succeeded, key=lambda turn: turn.calls), max(turn.calls for turn in turns)
-    return best if longest >= max(WIDE_RATIO * best.calls, best.calls + WIDE_GAP) else None
+def find(study: Study) -> Iterator[Finding]:
+    for turns in filter(_is_wide, alike(study.engine.select(TurnRow, _COMPARABLE), lambda turn: turn.request)):
+        calls: dict[tuple[str, int], list[CallRow]] = defaultdict(list)
+        for row in study.engine.rows(_CALLS, [turn.file for turn in turns], [turn.turn for turn in turns]):
+            call = CallRow(*row)
+            calls[call.file, call.turn].append(call)
+        runs = [_Run(turn, calls[turn.file, turn.turn]) for turn in turns]
+        if best := _shortest_whole(runs):
+            # A run that changed other files, or ran other programs, had more to do.
+            same = [run for run in runs if run.edited <= best.edited and set(run.work) <= set(best.work)]
+            same = [run for run in same if len(run.calls) >= len(best.calls)]
+            if _is_wide([run.turn for run in same]):
+                yield _finding(study, same, best)
 
 
-def _finding(turns: list[TurnRow], best: TurnRow, way: list[str]) -> Finding:
-    counts = {outcome: [t.calls for t in turns if t.outcome == outcome] for outcome in ("succeeded", "failed")}
-    usual, worst = ceil(median(counts["succeeded"])), max(turns, key=lambda turn: turn.calls)
-    tally = Tally()
-    for turn in sorted(turns, key=lambda turn: (turn is not worst, turn is not best, -turn.calls)):
-        note = f"{counted(turn.calls, 'call')}, of which {turn.failures} failed; the turn {turn.outcome}."
-        tally.add(turn, turn.request, max(0, turn.calls - usual), note)
-    spreads = (f"{len(calls)} {outcome}, in {_spread(calls)} calls" for outcome, calls in counts.items() if calls)
-    steps = [code(step, 50) for step, _ in groupby(way)]
-    rest = f" and so on, from line {best.line} of session {code(best.session)}" if steps[_STEPS_QUOTED:] else ""
+def _is_wide(turns: list[TurnRow]) -> bool:
+    """Asking twice in one session is mostly a follow-up."""
+    shortest, longest = min(turn.calls for turn in turns), max(turn.calls for turn in turns)
+    is_repeated = len(turns) > 2 or len({turn.root for turn in turns}) > 1
+    return is_repeated and longest >= max(WIDE_RATIO * shortest, shortest + WIDE_GAP)
+
+
+def _shortest_whole(runs: list[_Run]) -> _Run | None:
+    """The shortest run with every command that half of the finished ones have. With no such commands, there is no job."""
+    done = [run for run in runs if run.is_done]
+    job = {name for name, times in Counter(n for run in done for n in run.work).items() if 2 * times >= len(done)}
+    return min((run for run in done if job and job.issubset(run.work)), key=lambda run: len(run.calls), default=None)
+
+
+def _finding(study: Study, runs: list[_Run], best: _Run) -> Finding:
+    usual, tally = ceil(median(len(run.calls) for run in runs if run.is_done)), Tally()
+    worst = max(runs, key=lambda run: len(run.calls))
+    for run in sorted(runs, key=lambda run: (run is not worst, run is not best, -len(run.calls))):
+        turn = run.turn
+        tally.add(
+            turn,
+            turn.request,
+            f"{counted(turn.calls, 'call')}, of which {turn.failures} failed; the turn {turn.outcome}.",
+        )
+        tally.saved += [call for call in run.calls if call.looks][: max(0, len(run.calls) - usual)]
+    steps = ", then ".join(map(code, best.work[:_STEPS_QUOTED]))
+    text = f"The shortest whole run did {steps}. Have your agent make a recipe of it, with the reflect skill."
     return tally.finding(
-        f"The request {code(best.request, 60)} took from {best.calls} to {worst.calls} calls",
-        f"Of {counted(len(turns), 'similar request')}, {'; '.join(spreads)}.",
-        Measure.SKILL,
-        f"Write a skill from the shortest run: {', then '.join(steps[:_STEPS_QUOTED])}{rest}.",
+        f"The request {code(best.turn.request, 60)} took from {best.turn.calls} to {worst.turn.calls} calls",
+        f"{counted(len(runs), 'request')} came to the same work, usually in {counted(usual, 'call')}.",
+        study.advice(Measure.SKILL, text, ["reflect", "--session", best.turn.file], best.turn.project),
+        mild=len(tally.sessions) < _HABIT or len(tally.saved) < len(runs),
     )
-
-
-def _spread(calls: list[int]) -> str:
-    return f"{min(calls)} to {max(calls)}" if min(calls) < max(calls) else str(calls[0])

@@ -1,14 +1,16 @@
-"""Three or more steps that recur across sessions, and could be one script or skill."""
+"""Three or more steps that recur across sessions. Only checks can be made one call: any other output has to be read."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from attrs import frozen
 
-from experience.analysis.classify.habits import LOOKERS
-from experience.analysis.findings import MOST_EVIDENCE, Finding, Measure, Tally, code, counted
+from experience.analysis.classify.habits import LOOKERS, is_a_check
+from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted
 from experience.analysis.rows import CallRow
+from experience.analysis.study import Study
 from experience.analysis.tables.engine import Engine
 
 MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 8
@@ -77,46 +79,55 @@ class _Steps:
         ]
 
 
-def find(engine: Engine) -> Iterator[Finding]:
-    commands, tools = _steps(engine)
-    charged: set[int] = set()
-    for routine in commands.routines()[:MOST_OF_COMMANDS]:
-        runs, chain = commands.runs(routine), code(" → ".join(routine.names), 160)
-        tally, saved = _tally(engine, runs, charged), sum(len(run.lines) - 1 for run in runs)
-        saving = f"one script would have saved {counted(saved, 'call')}" if saved else "each time in one call"
-        overlap = f" Another routine is charged with {saved - tally.wasted} of them." if saved > tally.wasted else ""
-        yield tally.finding(
-            f"{chain} is run step by step" if saved else f"{chain} is typed out again and again",
-            f"These commands ran in this order {counted(len(runs), 'time')}; {saving}.{overlap}",
-            Measure.SKILL,
-            f"Give the agent a skill or script that runs {code(' && '.join(routine.names), 160)} as one call.",
-            mild=not tally.wasted,
-        )
-    for routine in tools.routines()[:MOST_OF_TOOLS]:
-        yield _tally(engine, tools.runs(routine), None).finding(
-            f"Tool sequence {code(' → '.join(routine.names), 160)}",
-            "These tools were used in this order; several calls of one in a row count as one step.",
-            Measure.SKILL,
-            "If the evidence shows the same job each time, write its steps, with their files and commands, as a skill.",
-            mild=True,
-        )
+def find(study: Study) -> Iterator[Finding]:
+    commands, tools = _steps(study.engine)
+    routines, charged = commands.routines(), set[int]()
+    checks = [one for one in routines if len({*filter(is_a_check, one.names)}) == len(one.names)]
+    in_any_order = {frozenset(one.names): one for one in reversed(checks)}.values()
+    for routine in [one for one in checks if one in in_any_order][:MOST_OF_COMMANDS]:
+        yield _checks(study, routine, commands.runs(routine), charged)
+    text = "Nothing to chain: each step depends on what the one before it showed. If it is one job, make it a skill."
+    others = (one for one in routines if one not in checks)
+    for steps, kind, some in (
+        (commands, "Command", islice(others, MOST_OF_COMMANDS)),
+        (tools, "Tool", tools.routines()[:MOST_OF_TOOLS]),
+    ):
+        for routine in some:
+            yield _tally(study.engine, steps.runs(routine)).finding(
+                f"{kind} sequence {code(' → '.join(routine.names), 160)}",
+                "These were used in this order; several calls of one in a row count as one step.",
+                Recommendation(Measure.SKILL, text),
+                mild=True,
+            )
 
 
-def _tally(engine: Engine, runs: list[_Stretch], charged: set[int] | None) -> Tally:
-    """Each call after a run's first is waste, unless it is `charged` already. With None, none is."""
-    # There can be a run for every few calls, so only those that may be quoted are fetched.
-    quoted = [*runs[:MOST_EVIDENCE], *{run.root: run for run in reversed(runs)}.values()]
-    tally, firsts = Tally(), engine.by_row(CallRow, (next(iter(run.lines)) for run in quoted))
+def _checks(study: Study, routine: _Routine, runs: list[_Stretch], charged: set[int]) -> Finding:
+    """One call would save the later steps of a run, but for those that the same reply made, or that are `charged`."""
+    tally, calls = _tally(study.engine, runs), study.engine.by_row(CallRow, (row for run in runs for row in run.lines))
     for run in runs:
-        first, *later = run.lines
-        wasted = 0 if charged is None else len(set(later) - charged)
-        if call := firsts.get(first):
-            note = f"The steps are on lines {', '.join(map(str, run.lines.values()))}." if later else ""
-            tally.add(call, call.input, wasted, note)
+        for before, row in pairwise(run.lines):
+            if row not in charged and (calls[row].reply is None or calls[row].reply != calls[before].reply):
+                charged.add(row)
+                tally.saved.append(calls[row])
+    rule = f"Run {', '.join(map(code, routine.names))} in one call, joined by &&, and not one after another"
+    is_taught = any(lesson.title == rule for lesson in study.lessons.all)
+    return tally.finding(
+        f"The checks {code(' → '.join(routine.names), 160)} are run one call at a time",
+        f"They passed in this order {counted(len(runs), 'time')}.",
+        study.advice(Measure.SKILL, "Have the agent run them as one call.", ["teach", rule], tally.project),
+        mild=is_taught or routine.sessions < 3 or not tally.saved,
+    )
+
+
+def _tally(engine: Engine, runs: list[_Stretch]) -> Tally:
+    # There can be a run for every few calls, so only the first of each session is fetched.
+    tally, firsts = Tally(), engine.by_row(CallRow, {run.root: min(run.lines) for run in reversed(runs)}.values())
+    by_root = {call.root: call for call in firsts.values()}
+    for run in runs:
+        if call := firsts.get(min(run.lines)):
+            tally.add(call, call.input, f"The steps are on lines {', '.join(map(str, run.lines.values()))}.")
         else:
-            tally.count(wasted)
-        if charged is not None:
-            charged.update(later)
+            tally.count(by_root[run.root])
     return tally
 
 

@@ -6,11 +6,14 @@ from functools import lru_cache
 from attrs import define
 
 from experience.analysis.classify import cues
-from experience.analysis.classify.failures import classify
 from experience.analysis.classify.habits import Habits, habits_of
-from experience.analysis.rows import CallRow, EventRow, Row, TurnRow, shortened
+from experience.analysis.rows import BLOCKED, REFUSAL, CallRow, EventRow, Row, TurnRow, shortened
 from gates.correction import Listener
+from gates.draft.cleaning import Cleaner
+from gates.draft.statement import statement_of
 from gates.output.result import real_result
+from gates.output.symptom import normalise
+from gates.problems.problem import Problem, problem_of
 from gates.trace import Call, Entry, Event, Happening, Message, Place, Result, Session, Speaker, Tool
 
 _EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
@@ -47,6 +50,7 @@ class Filler:
         self.calls = 0
         self.first = self.last = 0.0
         self._who, self._file = (session.id, root, session.host, project), file
+        self._session = session
         self._add = self.rows.append
         self._listener = Listener()
         self._habits_of = lru_cache(maxsize=256)(habits_of)  # A session runs the same checks again and again.
@@ -85,7 +89,8 @@ class Filler:
         else:
             habits = Habits(looks=call.tool in (Tool.READ, Tool.SEARCH))
         result, given = real_result(call), shortened(_main_argument(call))
-        error_class, symptom = classify(call, result, habits.commands, habits.looks)
+        problem = None if result is Result.OK else problem_of(call, self._session.host)
+        error_class, symptom = _trouble(call, result, problem, habits.looks)
         self._add(
             CallRow(
                 *self._recorded(call, call.place),
@@ -107,6 +112,10 @@ class Filler:
                 result_field=call.result_place.path,
                 subagent_type=call.delegate,
                 model=call.model,
+                powershell=call.powershell,
+                problem=problem.digest if problem else "",
+                statement=self._statement(problem) if problem and not problem.is_bug else "",
+                lasts=bool(problem and problem.lasts),
             )
         )
         self.calls += 1
@@ -117,6 +126,9 @@ class Filler:
             turn.passed = call.tool is Tool.SHELL and result is Result.OK and not habits.looks
             if result is Result.REFUSED or (call.tool in (Tool.SHELL, Tool.EDIT) and not habits.looks):
                 turn.failing = bool(error_class)
+
+    def _statement(self, problem: Problem) -> str:
+        return statement_of(problem, Cleaner(self._session.folder, problem.failure.suspects[:1]))
 
     def _event(self, event: Event) -> None:
         name = shortened(event.detail.partition(": ")[0] if event.kind is Happening.HOOK else event.detail, 200)
@@ -166,6 +178,15 @@ class Filler:
 
 def moment(epoch: float) -> datetime | None:
     return _EPOCH + timedelta(0, epoch) if 0 < epoch < _LAST_TIME else None
+
+
+def _trouble(call: Call, result: Result, problem: Problem | None, looks: bool) -> tuple[str, str]:
+    """The call's `error_class` and `symptom`; both are empty if nothing went wrong."""
+    if problem:
+        return problem.kind, problem.failure.symptom
+    if result is Result.REFUSED:
+        return (REFUSAL, call.objection) if call.declined else (BLOCKED, normalise(call.output.partition("\n")[0]))
+    return "other" if result is Result.FAILED and not looks and not call.output.strip() else "", ""
 
 
 def _main_argument(call: Call) -> str:

@@ -30,6 +30,15 @@ _COPIES = (
     ("events", "root, agent, time, detail", "true"),
 )
 """A view, what makes two of its rows the same, and for which rows that holds."""
+_COSTS = """
+    UPDATE calls SET reply = cost.reply, tokens = cost.tokens, seconds = if(cost.seconds <= 660, cost.seconds, NULL) FROM (
+        SELECT c.rowid AS row, r.line AS reply, r.tokens // count(*) OVER (PARTITION BY c.file, r.line) AS tokens,
+            epoch(lead(time) OVER (PARTITION BY c.file, agent, turn ORDER BY time, c.line, step) - time) AS seconds
+        FROM (SELECT rowid, hash(file) AS file, agent, turn, time, line, step FROM calls) c
+        ASOF LEFT JOIN (SELECT hash(file) AS file, line, tokens FROM replies) r ON c.file = r.file AND c.line <= r.line
+    ) cost WHERE calls.rowid = cost.row
+"""
+"""No host lets a command run for over ten minutes, so a longer gap is a person who was away."""
 
 
 def find_sources(
@@ -86,6 +95,7 @@ def fill(engine: Engine, sources: Iterable[TranscriptFile], since: datetime | No
                 engine.load(batch)
             advance(0 if ready is None else sizes[job])
     engine.run(f"INSERT INTO sessions {SESSIONS_FROM_FILES}")
+    engine.run(_COSTS)
     for view, same, among in _COPIES:
         original = f"arg_min(hash(file), rowid) OVER (PARTITION BY hash({same}))"
         copies = f"SELECT rowid FROM {view} WHERE {among} QUALIFY hash(file) <> {original}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from attrs import frozen
 
 from experience import transcripts
-from experience.analysis.rows import FileRow, RecordRow, Row
+from experience.analysis.rows import FileRow, RecordRow, ReplyRow, Row
 from experience.analysis.tables.filling import Filler, moment
 from experience.analysis.tables.packing import Batch, batches
 from experience.errors import ExperienceError
@@ -47,8 +47,12 @@ def read_share(since: float, jobs: list[tuple[TranscriptFile, ...]]) -> Iterator
 def _rows(source: TranscriptFile, since: float, advance: Advance) -> Iterator[Row]:
     filler = Filler(source.session, source.path, source.root, source.project)
     trace, problem, reported = None, source.problem, 0
+    replies: dict[str, tuple[int, int]] = {}
     try:
-        for entry in () if problem else (trace := transcripts.open_trace(source.path)):
+        if not problem:
+            trace = transcripts.open_trace(source.path)
+            trace.replies = replies
+        for entry in trace or ():
             if (entry.time or source.session.started) >= since:
                 filler.feed(entry)
             if trace and trace.offset > reported + _BETWEEN_REPORTS:
@@ -63,6 +67,7 @@ def _rows(source: TranscriptFile, since: float, advance: Advance) -> Iterator[Ro
     advance(source.size - reported)
     if since and not (filler.last or filler.calls or problem):
         return
+    yield from (ReplyRow(source.path, *reply) for reply in replies.values())
     session = source.session
     yield FileRow(
         file=source.path,

@@ -19,6 +19,7 @@ _COMMAND_PART = re.compile(r"<command-(?:name|args)>([^<]*+)")
 _MACHINE_FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "planContent")
 _SCRIPTED = ("sdk-cli", "sdk-py", "claude-code-github-action")
 _UUID_LENGTH = 36
+_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 
 
 class ClaudeCode(Reader):
@@ -46,6 +47,7 @@ class ClaudeCode(Reader):
         "message.content[].tool_use_id": "the call that a result answers",
         "message.content[].content": "the result; that of a failed command starts with its exit code",
         "message.content[].is_error": "true for a failure, a refusal or a cancelled call",
+        "message.usage": "the reply's tokens; each record of one message.id repeats them, and the last is right",
         "toolUseResult": "the result as data: interrupted, backgroundTaskId, persistedOutputPath, ...",
         "toolDenialKind": "permission-rule or user-rejected",
         "attachment.type": "hook_additional_context, agent_listing_delta, queued_command, environment, ...",
@@ -104,6 +106,11 @@ class ClaudeCode(Reader):
             place = Place(line, offset, "data.hookName")
             return [_event(Happening.HOOK, text(data.get("hookName")), record, agent, place)]
         return []
+
+    def usage(self, record: Record) -> tuple[object, object]:
+        message = fields(record.get("message"))
+        usage = fields(message.get("usage"))
+        return message.get("id"), usage and sum(integer(usage.get(kind)) or 0 for kind in _TOKENS)
 
     def _agent_of(self, record: Record) -> str:
         if agent := text(record.get("agentId")) or self.session.agent:

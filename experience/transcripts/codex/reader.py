@@ -62,6 +62,7 @@ class Codex(Reader):
         "payload.item.exit_code": "its exit code",
         "payload.item.aggregated_output": "its output",
         "payload.item.changes": "the files that a patch changed",
+        "payload.info.last_token_usage": "in a token_count, the latest reply's tokens",
         "payload.turn_attribution.turn_trigger": "what started the turn: user, composer, exec, queue or goal",
     }
     TYPES = vocabulary("""
@@ -143,6 +144,12 @@ class Codex(Reader):
         if inner == "turn_context":
             self._log.folder = text(payload.get("cwd")) or self._log.folder
         return []
+
+    def usage(self, record: Record) -> tuple[object, object]:
+        """A count is often written twice, and only the running total tells that it is the same reply's."""
+        info = fields(fields(record.get("payload")).get("info"))
+        total, last = fields(info.get("total_token_usage")), fields(info.get("last_token_usage"))
+        return total.get("total_tokens"), last.get("total_tokens")
 
     def _new_turn(self, started: Record) -> list[Entry]:
         """A turn that Codex imported from another host is a copy. It is read in that host's own history."""

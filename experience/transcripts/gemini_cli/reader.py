@@ -29,6 +29,7 @@ class GeminiCli(Reader):
         "timestamp": "ISO 8601",
         "content": "a string, or a list of parts with text",
         "displayContent": "the prompt without what hooks and attached files added",
+        "tokens.total": "the reply's tokens",
         "toolCalls[].id": "a call's id",
         "toolCalls[].name": "the tool",
         "toolCalls[].args": "its arguments: command, dir_path, file_path, ...",
@@ -70,6 +71,9 @@ class GeminiCli(Reader):
         for index, call in enumerate(map(fields, items(record.get("toolCalls")))):
             entries += self._call(call, time, Place(line, offset, f"toolCalls[{index}]"))
         return entries
+
+    def usage(self, record: Record) -> tuple[object, object]:
+        return record.get("id"), fields(record.get("tokens")).get("total")
 
     def _said(self, kind: str, record: Record, blocks: list[str], time: float, place: Place) -> list[Entry]:
         words, agent = "\n".join(blocks).strip(), self.session.agent

@@ -20,6 +20,7 @@ class OpenCode(Reader):
         "info.role": "user or assistant",
         "info.time.created": "milliseconds since the epoch",
         "info.path.cwd": "the working folder",
+        "info.tokens.total": "the reply's tokens",
         "info.summary": "true for the summary that a compaction wrote",
         "info.error": "why an answer broke off: name, data.message",
         "parts[].type": "text, tool, compaction, reasoning, step-start, step-finish, patch",
@@ -69,6 +70,10 @@ class OpenCode(Reader):
             detail, place = text(fields(error.get("data")).get("message")), Place(line, offset, "info.error")
             entries.append(Event(kind=happening, detail=detail, agent=agent, time=time, place=place))
         return entries
+
+    def usage(self, record: Record) -> tuple[object, object]:
+        info = fields(record.get("info"))
+        return info.get("id"), fields(info.get("tokens")).get("total")
 
     def _text(self, role: str, part: Record, time: float, place: Place) -> list[Entry]:
         words = text(part.get("text")).strip()

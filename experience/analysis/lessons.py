@@ -1,0 +1,37 @@
+"""What the store knows, read once and kept for as long as the transcripts are studied."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from experience.lessons.lesson import Lesson, Status
+from experience.library import Library
+from experience.store import failures, project_names
+from gates.output.symptom import shows
+
+
+class Lessons:
+    def __init__(self, library: Library, projects: Iterable[str]) -> None:
+        store = library.store if library.has_store else None
+        self.all = store.where("1") if store else []
+        self.here, self.for_person = library.project, library.actor.is_person
+        self.open_problems = {one.problem for one in failures.open_problems(store, None)} if store else set()
+        self._projects = {key: project_names.named(store.db, key) for key in projects} if store else {}
+        self.approved = {
+            lesson.id: max(
+                (one.time for one in store.history(lesson) if "status" in one.before), default=lesson.created
+            )
+            for lesson in self.all
+            if store and lesson.status is Status.VERIFIED and not lesson.archived
+        }
+        """When each lesson that is in use came into use."""
+        self._by_digest: dict[str, list[Lesson]] = defaultdict(list)
+        for lesson in self.all:
+            for digest in (lesson.fingerprint.digest, *lesson.fingerprint.aliases) if lesson.fingerprint else ():
+                self._by_digest[digest].append(lesson)
+        self._written = [lesson for lesson in self.all if lesson.symptom and not lesson.is_keyed]
+
+    def about(self, digest: str, project: str, symptom: str = "") -> Lesson | None:
+        """The project's lesson on a problem or rule: one in use before one that is offered, and that before any other."""
+        known = [*self._by_digest.get(digest, ()), *(one for one in self._written if shows(one.symptom, symptom))]
+        ours = (lesson for lesson in known if self._projects[project].holds(lesson.project))
+        return max(ours, key=lambda lesson: (lesson.id in self.approved, lesson.is_offered), default=None)

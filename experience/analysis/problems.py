@@ -1,0 +1,85 @@
+"""The failed calls, grouped by capture's problems, each with its lessons or with the remedy that a session found."""
+
+import re
+from collections import defaultdict
+from functools import cache, cached_property
+from itertools import chain, islice
+
+from experience import projects
+from experience.analysis.lessons import Lessons
+from experience.analysis.rows import CallRow
+from experience.analysis.tables.engine import Engine
+from experience.lessons.lesson import Lesson
+from experience.transcripts import NotATranscript, open_trace
+from gates.draft.distil import Draft
+from gates.episodes.tracker import Tracker
+from gates.problems.problem import essence_of
+from gates.rules import TAKES_TWO_SESSIONS, Limits, assess
+from gates.trace import Call
+
+_TELLING_WORDS = 4
+_TRIES = 4
+"""Seeking a remedy reads part of a transcript again, so only this many sessions are searched for one."""
+
+
+class ProblemHistory:
+    """One problem's calls, the latest first, by the id of the lesson that covers them, or else by None."""
+
+    def __init__(self, calls: list[tuple[CallRow, Lesson | None]]) -> None:
+        self.calls = [call for call, _ in calls]
+        self.latest = self.calls[0]
+        self.sessions = len({call.root for call in self.calls})
+        self.lessons = {lesson.id: lesson for _, lesson in calls if lesson}
+        self.covered: dict[str | None, list[CallRow]] = defaultdict(list)
+        for call, lesson in calls:
+            self.covered[lesson and lesson.id].append(call)
+
+    @property
+    def recurs(self) -> bool:
+        """Twice in one session is a test on its way to green, unless the problem is one that lasts."""
+        return self.sessions > 1 or len(self.calls) >= (2 if self.latest.lasts else 3)
+
+    @property
+    def may_have_a_cure(self) -> bool:
+        """Whether it lasts, or has an unknown cause and says more than a verdict such as `3 tests failed`."""
+        call = self.latest
+        says_why = len(re.findall(r"[^\W_]+", essence_of(call.symptom))) >= _TELLING_WORDS
+        return bool(call.statement) and (call.lasts or (call.error_class == "other" and says_why))
+
+    @cached_property
+    def remedy(self) -> Draft | None:
+        """The lesson that `learn` would offer for the calls that have none."""
+        firsts = {call.root: call for call in self.covered[None] if call.statement}
+        drafts = (_draft(call, len(firsts) > 1) for call in islice(firsts.values(), _TRIES))
+        return next(filter(None, drafts), None)
+
+
+def problems_in(engine: Engine, lessons: Lessons) -> list[ProblemHistory]:
+    """The commonest first. Problems that one lesson stands for are one."""
+    about = cache(lessons.about)
+    groups: dict[str, list[tuple[CallRow, Lesson | None]]] = defaultdict(list)
+    for call in engine.select(CallRow, "WHERE problem <> '' AND NOT inherited ORDER BY time DESC, file, line"):
+        lesson = about(call.problem, call.project, call.symptom)
+        groups[lesson.fingerprint.digest if lesson and lesson.fingerprint else call.problem].append((call, lesson))
+    return [*map(ProblemHistory, sorted(groups.values(), key=len, reverse=True))]
+
+
+def _draft(failure: CallRow, is_met_again: bool) -> Draft | None:
+    """The lesson that this failure's episode makes, if it passes the gates and is no guess."""
+    limits = Limits()
+    try:
+        trace = open_trace(failure.file, failure.byte)
+        tracker = Tracker(trace.session, projects.locate(trace.session.folder, trace.session.remote).root)
+        calls = islice((entry for entry in trace if isinstance(entry, Call)), limits.max_calls)
+        ended = [episode for call in calls for episode in tracker.feed(call)]
+    except NotATranscript:  # It has gone since it was read.
+        return None
+    for episode in chain(ended, tracker.finish()):
+        if episode.failed_call.id == failure.id:
+            draft, verdicts = assess(episode, limits)
+            refusals = {verdict.reason for verdict in verdicts if not verdict.ok}
+            if draft.remedy and (
+                is_met_again if refusals == {TAKES_TWO_SESSIONS} else not (refusals or draft.remedy.doubt)
+            ):
+                return draft
+    return None
