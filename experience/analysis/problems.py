@@ -18,7 +18,7 @@ from gates.rules import TAKES_TWO_SESSIONS, Limits, assess
 from gates.trace import Call
 
 _TELLING_WORDS = 4
-_TRIES = 4
+_TRIES = 10
 """Seeking a remedy reads part of a transcript again, so only this many sessions are searched for one."""
 
 
@@ -50,8 +50,13 @@ class ProblemHistory:
     def remedy(self) -> Draft | None:
         """The lesson that `learn` would offer for the calls that have none."""
         firsts = {call.root: call for call in self.covered[None] if call.statement}
-        drafts = (_draft(call, len(firsts) > 1) for call in islice(firsts.values(), _TRIES))
-        return next(filter(None, drafts), None)
+        seen: set[str] = set()
+        for draft in filter(None, map(_draft, islice(firsts.values(), _TRIES))):
+            if remedy := draft.remedy:  # As in capture, a remedy that is in doubt takes a second session.
+                if not remedy.doubt or remedy.lead.identity in seen:
+                    return draft
+                seen.add(remedy.lead.identity)
+        return None
 
 
 def problems_in(engine: Engine, lessons: Lessons) -> list[ProblemHistory]:
@@ -64,8 +69,8 @@ def problems_in(engine: Engine, lessons: Lessons) -> list[ProblemHistory]:
     return [*map(ProblemHistory, sorted(groups.values(), key=len, reverse=True))]
 
 
-def _draft(failure: CallRow, is_met_again: bool) -> Draft | None:
-    """The lesson that this failure's episode makes, if it passes the gates and is no guess."""
+def _draft(failure: CallRow) -> Draft | None:
+    """The lesson that this failure's episode makes, if it passes the gates."""
     limits = Limits()
     try:
         trace = open_trace(failure.file, failure.byte)
@@ -77,9 +82,5 @@ def _draft(failure: CallRow, is_met_again: bool) -> Draft | None:
     for episode in chain(ended, tracker.finish()):
         if episode.failed_call.id == failure.id:
             draft, verdicts = assess(episode, limits)
-            refusals = {verdict.reason for verdict in verdicts if not verdict.ok}
-            if draft.remedy and (
-                is_met_again if refusals == {TAKES_TWO_SESSIONS} else not (refusals or draft.remedy.doubt)
-            ):
-                return draft
+            return draft if all(one.ok or one.reason == TAKES_TWO_SESSIONS for one in verdicts) else None
     return None

@@ -9,9 +9,8 @@ from attrs import evolve
 from experience.analysis.classify.topics import alike
 from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted, quotable
 from experience.analysis.rows import REFUSAL, CallRow, EventRow
-from experience.analysis.signals.repeated_errors import MOST_SOUGHT, finding_of, sound_stop
+from experience.analysis.signals.repeated_errors import MOST_SOUGHT, finding_of
 from experience.analysis.study import Study
-from experience.decisions.stops import StopRecord
 from gates.correction.prohibitions import forbidden_by
 from gates.correction.statements import Statement
 from gates.fix.files import name_of
@@ -46,14 +45,8 @@ def find(study: Study) -> Iterator[Finding]:
 def _wrong_as_written(study: Study) -> Iterator[Finding]:
     stoppable = {known.name for known in known_problems() if known.stops}
     for problem in [one for one in study.problems if one.latest.error_class in stoppable][:MOST_SOUGHT]:
-        patterns, matched = sound_stop(study, problem, problem.remedy)
-        if (
-            patterns
-            and (found := finding_of(study, problem, problem.remedy, patterns)).recommendation.type is Measure.HOOK
-        ):
-            record = StopRecord(len(matched), sum(call.result == "ok" for call in matched), 0)
-            advice = evolve(found.recommendation, text=f"{found.recommendation.text} That {record}.")
-            yield evolve(found, recommendation=advice)
+        found = finding_of(study, problem, problem.remedy)
+        yield from [found] if found.recommendation.type is Measure.HOOK else []
 
 
 def _often(groups: Iterable[tuple[K, list[R]]]) -> Iterator[tuple[K, list[R]]]:
