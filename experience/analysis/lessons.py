@@ -14,8 +14,9 @@ class Lessons:
         store = library.store if library.has_store else None
         self.all = store.where("1") if store else []
         self.here, self.for_person = library.project, library.actor.is_person
-        self.open_problems = {one.problem for one in failures.open_problems(store, None)} if store else set()
         self._projects = {key: project_names.named(store.db, key) for key in projects} if store else {}
+        self.learned = {key for key, one in self._projects.items() if store and failures.open_problems(store, one)}
+        """The projects whose open problems `learn` has recorded, for `reflect` to study."""
         self.approved = {
             lesson.id: max(
                 (one.time for one in store.history(lesson) if "status" in one.before), default=lesson.created
@@ -30,8 +31,11 @@ class Lessons:
                 self._by_digest[digest].append(lesson)
         self._written = [lesson for lesson in self.all if lesson.symptom and not lesson.is_keyed]
 
+    def has_title(self, title: str) -> bool:
+        return any(lesson.title == title for lesson in self.all)
+
     def about(self, digest: str, project: str, symptom: str = "") -> Lesson | None:
-        """The project's lesson on a problem or rule: one in use before one that is offered, and that before any other."""
+        """The project's lesson on a problem or rule: one that is in use, or else one that is offered, or else any."""
         known = [*self._by_digest.get(digest, ()), *(one for one in self._written if shows(one.symptom, symptom))]
         ours = (lesson for lesson in known if self._projects[project].holds(lesson.project))
         return max(ours, key=lambda lesson: (lesson.id in self.approved, lesson.is_offered), default=None)

@@ -18,8 +18,8 @@ from gates.rules import TAKES_TWO_SESSIONS, Limits, assess
 from gates.trace import Call
 
 _TELLING_WORDS = 4
-_TRIES = 10
-"""Seeking a remedy reads part of a transcript again, so only this many sessions are searched for one."""
+_TRIES = 20
+"""Seeking a remedy reads part of a transcript again, so only this many failures are followed up."""
 
 
 class ProblemHistory:
@@ -32,7 +32,7 @@ class ProblemHistory:
         self.lessons = {lesson.id: lesson for _, lesson in calls if lesson}
         self.covered: dict[str | None, list[CallRow]] = defaultdict(list)
         for call, lesson in calls:
-            self.covered[lesson and lesson.id].append(call)
+            self.covered[lesson.id if lesson else None].append(call)
 
     @property
     def recurs(self) -> bool:
@@ -49,13 +49,12 @@ class ProblemHistory:
     @cached_property
     def remedy(self) -> Draft | None:
         """The lesson that `learn` would offer for the calls that have none."""
-        firsts = {call.root: call for call in self.covered[None] if call.statement}
-        seen: set[str] = set()
-        for draft in filter(None, map(_draft, islice(firsts.values(), _TRIES))):
-            if remedy := draft.remedy:  # As in capture, a remedy that is in doubt takes a second session.
-                if not remedy.doubt or remedy.lead.identity in seen:
+        found_in: dict[str, str] = {}
+        for call in [call for call in self.covered[None] if call.statement][:_TRIES]:
+            if (draft := _draft(call)) and (remedy := draft.remedy):
+                worked_twice = found_in.setdefault(remedy.lead.identity, call.root) != call.root
+                if not remedy.doubt or worked_twice or (self.sessions > 1 and not remedy.is_guess):
                     return draft
-                seen.add(remedy.lead.identity)
         return None
 
 

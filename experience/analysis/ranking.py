@@ -59,13 +59,9 @@ def _trend(finding: Finding, sessions: list[_Session]) -> Trend | None:
     met = [[sum(times.get(id, 0) for id in one.ids) for one in half] for half in halves]
     before, after = (sum(map(bool, half)) for half in met)
     earlier, later = (1000 * sum(m) / sum(one.calls for one in half) for m, half in zip(met, halves, strict=True))
-    is_lopsided = (
-        2 * sum(comb(before + after, n) for n in range(min(before, after) + 1)) / 2 ** (before + after) < CHANCE
-    )
+    chance = 2 * sum(comb(before + after, n) for n in range(min(before, after) + 1)) / 2 ** (before + after)
+    rates = float(f"{earlier:.2g}"), float(f"{later:.2g}")
     if max(earlier, later) < CLEAR_RATIO * min(earlier, later):
-        direction = "steady" if before + after >= STEADY_SESSIONS else ""
-    else:
-        direction = ("growing" if later > earlier else "shrinking") * (
-            is_lopsided and (later > earlier) == (after > before)
-        )
-    return Trend(direction, float(f"{earlier:.2g}"), float(f"{later:.2g}")) if direction else None
+        return Trend("steady", *rates) if before + after >= STEADY_SESSIONS else None
+    is_clear = chance < CHANCE and (later > earlier) == (after > before)
+    return Trend("growing" if later > earlier else "shrinking", *rates) if is_clear else None

@@ -64,9 +64,7 @@ class CallRow(Recorded):
     bypass_commands: list[str] = column("Their parts of the line.")
     result: str = column("ok, failed, unknown, refused or cancelled. A failure hidden by a pipe is failed.")
     exit_code: int | None = column("As the host recorded it.")
-    error_class: str = column(
-        "A known problem's name, a cause, 'other', 'user refusal', 'blocked by a rule', or ''. An empty search has none."
-    )
+    error_class: str = column("A known problem's name, a cause, 'other', 'user refusal', 'blocked by a rule', or ''.")
     symptom: str = column("The telling line of a failure; for a refusal, what the person said.")
     byte: int = column("Where in the file to start reading to meet the call.")
     result_line: int = column("The line of the result.")

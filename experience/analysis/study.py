@@ -27,33 +27,23 @@ class Study:
     def problems(self) -> list[ProblemHistory]:
         return problems_in(self.engine, self.lessons)
 
-    def advice(
-        self,
-        measure: Measure,
-        text: str,
-        words: Sequence[str],
-        project: str,
-        *,
-        sure: bool = False,
-        learn: bool = False,
-    ) -> Recommendation:
-        """A recommendation to run `experience WORDS` for a project; with `learn`, after reading the same transcripts."""
-        lines = [["experience", "learn", *map(os.path.abspath, self._paths)]] * learn + [["experience", *words]]
+    def advice(self, kind: Measure, text: str, words: list[str], project: str, *, sure: bool = False) -> Recommendation:
+        """A recommendation to run `experience WORDS` for a project, after whatever that needs."""
+        lines = [["experience", *words]]
+        if words[0] == "reflect" and project not in self.lessons.learned:
+            lines.insert(0, ["experience", "learn", *map(os.path.abspath, self._paths)])
         if words[0] in _IN_A_PROJECT and "--everywhere" not in words and not self.lessons.here.holds(project):
             if root := self._root_of(project):
                 lines.insert(0, ["cd", root])
             else:
                 text += f" Run it in a checkout of {code(projects.name_of(project))}."
-        return Recommendation(measure, text, command_line(lines, os.name == "nt"), sure)
+        return Recommendation(kind, text, command_line(lines, os.name == "nt"), sure)
 
     def stopped_by(self, patterns: Sequence[str], like: Sequence[CallRow]) -> list[CallRow]:
         """The commands that these patterns match, in the projects and hosts of the given calls."""
         stops, places = [*map(parse, patterns)], {(call.project, call.host) for call in like}
-        query = """
-            SELECT * FROM calls WHERE tool = 'shell' AND NOT inherited AND project IN (SELECT unnest(?::VARCHAR[]))
-            AND regexp_matches(lower(input), ?) ORDER BY time, file, line"""
-        cue = "|".join(re.escape(cue) for stop in stops for cue in cues(stop))
-        calls = (CallRow(*row) for row in self.engine.rows(query, [project for project, _ in places], cue))
+        chosen = "WHERE tool = 'shell' AND NOT inherited AND regexp_matches(lower(input), ?) ORDER BY time, file, line"
+        calls = self.engine.select(CallRow, chosen, "|".join(re.escape(cue) for stop in stops for cue in cues(stop)))
         return [c for c in calls if (c.project, c.host) in places and first_match(stops, c.input, c.powershell)]
 
     def _root_of(self, project: str) -> str:

@@ -71,7 +71,7 @@ def _passed_over(study: Study, calls: list[CallRow], available: dict[str, set[st
             f"A general-purpose agent did work meant for {code(name)}",
             f"{code(name)} is available, and fits the description of {counted(tally.occurrences, 'task')}.",
             study.advice(Measure.PROMPT, "Tell the agent which to use.", ["teach", rule], tally.project),
-            mild=len(tally.sessions) < 3 or any(lesson.title == rule for lesson in study.lessons.all),
+            mild=len(tally.sessions) < 3 or study.lessons.has_title(rule),
         )
 
 

@@ -1,4 +1,4 @@
-"""Stops that are missing: for a command that is wrong as written, and for what a person keeps correcting or refusing."""
+"""Missing stops: for a command that is wrong as written, and for what a person keeps correcting or refusing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -79,41 +79,35 @@ def _correction(study: Study, events: list[EventRow]) -> Finding:
     tally, stated = Tally(), [event for event in events if event.name]
     for event in events:
         tally.add(event, event.detail, f"After {event.during}" if event.during else "")
+        # Each time undid the call before it, unless the person had refused that call.
+        undone = "WHERE file = ? AND step = ? AND result <> 'refused' AND line < ?"
+        tally.saved += study.engine.select(CallRow, undone, event.file, event.step - 1, event.line)
     rule = quotable(Counter(event.detail for event in reversed(stated or events)).most_common(1)[0][0], 400)
-    patterns = [pattern.text for pattern in forbidden_by(rule).patterns]
-    effect = (
-        f"It stops {' or '.join(map(code, patterns))}." if patterns else "It names no command, so it is only briefed."
-    )
+    stops = " or ".join(code(pattern.text) for pattern in forbidden_by(rule).patterns)
+    effect = f"It stops {stops}." if stops else "It names no command, so it is only briefed."
     lesson = next(filter(None, (study.lessons.about(event.name, event.project) for event in stated)), None)
     if lesson and (lesson.waits or lesson.stop_waits):
         advice = study.advice(Measure.HOOK, f"A lesson waits. {effect}", ["approve", lesson.id], "", sure=True)
-    elif lesson:
-        advice = Recommendation(Measure.HOOK, f"You have decided on it, as {lesson.id}.")
-    elif stated:
-        advice = study.advice(
-            Measure.HOOK, f"Make it a rule. {effect}", ["correct", "--", rule], tally.project, sure=True
-        )
+    elif lesson or not stated:
+        advice = Recommendation(Measure.HOOK, f"You have decided on {lesson.id}." if lesson else "It states no rule.")
     else:
-        text = "It states no rule. Have your agent find one, with the reflect skill."
-        advice = study.advice(Measure.HOOK, text, ["reflect", "--session", events[-1].file], events[-1].project)
-    # Each time undid the call before it, unless the person had refused that call.
-    places = ", ".join(f"({number}, {event.step - 1})" for number, event in enumerate(events))
-    query = f"""SELECT * FROM calls WHERE result <> 'refused' AND (file, step) IN (
-        SELECT (?::VARCHAR[])[number + 1], step FROM (VALUES {places}) said(number, step))"""
-    tally.saved = [CallRow(*row) for row in study.engine.rows(query, [event.file for event in events])]
+        words = ["correct", rule.lstrip("- ")]
+        advice = study.advice(Measure.HOOK, f"Make it a rule. {effect}", words, tally.project, sure=True)
     title = f"You said it {len(events)} times: {code(rule, 140)}"
     found = tally.finding(title, "The same correction keeps being needed.", advice, mild=not advice.command)
-    return evolve(found, lesson=lesson and lesson.id)
+    return evolve(found, lesson=lesson.id if lesson else None)
 
 
 def _refusal(study: Study, action: str, calls: list[CallRow]) -> Iterator[Finding]:
     """A refusal is no waste. A stop would spare the person the question, if they say no more often than yes."""
     rule, tally = f"Do not {action} unless I ask", Tally()
     patterns = [pattern.text for pattern in forbidden_by(rule).patterns]
-    in_force = {
-        one for lesson in study.lessons.all if lesson.stop and lesson.stop.armed for one in lesson.stop.patterns
-    }
-    if in_force.issuperset(patterns) or len(study.stopped_by(patterns, calls)) >= 2 * len(calls):
+    in_force = {one for each in study.lessons.all if each.stop and each.stop.armed for one in each.stop.patterns}
+    if in_force.issuperset(patterns):
+        return
+    edits, paths = "WHERE tool = 'edit' AND list_has_any(paths, ?)", [path for call in calls for path in call.paths]
+    asked = study.engine.select(CallRow, edits, paths) if calls[0].tool == "edit" else study.stopped_by(patterns, calls)
+    if len([*asked]) >= 2 * len(calls):
         return
     for call in calls:
         tally.add(call, call.input, f"You said: {call.symptom}" if call.symptom else "")

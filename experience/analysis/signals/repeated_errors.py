@@ -106,10 +106,8 @@ def _without_remedy(study: Study, problem: ProblemHistory) -> _Step:
     else:
         text = f"The remedy in {held[0]} is unproved." if held else "No remedy was found."
         text += " Have your agent study the cause, with the reflect skill."
-        learn = not held and latest.problem not in study.lessons.open_problems
-        return study.advice(
-            Measure.RULES, text, ["reflect", "problems", *["candidates"] * bool(held)], latest.project, learn=learn
-        ), calls
+        words = ["reflect", "problems", *["candidates"] * bool(held)]
+        return study.advice(Measure.RULES, text, words, latest.project), calls
     return Recommendation(Measure.RULES, text), []
 
 

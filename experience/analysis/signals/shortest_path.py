@@ -23,7 +23,7 @@ _COMPARABLE = """
     WHERE calls > 0 AND outcome <> 'open' AND NOT inherited ORDER BY time, file, line
 """
 _CALLS = """
-    SELECT * FROM calls SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS turn) USING (file, turn)
+    SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS turn) USING (file, turn)
     WHERE agent = '' ORDER BY line, step
 """
 
@@ -40,8 +40,7 @@ class _Run:
 def find(study: Study) -> Iterator[Finding]:
     for turns in filter(_is_wide, alike(study.engine.select(TurnRow, _COMPARABLE), lambda turn: turn.request)):
         calls: dict[tuple[str, int], list[CallRow]] = defaultdict(list)
-        for row in study.engine.rows(_CALLS, [turn.file for turn in turns], [turn.turn for turn in turns]):
-            call = CallRow(*row)
+        for call in study.engine.select(CallRow, _CALLS, [turn.file for turn in turns], [turn.turn for turn in turns]):
             calls[call.file, call.turn].append(call)
         runs = [_Run(turn, calls[turn.file, turn.turn]) for turn in turns]
         if best := _shortest_whole(runs):
@@ -60,7 +59,7 @@ def _is_wide(turns: list[TurnRow]) -> bool:
 
 
 def _shortest_whole(runs: list[_Run]) -> _Run | None:
-    """The shortest run with every command that half of the finished ones have. With no such commands, there is no job."""
+    """The shortest run with every command that half of the finished ones have. None if they share none."""
     done = [run for run in runs if run.is_done]
     job = {name for name, times in Counter(n for run in done for n in run.work).items() if 2 * times >= len(done)}
     return min((run for run in done if job and job.issubset(run.work)), key=lambda run: len(run.calls), default=None)

@@ -2,150 +2,91 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
-
-from attrs import frozen
 
 from experience.analysis.classify.habits import LOOKERS, is_a_check
 from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted
 from experience.analysis.rows import CallRow
 from experience.analysis.study import Study
-from experience.analysis.tables.engine import Engine
 
-MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 8
-_LONGEST = 8
-_SCRIPT = 4
-"""A call with this many commands is a script already, and not a step on the way to the next call."""
-_BREAK = ""
-
+MOST_OF_A_KIND = 10
+_HABIT = 3
+"""Checks are worth joining once this many sessions have run them one by one."""
 _CALLS = """
-    SELECT rowid, hash(file, agent, turn), root, line, name, commands, error_class <> ''
+    SELECT hash(file, agent, turn), rowid, root, name, commands, error_class <> ''
     FROM calls WHERE NOT inherited ORDER BY file, agent, line, step
 """
+_NO_CHAIN = Recommendation(Measure.SKILL, "Nothing to chain: each step's output is read before the next.")
 
 
-@frozen
-class _Routine:
-    names: tuple[str, ...]
-    starts: list[int]
-    sessions: int
-
-
-class _Stretch(NamedTuple):
+class _Step(NamedTuple):
+    name: str
+    """Empty for one that ends a routine: a failure, or a read or edit, which differs each time."""
+    row: int
     root: str
-    lines: dict[int, int]
-    """Of its calls, by their rows."""
 
 
-class _Steps:
-    """Everything that was done, end to end, with a break between steps that do not follow from each other."""
-
-    def __init__(self) -> None:
-        self.names = [_BREAK]
-        self.calls = [(0, "", 0)]
-        """The row, root session and line of each step's call."""
-
-    def add(self, name: str, call: tuple[int, str, int]) -> None:
-        if name != self.names[-1]:
-            self.names.append(name)
-            self.calls.append(call)
-
-    def routines(self) -> list[_Routine]:
-        """The trigrams seen in several sessions, the most widespread first. Those that always run on are joined."""
-        starts: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for at, trigram in enumerate(zip(self.names, self.names[1:], self.names[2:], strict=False)):
-            if _BREAK not in trigram:
-                starts[trigram].append(at)
-
-        def recurs_shifted(places: list[int], by: int) -> bool:
-            others = starts.get(tuple(self.names[places[0] + by : places[0] + by + 3]), ())
-            return len(others) == len(places) and all(a + by == b for a, b in zip(places, others, strict=True))
-
-        found = []
-        for places in starts.values():
-            sessions = len({self.calls[at][1] for at in places})
-            if sessions > 1 and not recurs_shifted(places, -1):
-                length = 3
-                while length < _LONGEST and recurs_shifted(places, length - 2):
-                    length += 1
-                found.append(_Routine(tuple(self.names[places[0] : places[0] + length]), places, sessions))
-        return sorted(found, key=lambda routine: (-routine.sessions, -len(routine.starts), routine.names))
-
-    def runs(self, routine: _Routine) -> list[_Stretch]:
-        return [
-            _Stretch(self.calls[at][1], {row: line for row, _, line in self.calls[at : at + len(routine.names)]})
-            for at in routine.starts
-        ]
+_Runs = list[list[_Step]]
 
 
 def find(study: Study) -> Iterator[Finding]:
-    commands, tools = _steps(study.engine)
-    routines, charged = commands.routines(), set[int]()
-    checks = [one for one in routines if len({*filter(is_a_check, one.names)}) == len(one.names)]
-    in_any_order = {frozenset(one.names): one for one in reversed(checks)}.values()
-    for routine in [one for one in checks if one in in_any_order][:MOST_OF_COMMANDS]:
-        yield _checks(study, routine, commands.runs(routine), charged)
-    text = "Nothing to chain: each step depends on what the one before it showed. If it is one job, make it a skill."
-    others = (one for one in routines if one not in checks)
-    for steps, kind, some in (
-        (commands, "Command", islice(others, MOST_OF_COMMANDS)),
-        (tools, "Tool", tools.routines()[:MOST_OF_TOOLS]),
-    ):
-        for routine in some:
-            yield _tally(study.engine, steps.runs(routine)).finding(
-                f"{kind} sequence {code(' → '.join(routine.names), 160)}",
-                "These were used in this order; several calls of one in a row count as one step.",
-                Recommendation(Measure.SKILL, text),
-                mild=True,
-            )
+    checks: dict[frozenset[str], _Runs] = defaultdict(list)
+    trigrams: dict[str, dict[tuple[str, ...], _Runs]] = {"Command": defaultdict(list), "Tool": defaultdict(list)}
+    for kind, steps in _turns(study):
+        for at in range(len(steps) - 2):
+            if all(names := tuple(step.name for step in steps[at : at + 3])) and not all(map(is_a_check, names)):
+                trigrams[kind][names].append(steps[at : at + 3])
+        for are_checks, some in groupby(steps, lambda step: kind == "Command" and is_a_check(step.name)):
+            run = [*some]
+            if are_checks and len(joined := frozenset(step.name for step in run)) >= 3:
+                checks[joined].append(run)
+    yield from (_checks(study, runs) for runs in _widespread([*checks.values()]))
+    for kind, routines in trigrams.items():
+        for runs in _widespread([*routines.values()]):
+            title = f"{kind} sequence {code(' → '.join(step.name for step in runs[0]), 160)}"
+            yield _tally(study, runs).finding(title, "Repeats of one step count once.", _NO_CHAIN, mild=True)
 
 
-def _checks(study: Study, routine: _Routine, runs: list[_Stretch], charged: set[int]) -> Finding:
-    """One call would save the later steps of a run, but for those that the same reply made, or that are `charged`."""
-    tally, calls = _tally(study.engine, runs), study.engine.by_row(CallRow, (row for run in runs for row in run.lines))
-    for run in runs:
-        for before, row in pairwise(run.lines):
-            if row not in charged and (calls[row].reply is None or calls[row].reply != calls[before].reply):
-                charged.add(row)
-                tally.saved.append(calls[row])
-    rule = f"Run {', '.join(map(code, routine.names))} in one call, joined by &&, and not one after another"
-    is_taught = any(lesson.title == rule for lesson in study.lessons.all)
+def _turns(study: Study) -> Iterator[tuple[str, list[_Step]]]:
+    """Each turn as its tools, and then as its commands."""
+    for _, calls in groupby(study.engine.rows(_CALLS), lambda call: call[0]):
+        steps: dict[str, list[_Step]] = {"Tool": [], "Command": []}
+        for _, row, root, tool, commands, failed in calls:
+            steps["Tool"].append(_Step(tool, row, root))
+            names = ["" if failed or name in LOOKERS or name == "apply_patch" else name for name in commands]
+            steps["Command"] += (_Step(name, row, root) for name in names or [""])
+        for kind, some in steps.items():
+            yield kind, [next(same) for _, same in groupby(some, lambda step: step.name)]
+
+
+def _widespread(routines: list[_Runs]) -> list[_Runs]:
+    spread = sorted(((len({run[0].root for run in runs}), runs) for runs in routines), key=lambda one: -one[0])
+    return [runs for sessions, runs in spread[:MOST_OF_A_KIND] if sessions > 1]
+
+
+def _checks(study: Study, runs: _Runs) -> Finding:
+    """One call would save the later steps of a run, but for those that the same reply of the model made."""
+    tally, calls = _tally(study, runs), study.engine.by_row(CallRow, (step.row for run in runs for step in run))
+    for before, call in (pair for run in runs for pair in pairwise(calls[step.row] for step in run)):
+        tally.saved += [call] if call is not before and (call.reply is None or call.reply != before.reply) else []
+    names = [*dict.fromkeys(step.name for step in runs[0])]
+    rule = f"Run {', '.join(map(code, names))} in one call, joined by &&, and not one after another"
     return tally.finding(
-        f"The checks {code(' → '.join(routine.names), 160)} are run one call at a time",
-        f"They passed in this order {counted(len(runs), 'time')}.",
+        f"The checks {code(' → '.join(names), 160)} are run in a row",
+        f"They all passed {counted(len(runs), 'time')}.",
         study.advice(Measure.SKILL, "Have the agent run them as one call.", ["teach", rule], tally.project),
-        mild=is_taught or routine.sessions < 3 or not tally.saved,
+        mild=study.lessons.has_title(rule) or len(tally.sessions) < _HABIT or not tally.saved,
     )
 
 
-def _tally(engine: Engine, runs: list[_Stretch]) -> Tally:
+def _tally(study: Study, runs: _Runs) -> Tally:
     # There can be a run for every few calls, so only the first of each session is fetched.
-    tally, firsts = Tally(), engine.by_row(CallRow, {run.root: min(run.lines) for run in reversed(runs)}.values())
-    by_root = {call.root: call for call in firsts.values()}
-    for run in runs:
-        if call := firsts.get(min(run.lines)):
-            tally.add(call, call.input, f"The steps are on lines {', '.join(map(str, run.lines.values()))}.")
+    tally, firsts = Tally(), {run[0].root: run[0].row for run in reversed(runs)}
+    calls = study.engine.by_row(CallRow, firsts.values())
+    for first, *_ in runs:
+        if call := calls.get(first.row):
+            tally.add(call, call.input)
         else:
-            tally.count(by_root[run.root])
+            tally.count(calls[firsts[first.root]])
     return tally
-
-
-def _steps(engine: Engine) -> tuple[_Steps, _Steps]:
-    commands, tools, previous = _Steps(), _Steps(), None
-    for row, turn, root, line, tool, names, failed in engine.rows(_CALLS):
-        call = (row, root, line)
-        if turn != previous:
-            commands.add(_BREAK, call)
-            tools.add(_BREAK, call)
-            previous = turn
-        tools.add(tool, call)
-        for name in [_BREAK] if failed else _scriptable(names):
-            commands.add(name, call)
-    return commands, tools
-
-
-def _scriptable(names: list[str]) -> list[str]:
-    """What is read or edited differs each time, so it cannot be scripted and ends a routine."""
-    steps = [_BREAK if name in LOOKERS or name == "apply_patch" else name for name in names]
-    return steps if 0 < len(steps) < _SCRIPT else [_BREAK, *steps, _BREAK]

@@ -58,9 +58,9 @@ class Engine:
             while batch := cursor.fetchmany(BATCH):
                 yield from batch
 
-    def select(self, view: type[R], clauses: str = "") -> Iterator[R]:
+    def select(self, view: type[R], clauses: str = "", *parameters: object) -> Iterator[R]:
         """`clauses` is our own SQL, never a user's text."""
-        return starmap(view, self.rows(f"SELECT {view.view}.* FROM {view.view} {clauses}"))
+        return starmap(view, self.rows(f"SELECT {view.view}.* FROM {view.view} {clauses}", *parameters))
 
     def by_row(self, view: type[R], numbers: Iterable[int]) -> dict[int, R]:
         """The rows with these values of `rowid`, so that a search through many need not fetch them all whole."""

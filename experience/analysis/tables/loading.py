@@ -31,9 +31,9 @@ _COPIES = (
 )
 """A view, what makes two of its rows the same, and for which rows that holds."""
 _COSTS = """
-    UPDATE calls SET reply = cost.reply, tokens = cost.tokens, seconds = if(cost.seconds <= 660, cost.seconds, NULL) FROM (
+    UPDATE calls SET reply = cost.reply, tokens = cost.tokens, seconds = if(cost.gap <= 660, cost.gap, NULL) FROM (
         SELECT c.rowid AS row, r.line AS reply, r.tokens // count(*) OVER (PARTITION BY c.file, r.line) AS tokens,
-            epoch(lead(time) OVER (PARTITION BY c.file, agent, turn ORDER BY time, c.line, step) - time) AS seconds
+            epoch(lead(time) OVER (PARTITION BY c.file, agent, turn ORDER BY time, c.line, step) - time) AS gap
         FROM (SELECT rowid, hash(file) AS file, agent, turn, time, line, step FROM calls) c
         ASOF LEFT JOIN (SELECT hash(file) AS file, line, tokens FROM replies) r ON c.file = r.file AND c.line <= r.line
     ) cost WHERE calls.rowid = cost.row
