@@ -1,8 +1,9 @@
 """What the store knows, read once and kept for as long as the transcripts are studied."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from experience.analysis.rows import CallRow
 from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
 from experience.store import failures, project_names
@@ -34,8 +35,13 @@ class Lessons:
     def has_title(self, title: str) -> bool:
         return any(lesson.title == title for lesson in self.all)
 
-    def about(self, digest: str, project: str, symptom: str = "") -> Lesson | None:
-        """The project's lesson on a problem or rule: one that is in use, or else one that is offered, or else any."""
-        known = [*self._by_digest.get(digest, ()), *(one for one in self._written if shows(one.symptom, symptom))]
+    def about(self, digest: str, project: str, calls: Sequence[CallRow] = ()) -> Lesson | None:
+        """The project's lesson on a problem or rule: one that is in use, or else one that is offered, or else any.
+
+        What a person wrote has no digest, so it is known by the calls' symptom, or by their problem in its title.
+        """
+        symptoms, titles = "\n".join(one.symptom for one in calls), tuple({f"{one.statement}: " for one in calls})
+        written = (one for one in self._written if one.title.startswith(titles) or shows(one.symptom, symptoms))
+        known = [*self._by_digest.get(digest, ()), *written]
         ours = (lesson for lesson in known if self._projects[project].holds(lesson.project))
         return max(ours, key=lambda lesson: (lesson.id in self.approved, lesson.is_offered), default=None)

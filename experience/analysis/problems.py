@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, islice
 
 from experience import projects
@@ -23,7 +23,7 @@ _TRIES = 20
 
 
 class ProblemHistory:
-    """One problem's calls, the latest first, by the id of the lesson that covers them, or else by None."""
+    """One problem's calls. `covered` has them by the id of their lesson, or else by None."""
 
     def __init__(self, calls: list[tuple[CallRow, Lesson | None]]) -> None:
         self.calls = [call for call, _ in calls]
@@ -60,11 +60,15 @@ class ProblemHistory:
 
 def problems_in(engine: Engine, lessons: Lessons) -> list[ProblemHistory]:
     """The commonest first. Problems that one lesson stands for are one."""
-    about = cache(lessons.about)
+    by_digest: dict[str, list[CallRow]] = defaultdict(list)
+    for call in engine.select(CallRow, "WHERE problem_digest <> '' AND NOT inherited ORDER BY time DESC, file, line"):
+        by_digest[call.problem_digest].append(call)
     groups: dict[str, list[tuple[CallRow, Lesson | None]]] = defaultdict(list)
-    for call in engine.select(CallRow, "WHERE problem <> '' AND NOT inherited ORDER BY time DESC, file, line"):
-        lesson = about(call.problem, call.project, call.symptom)
-        groups[lesson.fingerprint.digest if lesson and lesson.fingerprint else call.problem].append((call, lesson))
+    for digest, calls in by_digest.items():
+        about = {project: lessons.about(digest, project, calls) for project in {call.project for call in calls}}
+        for call in calls:
+            lesson = about[call.project]
+            groups[lesson.fingerprint.digest if lesson and lesson.fingerprint else digest].append((call, lesson))
     return [*map(ProblemHistory, sorted(groups.values(), key=len, reverse=True))]
 
 

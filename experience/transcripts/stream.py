@@ -112,7 +112,7 @@ class Trace:
         self.record_types[kind] += 1
         if self.replies is not None:
             reply, tokens = self._reader.usage(record)
-            if tokens := integer(tokens):
+            if (tokens := integer(tokens) or 0) > 0:
                 self.replies[str(reply or line)] = line, tokens
         return self._reader.read(kind, record, line, offset)
 

@@ -89,7 +89,8 @@ def _correction(study: Study, events: list[EventRow]) -> Finding:
     if lesson and (lesson.waits or lesson.stop_waits):
         advice = study.advice(Measure.HOOK, f"A lesson waits. {effect}", ["approve", lesson.id], "", sure=True)
     elif lesson or not stated:
-        advice = Recommendation(Measure.HOOK, f"You have decided on {lesson.id}." if lesson else "It states no rule.")
+        text = f"You have decided on {lesson.id}." if lesson else "Reword it as a rule, for `experience correct`."
+        advice = Recommendation(Measure.HOOK, text)
     else:
         words = ["correct", rule.lstrip("- ")]
         advice = study.advice(Measure.HOOK, f"Make it a rule. {effect}", words, tally.project, sure=True)

@@ -17,6 +17,11 @@ from gates.draft.distil import Draft
 
 MOST_SOUGHT = 30
 """Only for this many problems is a remedy sought in the transcripts."""
+_NOT_ENOUGH = {
+    "approve": "New text for it waits.",
+    "promote": "Make it a written rule, which the agent always has.",
+    "edit": "It is a written rule too, so try other words.",
+}
 
 _Step = tuple[Recommendation, list[CallRow]]
 """What to do, and the calls that it would have saved."""
@@ -38,8 +43,8 @@ def finding_of(study: Study, problem: ProblemHistory, remedy: Draft | None) -> F
     advice, tally.saved = step or _without_remedy(study, problem)
     statement, doings = Counter(call.statement for call in problem.calls).most_common(1)[0][0], _doings(problem.calls)
     title = prose(statement) or f"{code(doings.most_common(1)[0][0])} fails with {code(latest.symptom)}"
-    found = tally.finding(title, f"The calls: {ranking(doings)}.", advice, mild=not tally.saved)
-    return evolve(found, lesson=next(iter(problem.lessons), None), problem=latest.problem)
+    found = tally.finding(title, f"The calls: {ranking(doings)}.", advice, mild=not advice.command)
+    return evolve(found, lesson=next(iter(problem.lessons), None), problem=latest.problem_digest)
 
 
 def _approve(study: Study, problem: ProblemHistory) -> _Step | None:
@@ -59,18 +64,14 @@ def _strengthen(study: Study, problem: ProblemHistory) -> _Step | None:
     """The step for a lesson that is in use and has not been enough."""
     for id, lesson in problem.lessons.items():
         since = study.lessons.approved.get(id)
-        if again := [c for c in problem.covered[id] if since and c.time and c.time > since.replace(tzinfo=None)]:
-            if lesson.stop and lesson.stop_waits:
-                step, words = f"Its stop waits.{_stopping(study, problem, lesson.stop)}", ["stop", id]
-            elif lesson.revision:
-                step, words = "New text for it waits.", ["approve", id]
-            elif lesson.rule_in:
-                step, words = "It is a written rule too, so try other words.", ["edit", id]
-            else:
-                step, words = "Make it a written rule, which the agent always has.", ["promote", id]
-            text = f"It has come back {counted(len(again), 'time')} since you approved {id}. {step}"
-            measure = Measure.HOOK if lesson.stop_waits else Measure.RULES
-            return study.advice(measure, text, words, again[0].project, sure=lesson.stop_waits), again
+        again = [c for c in problem.covered[id] if since and c.time and c.time > since.replace(tzinfo=None)]
+        text = f"It has come back {counted(len(again), 'time')} since you approved {id}. " * bool(again)
+        if since and lesson.stop_waits:
+            text += f"The stop of {id} waits.{_stopping(study, problem, lesson.stop)}"
+            return study.advice(Measure.HOOK, text, ["stop", id], "", sure=True), again
+        if again:
+            verb = "approve" if lesson.revision else "edit" if lesson.rule_in else "promote"
+            return study.advice(Measure.RULES, text + _NOT_ENOUGH[verb], [verb, id], again[0].project), again
     return None
 
 
@@ -114,7 +115,7 @@ def _without_remedy(study: Study, problem: ProblemHistory) -> _Step:
 def _refusals(study: Study) -> Iterator[Finding]:
     """Saying no is a decision and no waste, whether a person says it or a rule of theirs."""
     refused: dict[str, list[CallRow]] = defaultdict(list)
-    for call in study.engine.select(CallRow, "WHERE result = 'refused' AND problem = '' AND NOT inherited"):
+    for call in study.engine.select(CallRow, "WHERE result = 'refused' AND problem_digest = '' AND NOT inherited"):
         refused[call.error_class].append(call)
     for kind, title, text in (
         (REFUSAL, "You turned down calls", "Nothing to do. A command that you always refuse is under missing-hooks."),

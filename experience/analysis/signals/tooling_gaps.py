@@ -37,7 +37,7 @@ def find(study: Study) -> Iterator[Finding]:
         for at in range(len(steps) - 2):
             if all(names := tuple(step.name for step in steps[at : at + 3])) and not all(map(is_a_check, names)):
                 trigrams[kind][names].append(steps[at : at + 3])
-        for are_checks, some in groupby(steps, lambda step: kind == "Command" and is_a_check(step.name)):
+        for are_checks, some in groupby(steps if kind == "Command" else (), lambda step: is_a_check(step.name)):
             run = [*some]
             if are_checks and len(joined := frozenset(step.name for step in run)) >= 3:
                 checks[joined].append(run)

@@ -113,7 +113,7 @@ class Filler:
                 subagent_type=call.delegate,
                 model=call.model,
                 powershell=call.powershell,
-                problem=problem.digest if problem else "",
+                problem_digest=problem.digest if problem else "",
                 statement=self._statement(problem) if problem and not problem.is_bug else "",
                 lasts=bool(problem and problem.lasts),
             )

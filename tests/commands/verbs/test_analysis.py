@@ -31,7 +31,7 @@ def test_analyze_sums_up_and_writes_its_report_at_the_projects_root(told, sessio
 
     (report,) = (project / ".planning" / "kaizen").iterdir()
     assert said.startswith("2 sessions (2 claude-code) in 1 project")
-    assert "1. Command not found: `just`" in said
+    assert "1. `just` is not on the PATH" in said
     assert str(report) in said
     assert not home.exists()
 
@@ -45,7 +45,7 @@ def test_analyze_as_json_with_chosen_signals(data, sessions, project):
     assert (found["signals"], found["report"]) == (["repeated-errors", "delegation"], "mine-2.md")
     assert set(found["findings"][0]) == {
         *("signal", "severity", "title", "detail", "calls_wasted", "occurrences", "frequency", "sessions"),
-        *("projects", "evidence", "recommendation", "lesson", "is_fault"),
+        *("projects", "evidence", "recommendation", "lesson", "is_fault", "tokens", "seconds", "trend", "problem"),
     }
     assert (project / "mine.md").read_text() == "mine"
 
@@ -54,7 +54,7 @@ def test_findings_are_still_shown_when_the_report_cannot_be_saved(told, sessions
     (project / ".planning").touch()
     said = told("analyze")
     assert "The report was not saved" in said
-    assert "Command not found" in said
+    assert "is not on the PATH" in said
 
 
 @pytest.mark.parametrize("words", [["analyze"], ["sql", "FROM calls"], ["mine", "model"], ["mine", "clusters"]])

@@ -54,6 +54,10 @@ def findings(signal=(), **scope):
         return list(history.analyze(signal).findings)
 
 
+def faults():
+    return [finding for finding in findings() if finding.is_fault]
+
+
 def titles(signal):
     return [finding.title for finding in findings(signal)]
 

@@ -3,48 +3,46 @@
 import pytest
 
 from tests.builders import HOSTS, answered, asked, compacted, edited, failed, ran
-from tests.experience.analysis.stories import delegated, findings, read, recorded, session, titles, used
+from tests.experience.analysis.stories import delegated, faults, findings, read, recorded, session, titles, used
 
-SHIP = ran("git add -A"), ran("git commit -m x"), ran("git push")
+CHECKS = ran("go build ./..."), ran("go vet ./..."), ran("go test ./...")
 BROWSE = tuple(ran(f"cat src/{name}.py") for name in ("cache", "queue", "pool"))
+DEAD_END = answered("That was a dead end.")
 INTERRUPTED = asked("[Request interrupted by user]")
 
 
 @pytest.mark.parametrize("host", HOSTS)
-def test_commands_that_recur_across_sessions_could_be_one_script(host):
-    session(*SHIP, *SHIP, host=host)
+def test_checks_that_recur_across_sessions_could_be_one_call(host):
+    session(*[asked("Check it"), *CHECKS] * 2, host=host)
     assert findings("tooling-gaps") == []
 
-    session(ran("make"), *SHIP, id="b", host=host)
+    session(ran("git diff"), *CHECKS, id="b", host=host), session(*reversed(CHECKS), id="c", host=host)
     (finding,) = findings("tooling-gaps")
-    assert finding.title == "`git add → git commit → git push` is run step by step"
-    assert (finding.occurrences, finding.calls_wasted) == (3, 6)
+    assert finding.title == "The checks `go build → go vet → go test` are run in a row"
+    assert (finding.occurrences, finding.calls_wasted) == (4, 8)
 
 
-def test_every_run_of_a_frequent_routine_is_counted():
-    session(*[asked("Ship"), *SHIP] * 15), session(*SHIP, id="b")
-    (finding,) = findings("tooling-gaps")
-    assert (finding.occurrences, finding.calls_wasted, finding.frequency) == (16, 32, 2)
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["git diff", "git add -A", "git commit -m x"],
+        ["git status", "git diff", "git log"],
+        ["go test ./...", "git commit -m x", "git push"],
+        ["terraform validate", "terraform plan", "terraform apply"],
+        ["go build && go vet && go test"],
+    ],
+)
+def test_steps_whose_output_is_read_and_checks_in_one_call_are_not_to_be_chained(commands):
+    for id in "abc":
+        session(*map(ran, commands), id=id)
+    assert [finding.occurrences for finding in findings("tooling-gaps")] == [3]
+    assert faults() == []
 
 
-def test_a_longer_routine_is_one_finding():
+def test_tools_recur_too():
     for id in "ab":
-        session(ran("ruff format"), *SHIP, id=id)
-    assert titles("tooling-gaps") == ["`ruff format → git add → git commit → git push` is run step by step"]
-
-
-def test_overlapping_routines_do_not_count_a_call_twice():
-    session(ran("make"), *SHIP), session(ran("make"), *SHIP, id="b"), session(*SHIP, id="c")
-    assert sum(finding.calls_wasted for finding in findings("tooling-gaps")) == 3 + 3 + 2
-
-
-def test_a_chain_in_one_call_wastes_none_and_tools_recur_too():
-    for id in "ab":
-        session(read("a.py"), edited("a.py"), ran("git add a.py && git commit -m x && git push"), id=id)
-    assert {finding.title: finding.calls_wasted for finding in findings("tooling-gaps")} == {
-        "`git add → git commit → git push` is typed out again and again": 0,
-        "Tool sequence `Read → Edit → Bash`": 0,
-    }
+        session(read("a.py"), edited("a.py"), ran("make"), id=id)
+    assert titles("tooling-gaps") == ["Tool sequence `Read → Edit → Bash`"]
 
 
 def test_delegation_is_summed_up_by_type_and_model():
@@ -86,7 +84,7 @@ def test_a_hosts_own_list_of_agents_is_believed():
     session(delegated("Review it", "code-reviewer"), id="b")
     session(offered, delegated("Review the code"), delegated("Run the tests"), delegated("Write the tests"))
 
-    (finding,) = (finding for finding in findings("delegation") if finding.is_fault)
+    (finding,) = (finding for finding in findings("delegation") if "meant for" in finding.title)
 
     assert [evidence.value for evidence in finding.evidence] == ["Run the tests"]
 
@@ -107,8 +105,35 @@ def test_similar_requests_with_a_wide_spread_are_flagged():
     (finding,) = findings("shortest-path")
 
     assert finding.title == "The request `Deploy the site to staging` took from 1 to 13 calls"
-    assert finding.detail == "Of 3 similar requests, 2 succeeded, in 1 to 10 calls; 1 failed, in 13 calls."
     assert "`make deploy`" in finding.recommendation.text
+
+
+def test_a_job_that_takes_a_search_each_time_is_worth_a_recipe():
+    for id, looks in zip("abcde", (0, 0, 0, 3, 3), strict=True):
+        session(asked("Deploy the site to staging"), *BROWSE * looks, ran("make deploy"), answered("Done."), id=id)
+    (finding,) = faults()
+    assert (finding.signal, finding.calls_wasted) == ("shortest-path", 18)
+
+
+@pytest.mark.parametrize(
+    "short",
+    [
+        [edited("a.py"), answered("Done.")],
+        [ran("git status"), answered("Tell me which server to use.")],
+        [ran("make build"), answered("It is built.")],
+        [ran("make build"), ran("make deploy"), answered("The login has expired. Shall I renew it?")],
+    ],
+)
+def test_a_run_that_did_not_do_the_job_is_no_model(short):
+    session(asked("Deploy the site to staging"), *short)
+    session(asked("Deploy the site to staging"), *BROWSE * 4, ran("make build"), ran("make deploy"), id="b")
+    assert findings("shortest-path") == []
+
+
+def test_a_run_that_had_more_to_do_was_no_detour():
+    session(asked("Fix the login test"), ran("pytest"))
+    session(asked("Fix the login test"), *BROWSE * 3, edited("login.py"), ran("pytest"), id="b")
+    assert findings("shortest-path") == []
 
 
 def test_a_slash_command_is_a_request_and_go_on_is_none():
@@ -135,7 +160,8 @@ def test_a_slash_command_is_a_request_and_go_on_is_none():
 def test_reading_that_is_dropped_is_a_red_herring(ending, words):
     session(asked("Why is login slow?"), *BROWSE, *ending, edited("proxy.conf"))
     (finding,) = findings("red-herrings")
-    assert (finding.title, finding.calls_wasted) == (f"Reading that led nowhere, dropped at {words}", 3)
+    assert (finding.title, finding.is_fault) == (f"Reading that led nowhere, dropped at {words}", False)
+    assert "3 calls" in finding.detail
 
 
 @pytest.mark.parametrize(
@@ -157,19 +183,17 @@ def test_reading_that_served_or_goes_on_is_none(after):
 @pytest.mark.parametrize("host", HOSTS)
 def test_a_dead_end_that_recurs_is_named(host):
     for id in "ab":
-        session(asked("Why is login slow?"), *BROWSE, compacted(), id=id, host=host)
+        session(asked("Why is login slow?"), *BROWSE, DEAD_END, id=id, host=host)
     assert (
-        titles("red-herrings")[1]
+        titles("red-herrings")[0]
         == "The same dead end in several sessions: `src/cache.py`, `src/queue.py`, `src/pool.py`"
     )
 
 
 def test_a_search_that_keeps_leading_nowhere_is_named_too():
     for id in "ab":
-        session(
-            asked("Why slow?"), *(used("Grep", pattern=word) for word in ("redis", "ttl", "lru")), compacted(), id=id
-        )
-    assert titles("red-herrings")[1].endswith("`redis`, `ttl`, `lru`")
+        session(asked("Why slow?"), *(used("Grep", pattern=word) for word in ("redis", "ttl", "lru")), DEAD_END, id=id)
+    assert titles("red-herrings")[0].endswith("`redis`, `ttl`, `lru`")
 
 
 def test_interruptions_are_placed_against_the_work():
@@ -182,7 +206,14 @@ def test_interruptions_are_placed_against_the_work():
 
     found = {finding.title: finding for finding in findings("interruptions")}
 
-    assert found["The context was compacted"].calls_wasted == 1
+    assert found["The context was compacted"].detail == "Within 20 calls of one, 1 file had to be read again."
     assert found["API errors"].evidence[0].note == "After Read b.py, while working on: Port the parser"
     assert "lint.sh is missing" in found["A hook failed or blocked: `Stop`"].evidence[0].value
     assert "`PreToolUse:Read` (1)" in found["Hooks ran during the work"].detail
+
+
+def test_a_hook_that_cannot_run_is_a_fault():
+    for id in "ab":
+        broken = recorded(type="system", subtype="stop_hook_summary", hookErrors=["sh: lint.sh: command not found"])
+        session(asked("Port the parser"), broken, id=id)
+    assert [finding.title for finding in faults()] == ["A hook cannot run: `Stop`"]

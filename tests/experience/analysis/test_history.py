@@ -29,7 +29,7 @@ def test_every_host_fills_the_same_views(host):
     assert query("SELECT host, session, calls FROM sessions") == [(host, "a", 2)]
     assert query("SELECT request, calls, failures, outcome FROM turns") == [("Format it", 2, 1, "succeeded")]
     assert query("SELECT commands, result, error_class FROM calls ORDER BY step") == [
-        (["just fmt"], "failed", "command not found"),
+        (["just fmt"], "failed", "missing-program"),
         (["cargo fmt"], "ok", ""),
     ]
 

@@ -1,6 +1,8 @@
 import re
 
+import pytest
 from freezegun import freeze_time
+from markdown_it import MarkdownIt
 
 from commands.cli.rendering import as_json
 from experience import History
@@ -19,21 +21,23 @@ def test_the_first_screen_holds_the_five_costliest_problems():
             *(failed(f"tool{n}", f"sh: tool{n}: not found", code=127) for n in range(1, 8) for _ in range(n)), id=id
         )
 
-    first_screen = report().markdown.partition("## Overview")[0]
+    first_screen, _, rest = report().markdown.partition("## Also worth fixing")
 
-    assert re.findall(r"\d\. \*\*Command not found: `(\w+)`", first_screen) == [f"tool{n}" for n in (7, 6, 5, 4, 3)]
-    assert "(critical: 21 calls wasted in 3 sessions of `app`)" in first_screen
+    assert re.findall(r"\d\. \*\*`(\w+)` is not on", first_screen) == [f"tool{n}" for n in (7, 6, 5, 4, 3)]
+    assert re.search(r"critical: would save 21 calls, \d+ s; 21 times in 3 sessions of `app`", first_screen)
+    assert first_screen.count("`` experience teach") == 5
     assert len(first_screen.splitlines()) <= 24
+    assert re.findall(r"^\| `(\w+)` is not on", rest, re.MULTILINE) == ["tool2", "tool1"]
 
 
-def test_a_finding_says_where_to_look_and_what_to_do():
-    path = session(asked("Format"), *[failed("just fmt", "sh: just: not found", code=127)] * 2, start=1740830400)
+def test_a_finding_says_where_to_look():
+    steps = asked("Format"), failed("just fmt", "sh: just: not found", code=127)
+    path, _ = (session(*steps, id=id, start=1740830400) for id in "ab")
 
     text = report().markdown
 
-    assert f"{path.name}:5` `message.content[0].content`: `just: not found`" in text
-    assert "**Sessions**: `a` (2025-03-01)" in text
-    assert "**Recommendation** (CLAUDE.md/AGENTS.md update): Install `just`" in text
+    assert f"{path.name}:3` `message.content[0].content`: `just: not found`" in text
+    assert "Sessions: `b` (2025-03-01), `a` (2025-03-01)" in text
 
 
 def test_mere_information_is_not_called_worth_fixing():
@@ -42,10 +46,9 @@ def test_mere_information_is_not_called_worth_fixing():
     assert "Nothing needs fixing." in report().markdown
 
 
-def test_a_small_fault_is_still_worth_fixing_and_every_failure_has_its_class():
-    session(ran("cat a.py"), refused("rm a.py"))
-    assert "1. **Shell `cat`" in report().markdown
-    assert report().overview.error_classes == {"user refusal": 1}
+def test_every_failure_and_refusal_is_counted_by_its_kind():
+    session(failed("just", "sh: just: not found", code=127), refused("rm a.py"))
+    assert report().overview.error_classes == {"missing-program": 1, "user refusal": 1}
 
 
 def test_a_report_goes_into_a_folder_that_is_named(project):
@@ -80,11 +83,13 @@ def test_no_secret_reaches_the_report_even_across_a_cut():
         assert password[:7] not in text
 
 
-def test_a_transcripts_text_stays_text():
-    session(*[failed("make", "error: ` <img src=x> \x1b[2J\u202e {doing}\n# Heading")] * 3)
+@pytest.mark.parametrize("hostile", ["` <img src=x>", "`a`<img src=x>", "\\`<img src=x>`", "see [a](http://b) | c"])
+def test_a_transcripts_text_stays_text(hostile):
+    for id in "abc":
+        session(failed("make", f"error: {hostile} \x1b[2J\u202e {{doing}}\n# Heading"), id=id)
 
     text = report().markdown
 
-    assert "<img" not in re.sub(r"`[^`\n]*`", "", text)
+    assert not re.search("<img|<a ", MarkdownIt().enable("table").render(text))
     assert "{doing}" in text
     assert not {"\x1b", "\u202e"} & set(text)
