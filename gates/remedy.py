@@ -36,6 +36,8 @@ class Part:
 class Remedy:
     problem: str
     """What it mends, as the first half of a title."""
+    symptom: str = ""
+    """The line of the error that `problem` states."""
     lead: Part
     """The point of it."""
     parts: tuple[Part, ...]

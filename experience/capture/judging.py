@@ -65,7 +65,7 @@ def failed_call(problem: Problem, session: Session, path: str, project: Project)
         time=call.time or session.started or time.time(),
         problem=problem.digest,
         kind=problem.kind,
-        statement="" if problem.is_bug else statement_of(problem, clean),
+        statement=statement_of(problem, clean) if problem.may_last else "",
         symptom="" if problem.is_bug else symptom_of(problem, clean),
         command=_shape(problem),
         lasts=problem.lasts,

@@ -48,14 +48,14 @@ class _History:
     """What the project's calls say against a remedy."""
 
     def __init__(self, store: Store, lesson: Lesson, evidence: Sequence[Evidence], project: Project | None) -> None:
-        self._store, self._scope = store, (project, lesson.platform)
+        self._store, self._lesson, self._scope = store, lesson, (project, lesson.platform)
         self._created = lesson.created.timestamp()
         self.last_met = max((one.time.timestamp() for one in evidence), default=self._created)
 
     def against(self, record: TrackRecord) -> str:
         """Why the remedy is no longer one, or ""."""
         if record.remedy.lead.kind == "advice":
-            return ""
+            return "the command has since passed as it was" if self._is_over(record) else ""
         applied = AppliedRemedy(record.remedy)
         if reason := self.gone(applied.commands, record.last_worked.timestamp()):
             return reason
@@ -69,9 +69,17 @@ class _History:
             else ""
         )
 
-    def has_passed(self, lesson: Lesson, stop: Stop) -> bool:
+    def _is_over(self, record: TrackRecord) -> bool:
+        """Whether what a known problem's advice warns against has since passed, as once a program is installed."""
+        shapes = {one.command for one in record.worked}
+        missing = [shape for shape in shapes if failures.last_found_gone(self._store, shape, *self._scope)]
+        if failures.last_pass(self._store, missing, *self._scope) >= self.last_met + 1:
+            return True
+        return bool(record.remedy.stops) and self.has_passed(Stop(record.remedy.stops))
+
+    def has_passed(self, stop: Stop) -> bool:
         """Whether a call that it would stop has passed since the problem was last met."""
-        return record_of(self._store, self._scope[0], lesson, stop).last_pass >= self.last_met + 1
+        return record_of(self._store, self._scope[0], self._lesson, stop).last_pass >= self.last_met + 1
 
     def gone(self, commands: Sequence[Run], last_worked: float | None = None) -> str:
         """Which of the commands has since failed because its program or task does not exist, or ""."""
@@ -91,7 +99,7 @@ def _weigh_stop(store: Store, lesson: Lesson, history: _History) -> None:
     stop, remedy = lesson.stop, remedy_behind(lesson.as_offered, store.evidence(lesson))
     if stop and stop.by_person:
         return
-    if stop and history.has_passed(lesson, stop):
+    if stop and history.has_passed(stop):
         reason = f"`{stop.patterns[0]}` has since passed, so it is no longer stopped"
         disarmed = evolve(lesson, stop=None, concern=reason if stop.armed else lesson.concern)
         store.change(lesson, disarmed, _ACTOR, "disarmed", reason)
@@ -101,7 +109,7 @@ def _weigh_stop(store: Store, lesson: Lesson, history: _History) -> None:
             entry.action == "stopped" or (lesson.status.decided and "stop" in entry.before)
             for entry in store.history(lesson)
         )
-        if wanted != stop and not was_decided and not (wanted and history.has_passed(lesson, wanted)):
+        if wanted != stop and not was_decided and not (wanted and history.has_passed(wanted)):
             store.change(lesson, evolve(lesson, stop=wanted), _ACTOR, "proposed", "a stop")
 
 

@@ -39,7 +39,9 @@ class TrackRecord:
         """The lesson's text, were this remedy to lead it."""
         from gates.draft.wording import steps_of, title_of
 
-        return Text(title_of(self.remedy), steps_of(self.remedy), lesson.symptom, self.remedy.pitfalls, lesson.triggers)
+        remedy = self.remedy
+        symptom = remedy.symptom or lesson.symptom
+        return Text(title_of(remedy), steps_of(remedy), symptom, remedy.pitfalls, lesson.triggers)
 
 
 def track_records(evidence: Sequence[Evidence]) -> list[TrackRecord]:

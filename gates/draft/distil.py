@@ -70,7 +70,7 @@ def _draft(problem: Problem, remedy: Remedy | None, clean: Cleaner, fix: Fix | N
     symptom, known = symptom_of(problem, clean), problem.known
     if remedy is None:
         return Draft(symptom, symptom, fingerprint_of(problem, clean), fix=fix)
-    remedy = evolve(clean.remedy(remedy), stops=stops_for(problem, remedy, clean))
+    remedy = evolve(clean.remedy(remedy), symptom=symptom, stops=stops_for(problem, remedy, clean))
     return Draft(
         title=title_of(remedy),
         symptom=symptom,

@@ -47,7 +47,8 @@ def example_of(fix: Fix) -> str:
     new = [each for each in fix.all_differences if each.new.strip("-") and each.kind in _REWRITES]
     is_soon = _acts_between(fix) <= (_SOON if fix.failed.stem == fix.passed.stem else 0)
     shows_how = any(each.kind is not DifferenceKind.COMMAND for each in new)
-    if not (is_soon and shows_how) or fix.interventions or fix.passed.role is Role.SCRIPT:
+    had_help = fix.interventions or any(each.kind is DifferenceKind.ESCALATION for each in fix.all_differences)
+    if not (is_soon and shows_how) or had_help or fix.passed.role is Role.SCRIPT:
         return ""
     return paring.changed(fix.passed, new, fix.failed).removeprefix(f"{paring.GAP} | ")
 

@@ -10,7 +10,7 @@ _LABEL = any_of(
     r"\S*[./]\w+(?::in [`']\S+')?: |line <n>: ",
     r"\S*(?:Error|Exception)(?: \[\w+\])?: |\(\w+\) ",
     r"(?i:(?:\w+ )?(?:fatal )?(?:error|fatal)|failed|caused by|e)(?:\[\w+\]| [A-Z]+\d+)? ?[:•] ",
-    r"npm (?:error|ERR!) (?:[a-z]+ (?=[A-Z]))?|[Ee]rror (?=[A-Z])|ERR_[A-Z_]+ |FAILED \S+ - ",
+    r"npm (?:error|ERR!) (?:[a-z]+ (?=[A-Z]))?|[Ee]rror (?=[A-Z])|\[?ERR_[A-Z_]+\]? |FAILED \S+ - ",
 )
 """What comes before the point of a line: a place, an error's class, the word "error", a tool's own marks."""
 _SENTENCE_END = any_of(r"(?<=[\w'`)])\. +(?=[A-Z(])")

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from gates import OUR_TAG
 from gates.digest import digest_of
+from gates.output import causes
 from gates.output.complaint import own_complaint
 from gates.output.result import real_result
 from gates.output.symptom import normalise, telling_line
@@ -25,6 +26,7 @@ _PARTICULARS = (
 _ESSENCE_WORDS = 12
 _TELLING_WORDS = 4
 """A shorter symptom could be any program's, so the program is part of the problem."""
+_OF_THE_MACHINE = (causes.NETWORK, causes.PORT_TAKEN, causes.SHELL_SYNTAX)
 
 
 class Problem:
@@ -58,9 +60,7 @@ class Problem:
         operands = self.run.invocation.operands if self.run else ()
         essence = essence_of(self.failure.symptom, operands)
         speaker = self.run.stem if self.run else self.failure.call.name
-        return (
-            essence if self.run and len(re.findall(r"[^\W_]+", essence)) >= _TELLING_WORDS else f"{speaker}: {essence}"
-        )
+        return essence if self.run and _is_telling(essence) else f"{speaker}: {essence}"
 
     @property
     def digest(self) -> str:
@@ -70,6 +70,13 @@ class Problem:
     def lasts(self) -> bool:
         """Whether some knowledge could remove it: not a stale edit, an ordinary bug or a guess at a path."""
         return self.known is not None or bool(self.run and self.failure.cause and self.failure.cause.lasts)
+
+    @property
+    def may_last(self) -> bool:
+        """Whether it lasts, or is of no known kind but names a cause. A bare verdict, such as "2 fail", names none."""
+        if self.lasts or self.is_bug:
+            return self.lasts
+        return self.failure.cause in (None, *_OF_THE_MACHINE) and _is_telling(essence_of(self.failure.symptom))
 
     @property
     def fits(self) -> bool:
@@ -152,6 +159,10 @@ def essence_of(symptom: str, operands: Sequence[str] = ()) -> str:
         if len(operand) > 2 and operand in symptom:
             symptom = re.sub(rf"(?<!\w){re.escape(operand)}(?!\w)", "_", symptom)
     return " ".join(re.sub(_PARTICULARS, "_", symptom).split()[:_ESSENCE_WORDS])
+
+
+def _is_telling(essence: str) -> bool:
+    return len(re.findall(r"[^\W_]+", essence)) >= _TELLING_WORDS
 
 
 def _spelling(name: str, run: Run) -> str:

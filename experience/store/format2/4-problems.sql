@@ -25,8 +25,8 @@ CREATE TABLE failures (
     time      REAL NOT NULL,
     problem   TEXT NOT NULL,         -- its digest
     kind      TEXT NOT NULL,         -- a known problem's name, or a cause
-    statement TEXT NOT NULL,         -- empty for a slip or an ordinary bug, which is only counted
-    symptom   TEXT NOT NULL,
+    statement TEXT NOT NULL,         -- empty for what no fact would prevent, which is never an open problem
+    symptom   TEXT NOT NULL,         -- empty for a slip or an ordinary bug, which is only counted
     command   TEXT NOT NULL,         -- its shape
     lasts     INTEGER NOT NULL,
     is_gone   INTEGER NOT NULL       -- 1 if the program or task that it calls does not exist

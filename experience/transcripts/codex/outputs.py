@@ -34,7 +34,8 @@ _NOTICES = (
 # Up to 0.34 any failure of a sandboxed command is worded as a denial.
 _SANDBOXED = re.compile(r"failed in sandbox .{0,100}?exit code: (-?\d{1,10}), stdout: ")
 _FAILED_IN_SANDBOX = "failed in sandbox: "
-# Some later versions print the Rust value of the denial.
+# Some later versions print the Rust value of the denial, and others that value as a string inside another.
+_WRAPPED = r'`: CreateProcess \{ message: "(Codex\(Sandbox\(Denied .*)'
 _DENIED = r'exit_code: (-?\d{1,10}),.*?aggregated_output: StreamOutput \{ text: "((?:[^"\\]|\\.)*+)"'
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _STATUS = re.compile(
@@ -105,9 +106,16 @@ def _notice(output: str, otherwise: Result) -> Ending:
         return exited(int(sandboxed[1]), output[sandboxed.end() :].replace(", stderr: ", "\n", 1).lstrip("\n"))
     if output.startswith(_FAILED_IN_SANDBOX):
         return Ending(Result.FAILED, output.removeprefix(_FAILED_IN_SANDBOX))
-    if "Denied { output: " in output[:100] and (denied := re.search(_DENIED, output)):
-        return exited(int(denied[1]), re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), denied[2]))
+    is_unstarted = output.startswith("exec_command failed for ")
+    wrapped = re.search(_WRAPPED, output) if is_unstarted else None
+    is_a_value = is_unstarted or "Denied { output: " in output[:100]
+    if is_a_value and (denied := re.search(_DENIED, _unescaped(wrapped[1]) if wrapped else output)):
+        return exited(int(denied[1]), _unescaped(denied[2]))
     return Ending(next((result for result, wording in _NOTICES if wording.match(output)), otherwise), output)
+
+
+def _unescaped(rust_string: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), rust_string)
 
 
 def _script(header: str, blocks: list[str]) -> Ending:

@@ -108,6 +108,29 @@ def test_a_pass_without_the_remedy_withdraws_a_candidate_until_the_problem_is_ba
     assert offered(library) == ["exp-1"]
 
 
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [("rg -n levy", "bash: rg: command not found"), ("cat -A notes.txt", "cat: illegal option -- A")],
+)
+def test_a_known_problems_advice_is_withdrawn_once_the_command_passes_as_it_was(library, session, command, error):
+    session(failed(command, error))
+    session(failed(command, error))
+    assert offered(library) == ["exp-1"]
+
+    session(ran(command, "levy"))
+
+    assert [card.reason for card in inbox(library).held] == ["the command has since passed as it was"]
+
+
+def test_a_title_and_its_symptom_come_from_the_same_call(library, session):
+    session(NO_YAML, ran("uv run pytest"), ran("ls"))
+    for _ in range(2):
+        session(failed("pytest -q", "ModuleNotFoundError: No module named 'httpx'"), ran("uv run pytest -q"))
+
+    (lesson,) = library.lessons()
+    assert ("httpx" in lesson.title, "httpx" in lesson.symptom) == (True, True)
+
+
 def test_a_pass_without_the_remedy_raises_an_approved_lesson_once(library, session):
     session(NO_YAML, ran("uv run pytest", "3 passed"))
     library.approve(1)
@@ -161,9 +184,18 @@ def test_a_problem_that_recurs_with_no_remedy_is_open_until_a_person_answers_it(
     assert inbox(library).open_problems == []
 
 
-def test_an_ordinary_bug_is_never_an_open_problem(library, session):
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [
+        ("pytest", "FAILED test_a.py::test_x - AssertionError: 1 != 2"),
+        ("ls docs", "ls: docs: No such file or directory"),
+        ("make check", "ERROR task failed"),
+        ("git branch fix", "fatal: a branch named 'fix' already exists"),
+    ],
+)
+def test_a_bug_a_guess_or_a_bare_verdict_is_never_an_open_problem(library, session, command, error):
     for _ in range(3):
-        session(failed("pytest", "FAILED test_a.py::test_x - AssertionError: 1 != 2"))
+        session(failed(command, error))
 
     assert inbox(library).open_problems == []
 

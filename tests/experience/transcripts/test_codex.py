@@ -164,6 +164,10 @@ def test_a_fork_names_the_thread_that_it_came_from(saved):
         'failed in sandbox: no "cart"\n',
         "failed in sandbox X with execution error: Denied { output: ExecToolCallOutput { exit_code: 1, "
         r'stdout: StreamOutput { text: "" }, aggregated_output: StreamOutput { text: "no \"cart\"\n" } } }',
+        'exec_command failed for `zsh -lc make`: SandboxDenied { message: "", output: ExecToolCallOutput { '
+        r'exit_code: 1, aggregated_output: StreamOutput { text: "no \"cart\"\n" } } }',
+        'exec_command failed for `zsh -lc make`: CreateProcess { message: "Codex(Sandbox(Denied { output: '
+        r'ExecToolCallOutput { exit_code: 1, aggregated_output: StreamOutput { text: \"no \\\"cart\\\"\\n\" } } }))" }',
     ],
 )
 def test_the_sandbox_s_own_words_are_no_part_of_the_output(read, content):
