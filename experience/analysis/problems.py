@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 from experience import projects
 from experience.analysis.lessons import Lessons
@@ -79,11 +79,9 @@ def _draft(failure: CallRow) -> Draft | None:
         trace = open_trace(failure.file, failure.byte)
         tracker = Tracker(trace.session, projects.locate(trace.session.folder, trace.session.remote).root)
         calls = islice((entry for entry in trace if isinstance(entry, Call)), limits.max_calls)
-        ended = [episode for call in calls for episode in tracker.feed(call)]
+        ended = (episode for call in calls for episode in tracker.feed(call) if episode.failed_call.id == failure.id)
+        episode = next(ended, None) or next((one for one in tracker.finish() if one.failed_call.id == failure.id), None)
     except NotATranscript:  # It has gone since it was read.
         return None
-    for episode in chain(ended, tracker.finish()):
-        if episode.failed_call.id == failure.id:
-            draft, verdicts = assess(episode, limits)
-            return draft if all(one.ok or one.reason == TAKES_TWO_SESSIONS for one in verdicts) else None
-    return None
+    draft, verdicts = assess(episode, limits) if episode else (None, ())
+    return draft if all(one.ok or one.reason == TAKES_TWO_SESSIONS for one in verdicts) else None

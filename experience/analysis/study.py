@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from experience import projects
 from experience.analysis.findings import Measure, Recommendation, code
@@ -22,6 +22,7 @@ _IN_A_PROJECT = ("teach", "correct", "promote", "reflect")
 class Study:
     def __init__(self, engine: Engine, lessons: Lessons, paths: Sequence[str]) -> None:
         self.engine, self.lessons, self._paths = engine, lessons, paths
+        self._matching = cache(self._find_matching)
 
     @cached_property
     def problems(self) -> list[ProblemHistory]:
@@ -41,10 +42,15 @@ class Study:
 
     def stopped_by(self, patterns: Sequence[str], like: Sequence[CallRow]) -> list[CallRow]:
         """The commands that these patterns match, in the projects and hosts of the given calls."""
-        stops, places = [*map(parse, patterns)], {(call.project, call.host) for call in like}
+        places = {(call.project, call.host) for call in like}
+        return [call for call in self._matching(tuple(patterns)) if (call.project, call.host) in places]
+
+    def _find_matching(self, patterns: tuple[str, ...]) -> list[CallRow]:
+        stops = [*map(parse, patterns)]
+        match = cache(partial(first_match, stops))
         chosen = "WHERE tool = 'shell' AND NOT inherited AND regexp_matches(lower(input), ?) ORDER BY time, file, line"
         calls = self.engine.select(CallRow, chosen, "|".join(re.escape(cue) for stop in stops for cue in cues(stop)))
-        return [c for c in calls if (c.project, c.host) in places and first_match(stops, c.input, c.powershell)]
+        return [call for call in calls if match(call.input, call.powershell)]
 
     def _root_of(self, project: str) -> str:
         """The top of a checkout of the project that is still on this machine, or ""."""
