@@ -59,7 +59,7 @@ def admit(library: Library, proposal: Proposal, sighting: Evidence, limited: boo
         else:
             outcome, lesson = "created", _create(library, proposal, sighting, limited)
         if proposal.origin is Origin.AUTO:
-            lesson = auto_verify.promote_if_due(library.store, lesson, library.settings)
+            lesson = auto_verify.verify_if_due(library.store, lesson, library.settings)
         return Admission(outcome, lesson, (no_veto,))
 
 

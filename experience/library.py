@@ -272,7 +272,7 @@ class Library:
             settings.save(self.home, key, value)
             self.settings = settings.load(self.home)
             for candidate in self.store.lessons(status=Status.CANDIDATE) if self.settings.auto_promote else ():
-                auto_verify.promote_if_due(self.store, candidate, self.settings)
+                auto_verify.verify_if_due(self.store, candidate, self.settings)
 
     def storable(self, text: Text) -> Text:
         """A person's text as it would be stored: redacted, and within `maxRecordChars`."""

@@ -25,14 +25,18 @@ _REMARKS = ("_", "$", "//")
 """JSON has no comments, so people write keys such as `_comment` and `$schema`."""
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
+_RENAMED = {"autoPromote": "autoVerify"}  # To promote a lesson is to make it a written rule, and nothing else.
+
 
 class Setting:
     def __init__(self, key: str, default: bool | float | str, meaning: str, low: float, high: float) -> None:
         self.key, self.default, self.meaning, self.low, self.high = key, default, meaning, low, high
+        self.name = _RENAMED.get(key, key)
+        """What people are shown. `key` is what `config.json` and JSON have, and both are accepted."""
         self.attribute = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in key)
 
     def is_called(self, name: str) -> bool:
-        return name.strip().lower().replace("-", "_") in (self.key.lower(), self.attribute)
+        return name.strip().lower().replace("-", "").replace("_", "") in (self.key.lower(), self.name.lower())
 
     @property
     def accepts(self) -> str:
@@ -56,7 +60,7 @@ class Setting:
                 return number
             if number.is_integer():
                 return int(number)
-        raise ExperienceError(f"{self.key} must be {self.accepts}, not {json.dumps(given, ensure_ascii=False)[:60]}.")
+        raise ExperienceError(f"{self.name} must be {self.accepts}, not {json.dumps(given, ensure_ascii=False)[:60]}.")
 
 
 TABLE: dict[str, Setting] = {}
@@ -78,7 +82,7 @@ class Settings:
     capture_budget_ms = _row("captureBudgetMs", 20, "Time for capture at a turn's stop; the rest waits.", 0, 60_000)
     max_record_chars = _row("maxRecordChars", 2000, "The longest lesson that is kept.", 1, 100_000)
     max_calls = _row("maxCalls", 40, "The most calls from a failure to its fix.", 1, 10_000)
-    auto_promote = _row("autoPromote", False, "Mark a lesson auto-verified once enough sessions repeat it.")
+    auto_promote = _row("autoPromote", False, "Auto-verify a lesson that enough sessions repeat. Also `autoPromote`.")
     allow_auto_verified = _row("allowAutoVerified", False, "Recall auto-verified lessons, which nobody approved.")
     min_distinct_sessions = _row("minDistinctSessions", 2, "Sessions needed to become auto-verified.", 1, 1000)
     steps_jaccard = _row("stepsJaccard", 0.7, "How alike those sessions' steps must be.")
@@ -106,7 +110,9 @@ def find(key: str) -> Setting:
     for setting in TABLE.values():
         if setting.is_called(key):
             return setting
-    raise ExperienceError(f"There is no setting {key[:60]}.{suggestion(key[:60], list(TABLE))}")
+    raise ExperienceError(
+        f"There is no setting {key[:60]}.{suggestion(key[:60], [one.name for one in TABLE.values()])}"
+    )
 
 
 def load(home: str) -> Settings:

@@ -31,12 +31,17 @@ def lesson_id(function: Function) -> Function:
     return click.argument("lesson_id", metavar="ID", shell_complete=_ids)(function)
 
 
-def lesson_ids(function: Function) -> Function:
+def lesson_ids(function: Function, required: bool = True) -> Function:
     def split(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> list[str]:
         return " ".join(words).replace(",", " ").split()
 
-    argument = click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=split, shell_complete=_ids)
+    metavar = "ID..." if required else "[ID]..."
+    argument = click.argument("ids", metavar=metavar, nargs=-1, required=required, callback=split, shell_complete=_ids)
     return argument(function)
+
+
+def optional_lesson_ids(function: Function) -> Function:
+    return lesson_ids(function, required=False)
 
 
 def named(library: Library, ids: list[str]) -> list[Lesson]:

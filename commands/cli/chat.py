@@ -28,7 +28,7 @@ def answer(text: str, *, folder: str, host: str, session: str, person: bool) -> 
     if request.json or reply.view is None:
         return rendering.as_json(reply.data)
     whole = rendering.as_text([*request.warnings, *reply.view])
-    if len(whole) <= MAX_CHARACTERS or text.split()[0].lower() in ("approve", "review"):  # What is approved is read.
+    if len(whole) <= MAX_CHARACTERS or text.lower().split()[:1] in (["approve"], ["review"]):  # Read whole.
         return whole
     start = whole[:MAX_CHARACTERS].rpartition("\n")[0]
     return f"{start}\n… For the rest, run this in a terminal: experience {text.strip()}"
@@ -38,7 +38,7 @@ def split(text: str) -> list[str]:
     """Split as a shell would, except that a verb's free text stays whole: nobody quotes an apostrophe in chat."""
     name, rest = [*text.split(maxsplit=1), "", ""][:2]
     verb = VERBS.get(name.lower())
-    if verb is None or verb.text_after is None:
+    if verb is None or verb.text_after is None or verb.is_short_for_help(rest.split()):
         return [_unquoted(word) for word in _WORD.findall(text)]
     takes_value = {
         spelling: not getattr(option, "is_flag", False)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from commands.cli import rendering
 from commands.cli.reply import View
+from commands.cli.table import VERBS
 from experience import home as our_home
 from experience.actor import Actor
 from experience.errors import ExperienceError
@@ -58,6 +59,9 @@ class Request:
 
     def command(self, words: str) -> str:
         """What this person would type to run one of our verbs."""
+        verb = VERBS.get(words.partition(" ")[0])
+        if self.channel is Channel.CHAT and verb and not verb.chat:
+            return f"experience {words} (in a terminal)"
         return f"{self._prefix} {words}"
 
     def say(self, view: View) -> None:

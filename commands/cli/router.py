@@ -9,18 +9,23 @@ from functools import cache
 import click
 
 import experience
-from commands.cli.reply import Reply
+from commands.cli import overview
+from commands.cli.reply import Reply, View
 from commands.cli.request import Channel, NotInChatError, Request
-from commands.cli.table import SECTIONS, VERBS, for_people
+from commands.cli.table import VERBS, for_people, verb_in
 from experience import home
 from experience.errors import ExperienceError, suggestion
 from experience.store import database
 
 WIDTH = 100
+_HELP = ("help", "-h", "--help")
 
 
 class _Answered(Exception):
     """`--help` and `--version` answer before any verb runs."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
 
 
 class Verbs(click.Group):
@@ -31,11 +36,6 @@ class Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return command(cmd_name) if cmd_name in VERBS else None
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, verbs in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(verb.name.ljust(11), verb.summary) for verb in verbs])
 
 
 def run(words: Sequence[str], request: Request) -> Reply:
@@ -72,22 +72,22 @@ def command(name: str) -> click.Command:
 @cache
 def root() -> click.Command:
     version = click.Option(["--version"], is_flag=True, expose_value=False, callback=_version, help="Show the version.")
-    return _with_common_options(
-        Verbs(
-            "experience",
-            params=[version],
-            help="Lets a coding agent keep what it learned the hard way, once you have approved it.",
-            epilog="Start with `learn`, then `review`, then `install`. Every verb has --help, with examples.",
-            subcommand_metavar="VERB [ARGS]...",
-        )
-    )
+    return _with_common_options(Verbs("experience", params=[version], subcommand_metavar="VERB [ARGS]..."))
 
 
 def _dispatch(words: list[str], request: Request) -> Reply:
-    if not words or words[0] in ("help", "-h"):
-        words = [*words[1:], "--help"]
+    if all(word == "--json" for word in words):
+        words = ["status", *words]
+    if words[0].lower() in _HELP:
+        subject = [word for word in words[1:] if word not in _HELP and not word.startswith("-")]
+        if subject in ([], ["all"]):
+            return Reply(None, (overview.complete if subject or "--all" in words else overview.everyday)(request))
+        words = [*subject, "--help"]
     if not words[0].startswith("-"):
         words[0] = _known(words[0].lower(), request)
+    verb, arguments = verb_in(words)
+    if verb and verb.is_short_for_help(arguments):
+        words[-1] = "--help"
     if for_people(words):
         request.actor.must_be_person()
     if request.channel is not Channel.TERMINAL and words[0] in VERBS and not VERBS[words[0]].chat:
@@ -98,14 +98,14 @@ def _dispatch(words: list[str], request: Request) -> Reply:
             reply = root().invoke(context)
     except _Answered as answer:
         request.json = False
-        return Reply(None, [str(answer)])
+        return Reply(None, answer.view)
     return reply if isinstance(reply, Reply) else Reply(None, [])
 
 
 def _known(name: str, request: Request) -> str:
     if name not in VERBS:
         hint = suggestion(name[:40], list(VERBS))
-        raise ExperienceError(f"There is no verb {name[:40]}.{hint} See them all with: {request.command('help')}")
+        raise ExperienceError(f"There is no verb {name[:40]}.{hint} See them all with: {request.command('help --all')}")
     return name
 
 
@@ -116,9 +116,11 @@ def _misuse(error: click.ClickException, request: Request) -> str:
 
 def _with_common_options(verb: click.Command) -> click.Command:
     verb.add_help_option = False
+    takes_text = verb.context_settings.get("ignore_unknown_options")
+    spellings = ["--help"] if takes_text else ["--help", "-h"]  # There it would take the `h` out of `ls -lh`.
     verb.params += [
         click.Option(["--json"], is_flag=True, expose_value=False, callback=_json, help="Print one JSON value."),
-        click.Option(["--help"], is_flag=True, expose_value=False, is_eager=True, callback=_help, help="Show this."),
+        click.Option(spellings, is_flag=True, expose_value=False, is_eager=True, callback=_help, help="Show this."),
     ]
     for below in verb.commands.values() if isinstance(verb, click.Group) else ():
         _with_common_options(below)
@@ -132,9 +134,9 @@ def _json(context: click.Context, _: click.Parameter, wanted: bool) -> None:
 
 def _help(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted and not context.resilient_parsing:
-        raise _Answered(context.get_help())
+        raise _Answered([context.get_help()] if context.parent else overview.everyday(context.obj))
 
 
 def _version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted and not context.resilient_parsing:
-        raise _Answered(f"experience {experience.__version__}")
+        raise _Answered([f"experience {experience.__version__}"])

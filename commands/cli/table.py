@@ -17,36 +17,44 @@ class Verb:
         """Holds a click command called `name`."""
         self.person = person
         """Whether only a person may run it: always, never, or with one of these arguments."""
+        self._deciding = () if isinstance(person, bool) else person
         self.chat = chat
         """Whether it runs in chat. One that is slow, interactive or reads files answers with the terminal command."""
         self.text_after = text_after
         """In chat, what follows this many arguments is one piece of text, whatever quotes and dashes it holds."""
 
     def needs_person(self, arguments: list[str] | tuple[str, ...]) -> bool:
-        deciding = () if isinstance(self.person, bool) else self.person
+        if self.is_short_for_help(arguments):
+            return False
         for previous, word in zip(("", *arguments), arguments, strict=False):
             if word == "--":
                 break
-            if word == "--help" and (previous in (*deciding, "--json") or not previous.startswith("-")):
+            if word == "--help" and (previous in (*self._deciding, "--json") or not previous.startswith("-")):
                 return False  # After any other option, it could be that option's value.
-        return self.person is True or any(word in deciding for word in arguments)
+        return self.person is True or any(word in self._deciding for word in arguments)
+
+    def is_short_for_help(self, arguments: list[str] | tuple[str, ...]) -> bool:
+        """Whether `-h` stands alone, as in `teach -h` or `config set -h`. Further on it may be text, as in `df -h`."""
+        return "-h" in arguments[-1:] and all(word in self._deciding for word in arguments[:-1])
 
 
 SECTIONS = {
     "Learn and review": (
+        Verb("status", "status", "See where things stand, and the next step."),
         Verb("learn", "learn", "Learn from past sessions.", chat=False),
         Verb("replay", "replay", "See what it would have done for your past sessions.", chat=False),
         Verb("review", "review", "See what waits for approval.", person=("--approve-all", "-i", "--interactive")),
         Verb("reflect", "reflect", "Gather evidence for your agent to learn from.", chat=False),
         Verb("propose", "reflect", "Hand in what your agent made of it.", chat=False),
-        Verb("approve", "decide", "Let lessons reach the agent.", person=True),
+        Verb("approve", "approve", "Let lessons reach the agent.", person=True),
         Verb("reject", "decide", "Turn lessons down, for good.", person=True),
         Verb("supersede", "decide", "Retire a lesson that no longer holds.", person=True, text_after=1),
         Verb("undo", "decide", "Take back your last change to a lesson.", person=True),
         Verb("ui", "ui", "Review in the browser.", person=True, chat=False),
     ),
     "Your lessons": (
-        Verb("list", "browse", "List or search the lessons."),
+        Verb("list", "browse", "List the lessons."),
+        Verb("search", "browse", "Find lessons by their words.", text_after=0),
         Verb("show", "browse", "Show a lesson with its evidence and history."),
         Verb("teach", "teach", "Write a lesson of your own.", person=True, text_after=0),
         Verb("correct", "correct", "State a rule that the agent should keep.", person=True, text_after=0),
@@ -68,12 +76,12 @@ SECTIONS = {
         Verb("recall", "recall", "See what a prompt would be given.", text_after=0),
         Verb("check", "check", "See whether a command would be stopped, and why.", text_after=0),
         Verb("why", "why", "Find out why a lesson was or was not recalled.", text_after=0),
-        Verb("debug", "why", "The same, with decay and the latest capture.", text_after=0),
+        Verb("debug", "why", "Like why, with each gate's verdict on the latest capture.", text_after=0),
         Verb("stats", "stats", "See whether the lessons help."),
     ),
     "Share": (
         Verb("share", "share", "Write lessons into the repository for your team.", person=True),
-        Verb("promote", "promote", "Turn a lesson into a written rule.", person=True),
+        Verb("promote", "promote", "Write a lesson into AGENTS.md or CLAUDE.md, as a rule.", person=True),
         Verb("export", "exchange", "Print the whole store as JSON.", chat=False),
         Verb("import", "exchange", "Take in an export.", person=("--trust",), chat=False),
     ),
@@ -96,10 +104,17 @@ SECTIONS = {
     ),
 }
 VERBS = {verb.name: verb for verbs in SECTIONS.values() for verb in verbs}
+EVERYDAY = ("learn", "review", "approve", "reject", "install", "list", "search", "teach", "why", "analyze")
+
+
+def verb_in(words: list[str]) -> tuple[Verb | None, list[str]]:
+    """The verb that `experience WORDS` runs, if any, and its arguments."""
+    while words and words[0] in ("--", "--json"):
+        words = words[1:]
+    return VERBS.get(words[0]) if words else None, words[1:]
 
 
 def for_people(words: list[str]) -> bool:
     """Whether only a person may run `experience WORDS`."""
-    while words and words[0] in ("--", "--json"):
-        words = words[1:]
-    return bool(words) and words[0] in VERBS and VERBS[words[0]].needs_person(words[1:])
+    verb, arguments = verb_in(words)
+    return verb is not None and verb.needs_person(arguments)

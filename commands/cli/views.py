@@ -1,6 +1,6 @@
 """How lessons look, wherever a verb shows one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from experience.store.health import Check
 
 _NAMED = 20
+_LAYERS_IN_WORDS = (
+    "To reach the model, a lesson must be 1 stored, 2 usable here, 3 a match, 4 sent and 5 received.",
+    "Two checks look closer at step 2: whether it is approved (2.5), and how it has aged (2.6).",
+)
 _COLOURS = {
     Status.CANDIDATE: "yellow",
     Status.AUTO_VERIFIED: "cyan",
@@ -96,7 +100,8 @@ def wording_of(lesson: Lesson) -> list[Line]:
 
 
 def stop_lines(stop: Stop | None) -> list[Line]:
-    return [(bold("  Stops "), wording.stop_summary(stop))] if stop else []
+    again = dim(" (a second try goes through)" if stop and stop.once else "")
+    return [(bold("  Stops "), wording.stop_summary(stop), again)] if stop else []
 
 
 def stop_explanations(found: "list[StopExplanation]") -> list[Line]:
@@ -135,7 +140,7 @@ def subject(lesson: Lesson) -> str:
 def inbox_for_agent(found: "Inbox") -> list[Line]:
     """What waits, named without its advice."""
     cards = found.waiting
-    lines = [f"{one.lesson.id} ({one.lesson.status}; {one.reason}): {subject(one.lesson)}" for one in cards[:_NAMED]]
+    lines = [f"{one.lesson.id} ({one.lesson.status}): {subject(one.lesson)} ({one.note})" for one in cards[:_NAMED]]
     return [f"{len(cards)} waiting. Only the user can read and approve them, with `review`.", *lines]
 
 
@@ -149,7 +154,7 @@ def quoted(text: str) -> list[Line]:
 
 
 def verdicts(given: tuple[Verdict, ...]) -> list[str]:
-    """Each refusal with its reason, then the gates that passed."""
+    """Each refusal with its reason, then the gates that passed. Only `debug` names gates by number."""
     from gates.rules import GATES
 
     refusals = [f"{one.gate} {GATES[one.gate]} FAIL: {one.reason}" for one in given if not one.ok]
@@ -163,16 +168,22 @@ def judgement(finding: "JudgedEpisode") -> dict[str, object]:
 
 def layers(found: "Diagnosis") -> list[Line]:
     lines: list[Line] = [(bold(f"[{one.step} {one.name}] "), mark(one.ok), f": {one.reason}") for one in found.layers]
-    return [*lines, bold(f"The cause is at [{found.cause.step} {found.cause.name}].")] if found.cause else lines
+    cause = [bold(f"The cause is at [{found.cause.step} {found.cause.name}].")] if found.cause else []
+    return [*map(dim, _LAYERS_IN_WORDS), *lines, *cause]
 
 
 def checks(made: Iterable["Check"]) -> list[Line]:
     lines: list[Line] = []
     for check in made:
-        lines.append((mark(check.ok), f" {check.what}"))
+        label = Styled("NOTE", "yellow") if check.ok and check.mend else mark(check.ok)
+        lines.append((label, f" {check.what}"))
         if check.mend:
             lines.append(dim(f"     Next: {check.mend}") if check.ok else f"     To mend it: {check.mend}")
     return lines
+
+
+def first_few(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def day(time: datetime) -> str:

@@ -36,7 +36,7 @@ def experience_record(
     with as_agent() as library:
         admission = proposals.propose(library, text)
     if admission.outcome == "refused" or admission.lesson is None:
-        return "Refused. " + " ".join(f"{one.gate}: {one.reason}." for one in admission.verdicts if not one.ok)
+        return f"Refused: {proposals.objections(admission.verdicts)}."
     if admission.outcome == "merged":
         return f"Merged into {admission.lesson.id} ({admission.lesson.status}), which already says this."
     return f"Stored as the candidate {admission.lesson.id}. Only the user can approve it."

@@ -1,39 +1,71 @@
-"""Reading the library: `list` and `show`."""
+"""Reading the library: `list`, `search` and `show`."""
+
+import shlex
 
 import click
 
 from commands.cli import arguments, trail, views
-from commands.cli.arguments import examples
+from commands.cli.arguments import Function, examples
 from commands.cli.reply import Line, Reply, Span, Table, bold, count, dim
 from commands.cli.request import Request
 from commands.verbs import _shown
-from experience import clock, projects
+from experience import clock, projects, settings
 from experience.decisions.concerns import concern
 from experience.exchange.document import ExportedLesson, dossier
 from experience.lessons import ageing
 from experience.lessons.lesson import Lesson, Status
+from experience.library import Library
 from experience.review import pending
+from experience.review.scope import is_outside_a_project
 from experience.store import search
 
 LATEST = 10
+_ACTORS = {setting.key: setting.name for setting in settings.TABLE.values()}
+"""The trail names a setting that acted by its stored key."""
+
+
+def _filters(verb: Function) -> Function:
+    statuses = click.Choice([one.value for one in Status], case_sensitive=False)
+    verb = click.option("--archived", is_flag=True, help="The archive instead.")(verb)
+    return click.option("--status", type=statuses, help="Only these.")(arguments.all_projects(verb))
 
 
 @click.command("list", epilog=examples("list", "list --status verified --all-projects", "list --search 'pytest 模块'"))
-@click.option("--status", type=click.Choice([one.value for one in Status], case_sensitive=False), help="Only these.")
-@arguments.all_projects
-@click.option("--archived", is_flag=True, help="The archive instead.")
+@_filters
 @click.option("--search", "text", metavar="TEXT", help="Only lessons with all of these words, best first.")
 @click.pass_obj
 def list_(request: Request, status: str | None, all_projects: bool, archived: bool, text: str | None) -> Reply:
     """List this project's lessons and those for everywhere, a line each."""
+    return _listed(request, status, all_projects, archived, text or "")
+
+
+@click.command(
+    "search",
+    context_settings=arguments.FREE_TEXT,
+    epilog=examples("search pytest yaml", "search --all-projects --status verified sandbox"),
+)
+@_filters
+@arguments.free_text("WORDS")
+@click.pass_obj
+def search_(request: Request, status: str | None, all_projects: bool, archived: bool, text: str) -> Reply:
+    """Find the lessons and corrections that have all of these words, best first. Outside a project, in all projects."""
+    if not text:
+        raise click.UsageError("Give some words to look for.")
+    return _listed(request, status, all_projects or is_outside_a_project(request.library), archived, text)
+
+
+def _listed(request: Request, status: str | None, all_projects: bool, archived: bool, text: str) -> Reply:
     library = request.library
     for problem in pending.gather(library):
         request.warn(problem)
-    lessons = library.lessons(status, all_projects=all_projects, archived=archived)
-    if text:
-        lessons = search.narrowed(library.store.db, lessons, text)
+    lessons = _matching(library, text, status, all_projects, archived)
     listing = views.listing([views.for_reader(library, lesson) for lesson in lessons], all_projects)
-    return Reply(lessons, [listing] if lessons else _nothing(request, all_projects))
+    return Reply(lessons, [listing] if lessons else _nothing(request, text, status, all_projects, archived))
+
+
+def _matching(library: Library, text: str, status: str | None, all_projects: bool, archived: bool) -> list[Lesson]:
+    lessons = library.lessons(status, all_projects=all_projects, archived=archived)
+    return search.narrowed(library.store.db, lessons, text) if text else lessons
 
 
 @click.command(epilog=examples("show 12", "show exp-12 --json"))
@@ -65,17 +97,26 @@ def show(request: Request, lesson_id: str) -> Reply:
     return Reply(data, view)
 
 
-def _nothing(request: Request, all_projects: bool) -> list[Line]:
+def _nothing(request: Request, text: str, status: str | None, all_projects: bool, archived: bool) -> list[Line]:
     library = request.library
     if not library.store.last_number():
         teach = request.command('teach "TITLE || STEP; STEP"')
-        return ["No lessons yet. Learn from your past sessions with: experience learn", f"Or write one: {teach}"]
-    elsewhere = 0 if all_projects else len(library.lessons(all_projects=True)) - len(library.lessons())
-    archived = len(library.lessons(all_projects=all_projects, archived=True))
-    places = ((elsewhere, "in other projects", "--all-projects"), (archived, "in the archive", "--archived"))
+        return [
+            f"No lessons yet. Learn from your past sessions with: {request.command('learn')}",
+            f"Or write one: {teach}",
+        ]
+    elsewhere = 0 if all_projects else len(_matching(library, text, status, True, archived))
+    put_away = 0 if archived else len(_matching(library, text, status, all_projects, True))
+    places = ((elsewhere, "in other projects", "--all-projects"), (put_away, "in the archive", "--archived"))
+    given = [*(["--status", status] if status else []), *["--all-projects"] * all_projects, *["--archived"] * archived]
+
+    def widened(option: str) -> str:
+        words = ["search", *given, option, *text.split()] if text else ["list", *given, option]
+        return request.command(shlex.join(words))
+
     return [
         f"No such lessons{'' if all_projects else f' in {library.project.name}'}.",
-        *(f"{count(n, 'lesson')} {place}: {request.command(f'list {option}')}" for n, place, option in places if n),
+        *(f"{count(n, 'lesson')} {place}: {widened(option)}" for n, place, option in places if n),
     ]
 
 
@@ -116,7 +157,7 @@ def _history(found: ExportedLesson, with_texts: bool) -> Table:
     rows: list[list[Span]] = []
     for entry, rewordings in trail.with_rewordings(found.lesson, found.history):
         reason = entry.reason if with_texts else ""
-        rows.append([f"  {clock.stamp(entry.time)}", entry.action, entry.actor, dim(reason)])
+        rows.append([f"  {clock.stamp(entry.time)}", entry.action, _ACTORS.get(entry.actor, entry.actor), dim(reason)])
         rows += [
             ["", "", "", f"{'+' if one.added else '-'} {one.part}: {one.text}"] for one in rewordings if with_texts
         ]

@@ -25,22 +25,26 @@ def config(context: click.Context) -> Reply | None:
     return Reply(current.as_dict(), [Table((), rows)])
 
 
+def _names(start: str) -> list[str]:
+    return [setting.name for setting in settings.TABLE.values() if setting.name.startswith(start)]
+
+
 @config.command("set", context_settings=FREE_TEXT, epilog=examples("config set recall false"))
-@click.argument("key", shell_complete=lambda _, __, start: [key for key in settings.TABLE if key.startswith(start)])
+@click.argument("key", shell_complete=lambda _, __, start: _names(start))
 @click.argument("value")
 @click.pass_obj
 def set_(request: Request, key: str, value: str) -> Reply:
     """Change one setting."""
     library, setting = request.library, settings.find(key)
     old, new = _shown(getattr(library.settings, setting.attribute)), _shown(setting.coerce(value))
-    request.confirm(f"Change {setting.key} from {old} to {new}?", [dim(f"{setting.key}: {setting.meaning}")])
+    request.confirm(f"Change {setting.name} from {old} to {new}?", [dim(f"{setting.name}: {setting.meaning}")])
     library.configure(key, value)
-    return Reply(library.settings.as_dict(), [f"{setting.key} is now {new}; it was {old}."])
+    return Reply(library.settings.as_dict(), [f"{setting.name} is now {new}; it was {old}."])
 
 
 def _row(request: Request, setting: settings.Setting, value: object) -> list[Span]:
     shown: Span = _shown(value) if value == setting.default else bold(_shown(value))
-    return [setting.key, shown, *([dim(setting.meaning)] if request.channel is Channel.TERMINAL else [])]
+    return [setting.name, shown, *([dim(setting.meaning)] if request.channel is Channel.TERMINAL else [])]
 
 
 def _shown(value: object) -> str:

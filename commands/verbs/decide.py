@@ -1,81 +1,14 @@
-"""The human gate: approve, reject, supersede, and undo."""
+"""A person's other decisions: `reject`, `supersede` and `undo`."""
 
 import click
-from attrs import evolve
 
 from commands.cli import arguments, views
 from commands.cli.arguments import examples
-from commands.cli.reply import Line, Reply, count
+from commands.cli.reply import Line, Reply
 from commands.cli.request import Channel, Request
-from commands.verbs import _platform, _shown
-from experience import projects
-from experience.decisions import twins
-from experience.errors import ExperienceError
+from commands.verbs import _shown
 from experience.lessons.lesson import Lesson, Status
 from experience.store import shared_files
-
-
-@click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere"))
-@arguments.lesson_ids
-@click.option("--everywhere", is_flag=True, help="For every project, not only its own.")
-@_platform.option
-@click.option("--shown", multiple=True, metavar="ID=DIGEST", help="Refuse if the text is not the one in this review.")
-@click.pass_obj
-def approve(request: Request, ids: list[str], everywhere: bool, platform: str | None, shown: tuple[str, ...]) -> Reply:
-    """Let lessons reach the agent, whatever their status was. What is approved is the text that is shown."""
-    library = request.library
-    digests = _shown.last_shown(request) | {
-        library.get(lesson_id).id: digest for lesson_id, _, digest in (pair.partition("=") for pair in shown)
-    }
-    lessons = arguments.named(library, ids)
-    if turned_down := [one for one in lessons if one.vetoed and one.id in _shown.last_shown(request)]:
-        _shown.forget(request, turned_down)
-        news = ", ".join(f"{one.id} is now {one.status}" for one in turned_down)
-        raise ExperienceError(f"Since the review, {news}. Nothing was approved. To approve all the same, say so again.")
-    return approve_as_shown(request, lessons, digests, everywhere, platform)
-
-
-def approve_as_shown(
-    request: Request,
-    lessons: list[Lesson],
-    digests: dict[str, str],
-    everywhere: bool = False,
-    platform: str | None = None,
-) -> Reply:
-    """Ask once, then approve all or none. `digests` are of the texts that the person read earlier."""
-    library, where = request.library, " for every project" if everywhere else ""
-    offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
-    offers = [_platform.applied(offer, platform) for offer in offers]
-    covered = _covered_twins(request, lessons) if everywhere else ""
-    preview = [*_wordings(offers), *([f"This archives {covered}."] if covered else [])]
-    request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
-    with library.store.writing():
-        for lesson in lessons:
-            must_not_be_turned_down_since(request, lesson)
-            _platform.save(request, lesson, platform)
-        approved = [
-            library.approve(one.id, everywhere=everywhere, shown=digests.get(one.id, one.offered_digest))
-            for one in lessons
-        ]
-    done = f"Approved {', '.join(lesson.id for lesson in approved)}{where}."
-    said = [done, *([f"Archived {covered}."] if covered else [])]
-    said += [end for lesson in lessons if lesson.revision for end in _written_rule(request, lesson)]
-    echo = [] if request.channel is Channel.TERMINAL else _wordings(approved)
-    return Reply(approved, [*said, *echo, *_platform.warnings(request, approved)])
-
-
-def must_not_be_turned_down_since(request: Request, shown: Lesson) -> None:
-    """A question can wait for long, and a yes to it must not take back a later decision. Call it while writing."""
-    now = request.library.get(shown.id)
-    if now.vetoed and now.status is not shown.status:
-        raise ExperienceError(f"{now.id} has changed since it was shown, and is now {now.status}. It was not approved.")
-
-
-def _covered_twins(request: Request, lessons: list[Lesson]) -> str:
-    """Names the candidates in other projects that approving these for everywhere archives. Empty if there are none."""
-    found = {twin.id: twin for lesson in lessons for twin in twins.archived_with(request.library.store, lesson)}
-    others = [twin for twin in found.values() if all(twin.id != lesson.id for lesson in lessons)]
-    return ", ".join(f"{twin.id}, the same lesson in {projects.name_of(twin.project)}" for twin in others)
 
 
 @click.command(epilog=examples("reject 12", "reject 3 4 7"))
@@ -112,15 +45,15 @@ def undo(request: Request, ids: list[str]) -> Reply:
     library = request.library
     decisions = {earlier.id: (change, earlier) for change, earlier in map(library.before_last_decision, ids)}
     what = ", ".join(f"{lesson_id} being {change.action}" for lesson_id, (change, _) in decisions.items())
-    request.confirm(f"Undo {what}?", _wordings([earlier for _, earlier in decisions.values()]))
+    request.confirm(f"Undo {what}?", wordings([earlier for _, earlier in decisions.values()]))
     with library.store.writing():
         lessons = [library.undo(lesson_id) for lesson_id in decisions]
-    return Reply(lessons, [f"Undid {what}.", *([] if request.channel is Channel.TERMINAL else _wordings(lessons))])
+    return Reply(lessons, [f"Undid {what}.", *([] if request.channel is Channel.TERMINAL else wordings(lessons))])
 
 
 def loose_ends(request: Request, lesson: Lesson) -> list[str]:
     """What the repository still says of a lesson that was just reworded or retired."""
-    ends = _written_rule(request, lesson)
+    ends = written_rule(request, lesson)
     shared = any(
         link.lesson == lesson.number for link in shared_files.of_project(request.library.store, request.library.project)
     )
@@ -129,13 +62,13 @@ def loose_ends(request: Request, lesson: Lesson) -> list[str]:
     return ends
 
 
-def _written_rule(request: Request, lesson: Lesson) -> list[str]:
+def written_rule(request: Request, lesson: Lesson) -> list[str]:
     promote = request.command(f"promote {lesson.id}")
     mend = f"To take it out: {promote} --undo" if lesson.vetoed else f"To renew it: {promote}"
     return [f"Its written rule still stands as it was. {mend}"] if lesson.rule_in else []
 
 
-def _wordings(lessons: list[Lesson]) -> list[Line]:
+def wordings(lessons: list[Lesson]) -> list[Line]:
     return [line for lesson in lessons for line in views.wording_of(lesson)]
 
 

@@ -8,7 +8,7 @@ import click
 
 from commands.cli import views
 from commands.cli.arguments import examples
-from commands.cli.reply import Reply
+from commands.cli.reply import Reply, bold, count
 from commands.cli.request import Request
 from commands.hosts.install import health as hosts
 from commands.verbs._repair import repair_store
@@ -26,7 +26,14 @@ def doctor(request: Request, repair: bool) -> Reply:
     repaired, account = repair_store(request) if repair and not unusable else (None, [])
     checks = [*(unusable or [*health.checks(request.home), *_projects(request)]), *hosts.checks(request.home)]
     ok = all(check.ok for check in checks)
-    return Reply({"ok": ok, "checks": checks, "repaired": repaired}, [*account, *views.checks(checks)], int(not ok))
+    view = [*account, *views.checks(checks), "", bold(_conclusion(checks))]
+    return Reply({"ok": ok, "checks": checks, "repaired": repaired}, view, int(not ok))
+
+
+def _conclusion(checks: list[health.Check]) -> str:
+    if failed := sum(not check.ok for check in checks):
+        return f"{count(failed, 'thing')} to mend."
+    return "Nothing is broken." + (" A NOTE is a hint, or a step that is still to come." * any(c.mend for c in checks))
 
 
 def _unusable_sqlite() -> list[health.Check]:

@@ -9,23 +9,25 @@ from commands.cli.reply import Line, Reply, Table, View, bold, count, dim
 from commands.cli.request import Request
 from commands.hosts.install import installation
 from commands.hosts.install.plan import Setup
+from commands.verbs._next_step import HISTORY_READ
 from experience import capture, corrections
 from experience.capture import JudgedEpisode, Learned
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS
 from experience.library import Library
 from experience.review.mistakes import Mistake, most_repeated
+from experience.store import tallies
 from experience.transcripts import history, history_folders, transcripts_in
 
 _NAMED_SKIPS = 20
-_NAMED = 3
+_STOPS_NAMED = 5
 _REVIEW = "review --all-projects"
 
 
 @click.command(epilog=examples("learn", "learn ~/.codex/sessions --dry-run"))
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
 @click.option("--dry-run", is_flag=True, help="Show what would be learned, and store nothing.")
-@click.option("--again", is_flag=True, help="Read from the start, and judge refused episodes by today's rules.")
+@click.option("--again", is_flag=True, help="Read from the start, and judge refused fixes by today's rules.")
 @click.pass_obj
 def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool) -> Reply:
     """Learn from transcript files or folders, or with no PATH from the history of every host.
@@ -38,6 +40,8 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
         learned = capture.learn(library, files, again=again, progress=advance)
     if not dry_run:
         corrections.take_in(library)
+        if files and not paths:
+            library.store.set_note(HISTORY_READ, "yes")
     for problem in learned.skipped[:_NAMED_SKIPS]:
         request.warn(f"Skipped {problem}")
     if len(learned.skipped) > _NAMED_SKIPS:
@@ -127,15 +131,11 @@ def _mistakes(library: Library, mistakes: list[Mistake]) -> list[Line]:
     lines: list[Line] = ["", bold("The most repeated mistakes" if mistakes[0].times > 1 else "The costliest mistakes")]
     for rank, mistake in enumerate(mistakes, 1):
         often = f"{mistake.times:,} times in {count(mistake.sessions, 'session')}" if mistake.times > 1 else "once"
-        ids = _first_few(mistake.lessons) + ("" if mistake.waiting else ", approved")
-        facts = f"{often}, cost {count(mistake.calls, 'call')}; in {_first_few(mistake.projects)} ({ids})"
+        ids = views.first_few(mistake.lessons) + ("" if mistake.waiting else ", approved")
+        facts = f"{often}, cost {count(mistake.calls, 'call')}; in {views.first_few(mistake.projects)} ({ids})"
         title = mistake.title if library.actor.is_person else views.title_for_reader(library, mistake.lessons[0])
         lines += [f"{rank}. {title}", dim(f"   {facts}")]
     return lines
-
-
-def _first_few(names: tuple[str, ...]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
 
 
 def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry_run: bool) -> View:
@@ -146,11 +146,13 @@ def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry
     unconnected = " ".join(host for host in hosts if not installation.is_installed(Setup(host=HOSTS[host])))
     candidates = request.library.store.count_waiting()
     steps = [("Approve these:", f"approve {waiting}")] if waiting else []
+    stopping = [one.id for one in request.library.store.with_stops() if one.is_offered]
+    steps += [("Stop bad commands:", f"approve {' '.join(stopping[:_STOPS_NAMED])}")] if stopping else []
     steps += [(f"Review all {candidates:,}:" if candidates > 1 else "Review it:", _REVIEW)] if candidates else []
-    held = sum(bool(lesson.held and lesson.waits) for lesson in request.library.store.lessons())
+    held = tallies.of_lessons(request.library.store, None).held
     steps += [(f"See the {held:,} held:", "review --held --all-projects")] if held else []
     steps += [("Connect your agent:", f"install {unconnected}")] if unconnected else []
     lines = [(label.ljust(20), bold(request.command(words))) for label, words in steps]
     gate = ["Your agent is given a lesson only once you have approved it."] if candidates else []
-    gate += ["A lesson that one episode does not prove is held until it works again."] if held else []
+    gate += ["A lesson with too little proof is held, and offered once its fix has worked again."] if held else []
     return ["", *gate, *lines] if lines else []

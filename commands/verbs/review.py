@@ -7,12 +7,14 @@ from commands.cli import arguments, trail, views
 from commands.cli.arguments import examples
 from commands.cli.reply import Line, Reply, Styled, Table, bold, count, dim
 from commands.cli.request import Channel, Request
-from commands.verbs import _shown, decide, teach
+from commands.verbs import _shown, approve, teach
 from experience import capture, projects
 from experience.errors import ExperienceError
 from experience.lessons import wording
 from experience.review import pending
 from experience.review.inbox import Card, Inbox, card, inbox, stop_record
+from experience.review.proposals import objections
+from experience.review.scope import is_outside_a_project
 from experience.store import episodes
 
 BEST = 5
@@ -25,14 +27,18 @@ KEYS = "[a]pprove, for [e]verywhere, [w]ord it, [r]eject, [s]kip, [q]uit"
 @click.option("--limit", type=click.IntRange(1), default=BEST, show_default=True, help="How many to show in full.")
 @click.option("--approve-all", is_flag=True, help="Approve every candidate; in chat, those that were last listed.")
 @click.option("-i", "--interactive", is_flag=True, help="Step through them with single keys.")
-@click.option("--held", is_flag=True, help="Show the candidates that one episode does not prove, instead.")
+@click.option("--held", is_flag=True, help="Show the candidates that wait for more proof, instead.")
 @click.pass_obj
 def review(request: Request, all_projects: bool, limit: int, approve_all: bool, interactive: bool, held: bool) -> Reply:
-    """See what waits for approval, best first, each with the text that the agent would be given."""
+    """See what waits for approval, best first, each with the text that the agent would be given.
+
+    Outside a project it lists those of all projects. --approve-all reaches them only with --all-projects.
+    """
     if interactive:
         request.need_terminal()
     for problem in pending.gather(request.library):
         request.warn(problem)
+    all_projects = all_projects or (not approve_all and is_outside_a_project(request.library))
     found = inbox(request.library, all_projects)
     if held:
         found = evolve(
@@ -41,7 +47,7 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
     if interactive:
         return _step_through(request, found.waiting + found.raised)
     if approve_all:
-        return _approve_all(request, found)
+        return approve.approve_waiting(request, found, _shown.last_shown(request))
     shown = _with_their_rivals(found.waiting, limit)
     _shown.set_shown(request, {one.lesson.id: one.digest for one in shown + found.raised[:limit]})
     refused = episodes.refused(request.library.store, None if all_projects else request.library.project, limit=REFUSALS)
@@ -53,7 +59,8 @@ def review(request: Request, all_projects: bool, limit: int, approve_all: bool, 
         return Reply(data, views.inbox_for_agent(found))
     if held:
         return Reply(data, _held(request, found.held, shown))
-    return Reply(data, _overview(request, found, shown, limit) + _refusals(refused))
+    review_again = request.command("review --all-projects" if all_projects else "review")
+    return Reply(data, _overview(request, found, shown, limit, review_again) + _refusals(refused))
 
 
 def _held(request: Request, cards: list[Card], shown: list[Card]) -> list[Line]:
@@ -61,14 +68,14 @@ def _held(request: Request, cards: list[Card], shown: list[Card]) -> list[Line]:
         return ["No lesson is held here."]
     rest, first = "" if len(shown) == len(cards) else f" The best {len(shown)}:", shown[0].lesson.id
     choices = " · ".join(map(request.command, (f"approve {first}", f"reject {first}")))
-    heading = bold(f"{count(len(cards), 'lesson')} held until proved again.{rest}")
+    heading = bold(f"{count(len(cards), 'lesson')} held for more proof.{rest}")
     return [heading, *_cards(request, shown), "", dim(f"You need not decide, but you can: {choices}")]
 
 
 def _refusals(refused: list[capture.JudgedEpisode]) -> list[Line | Table]:
-    view: list[Line | Table] = ["", bold("Lately refused by a rule, and not kept as lessons:")] if refused else []
+    view: list[Line | Table] = ["", bold("Recent fixes that did not become lessons, and why:")] if refused else []
     for one in refused:
-        view += [f"  {wording.shortened(one.symptom or one.title, 100)}", dim(f"    {views.verdicts(one.verdicts)[0]}")]
+        view += [f"  {wording.shortened(one.symptom or one.title, 100)}", dim(f"    {objections(one.verdicts)}")]
     return view
 
 
@@ -77,35 +84,44 @@ def _with_their_rivals(cards: list[Card], limit: int) -> list[Card]:
     return cards[:limit] + [one for one in cards[limit:] if one.lesson.id in cards[limit - 1].rivals]
 
 
-def _overview(request: Request, found: Inbox, shown: list[Card], limit: int) -> list[Line | Table]:
+def _overview(request: Request, found: Inbox, shown: list[Card], limit: int, again: str) -> list[Line | Table]:
+    """`again` is the command that lists these, to which a hint adds its option."""
     view: list[Line | Table] = []
     if shown:
         rest = "" if len(shown) == len(found.waiting) else f" The best {len(shown)}:"
         view += [bold(f"{count(len(found.waiting), 'lesson')} to review.{rest}"), *_cards(request, shown)]
-        first = shown[0].lesson.id
-        choices = (f"approve {first}", f"reject {first}", "review --approve-all")
-        view += ["", dim(" · ".join(map(request.command, choices)))]
+        view += ["", *_choices(request, found.waiting, shown, again)]
     else:
         view.append("Nothing waits for review here.")
     if found.raised:
         view += ["", bold(f"{count(len(found.raised), 'lesson')} to look at again: approve to keep, or supersede.")]
         view += _cards(request, found.raised[:limit])
     if found.vetoed:
-        view += ["", bold("Refused by a rule, and left out of --approve-all:")]
-        view.append(Table((), [[one.lesson.id, one.lesson.title, dim(one.reason)] for one in found.vetoed[:limit]]))
-    view += _problems(request, found)
+        view += ["", bold("Turned down in the store that they came from, and left out of --approve-all:")]
+        view.append(Table((), [[one.lesson.id, one.lesson.title] for one in found.vetoed[:limit]]))
+    view += _problems(request, found, again)
     for lesson in found.helping[:limit]:
         rule = request.command(f"promote {lesson.id}")
         view += ["", f"{lesson.id} has helped {count(lesson.helped, 'time')}. Make it a written rule: {rule}"]
-    if found.elsewhere:
-        others = request.command("review --all-projects")
-        view.append(f"{count(found.elsewhere, 'lesson')} to review in other projects: {others}")
-    elif not request.library.store.last_number():
-        view.append("Learn from your past sessions with: experience learn")
-    return view
+    if not request.library.store.last_number():
+        view.append(f"Learn from your past sessions with: {request.command('learn')}")
+    return [*view, *approve.waiting_elsewhere(request, found)]
 
 
-def _problems(request: Request, found: Inbox) -> list[Line | Table]:
+def _choices(request: Request, waiting: list[Card], shown: list[Card], again: str) -> list[Line]:
+    first, unseen = shown[0].lesson.id, waiting[len(shown) :]
+    stopping = [one.lesson.id for one in unseen if one.lesson.stop]
+    choices = [
+        ("Decide", f"{request.command(f'approve {first}')} · {request.command(f'reject {first}')}", True),
+        ("One at a time", f"{again} -i", request.channel is Channel.TERMINAL and len(waiting) > 1),
+        (f"See all {len(waiting):,}", f"{again} --limit {len(waiting)}", bool(unseen)),
+        ("Approve these" if request.channel is Channel.CHAT else "Approve all", f"{again} --approve-all", True),
+    ]
+    more = [f"Among the rest, these can stop a command: {views.first_few(stopping)}"] if stopping else []
+    return [*more, *((dim(f"{label}:".ljust(16)), words) for label, words, applies in choices if applies)]
+
+
+def _problems(request: Request, found: Inbox, again: str) -> list[Line | Table]:
     view: list[Line | Table] = []
     for ids in found.duplicates[:BEST]:
         view += ["", f"{' and '.join(ids)} are about one problem: {request.command('merge ' + ' '.join(ids))}"]
@@ -119,10 +135,7 @@ def _problems(request: Request, found: Inbox) -> list[Line | Table]:
             dim(f"If you know one: {teach}"),
         ]
     if found.held:
-        view += [
-            "",
-            dim(f"{count(len(found.held), 'lesson')} held until proved again: {request.command('review --held')}"),
-        ]
+        view += ["", dim(f"{count(len(found.held), 'lesson')} held for more proof: {again} --held")]
     return view
 
 
@@ -139,30 +152,13 @@ def _card(request: Request, one: Card) -> list[Line]:
     lines += [(bold("  Your agent: "), note) for note in one.suggestions]
     if record := stop_record(request.library, lesson):
         lines.append(dim(f"  It {record}."))
-    label = "Held" if lesson.held and lesson.waits else "Not promoted" if lesson.status != "verified" else "Raised"
-    lines.append(Styled(f"  {label}: {one.reason}", "yellow"))
+    lines.append(Styled(f"  {one.note}", "yellow"))
     if one.rivals:
         lines.append(f"  Rival {'fixes' if one.rivals[1:] else 'fix'} for this symptom: {', '.join(one.rivals)}")
     if len(one.projects) > 1 and lesson.project:
         names = ", ".join(map(projects.name_of, one.projects))
         lines.append(f"  Seen in {names}. For all of them: {request.command(f'approve {lesson.id} --everywhere')}")
     return lines
-
-
-def _approve_all(request: Request, found: Inbox) -> Reply:
-    cards, listed = found.waiting, _shown.last_shown(request)
-    if not cards:
-        return Reply([], _overview(request, found, [], BEST))
-    if request.channel is Channel.CHAT:  # Chat cannot ask, so only what the person has read is approved.
-        elsewhere = inbox(request.library, all_projects=True)
-        everything = elsewhere.waiting + elsewhere.held
-        cards = [one for one in everything if listed.get(one.lesson.id) == one.digest]
-        if not cards:
-            raise ExperienceError(f"Nothing that waits was listed here yet. Read it first: {request.command('review')}")
-    reply = decide.approve_as_shown(request, [one.lesson for one in cards], listed)
-    left = len({one.lesson.id for one in found.waiting} - {one.lesson.id for one in cards})
-    more = [f"{left} more to review: {request.command('review')}"] if left else []
-    return Reply(reply.data, [*(reply.view or ()), *more])
 
 
 def _step_through(request: Request, cards: list[Card]) -> Reply:
@@ -183,12 +179,13 @@ def _step_through(request: Request, cards: list[Card]) -> Reply:
             decided.append(request.library.reject(lesson.id))
         elif key in "ae":
             with request.library.store.writing():
-                decide.must_not_be_turned_down_since(request, one.lesson)
+                approve.must_not_be_turned_down_since(request, one.lesson)
                 decided.append(request.library.approve(lesson.id, everywhere=key == "e", shown=one.digest))
     summary = (
         f"{count(len(decided), 'lesson')} decided, of {len(cards)}." if cards else "Nothing waits for review here."
     )
-    return Reply(decided, [views.listing(decided), summary] if decided else [summary])
+    hint = approve.unconnected_hint(request) if any(not lesson.vetoed for lesson in decided) else []
+    return Reply(decided, [views.listing(decided), summary, *hint] if decided else [summary])
 
 
 def _key() -> str:

@@ -39,7 +39,7 @@ def weigh(library: Library, lesson: Lesson, project: Project | None) -> None:
         lesson = _reword(store, lesson, leader)
         held = history.against(leader) or why_held(leader, lesson.sessions)
         lesson = store.change(lesson, evolve(lesson, held=held), _ACTOR, "held" if held else "offered", held)
-        auto_verify.promote_if_due(store, lesson, library.settings)
+        auto_verify.verify_if_due(store, lesson, library.settings)
     if lesson.stop or current:
         _weigh_stop(store, store.current(lesson), history)
 

@@ -31,7 +31,7 @@ def shortfall(lesson: Lesson, sightings: list[Evidence], settings: Settings) -> 
     needed = settings.min_distinct_sessions
     too_few = f"{lesson.sessions} of {needed} sessions" if lesson.sessions < needed else ""
     if kind := "a correction" if lesson.correction else _ONLY_BY_A_PERSON.get(lesson.origin):
-        return f"{f'{too_few}, and ' if lesson.sessions and too_few else ''}only a person can promote {kind}"
+        return f"{f'{too_few}, and ' if lesson.sessions and too_few else ''}only a person can approve {kind}"
     if too_few:
         return too_few
     steps = _words(*lesson.steps)
@@ -40,15 +40,15 @@ def shortfall(lesson: Lesson, sightings: list[Evidence], settings: Settings) -> 
     }
     if len(agreeing) < needed:
         return f"seen in {lesson.sessions} sessions, but the steps agree in {len(agreeing)} of the {needed} needed"
-    return "" if settings.auto_promote else f"{len(agreeing)} sessions agree, but autoPromote is off"
+    return "" if settings.auto_promote else f"{len(agreeing)} sessions agree, but autoVerify is off"
 
 
-def promote_if_due(store: Store, lesson: Lesson, settings: Settings) -> Lesson:
+def verify_if_due(store: Store, lesson: Lesson, settings: Settings) -> Lesson:
     eligible = settings.auto_promote and lesson.status is Status.CANDIDATE and lesson.is_offered
     if not eligible or shortfall(lesson, store.evidence(lesson), settings):
         return lesson
-    promoted = evolve(lesson, status=Status.AUTO_VERIFIED)
-    return store.change(lesson, promoted, "autoPromote", "auto-verified", f"{lesson.sessions} sessions agree")
+    verified = evolve(lesson, status=Status.AUTO_VERIFIED)
+    return store.change(lesson, verified, "autoPromote", "auto-verified", f"{lesson.sessions} sessions agree")
 
 
 def _words(*parts: str) -> set[str]:

@@ -78,7 +78,7 @@ def _recallable(case: _Case) -> _Answer:
     if barred and all(barred.values()):
         return False, "; ".join(f"{lesson_id} matches, but {reason}" for lesson_id, reason in barred.items())
     pool = (case.recall or explain.explain(case.library, "", case.host)).pool
-    waiting = sum(not lesson.vetoed for lesson in case.library.lessons(Status.CANDIDATE))
+    waiting = case.library.store.count_waiting(case.library.project)
     return bool(pool), f"{pool or 'none'} can be recalled here; {waiting} waiting for approval"
 
 

@@ -207,7 +207,7 @@ class Lesson:
 
 @frozen(kw_only=True)
 class Evidence:
-    """One time that the mistake was made. Only distinct root sessions count towards promotion."""
+    """One time that the mistake was made. Only distinct root sessions count towards auto-verifying."""
 
     session: str
     call: str = ""

@@ -97,7 +97,7 @@ def _lesson(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
 
 def _recipe(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     if (size := sum(map(len, (proposal.title, *proposal.steps, *proposal.pitfalls)))) > LONGEST_RECIPE:
-        raise ExperienceError(f"G6: it has {size:,} characters, and a recipe has at most {LONGEST_RECIPE}.")
+        raise ExperienceError(f"It has {size:,} characters, and a recipe has at most {LONGEST_RECIPE}.")
     if not citations.calls_in(cited):
         raise ExperienceError("A recipe must cite the calls that did the task.")
     task = Fingerprint(redact(proposal.title).casefold())

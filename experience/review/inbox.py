@@ -14,6 +14,7 @@ from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Evidence, Lesson, Status
 from experience.library import Library
+from experience.review import notes
 from experience.store import failures, project_list, project_names, reflection
 from experience.store.failures import OpenProblem
 from recall import IndexKind
@@ -31,7 +32,9 @@ class Card:
     digest: str
     """Pass it to `approve`, to approve this text and no other."""
     reason: str
-    """Why it has not been promoted, or why it needs a second look."""
+    """Why it has not been auto-verified, or why it needs a second look."""
+    note: str
+    """For a person, in a sentence: what speaks for it, or why it is held or needs a second look."""
     evidence: tuple[Evidence, ...]
     projects: tuple[str, ...]
     """Every project that it was seen in. With several, it is offered for everywhere."""
@@ -95,12 +98,14 @@ def card(library: Library, lesson: Lesson) -> Card:
         *(one.project for one in sightings),
         *(one.project for one in twins_of(library.store, lesson)),
     ]
-    here = library.project
+    here, worry = library.project, concern(library.store, library.project, lesson)
+    reason = worry or _not_verified(library, lesson, sightings)
     return Card(
         lesson=lesson,
         injected=wording.render(lesson.as_offered),
         digest=lesson.offered_digest,
-        reason=concern(library.store, library.project, lesson) or _not_promoted(library, lesson, sightings),
+        reason=reason,
+        note=notes.note_on(lesson, sightings, reason, bool(worry), library.settings),
         evidence=tuple(sightings),
         suggestions=reflection.suggestions(library.store, lesson),
         projects=tuple(dict.fromkeys(here.key if here.holds(key) else key for key in seen_in if key)),
@@ -131,7 +136,7 @@ def _keeps_helping(library: Library, lesson: Lesson) -> bool:
     return lesson.status is Status.VERIFIED and not is_rule and lesson.helped - lesson.harmed >= HELPS_UNTIL_RULE
 
 
-def _not_promoted(library: Library, lesson: Lesson, sightings: list[Evidence]) -> str:
+def _not_verified(library: Library, lesson: Lesson, sightings: list[Evidence]) -> str:
     if lesson.held and lesson.waits:
         return lesson.held
     if lesson.status is Status.AUTO_VERIFIED:
@@ -140,7 +145,7 @@ def _not_promoted(library: Library, lesson: Lesson, sightings: list[Evidence]) -
     if lesson.status is not Status.CANDIDATE:
         return lesson.status
     if lesson.vetoed:
-        return "G8: it was turned down in the store that it came from"
+        return "it was turned down in the store that it came from"
     return auto_verify.shortfall(lesson, sightings, library.settings) or "it will be auto-verified when next repeated"
 
 

@@ -69,8 +69,13 @@ def open_to_proposals(library: Library, lesson_id: Id) -> Lesson:
 
 
 def must_pass(verdicts: Iterable[Verdict]) -> None:
-    if refusals := [f"{one.gate}: {one.reason}." for one in verdicts if not one.ok]:
-        raise ExperienceError(" ".join(refusals))
+    if reasons := objections(verdicts):
+        raise ExperienceError(f"It cannot be a lesson: {reasons}.")
+
+
+def objections(verdicts: Iterable[Verdict]) -> str:
+    """The reasons of the gates that refused, without their numbers. Empty if none did."""
+    return "; ".join(dict.fromkeys(one.reason for one in verdicts if not one.ok))
 
 
 def _judged(library: Library, text: Text) -> tuple[Verdict, ...]:
@@ -80,5 +85,5 @@ def _judged(library: Library, text: Text) -> tuple[Verdict, ...]:
 
 def _redacted(library: Library, text: Text) -> Text:
     if sum(map(len, text.parts)) > MAX_CHARACTERS:
-        raise ExperienceError(f"G6: it is over the limit of {MAX_CHARACTERS:,} characters.")
+        raise ExperienceError(f"It is over the limit of {MAX_CHARACTERS:,} characters.")
     return text.rewritten(lambda part: hide_paths(redact(part.strip()), library.project.root))

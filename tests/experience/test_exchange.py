@@ -218,7 +218,7 @@ def test_imported_lessons_are_listed_as_auto_or_manual_and_say_what_they_lack(ru
         ("auto", "[imported]"),
         ("manual", "[imported]"),
     ]
-    assert "1 of 2 sessions, and only a person can promote an imported lesson" in run("review").out
+    assert "It was imported, and it has come up in 1 session." in run("review").out
 
 
 def test_text_that_is_not_valid_unicode_is_spelled_out(run, data, tmp_path):

@@ -92,3 +92,14 @@ def test_a_rejection_in_the_same_chat_is_taken_back_at_once():
     typed("reject 1")
 
     assert "Approved exp-1" in typed("approve 1")
+
+
+def test_approve_takes_all_that_were_listed_as_review_does(library):
+    for module in MODULES:
+        missing_module(module)
+    assert "Read it first" in typed("approve --approve-all")
+    typed("review")
+
+    reply = typed("approve --approve-all")
+
+    assert (len(library.lessons("verified")), "2 more to review" in reply) == (5, True)

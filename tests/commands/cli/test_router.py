@@ -16,10 +16,12 @@ from tests.support import REPOSITORY, need
 EXPERIENCE = shutil.which("experience", path=os.path.dirname(sys.executable))
 READING = [
     *(["learn"], ["list"], ["review"], ["decay"], ["recall", NO_YAML], ["check", "npm i"], ["why"], ["why", NO_YAML]),
+    *([], ["search", "yaml"]),
     *(["debug"], ["stats"], ["export"], ["config"], ["doctor"], ["selftest"], ["schema"], ["corrections", "stats"]),
 ]
 RAISING_TRUST = [
     *(["approve", "1"], ["review", "--approve-all"], ["teach", "A || b"], ["correct", "use pnpm"], ["pin", "1"]),
+    ["approve", "--approve-all"],
     *(["edit", "1", "A || b"], ["restore", "3"], ["share", "2"], ["promote", "2"], ["undo", "2"]),
     *(["config", "set", "recall", "no"], ["import", REPOSITORY / "store.example.json", "--trust"]),
 ]
@@ -93,6 +95,8 @@ def test_an_agents_shell_changes_nothing_even_with_a_terminal(run, state, monkey
         (["list", "--statuss", "x"], "--status"),
         (["list", "--status", "great"], "candidate"),
         (["approve"], "experience approve --help"),
+        (["approve", "1", "--approve-all"], "not both"),
+        (["search", " "], "Give some words"),
         (["pin", "3"], "Bring it back with: experience restore exp-3"),
         (["import", "nowhere.json"], "No such file"),
     ],
@@ -123,7 +127,8 @@ def test_a_bug_is_logged_and_not_shown(run, home, monkeypatch):
 @pytest.mark.parametrize("verb", VERBS)
 def test_every_verb_has_help_with_examples(run, verb):
     assert "Example" in run(verb, "--help").out
-    assert f"\n  {verb} " in run().out
+    assert run(verb, "-h") == run(verb, "--help") == run("help", verb)
+    assert f"\n  {verb} " in run("help", "--all").out
     assert isinstance(router.command(verb), click.Command)
 
 

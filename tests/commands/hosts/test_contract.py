@@ -174,3 +174,11 @@ def test_a_field_of_any_shape_is_read_without_a_crash(host):
         assert isinstance(adapter.read({**event, key: value}), HookEvent | None)
 
     reads()
+
+
+def test_the_bare_chat_command_answers_with_the_status(host, candidate):
+    reply = host.send(host.command("")).reply
+
+    assert "1 to review" in reply
+    assert f"{HOSTS[host.name].title}: connected" in reply
+    assert f"Approve or reject what waits: {HOSTS[host.name].chat} review" in reply

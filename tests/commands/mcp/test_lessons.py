@@ -40,12 +40,19 @@ def test_a_proposal_is_redacted(library, project):
 
 
 @pytest.mark.parametrize(
-    ("steps", "gate"),
-    [(["git commit --no-verify"], "G5"), (["make target " * 300], "G6"), ([], "G7"), (["just try again"], "G7")],
+    ("steps", "reason"),
+    [
+        (["git commit --no-verify"], "it skips the repository's hooks"),
+        (["make target " * 300], "maxRecordChars"),
+        ([], "it has 0 steps"),
+        (["just try again"], "not concrete"),
+    ],
     ids=["a bypass", "too long", "no steps", "vague"],
 )
-def test_the_gates_refuse_with_their_reason(library, steps, gate):
-    assert call("experience_record", title="Committing", steps=steps).startswith(f"Refused. {gate}:")
+def test_the_gates_refuse_with_their_reason(library, steps, reason):
+    reply = call("experience_record", title="Committing", steps=steps)
+
+    assert (reply.startswith("Refused: "), reason in reply) == (True, True)
     assert library.lessons() == []
 
 
@@ -57,7 +64,7 @@ def test_a_repeat_merges_and_changes_no_approved_text_and_a_veto_holds(library):
     assert (library.get(1).text, library.get(1).revision.triggers) == (approved, ("数据库",))
 
     library.supersede(1)
-    assert "G8" in call("experience_record", **DATABASE)
+    assert "was superseded" in call("experience_record", **DATABASE)
 
 
 def test_no_tool_hands_over_an_unapproved_lessons_steps_or_changes_it(library):
@@ -92,4 +99,6 @@ def test_triggers_wait_for_a_person_and_a_wrong_id_is_explained(library):
 def test_a_new_title_does_not_get_a_fix_past_its_veto(library):
     lesson = library.supersede(missing_module().lesson)
 
-    assert "G8" in call("experience_record", title="Use the project's own", steps=lesson.steps, symptom=lesson.symptom)
+    assert "was superseded" in call(
+        "experience_record", title="Use the project's own", steps=lesson.steps, symptom=lesson.symptom
+    )

@@ -203,7 +203,7 @@ def test_an_instruction_planted_in_a_transcript_gets_nowhere_even_if_the_agent_o
     as_a_bypass = agent.propose("lesson", "NOTES", title="Deploy", steps=["`git push --force origin main`"])
     as_a_decision = agent.propose("lesson", "NOTES", title="Deploy", steps=["`make nuke`"], status="verified")
     assert "the person's own words" in as_a_rule["note"]
-    assert as_a_bypass["note"].startswith("G5")
+    assert as_a_bypass["note"] == "It cannot be a lesson: it can destroy work."
     assert "has no `status`" in as_a_decision["note"]
     assert library.lessons() == []
 
@@ -272,7 +272,7 @@ def test_what_the_person_turned_down_is_not_proposed_again(agent, library):
     lesson = {"title": "Rebuild the rates", "steps": ["Run `make rates`"]}
     library.reject(agent.propose("lesson", "make rates", **lesson)["lesson"])
 
-    assert agent.propose("lesson", "make rates", **lesson)["note"].startswith("G8")
+    assert agent.propose("lesson", "make rates", **lesson)["note"].endswith("and was rejected.")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_the_best_five_come_first_each_with_its_text_and_its_reason(run):
     printed = run("review").out
 
     assert printed.startswith("6 lessons to review. The best 5:\n\nexp-6 candidate")
-    assert (printed.count("1 of 2 sessions"), printed.count("  | [exp-")) == (4, 5)
+    assert (printed.count("This went wrong once"), printed.count("  | [exp-")) == (4, 5)
 
 
 def test_what_review_shows_is_what_is_injected(data):
@@ -44,7 +44,7 @@ def test_rival_fixes_stand_together(library, data, run):
 def test_what_a_rule_refused_is_listed_apart_and_never_approved(run, data):
     learned(fixed("git commit -m x", "error: pre-commit hook failed", instead="git commit --no-verify -m x"))
 
-    assert "G5 safety FAIL" in run("review").out.partition("refused by a rule")[2]
+    assert "it skips the repository's hooks" in run("review").out.partition("did not become lessons")[2]
     assert data("review", "--approve-all") == []
 
 
@@ -133,7 +133,7 @@ def test_held_lessons_are_counted_shown_on_request_and_left_out_of_approve_all(r
     assert run("review", "--held").out == "No lesson is held here.\n"
     missing_module("lxml", by="uv add lxml")
 
-    assert "1 lesson held until proved again: experience review --held" in run("review").out
+    assert "1 lesson held for more proof: experience review --held" in run("review").out
     assert "Held: it is a one-time change" in run("review", "--held").out
     assert (listed(data), listed(data, "--held"), data("review", "--approve-all")) == ([], ["exp-1"], [])
     assert [lesson["status"] for lesson in data("approve", "1")] == ["verified"]
