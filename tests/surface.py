@@ -51,7 +51,7 @@ def verbs():
     def lines(name, command):
         yield f"verb {name}"
         options = [spelling for one in command.params if isinstance(one, click.Option) for spelling in one.opts]
-        yield from (f"verb {name} {option}" for option in options if option not in ("--help", "--json"))
+        yield from (f"verb {name} {option}" for option in options if option not in ("--help", "-h", "--json"))
         for below in getattr(command, "commands", {}).values():
             yield from lines(f"{name} {below.name}", below)
 
