@@ -27,6 +27,7 @@ def next_step(request: Request, now: Situation, hosts: list[Connection]) -> Next
     first_session = f"Start a new {titles} session. If that does not show here, run", "doctor"
     elsewhere = now.everywhere.waiting - now.here.waiting
     steps = (
+        (library.settings.problem, "Mend the settings file", "doctor"),
         (_has_unread_history(library), "Learn from your past sessions", "learn"),
         (now.everywhere.approved and not connected, "Connect your agent, so that it gets what you approved", "install"),
         (now.here.approved and not library.settings.recall, "Switch recall back on", "config set recall true"),

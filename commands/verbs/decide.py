@@ -41,14 +41,18 @@ def supersede(request: Request, lesson_id: str, text: str) -> Reply:
 @arguments.lesson_ids
 @click.pass_obj
 def undo(request: Request, ids: list[str]) -> Reply:
-    """Take back the latest approve, reject, supersede, edit, pin, unpin, archive, restore or promote of each lesson."""
+    """Take back the latest approve, reject, supersede, edit, pin, unpin, archive, restore, stop or promote."""
     library = request.library
     decisions = {earlier.id: (change, earlier) for change, earlier in map(library.before_last_decision, ids)}
-    what = ", ".join(f"{lesson_id} being {change.action}" for lesson_id, (change, _) in decisions.items())
+    what = ", ".join(_decision(lesson_id, change.action) for lesson_id, (change, _) in decisions.items())
     request.confirm(f"Undo {what}?", wordings([earlier for _, earlier in decisions.values()]))
     with library.store.writing():
         lessons = [library.undo(lesson_id) for lesson_id in decisions]
     return Reply(lessons, [f"Undid {what}.", *([] if request.channel is Channel.TERMINAL else wordings(lessons))])
+
+
+def _decision(lesson_id: str, action: str) -> str:
+    return f"the change to what {lesson_id} stops" if action == "stopped" else f"{lesson_id} being {action}"
 
 
 def loose_ends(request: Request, lesson: Lesson) -> list[str]:

@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from experience.errors import ExperienceError
 from experience.hosts import HOSTS
 from experience.library import Library
 from experience.review.mistakes import Mistake, most_repeated
-from experience.store import tallies
+from experience.store import project_list, tallies
 from experience.transcripts import history, history_folders, transcripts_in
 
 _NAMED_SKIPS = 20
@@ -48,6 +49,7 @@ def learn(request: Request, paths: tuple[Path, ...], dry_run: bool, again: bool)
         request.warn(f"Skipped {len(learned.skipped) - _NAMED_SKIPS:,} more; --json names them all.")
     if paths and not learned.files and not all(path.is_dir() for path in paths):
         raise ExperienceError("Nothing was learned: no transcript could be read.")
+    project_list.use_labels(library.store)  # It may have met projects that share a name.
     mistakes = most_repeated(library)
     if not (learned.files or learned.episodes):
         return Reply(_data(learned, mistakes), _no_history(request, paths, bool(learned.skipped)))
@@ -138,6 +140,13 @@ def _mistakes(library: Library, mistakes: list[Mistake]) -> list[Line]:
     return lines
 
 
+def _best_stops(library: Library) -> list[str]:
+    """The ids of a few offered lessons that can stop a command: those for this platform, and the most seen, first."""
+    offered = [one for one in library.store.with_stops() if one.is_offered]
+    offered.sort(key=lambda one: (one.platform not in (None, sys.platform), -one.sessions))
+    return [one.id for one in offered[:_STOPS_NAMED]]
+
+
 def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry_run: bool) -> View:
     if dry_run:
         return ["", "This was a dry run: nothing was stored."]
@@ -146,8 +155,8 @@ def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry
     unconnected = " ".join(host for host in hosts if not installation.is_installed(Setup(host=HOSTS[host])))
     candidates = request.library.store.count_waiting()
     steps = [("Approve these:", f"approve {waiting}")] if waiting else []
-    stopping = [one.id for one in request.library.store.with_stops() if one.is_offered]
-    steps += [("Stop bad commands:", f"approve {' '.join(stopping[:_STOPS_NAMED])}")] if stopping else []
+    stopping = " ".join(_best_stops(request.library))
+    steps += [("Stop bad commands:", f"approve {stopping}")] if stopping else []
     steps += [(f"Review all {candidates:,}:" if candidates > 1 else "Review it:", _REVIEW)] if candidates else []
     held = tallies.of_lessons(request.library.store, None).held
     steps += [(f"See the {held:,} held:", "review --held --all-projects")] if held else []

@@ -5,7 +5,7 @@ from experience.settings import Settings
 
 _SOURCES = {
     Origin.MANUAL: "It was written by hand",
-    Origin.AGENT: "Your agent proposed it",
+    Origin.AGENT: "An agent or a program proposed it",
     Origin.IMPORTED: "It was imported",
     Origin.SHARED: "It comes from the repository's shared lessons",
 }

@@ -19,7 +19,7 @@ def test_following_the_next_step_leads_from_nothing_to_nothing_left_to_do(run, d
     assert next_command(data) == "experience learn"
     assert not (home / "store.db").exists()
 
-    run("learn")
+    assert "Stop bad commands:  experience approve exp-2\n" in run("learn").out
     assert next_command(data) == "experience review"
 
     assert "No agent is connected yet" in run("approve", "--approve-all", typing="y\n").out
@@ -80,6 +80,13 @@ def test_a_switch_that_is_off_is_the_next_step(library):
     library.configure("recall", False)
 
     assert "/experience config set recall true" in typed("")
+
+
+def test_broken_settings_come_before_all_else(data, home):
+    missing_module()
+    (home / "config.json").write_text('{"recall": fals')
+
+    assert next_command(data) == "experience doctor"
 
 
 def test_an_agent_is_shown_no_text_that_is_not_approved_now(library, run, monkeypatch):
