@@ -112,8 +112,8 @@ def approve_as_shown(
 
 
 def unconnected_hint(request: Request) -> list[str]:
-    """A line for a person whose approval reaches no agent yet."""
-    if any(one.connected for one in connections(request)):
+    """A line for a person whose approval reaches no agent yet. Only a terminal can act on it."""
+    if request.channel is not Channel.TERMINAL or any(one.connected for one in connections(request)):
         return []
     return [f"No agent is connected yet. Next: {request.command('install')}"]
 

@@ -99,7 +99,7 @@ def test_any_value_is_refused_or_has_the_right_type(setting, value):
         message = str(error)
     else:
         message = setting.key
-    assert setting.key in message
+    assert setting.name in message
 
 
 def test_a_key_that_stands_for_a_comment_is_passed_over(data, home):

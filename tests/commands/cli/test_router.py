@@ -169,7 +169,16 @@ def test_verbs_that_read_work_in_a_read_only_home(home, tmp_path):
     typed("approve 1")
     sandbox = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", home, home, EXPERIENCE]
 
-    for words in (["list"], ["review"], ["show", "1"], ["recall", NO_YAML], ["debug", NO_YAML], ["export"], ["doctor"]):
+    for words in (
+        ["list"],
+        ["review"],
+        ["show", "1"],
+        ["recall", NO_YAML],
+        ["debug", NO_YAML],
+        ["export"],
+        ["doctor"],
+        [],
+    ):
         done = subprocess.run([*sandbox, *words], capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, ""), words
     refused = subprocess.run([*sandbox, "reject", "1"], capture_output=True, text=True)
