@@ -123,9 +123,11 @@ def test_a_known_problems_advice_is_withdrawn_once_the_command_passes_as_it_was(
 
 
 def test_a_title_and_its_symptom_come_from_the_same_call(library, session):
-    session(NO_YAML, ran("uv run pytest"), ran("ls"))
-    for _ in range(2):
-        session(failed("pytest -q", "ModuleNotFoundError: No module named 'httpx'"), ran("uv run pytest -q"))
+    no_httpx = "ModuleNotFoundError: No module named 'httpx'"
+    session(NO_YAML, ran("uv run pytest"))
+    session(failed("pytest", no_httpx), ran("uv run pytest"))
+    for _ in range(3):
+        session(failed("python seed.py", no_httpx), ran("uv run python seed.py"))
 
     (lesson,) = library.lessons()
     assert ("httpx" in lesson.title, "httpx" in lesson.symptom) == (True, True)
