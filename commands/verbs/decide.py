@@ -13,6 +13,7 @@ from experience.decisions import twins
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson, Status
 from experience.store import shared_files
+from experience.store.reflection import suggestions
 
 
 @click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere"))
@@ -47,7 +48,8 @@ def approve_as_shown(
     offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
     offers = [_platform.applied(offer, platform) for offer in offers]
     covered = _covered_twins(request, lessons) if everywhere else ""
-    preview = [*_wordings(offers), *([f"This archives {covered}."] if covered else [])]
+    notes = [f"Your agent, on {one.id}: {note}" for one in lessons for note in suggestions(library.store, one)]
+    preview = [*_wordings(offers), *notes, *([f"This archives {covered}."] if covered else [])]
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
     with library.store.writing():
         for lesson in lessons:

@@ -23,7 +23,7 @@ _ACTOR = "capture"
 
 
 def keep(library: Library, scan: Scan, root: str, limited: bool) -> list[str]:
-    """Returns the ids of the new recipes. `root` is the session that the turns count for. Call it while writing."""
+    """Store the turns as those of the session `root`, and return the ids of new recipes. Call it while writing."""
     store, project = library.store, scan.project
     asked = [one._replace(turn=one.turn._replace(session=root)) for one in scan.turns if one.words]
     turns.record(store, project, (one.turn for one in asked))
@@ -43,12 +43,12 @@ def keep(library: Library, scan: Scan, root: str, limited: bool) -> list[str]:
 
 
 def _work_of(lesson: Lesson) -> Work:
-    """Empty for a teammate's recipe, whose file has only the fingerprint's digest."""
+    """The recipe's files and commands. It has none if they are not known, as in a shared file that lists none."""
     return work_in(lesson.fingerprint) if lesson.fingerprint else Work()
 
 
 def _count(library: Library, scan: Scan, lesson: Lesson, turn: TurnRecord) -> None:
-    """A turn that had the recipe shows whether it helps. One that did the same without it is evidence."""
+    """Record whether the recipe helped a turn that had it. A turn that did the same without it is evidence."""
     work = _work_of(lesson)
     is_followed = turn.work.is_green and turn.work.follows(work)
     given = [row["id"] for row in injections.latest_in(library.store, scan.session) if row["lesson"] == lesson.number]
@@ -62,7 +62,7 @@ def _count(library: Library, scan: Scan, lesson: Lesson, turn: TurnRecord) -> No
 
 
 def _weigh(library: Library, project: Project, lesson: Lesson, words: tuple[str, ...]) -> None:
-    """A recipe whose words have stopped foretelling its work is held again or, if it was approved, raised once."""
+    """Hold a candidate whose words have stopped foretelling its work, and raise an approved one, once."""
     store, work = library.store, _work_of(lesson)
     if lesson.vetoed or lesson.archived or not work.parts:
         return
@@ -79,12 +79,26 @@ def _look_for_a_recipe(library: Library, project: Project, asked: AskedTurn, lim
     turn = next((one for one in near if one.key == asked.turn.key), None)  # As stored, it has its first session.
     if not (turn and Precedents(near, asks_for).wordings(turn)):  # Few turns get further, and need the whole history.
         return
-    for recipe in Precedents(turns.of_project(store, project), asks_for).recipes_of(turn):
+    for recipe in Precedents(turns.of_project(store, project), asks_for).recipes_of(turn, asked.typed):
         words = [asked.words[digest] for digest in recipe.words if digest in asked.words]
         if names_a_task(words):
-            if not any(recipe.work.follows(_work_of(known)) for known in turns.recipes(store, project)):
+            known = next((one for one in turns.recipes(store, project) if recipe.work.follows(_work_of(one))), None)
+            if known:
+                _add_phrase(library, known, turn, " ".join(words))
+            else:
                 _offer(library, project, recipe, " ".join(words), limited)
             return
+
+
+def _add_phrase(library: Library, lesson: Lesson, turn: TurnRecord, phrase: str) -> None:
+    """Offer the phrase, once, if the turn did a known recipe and was asked in words that would not have recalled it."""
+    store, text, reason = library.store, lesson.as_offered.text, f'it was also asked for as "{phrase}"'
+    is_recalled = any(asks_for(turn.words, digested(known)) for known in text.triggers)
+    if not (
+        is_recalled or lesson.vetoed or lesson.archived or any(one.reason == reason for one in store.history(lesson))
+    ):
+        revised = evolve(lesson, revision=evolve(text, triggers=(*text.triggers, phrase)))
+        store.change(lesson, revised, _ACTOR, "proposed", reason)
 
 
 def _offer(library: Library, project: Project, recipe: Recipe, task: str, limited: bool) -> None:
@@ -92,7 +106,7 @@ def _offer(library: Library, project: Project, recipe: Recipe, task: str, limite
 
     verdicts = wording.verdicts_on(recipe, task, library.settings.max_record_chars)
     if all(verdict.ok for verdict in verdicts):
-        text = Text(wording.title_of(task), wording.steps_of(recipe.work), triggers=(task,))
+        text = Text(wording.title_of(task), wording.steps_of(recipe), triggers=(task,))
         proposal = Proposal(text, Origin.AUTO, project, fingerprint=wording.fingerprint_of(recipe.work))
         for turn in recipe.turns:
             intake.admit(library, proposal, _evidence(turn, project, text.steps, verdicts), limited)

@@ -10,7 +10,7 @@ _MOST_ITEMS = 20
 _LONGEST_FIELD = 2000
 
 FIELDS = {
-    "lesson": (("title", "steps"), ("symptom", "pitfalls", "phrases", "problem")),
+    "lesson": (("title", "steps"), ("symptom", "pitfalls", "phrases", "problems")),
     "recipe": (("title", "steps", "phrases"), ("pitfalls",)),
     "correction": (("said", "rule"), ()),
     "wording": (("lesson", "title", "steps"), ("pitfalls",)),
@@ -32,7 +32,7 @@ class AgentsProposal:
     symptom: str = ""
     pitfalls: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
-    problem: str = ""
+    problems: tuple[str, ...] = ()
     said: str = ""
     rule: str = ""
     lesson: str = ""
@@ -45,7 +45,7 @@ class AgentsProposal:
 
 
 def read_proposal(written: object) -> AgentsProposal:
-    """Raises `ExperienceError`, with a message from which the agent can mend it."""
+    """The proposal that the JSON spells. Raises `ExperienceError`, with a message from which the agent can mend it."""
     if not isinstance(written, dict) or str(written.get("kind")) not in FIELDS:
         raise ExperienceError(f"A proposal is an object whose `kind` is one of: {', '.join(FIELDS)}.")
     given = {name: value for name, value in written.items() if value}

@@ -105,7 +105,7 @@ def _candidates(library: Library, transcripts: ProjectTranscripts, skip: int) ->
             "lesson": lesson.id,
             "kind": lesson.kind,
             "unapproved": _text(lesson),
-            "held": inert(lesson.held),
+            "in_review": f"not yet, because {inert(lesson.held)}" if lesson.held else "yes",
             "sessions": lesson.sessions,
             "sightings": list(islice(sightings, 1)),
         }

@@ -24,15 +24,16 @@ from experience.reflection.answers import AgentsProposal, read_proposal
 from experience.reflection.sources import Citable, ProjectTranscripts
 from experience.review import proposals
 from experience.store import failures, reflection
+from experience.store.failures import FailedCall
 from gates.fingerprint import RECIPE, Fingerprint
 from gates.output.result import real_result
+from gates.recipes import wording
 from gates.redaction import hide_paths, redact
 from gates.rules import judge_proposal
 from gates.stops.pattern import parse
 from gates.trace import Result
 
 MOST_PROPOSALS = 30
-LONGEST_RECIPE = 600
 _LONGEST_WHY = 400
 
 Cited = Sequence[Citable]
@@ -70,7 +71,12 @@ def _take(library: Library, proposal: AgentsProposal, cited: Cited) -> Receipt:
     with library.store.writing():
         lesson, finding = _KINDS[proposal.kind](library, proposal, cited)
         why = shortened(" ".join(hide_paths(redact(proposal.why), library.project.root).split()), _LONGEST_WHY)
-        said = (redact(finding), why and f'It says: "{why}"', _naming(cited), _mismatch(library, lesson, cited))
+        said = (
+            redact(finding),
+            why and f'It says: "{why}"',
+            citations.summary_of(cited),
+            _mismatch(library, lesson, cited),
+        )
         note = inert(" ".join(filter(None, said)))
         if note not in reflection.suggestions(library.store, lesson):
             entry = AuditEntry(time=clock.now(), actor=library.actor.name, action=reflection.SUGGESTED, reason=note)
@@ -79,30 +85,52 @@ def _take(library: Library, proposal: AgentsProposal, cited: Cited) -> Receipt:
 
 
 def _lesson(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
-    """One for an open problem stands for it, and takes its failures as evidence."""
+    """A new candidate. One for open problems stands for them all, and takes their failures as evidence."""
     platform, text, trial = _platform_of(cited), proposal.text, citations.trial_of(proposal.steps, cited)
-    if not proposal.problem:
-        return _created(proposals.propose(library, text, platform)), f"Wrote this lesson. {trial}"
-    met = failures.of_problem(library.store, proposal.problem, library.project, None)
-    if not (met and citations.shows_problem(proposal.problem, cited)):
-        raise ExperienceError("No cited call failed with that problem. Cite the first call of one of its sightings.")
-    text, fingerprint = evolve(text, symptom=met[-1].symptom), Fingerprint(met[-1].symptom, digest=proposal.problem)
-    is_everywhere = len({one.platform for one in met} - {None}) > 1
-    lesson = attested = _created(proposals.propose(library, text, None if is_everywhere else platform, fingerprint))
-    for failure in met:
+    if not proposal.problems:
+        return _created(proposals.propose(library, text, platform)), f"Proposes this lesson. {trial}"
+    first, *others = problems = list(dict.fromkeys(proposal.problems))
+    met = {problem: _failures_of(library, problem, cited) for problem in problems}
+    symptom, failed = met[first][-1].symptom, [failure for some in met.values() for failure in some]
+    fingerprint = Fingerprint(symptom, digest=first, aliases=tuple(others))
+    is_everywhere = len({one.platform for one in failed} - {None}) > 1
+    admission = proposals.propose(
+        library, evolve(text, symptom=symptom), None if is_everywhere else platform, fingerprint
+    )
+    lesson = attested = _created(admission)
+    for failure in failed:
         attested = library.store.attest(attested, failure.evidence)
     lesson = library.store.change(lesson, attested, library.actor.name, "repeated", "the failures of its problem")
-    return lesson, f"Wrote this for an open problem. {trial}"
+    also = "".join(f' It would also come at "{shortened(met[one][-1].symptom, 80)}".' for one in others)
+    return (
+        lesson,
+        f"Proposes this for {f'{len(problems)} open problems' if others else 'an open problem'}.{also} {trial}",
+    )
+
+
+def _failures_of(library: Library, problem: str, cited: Cited) -> list[FailedCall]:
+    """The failures of a problem that has no lesson here. Raises `ExperienceError` unless a cited call is one."""
+    met = failures.of_problem(library.store, problem, library.project, None)
+    if not (met and citations.shows_problem(problem, cited)):
+        raise ExperienceError(f"No cited call failed with {shortened(problem, 40)}. Cite a sighting's first call.")
+    for lesson in library.store.about(problem):
+        if library.project.holds(lesson.project) and lesson.platform in (None, _platform_of(cited)):
+            proposals.open_to_proposals(library, lesson.id)
+            raise _known_already(lesson)
+    return met
 
 
 def _recipe(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
-    if (size := sum(map(len, (proposal.title, *proposal.steps, *proposal.pitfalls)))) > LONGEST_RECIPE:
-        raise ExperienceError(f"G6: it has {size:,} characters, and a recipe has at most {LONGEST_RECIPE}.")
+    """A new candidate, whose targets are the files and commands that both its steps and the cited calls have."""
+    if (size := sum(map(len, (proposal.title, *proposal.steps, *proposal.pitfalls)))) > wording.MOST_CHARACTERS:
+        raise ExperienceError(f"G6: it has {size:,} characters, and a recipe has at most {wording.MOST_CHARACTERS}.")
     if not citations.calls_in(cited):
         raise ExperienceError("A recipe must cite the calls that did the task.")
+    work = wording.named_in([*map(redact, proposal.steps)], citations.work_in(cited))
     task = Fingerprint(redact(proposal.title).casefold())
-    lesson = proposals.propose(library, proposal.text, _platform_of(cited), evolve(task, digest=RECIPE + task.digest))
-    return _created(lesson), f"Wrote this recipe. {citations.trial_of(proposal.steps, cited)}"
+    fingerprint = wording.fingerprint_of(work) if work.parts else evolve(task, digest=RECIPE + task.digest)
+    lesson = _created(proposals.propose(library, proposal.text, _platform_of(cited), fingerprint))
+    return lesson, f"Proposes this recipe. {citations.trial_of(proposal.steps, cited)}"
 
 
 def _platform_of(cited: Cited) -> str:
@@ -115,24 +143,25 @@ def _correction(library: Library, proposal: AgentsProposal, cited: Cited) -> Not
     said, rule = (hide_paths(redact(part), library.project.root) for part in (proposal.said, proposal.rule))
     proposals.must_pass(judge_proposal(rule, [rule], max_chars=library.settings.max_record_chars))
     lesson = _created(ways_in.propose(library, Correction(said, "", rule, {"source": "reflect"})))
-    return lesson, f'Worded this rule. You did say: "{shortened(said, _LONGEST_WHY)}".'
+    return lesson, f'Proposes this rule. You did say: "{shortened(said, _LONGEST_WHY)}".'
 
 
 def _wording(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     old = proposals.open_to_proposals(library, proposal.lesson).as_offered
     text = evolve(old.text, title=proposal.title, steps=proposal.steps, pitfalls=proposal.pitfalls or old.pitfalls)
-    return proposals.propose_text(library, old.id, text), f"Reworded it. {citations.trial_of(text.steps, cited)}"
+    lesson = proposals.propose_text(library, old.id, text)
+    return lesson, f"Proposes new wording, which waits for approval. {citations.trial_of(text.steps, cited)}"
 
 
 def _phrases(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     lesson = proposals.propose_triggers(library, proposal.lesson, proposal.phrases)
     if not lesson.revision:
         raise ExperienceError(f"{lesson.id} has those phrases already.")
-    return lesson, "Added phrases that would recall it."
+    return lesson, "Proposes phrases that would recall it."
 
 
 def _stop(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
-    """A stop that is there already is not replaced, and a correction's would remind the agent before it was armed."""
+    """The lesson with a stop that is not armed. A correction, or a lesson that has a stop, gets only a note."""
     lesson = proposals.open_to_proposals(library, proposal.lesson)
     stop = Stop(lifecycle.stop_patterns(proposal.patterns), once=not lesson.correction)
     for pattern in stop.patterns:
@@ -144,9 +173,9 @@ def _stop(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     if record.passed and not lesson.correction:
         raise ExperienceError(f"A fix stops only what is wrong as written, and this {record}.")
     if lesson.stop or lesson.correction:
-        return lesson, f"Suggests a stop, which {record}. To agree: stop {lesson.id} {shlex.join(stop.patterns)}."
+        return lesson, f"Proposes a stop, which {record}. To agree: stop {lesson.id} {shlex.join(stop.patterns)}."
     lesson = library.store.change(lesson, evolve(lesson, stop=stop), library.actor.name, "proposed", "a stop")
-    return lesson, "Added the stop."
+    return lesson, "Proposes a stop, which approval would arm."
 
 
 def _merge(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
@@ -176,8 +205,12 @@ def _created(admission: Admission) -> Lesson:
     proposals.must_pass(admission.verdicts)
     assert admission.lesson, "what no gate refused is stored"
     if admission.outcome != "created":
-        raise ExperienceError(f"{admission.lesson.id} is about this already. If yours is better, propose a `wording`.")
+        raise _known_already(admission.lesson)
     return admission.lesson
+
+
+def _known_already(lesson: Lesson) -> ExperienceError:
+    return ExperienceError(f"{lesson.id} is about this already. If yours is better, propose a `wording`.")
 
 
 def _mismatch(library: Library, lesson: Lesson, cited: Cited) -> str:
@@ -187,12 +220,3 @@ def _mismatch(library: Library, lesson: Lesson, cited: Cited) -> str:
     own = {one.call for one in library.store.evidence(lesson)}
     is_about_it = any(call.id in own for _, call in citations.calls_in(cited))
     return "" if is_about_it else "None of those is a failure that this lesson came from."
-
-
-def _naming(cited: Cited) -> str:
-    """The first few citations, by the ids that the host's own transcript has."""
-    calls = {one.ref: call.id for one, call in citations.calls_in(cited)}
-    names = [calls.get(one.ref) or f"the prompt on line {one.entry.place.line}" for one in cited[:2]]
-    more = f" and {len(cited) - len(names)} more" if cited[2:] else ""
-    where = "in" if len({one.session.id for one in cited}) == 1 else "the first in"
-    return f"It cites {', '.join(names)}{more}, {where} session {cited[0].session.id}."

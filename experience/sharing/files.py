@@ -9,6 +9,8 @@ from experience.errors import ExperienceError
 from experience.lessons import lifecycle, markdown, notation, team_text
 from experience.lessons.lesson import Lesson, Status, Text, platform_named
 from experience.sharing.folder import MAX_FILE_BYTES
+from gates.recipes.turns import Work, work_in
+from gates.recipes.wording import named_in
 
 MAX_FRONT_MATTER = 2000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
@@ -18,6 +20,7 @@ _CHOICES = {"status": ("verified", "superseded"), "kind": ("lesson", "correction
 _FORMAT = 2
 """Format 1 has each text as it is. Format 2 has it quoted for Markdown."""
 _KEYS = ("id", "format", "status", "kind", "platform", "host", "fingerprint")
+_NO_WORK = Work()
 
 
 @frozen(kw_only=True)
@@ -30,6 +33,8 @@ class SharedFile:
     host: str | None = None
     fingerprint: str | None = None
     """Only the hash: enough for a teammate's own repeats to count as evidence."""
+    work: Work = _NO_WORK
+    """A recipe's files and commands, as far as its steps name them. By these it is judged, and goes stale."""
 
     @property
     def scope(self) -> str:
@@ -42,9 +47,11 @@ class SharedFile:
 
 def of(lesson: Lesson, root: str, identity: str) -> SharedFile:
     """The lesson as it may be published."""
+    text = lifecycle.clean(team_text.of(lesson.text, root))
     return SharedFile(
         identity=identity,
-        text=lifecycle.clean(team_text.of(lesson.text, root)),
+        text=text,
+        work=named_in(text.steps, work_in(lesson.fingerprint)) if lesson.fingerprint and lesson.is_recipe else _NO_WORK,
         superseded=lesson.status is not Status.VERIFIED,
         correction=lesson.correction is not None,
         platform=lesson.platform,
@@ -58,8 +65,10 @@ def render(shared: SharedFile) -> str:
 
     status, kind = "superseded" if shared.superseded else "verified", "correction" if shared.correction else None
     values = (shared.identity, _FORMAT, status, kind, shared.platform, shared.host, shared.fingerprint)
-    facts = {key: value for key, value in zip(_KEYS, values, strict=True) if value}
-    return f"---\n{yaml.safe_dump(facts, sort_keys=False)}---\n\n{notation.to_page(markdown.quoted(shared.text))}"
+    lists = {"files": list(shared.work.files), "commands": list(shared.work.commands)}
+    facts = {key: value for key, value in (*zip(_KEYS, values, strict=True), *lists.items()) if value}
+    front_matter = yaml.safe_dump(facts, sort_keys=False, allow_unicode=True)
+    return f"---\n{front_matter}---\n\n{notation.to_page(markdown.quoted(shared.text))}"
 
 
 def parse(content: bytes) -> SharedFile:
@@ -73,10 +82,13 @@ def parse(content: bytes) -> SharedFile:
         raise ExperienceError(f"It has a conflict marker at line {line}.")
     if not (parts := _FRONT_MATTER.match(page)):
         raise ExperienceError("It does not begin with front matter between two lines of ---.")
-    facts, text = _facts(parts[1]), notation.from_page(parts[2])
+    mapping = _mapping(parts[1])
+    facts, text = _facts(mapping), notation.from_page(parts[2])
+    text = lifecycle.clean(markdown.unquoted(text) if facts.get("format") == str(_FORMAT) else text)
     return SharedFile(
         identity=facts["id"],
-        text=lifecycle.clean(markdown.unquoted(text) if facts.get("format") == str(_FORMAT) else text),
+        text=text,
+        work=named_in(text.steps, Work(_names(mapping, "files"), _names(mapping, "commands"))),
         superseded=facts.get("status") == "superseded",
         correction=facts.get("kind") == "correction",
         platform=platform_named(facts.get("platform")),
@@ -85,10 +97,17 @@ def parse(content: bytes) -> SharedFile:
     )
 
 
-def _facts(front_matter: str) -> dict[str, str]:
-    """Keys that we do not know are passed over: a later release may add some."""
+def _names(mapping: dict[str, object], key: str) -> tuple[str, ...]:
+    names = mapping.get(key) or []
+    if not isinstance(names, list) or not all(isinstance(name, str) and name.isprintable() for name in names):
+        raise ExperienceError(f"Its front matter's {key} must be a list of names.")
+    return tuple(names)
+
+
+def _facts(mapping: dict[str, object]) -> dict[str, str]:
+    """The one-word values of the keys that we know. Others are passed over, since a later release may add some."""
     facts = {}
-    for key, value in _mapping(front_matter).items():
+    for key, value in mapping.items():
         key, word = key.lower(), value.strip().lower() if isinstance(value, str) else "?"
         if key not in _KEYS or word in ("", "~", "null"):
             continue

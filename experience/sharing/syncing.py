@@ -16,7 +16,7 @@ from experience.library import Library
 from experience.sharing import folder
 from experience.store import shared_files
 from experience.store.shared_files import SharedFileLink
-from gates.fingerprint import Fingerprint
+from gates.fingerprint import RECIPE, Fingerprint
 from gates.redaction.credentials import MASK
 
 if TYPE_CHECKING:
@@ -120,10 +120,19 @@ def _candidate(library: Library, name: str, shared: SharedFile) -> Lesson:
         platform=shared.platform,
         host=shared.host,
         stop=lifecycle.stop_of_rule(text) if shared.correction else None,
-        fingerprint=Fingerprint(text.symptom, digest=shared.fingerprint) if shared.fingerprint else None,
+        fingerprint=_fingerprint(shared),
         correction=exchange if shared.correction else None,
     )
     return library.store.add(lesson, AuditEntry(time=now, actor=ACTOR, action="arrived", reason=f"in {name}"))
+
+
+def _fingerprint(shared: SharedFile) -> Fingerprint | None:
+    from gates.recipes.wording import targets_of
+
+    if not shared.fingerprint:
+        return None
+    targets = targets_of(shared.work) if shared.fingerprint.startswith(RECIPE) else ()
+    return Fingerprint(shared.text.symptom, targets, digest=shared.fingerprint)
 
 
 def _follow(library: Library, link: SharedFileLink, shared: SharedFile | None) -> None:

@@ -15,7 +15,7 @@ _COLUMNS = "key, session, call, time, calls, host, is_green, words, files, comma
 
 
 def record(store: Store, project: Project, turns: Iterable[TurnRecord]) -> None:
-    """A turn that is read again keeps its session, so that a fork's copy is no second one. Call it while writing."""
+    """Store the turns, while writing. One that is read again keeps its session, so a fork's copy is no second one."""
     store.db.executemany(
         f"INSERT INTO turns (project, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key)"
         " DO UPDATE SET (calls, is_green, files, commands, checks) = (excluded.calls, excluded.is_green,"
@@ -23,7 +23,7 @@ def record(store: Store, project: Project, turns: Iterable[TurnRecord]) -> None:
         [
             (project.key, one.key, one.session, one.call, one.time, one.calls, one.host, one.work.is_green, *lists)
             for one in turns
-            for lists in [map("\n".join, (one.words, one.work.files, one.work.commands, one.work.checks))]
+            for lists in [map("\n".join, (one.words, one.work.files, *_command_lines(one)))]
         ],
     )
 
@@ -46,13 +46,20 @@ def recipes(store: Store, project: Project) -> list[Lesson]:
     return [one for one in store.where(f"number IN ({filed}) AND {IN_PROJECT}", *scope_of(project)) if one.is_recipe]
 
 
+def _command_lines(turn: TurnRecord) -> list[list[str]]:
+    """The lines of its commands and those of its checks: each a name, a tab and the digests of its words."""
+    lists = (turn.work.commands, turn.work.checks)
+    return [[f"{name}\t{' '.join(sorted(turn.arguments[name]))}" for name in names] for names in lists]
+
+
 def _where(store: Store, condition: str, *parameters: object) -> list[TurnRecord]:
     found = []
     for key, session, call, time, calls, host, is_green, *lists in store.db.execute(
         f"SELECT {_COLUMNS} FROM turns WHERE {condition}", parameters
     ):
-        words, files, commands, checks = (tuple(text.splitlines()) for text in lists)
-        found.append(
-            TurnRecord(key, session, call, time, words, Work(files, commands, checks, bool(is_green)), calls, host)
-        )
+        words, files, *lines = (tuple(text.splitlines()) for text in lists)
+        commands, checks = (dict(line.partition("\t")[::2] for line in some) for some in lines)
+        arguments = {name: frozenset(digests.split()) for name, digests in (checks | commands).items()}
+        work = Work(files, tuple(commands), tuple(checks), bool(is_green))
+        found.append(TurnRecord(key, session, call, time, words, work, arguments, calls, host))
     return found

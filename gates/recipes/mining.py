@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from gates.fix.files import is_config, is_source, is_test
-from gates.recipes.turns import TurnRecord, Work, is_the_projects_own, name_of
+from gates.recipes.commands import has_a_setting, in_common, is_the_projects_own
+from gates.recipes.turns import TurnRecord, Typed, Work
 
 _LEAST_FOLLOWED = 0.6
 """Of the turns that were asked in a recipe's words, the share that must have followed it."""
@@ -23,6 +24,8 @@ _MOST_WORDS, _MOST_FILES, _MOST_COMMANDS, _MOST_CHECKS = 3, 6, 4, 2
 class Recipe(NamedTuple):
     words: tuple[str, ...]
     work: Work
+    written: dict[str, str]
+    """Each command and check, by its name, with the arguments that it always had."""
     turns: tuple[TurnRecord, ...]
     """The green turns that did all of it, oldest first."""
 
@@ -47,9 +50,9 @@ class Precedents:
             {words for one, words in shared if all(self._asks_for(each.words, words) for each in (one, turn))}
         )
 
-    def recipes_of(self, turn: TurnRecord) -> list[Recipe]:
+    def recipes_of(self, turn: TurnRecord, typed: Typed) -> list[Recipe]:
         """The sound recipes that a turn shares with turns of other sessions, the best attested first."""
-        found = (self._in_common(words, turn) for words in self.wordings(turn))
+        found = (self._in_common(words, turn, typed) for words in self.wordings(turn))
         sound = [recipe for recipe in found if recipe and not self.why_doubtful(recipe)]
         return sorted(sound, key=lambda one: (len(one.turns), len(one.work.parts), len(one.words)), reverse=True)
 
@@ -66,13 +69,13 @@ class Precedents:
         if len({one.session for one in recipe.turns}) < 2:
             return "only one session has done it"
         spent = max(one.calls for one in recipe.turns) - len(work.commands) - len(work.checks)
-        if not _took_finding_out(work) or not (work.files or spent >= _CALLS_TO_FIND):
+        if not _took_finding_out(recipe) or not (work.files or spent >= _CALLS_TO_FIND):
             return "it holds nothing that took finding out"
         if not _is_a_procedure(work) and self._is_carried_on(recipe):
             return "it is one piece of work, carried on over several sessions"
         return self.why_unfollowed(recipe.words, work)
 
-    def _in_common(self, words: tuple[str, ...], turn: TurnRecord) -> Recipe | None:
+    def _in_common(self, words: tuple[str, ...], turn: TurnRecord, typed: Typed) -> Recipe | None:
         """What the green turns that were asked in these words did alike, and other work does not."""
         asked = self.asked(words)
         green = [one for one in asked if one.work.is_green and one.work.parts]
@@ -84,13 +87,14 @@ class Precedents:
         turns = tuple(one for one in whole if len(common) >= _LEAST_OF_A_TURN * len(one.work.parts))
         if not own or turn not in turns or len(files) > _MOST_FILES or len(own) - len(files) > _MOST_COMMANDS:
             return None
-        commands = [command for command in turn.work.commands if name_of(command) in own]
-        work = Work(
-            files,
-            _shared(commands, [one.work.commands for one in turns]),
-            _shared(turn.work.checks, [one.work.checks for one in turns])[-_MOST_CHECKS:],
-        )
-        return Recipe(words, work, turns)
+        commands = tuple(name for name in turn.work.commands if name in own)
+        checks = tuple(name for name in turn.work.checks if all(name in one.work.checks for one in turns))
+        work = Work(files, commands, checks[-_MOST_CHECKS:])
+        written = {
+            name: in_common(name, typed.get(name, name.split()), [one.arguments.get(name, ()) for one in turns])
+            for name in (*commands, *work.checks)
+        }
+        return Recipe(words, work, written, turns)
 
     def _everyday(self, but_for: set[str]) -> set[str]:
         """The parts that many sessions have, leaving these sessions out."""
@@ -99,7 +103,7 @@ class Precedents:
         return {part for part, sessions in Counter(part for _, part in done).items() if sessions > most}
 
     def _is_carried_on(self, recipe: Recipe) -> bool:
-        """A task that comes round again has other work in between, which leaves its files alone."""
+        """Whether too little other work, which left its files alone, lies between its turns."""
         first, last, files = recipe.turns[0], recipe.turns[-1], set(recipe.work.files)
         between = [one for one in self._turns if first.time <= one.time <= last.time and one.work.files]
         on_it = {one.session for one in between if not files.isdisjoint(one.work.files)}
@@ -112,24 +116,17 @@ def _in_both(words: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
     return tuple(word for block in blocks for word in words[block.a : block.a + block.size])[:_MOST_WORDS]
 
 
-def _took_finding_out(work: Work) -> bool:
-    """Any agent finds one file, its test, or a well-known command. Two source files are only one feature's home."""
+def _took_finding_out(recipe: Recipe) -> bool:
+    """Whether it holds more than one file, its test or a well-known command. Source files alone must be three."""
+    work = recipe.work
+    if any(is_the_projects_own(name) or has_a_setting(recipe.written[name]) for name in work.commands):
+        return True
     files = [name for name in work.files if not is_test(name)]
     least = 3 if not work.commands and all(map(is_source, files)) else 2
-    return len(files) + len(work.commands) >= least or any(map(is_the_projects_own, work.commands))
+    return len(files) + len(work.commands) >= least
 
 
 def _is_a_procedure(work: Work) -> bool:
     """Whether its commands are the point: it has no files, or they follow a manifest, or they are the project's own."""
     has_a_reason = not work.files or any(map(is_config, work.files)) or any(map(is_the_projects_own, work.commands))
     return bool(work.commands) and has_a_reason
-
-
-def _shared(commands: Sequence[str], by_turn: Sequence[Sequence[str]]) -> tuple[str, ...]:
-    """Those of the commands that every turn ran, each with only the flags that it always had."""
-    spellings = [{name_of(one): one.split() for one in theirs} for theirs in by_turn]
-    return tuple(
-        " ".join(word for word in command.split() if all(word in one[name_of(command)] for one in spellings))
-        for command in commands
-        if all(name_of(command) in one for one in spellings)
-    )

@@ -2,34 +2,26 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gates.fingerprint import Fingerprint
-from gates.output.result import only_reads
-from gates.shell.roles import TASK_RUNNERS, Role, job_of
-from gates.shell.runs import Run, called_for, runs_of
-from gates.trace import Call, Entry, Event, Happening, Message, Place, Result, Speaker, Tool
+from gates.recipes.commands import name_of, telling_runs, words_of
+from gates.shell.roles import Role, job_of
+from gates.trace import Call, Entry, Event, Happening, Message, Place, Result, Speaker
 
 MOST_CALLS = 150
 MOST_FILES = 20
 MOST_COMMANDS = 20
 """A turn that did more was a project of its own, and shares something with any other."""
 
-_ANY_WORK = re.compile(
-    r"(?:rm|rmdir|cp|mv|ln|mkdir|touch|chmod|kill|pkill|source|export|unset|open|curl|experience|\.)(?: |$)"
-    r"|git (?!tag$)|[A-Za-z]+-(?:Item|Process)\b|(?:python[\d.]*|node|bash|sh|git)$"
-)
-_NAME = re.compile(r"[\w./:@ -]{1,80}")
-_GAP = "..."
 _NUMBERED = re.compile(r"(?<=/)[Vv]?\d{3}[^/]*?(?=\.\w+$)")
-_FLAG = re.compile(r"--[a-z][a-z-]{1,30}(?==|$)")
 
 
 class Work(NamedTuple):
     """What a turn did. Files are relative to the project, and a numbered one is `migrations/*.sql`.
 
-    Commands and checks are those that passed. They keep their long flags, and `...` stands for values and operands.
+    Commands and checks are the names of those that passed, such as `uv run pytest`.
     """
 
     files: tuple[str, ...] = ()
@@ -40,13 +32,17 @@ class Work(NamedTuple):
 
     @property
     def parts(self) -> set[str]:
-        """Its files and the names of its commands. A check is no part, since all work ends with one."""
-        return {*self.files, *map(name_of, self.commands)}
+        """Its files and commands. A check is no part, since all work ends with one."""
+        return {*self.files, *self.commands}
 
     def follows(self, recipe: "Work") -> bool:
         """Whether it edited most of the recipe's files, or ran all of its commands."""
-        has_commands = bool(recipe.commands) and self.parts.issuperset(map(name_of, recipe.commands))
+        has_commands = bool(recipe.commands) and self.parts.issuperset(recipe.commands)
         return has_commands or 2 * len({*recipe.files} & {*self.files}) > len(recipe.files)
+
+
+Typed = Mapping[str, tuple[str, ...]]
+"""The words of each command and check, by its name."""
 
 
 class EndedTurn(NamedTuple):
@@ -54,6 +50,7 @@ class EndedTurn(NamedTuple):
 
     prompt: Message
     work: Work
+    typed: Typed
     first_call: Call | None
     calls: int
 
@@ -69,6 +66,8 @@ class TurnRecord(NamedTuple):
     words: tuple[str, ...]
     """A digest of each word by which it was asked."""
     work: Work
+    arguments: Mapping[str, frozenset[str]]
+    """For each command and check, by its name, the digests of its words."""
     calls: int = 0
     host: str = ""
 
@@ -108,29 +107,30 @@ class TurnTracker:
         if not (self._prompt and self._has_news):
             return []
         self._has_news = False
-        work = work_of(self._calls, self._root) if len(self._calls) <= MOST_CALLS else Work()
+        work, typed = work_of(self._calls if len(self._calls) <= MOST_CALLS else [], self._root)
         work = work._replace(is_green=work.is_green and not self._is_interrupted)
-        return [EndedTurn(self._prompt, work, self._calls[0][0] if self._calls else None, len(self._calls))]
+        return [EndedTurn(self._prompt, work, typed, self._calls[0][0] if self._calls else None, len(self._calls))]
 
 
-def work_of(calls: list[tuple[Call, bool]], root: str) -> Work:
-    """Each call comes with whether it is a command that really passed."""
+def work_of(calls: list[tuple[Call, bool]], root: str) -> tuple[Work, Typed]:
+    """What the calls did, and how their commands were typed. Each comes with whether it really passed."""
     files: dict[str, None] = {}
-    passes: dict[bool, dict[str, str]] = {True: {}, False: {}}
+    passes: dict[bool, dict[str, tuple[str, ...]]] = {True: {}, False: {}}
     last_passed: dict[bool, bool] = {}
     for call, passed in calls:
         if call.result is Result.OK:
             edited = (_relative(edit.path, call.folder, root) for edit in call.edits if not edit.deleted)
             files |= dict.fromkeys(filter(None, edited))
-        for run in _telling_runs(call):
+        for run in telling_runs(call):
             is_check = run.role is Role.CHECK or bool(job_of(run.invocation))
             last_passed[is_check] = passed
-            if passed and (command := _spelled(run)):
-                passes[is_check][name_of(command)] = command
+            if passed and (name := name_of(run)):
+                passes[is_check][name] = words_of(run)
     if len(files) > MOST_FILES or len(passes[False]) > MOST_COMMANDS:
-        return Work()
-    commands, checks = tuple(passes[False].values()), tuple(passes[True].values())[-MOST_COMMANDS:]
-    return Work(tuple(files), commands, checks, last_passed.get(True, last_passed.get(False, bool(files))))
+        return Work(), {}
+    commands, checks = tuple(passes[False]), tuple(passes[True])[-MOST_COMMANDS:]
+    is_green = last_passed.get(True, last_passed.get(False, bool(files)))
+    return Work(tuple(files), commands, checks, is_green), passes[True] | passes[False]
 
 
 def work_in(fingerprint: Fingerprint) -> Work:
@@ -139,46 +139,9 @@ def work_in(fingerprint: Fingerprint) -> Work:
     return Work(tuple(files), tuple(one.name for one in fingerprint.targets if one.kind == "command"))
 
 
-def name_of(command: str) -> str:
-    """A command of `Work` without its flags and its gap."""
-    return command.removesuffix(f" {_GAP}").partition(" --")[0]
-
-
-def is_the_projects_own(command: str) -> bool:
-    """Whether it runs one of the project's scripts or tasks, of which no agent knows beforehand."""
-    program, *rest = name_of(command).split()
-    is_a_task = program in TASK_RUNNERS and bool(rest) and (program in ("make", "just", "task") or "run" in rest)
-    return is_a_task or any("/" in word or re.search(r"\.(?:sh|py|[mc]?js|ts|ps1)$", word) for word in (program, *rest))
-
-
 def _begins_a_turn(entry: Message | Event) -> bool:
     by_a_person = entry.speaker is Speaker.PERSON if isinstance(entry, Message) else entry.kind is Happening.COMMAND
     return by_a_person and not entry.agent
-
-
-def _telling_runs(call: Call) -> Iterator[Run]:
-    if call.tool is Tool.SHELL and call.result in (Result.OK, Result.FAILED) and not only_reads(call.command):
-        for run in runs_of(call):
-            does_something = run.words and run.role in (Role.CHECK, Role.PREPARE, Role.WORK) and not run.piped
-            if does_something and not _goes_with_any_work(run):
-                yield run
-
-
-def _goes_with_any_work(run: Run) -> bool:
-    lists = any(flag.partition("=")[0] in ("-l", "--list", "--sort") for flag in run.invocation.flags)
-    return lists or run.formats or bool(_ANY_WORK.match(called_for(run)))
-
-
-def _spelled(run: Run) -> str:
-    """`uv run python scripts/gen.py --all ...` for `uv run python scripts/gen.py --all -o out`, or "" if it is odd."""
-    wrappers = [wrapper for wrapper in run.invocation.wrappers if not wrapper.endswith(("timeout", "time", "env"))]
-    typed = run.texts[run.program_at :]
-    scripts = {posixpath.basename(text): text for text in typed[:2] if re.fullmatch(r"(?:\./)?\w[\w./-]*", text)}
-    called = [scripts.get(word, word) for word in called_for(run).split()]
-    flags = list(dict.fromkeys(found[0] for text in typed if (found := _FLAG.match(text))))[:8]
-    has_more = any(text not in (*called, *flags) and not re.fullmatch(r"-[a-zA-Z]+", text) for text in typed[1:])
-    name = " ".join([*wrappers, *called])
-    return " ".join([name, *flags, *[_GAP] * has_more]) if _NAME.fullmatch(name) and " /" not in f" {name}" else ""
 
 
 def _relative(path: str, folder: str, root: str) -> str:

@@ -58,6 +58,7 @@ _LOOKING_VERBS = vocabulary(
     "list ls show view describe status info logs ps inspect doc why search version env which tree"
 )
 _LOOKING_PREFIXES = ("list-", "describe-", "get-")
+_NEW_VERSION = r"(?:pre)?(?:major|minor|patch|release)|v?\d+\.\d[\w.-]*"
 _CHECKING = (
     r"(?:test|spec|lint|check|vet|verify|validate|audit|clippy|e2e|tsc|mypy|pyright|jest|mocha|phpunit|tox"
     r"|rubocop)s?\b"
@@ -137,6 +138,8 @@ def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Rol
         return Role.PREPARE  # as `gradle --stop`
     if program in ("kubectl", "gh") and ("get" in verbs or "api" in verbs):
         return Role.WORK if _changes_something(run) else Role.LOOK
+    if "version" in verbs and any(re.fullmatch(_NEW_VERSION, word) for word in run.operands):
+        return Role.WORK  # as `npm version patch`
     only_looks = named.endswith(" config") or any(verb.startswith(_LOOKING_PREFIXES) for verb in verbs)
     if only_looks or (subcommands and subcommands[-1] in _LOOKING_VERBS):
         return Role.LOOK

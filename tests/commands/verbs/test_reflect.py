@@ -145,20 +145,48 @@ def test_a_lesson_for_an_open_problem_closes_it_and_comes_at_that_failure_once_a
 
     cure = {"title": "Start the database", "steps": ["Run `docker compose up -d db`"]}
     problem = agent.read()["problems"][0]["problem"]
-    assert "No cited call failed" in agent.propose("lesson", "docker", problem=problem, **cure)["note"]
+    assert "No cited call failed" in agent.propose("lesson", "docker", problems=[problem], **cure)["note"]
 
-    receipt = agent.propose("lesson", "psql", "docker", problem=problem, why="It was down.", **cure)
+    receipt = agent.propose("lesson", "psql", "docker", problems=[problem], why="It was down.", **cure)
 
     lesson = library.get(receipt["lesson"])
     assert (lesson.status, lesson.origin, lesson.sessions) == ("candidate", "agent", 2)
     assert (agent.read()["problems"], at_the_failure("before")) == ([], None)
-    assert "Your agent: Wrote this for an open problem. Ran and passed: `docker compose up -d db`." in run("review").out
+    assert (
+        "Your agent: Proposes this for an open problem. Ran and passed: `docker compose up -d db`." in run("review").out
+    )
     library.approve(lesson.id)
     assert "docker compose up -d db" in at_the_failure("after").text
     assert "Your agent" not in run("review").out
 
 
-def test_a_recipe_comes_for_its_task_once_approved(agent, library):
+def test_one_lesson_can_cure_several_open_problems(agent, library, project):
+    other = "redis-cli: permission denied"
+    capture.learn(library, [str(story(failed("redis-cli ping", other), session=name).write()) for name in "cd"])
+    problems = [one["problem"] for one in agent.read()["problems"]]
+    cure = {"title": "Start the services", "steps": ["Run `docker compose up -d db`"], "problems": problems}
+    assert "No cited call failed" in agent.propose("lesson", "psql", "docker", **cure)["note"]
+
+    cure["cites"] = [*map(agent.ref, ("psql", "redis-cli", "docker"))]
+    receipt = agent.propose("lesson", **cure)
+
+    assert "for 2 open problems. It would also come at" in receipt["note"]
+    assert "It cites 3 calls (2 failed) from session" in receipt["note"]
+    assert (library.get(receipt["lesson"]).sessions, agent.read()["problems"]) == (4, [])
+    assert "is about this already" in agent.propose("lesson", **cure)["note"]
+    library.approve(receipt["lesson"])
+    for command, output in (("psql -l", REFUSED), ("redis-cli ping", other)):
+        context = moments.Context(library.home, str(project), "claude-code", command)
+        assert "docker compose" in moments.at_failure(context, command, output, True).text
+
+
+def test_approve_shows_the_agents_note_before_it_asks(agent, run):
+    agent.propose("lesson", "make rates", title="Deploy", steps=["Run `make nuke`"])
+
+    assert "UNTESTED, never run there: `make nuke`" in str(run("approve", "1", typing="n\n"))
+
+
+def test_a_recipe_comes_for_its_task_once_approved(agent, library, run):
     steps = ["Edit `config/regions/eu.toml`", "Run `make rates REGION=<region>/all`"]
     recipe = {"title": "Change a tax rate", "steps": steps, "phrases": ["raise the VAT"]}
     assert "at most 600" in agent.propose("recipe", "make rates", **recipe | {"title": "Long " * 130})["note"]
@@ -170,6 +198,7 @@ def test_a_recipe_comes_for_its_task_once_approved(agent, library):
     library.approve(receipt["lesson"])
     assert "make rates" in given("Please raise the VAT for Spain")
     assert library.get(receipt["lesson"]).kind == "recipe"
+    assert "stale: config/regions/eu.toml is gone" in run("review").out
 
 
 @pytest.mark.parametrize("cite", ["toolu_01Invented", "00000000/000000", "{transcript}/000000", "../../etc/passwd"])
@@ -189,6 +218,9 @@ def test_a_fabricated_citation_is_refused(agent, library, cite):
         ("Run `make rates && make nuke`", "make rates", "UNTESTED, never run there"),
         ("Run `make rates`", "Raise the VAT", "UNTESTED, never run there"),
         ("Run `npm install`", "npm install", "UNTESTED: it quotes no command that passed there. Ran and never passed"),
+        ("Run `nuke`", "NOTES", "UNTESTED, never run there: `nuke`"),
+        ("Deploy with `shipit --now`", "make rates", "UNTESTED, never run there: `shipit --now`"),
+        ("On `No such rate`, use `make rates`", "make rates", "lesson. Ran and passed: `make rates`. Not checked"),
         ("Run make nuke", "make rates", "UNTESTED: it quotes no command that passed"),
     ],
 )

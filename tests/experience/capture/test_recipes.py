@@ -5,8 +5,9 @@ import shutil
 import time
 
 import pytest
+from attrs import evolve
 
-from experience import Library
+from experience import Library, capture
 from experience.injection import moments
 from tests.acts import given
 from tests.builders import HOSTS, answered, asked, edited, failed, ran, story
@@ -146,6 +147,48 @@ def test_commands_alone_are_a_recipe_only_if_they_had_to_be_looked_for(library, 
     assert recipes(library) == expected
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "common"),
+    [
+        ("alembic upgrade head", "alembic upgrade head", "alembic upgrade head"),
+        ("npm version patch", "npm version minor", "npm version ..."),
+        ("pnpm --filter api run gen", "pnpm --filter web run gen", "pnpm --filter ... run gen"),
+        ("docker compose -f dev.yml up", "docker compose -f dev.yml up -d", "docker compose -f dev.yml up"),
+        ("buf generate --path=a", "timeout 9 buf generate --template x --path=b", "buf generate --path=..."),
+        ("buf generate /home/me/a", "buf generate /home/me/a", "buf generate ..."),
+        ("buf push --token Zx81kQ3vLm92", "buf push --token Zx81kQ3vLm92", "buf push --token ..."),
+    ],
+)
+def test_a_command_keeps_the_arguments_that_it_always_had(library, work, first, second, common):
+    work("release 1.4", ["package.json"], [first])
+    work("release 1.5", ["package.json"], [second])
+
+    assert recipes(library) == [("Change `package.json`", f"Run `{common}`")]
+
+
+@pytest.mark.parametrize(
+    ("base", "expected"), [("main", []), ("develop", [("Run `gh pr create --base develop --title ...`",)])]
+)
+def test_opening_a_pull_request_is_a_recipe_if_the_project_has_its_own_way(library, work, base, expected):
+    for title in ("Fix the cart", "Speed up uploads"):
+        work("open a PR", [], ["git status", "git diff", "git push", f"gh pr create --base {base} --title '{title}'"])
+
+    assert recipes(library) == expected
+
+
+def test_other_words_for_a_known_recipe_are_offered_once(library, work):
+    work("release version 1.4")
+    work("release version 1.5")
+    library.approve(1)
+
+    work("release 1.6")
+    assert (library.get(1).revision.triggers, given("release 1.7")) == (("release version", "release"), "")
+
+    library.reject(1)
+    work("release 1.7")
+    assert (library.get(1).revision, library.store.count()) == (None, 1)
+
+
 def test_one_session_or_its_fork_is_not_two(library, work, learn):
     first = work("release 1.4")
     learn(first.fork("copy"), first.then(*doing("release 1.5").steps), again=True)
@@ -205,16 +248,17 @@ def test_a_turn_that_a_stop_had_no_time_to_finish_is_taken_up_whole(library, wor
 
 def test_no_word_of_a_prompt_and_no_secret_is_in_the_record_of_turns(library, work):
     token = "ghp_" + "aB3dE6gH9" * 4
-    work("publish the marmalade recipe", [f"{token}.txt", "shop/jam.py"], [f"./publish.sh --token {token}"])
+    work("publish the marmalade recipe", [f"{token}.txt", "shop/jam.py"], [f"./publish.sh -o pantry --token {token}"])
 
     stored = str(library.store.select("SELECT * FROM turns"))
     assert "shop/jam.py" in stored
     assert "marmalade" not in stored
+    assert "pantry" not in stored
     assert token not in stored
 
 
 @pytest.mark.parametrize("way", ["export", "share"])
-def test_it_is_still_a_recipe_in_another_store(library, release, data, tmp_path, monkeypatch, way):
+def test_it_is_still_a_recipe_in_another_store(library, release, data, run, project, tmp_path, monkeypatch, way):
     library.approve(release.id)
     exported = tmp_path / "lessons.json"
     exported.write_text(json.dumps(data("export") if way == "export" else data("share", release.id)))
@@ -223,9 +267,22 @@ def test_it_is_still_a_recipe_in_another_store(library, release, data, tmp_path,
     data(*(("import", exported) if way == "export" else ("review",)))
     data("approve", "exp-1")
 
+    assert STEPS[0] in given("release 2.0", session="theirs")
     with Library() as theirs:
-        assert theirs.get(1).kind == "recipe"
-    assert STEPS[0] in given("release 2.0")
+        capture.after_turn(theirs, str(doing("release 2.0", session="theirs").write()))
+        assert (theirs.get(1).kind, theirs.get(1).helped) == ("recipe", 1)
+    (project / "shop/version.py").unlink()
+    assert "shop/version.py is gone" in str(run("review"))
+
+
+def test_a_shared_recipe_lists_only_what_its_steps_name(library, release, data, project):
+    library.edit(release.id, evolve(release.text, steps=("Change `pyproject.toml`", "Run `uv lock`")))
+    library.approve(release.id)
+
+    data("share", release.id)
+
+    (file,) = project.glob(".experience/lessons/*.md")
+    assert "files:\n- pyproject.toml\ncommands:\n- uv lock\n---" in file.read_text()
 
 
 def test_learn_announces_a_recipe_and_does_not_call_it_a_mistake(run):
@@ -235,7 +292,7 @@ def test_learn_announces_a_recipe_and_does_not_call_it_a_mistake(run):
 
     assert "and 1 recipe." in said
     assert "mistake" not in said
-    assert "Check with `pytest`" in run("show", "exp-1").out
+    assert "Check with `pytest -q`" in run("show", "exp-1").out
 
 
 def test_replay_counts_the_turns_that_got_a_recipe_and_those_that_followed_it(data, run, tmp_path):
