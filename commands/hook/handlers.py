@@ -42,6 +42,7 @@ def _prompt(event: HookEvent, host: Host, home: str) -> Answer:
 
     if event.turn:
         marks.note_turn(home, event.turn)
+    marks.forget_sieve(home, host.name)
     return _injecting(moments.at_prompt(_context(event, host, home), event.text))
 
 
@@ -53,7 +54,12 @@ def _before_tool(event: HookEvent, host: Host, home: str) -> Answer:
     if denial := guard.objection(event, host, home):
         return Answer(denial=denial)
     sieve.refresh(home, host.name)
-    planned = Planned(event.command, event.paths, event.call, event.powershell)
+    command = event.command
+    if "git" in command and "push" in command:
+        from experience.injection.pushes import with_branches
+
+        command = with_branches(command, event.workdir, event.powershell)
+    planned = Planned(command, event.paths, event.call, event.powershell)
     return _injecting(moments.before_action(_context(event, host, home), planned))
 
 

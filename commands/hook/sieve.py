@@ -20,6 +20,8 @@ from experience.store import database
 
 _TEXT = r'([^"\\]|\\.)*'
 """Any stretch within one JSON string."""
+_ESCAPE = r"\\u00|\\/"
+"""A colour code, or a letter that a host has escaped, may stand in the middle of a cue."""
 _FLAG_START = r"([^a-z0-9-]|\\.)-[a-z0-9]*"
 _BEFORE, _AFTER, _BATCH = (f'"hook_event_name": ?"{name}"' for name in ("PreToolUse", "PostToolUse", "PostToolBatch"))
 _SHELL_CALL = '.*"tool_name": ?"Bash".*"command": ?"'
@@ -52,7 +54,7 @@ def refresh(home: str, host: str) -> None:
 
 
 def _is_current(path: str, home: str) -> bool:
-    """The launcher's own test."""
+    """Whether the patterns are newer than the store, which is the launcher's own test, and not dated in the future."""
     store = database.path_in(home)
     try:
         log = f"{store}-wal"
@@ -71,8 +73,8 @@ def _cues(home: str, stops: list[str]) -> list[str]:
     trouble = "|".join({*TROUBLE, *(json.dumps(word)[1:-1].replace("\\", "\\\\") for word in TROUBLE)})
     return [
         f'"cwd": ?"{_TEXT}({homes})',
-        f'{_BEFORE}.*"command": ?"{_TEXT}({named}|{removal}|{far_glob})',
-        rf'{_AFTER}.*"command": ?"{_TEXT}([|;]|\\n).*"std(out|err)": ?"{_TEXT}({trouble})',
+        f'{_BEFORE}.*"command": ?"{_TEXT}({named}|{removal}|{far_glob}|{_ESCAPE})',
+        rf'{_AFTER}.*"command": ?"{_TEXT}([|;]|\\n).*"std(out|err)": ?"{_TEXT}({trouble}|{_ESCAPE})',
         rf'^([^"]|"{_TEXT}")*"{_TEXT}$',  # It ends inside a string, so the launcher has read only a part.
         "timedOutAfterMs",
         "tool_use_error",
@@ -80,13 +82,15 @@ def _cues(home: str, stops: list[str]) -> list[str]:
 
 
 def _needed_by(stop: str) -> str:
-    """What every command that the stop matches holds: its cue and, after a program, a short flag or a glob's sign."""
+    """An expression that matches every command that the stop does: its cue, and then a short flag or a glob's sign."""
     from gates.stops.pattern import cues, parse
 
     pattern = parse(stop)
     cue, command = next(iter(cues(pattern)), ""), pattern.command
     if command is None:
         return _part_of(cue)
+    if command.program == "git" and "push" in (word.text for word in command.arguments):
+        return "push"  # The branch need not be named.
     words = [word.text for word in command.arguments]
     later = words if cue == command.program.lower() else [word.partition(cue)[2] for word in words if cue]
     if flag := next((word for word in later if re.fullmatch("-[A-Za-z]", word) and word in words), ""):
@@ -96,5 +100,5 @@ def _needed_by(stop: str) -> str:
 
 
 def _part_of(word: str) -> str:
-    """Matches at least wherever the word stands. It has only letters that JSON and `grep` leave as they are."""
+    """An expression that matches at least wherever the word stands, of letters that JSON and `grep` leave alone."""
     return max(re.split("[^a-z0-9_.-]", word.lower()), key=len)[:_CUE_LETTERS] or ".?"

@@ -37,6 +37,14 @@ def forget_turn(home: str, turn: str) -> None:
         return
 
 
+def forget_sieve(home: str, host: str) -> None:
+    """Have the launcher's patterns written anew. Their date cannot show a restored store or a clock set back."""
+    try:
+        os.remove(os.path.join(home, FOLDER, f"{host}.cues"))
+    except OSError:
+        return
+
+
 def _turn_mark(home: str, turn: str) -> str:
     return os.path.join(home, FOLDER, "".join(filter(str.isalnum, turn[-64:])) + _TURN)
 

@@ -8,6 +8,7 @@ from attrs import frozen
 from experience.injection.context import Context
 from experience.injection.log import Log, Moment
 from experience.injection.pool import Pool
+from experience.injection.pushes import with_branches
 from experience.injection.selection import Fate, consider
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Stop
@@ -112,10 +113,11 @@ def _is_left_to_its_stop(lesson: Lesson, action: str) -> bool:
 def matching_stops(library: Library, action: str) -> Iterator[tuple[Lesson, Stop, str]]:
     """Each lesson of this project with its stop and the pattern that matches a command line, or `edit PATH`."""
     paths = action.split()[1:] if action.lower().startswith("edit ") else action.split()[:1]
+    command = with_branches(action, library.project.root)
     for lesson in library.store.with_stops():
         if (stop := lesson.stop) and library.project.holds(lesson.project):
             for pattern in map(parse, stop.patterns):
-                if first_match([pattern], action) or any(matches_edit(pattern, path) for path in paths):
+                if first_match([pattern], command) or any(matches_edit(pattern, path) for path in paths):
                     yield lesson, stop, pattern.text
                     break
 

@@ -53,6 +53,13 @@ def read(folder: str, remote: str = "") -> Checkout:
     return Checkout(folder, folder, remote=normalise_remote(remote, folder))
 
 
+def branch_in(folder: str) -> str:
+    """The git branch that is checked out at a folder, or "" if there is none."""
+    root = _working_tree(os.path.realpath(folder)) if "\0" not in folder else ""
+    head = root and _read(os.path.join(_followed(root, ".git") or os.path.join(root, ".git"), "HEAD"), 1024)
+    return head.strip().partition("ref: refs/heads/")[2]
+
+
 def normalise_remote(url: str, base: str = "") -> str:
     """`host/owner/name` for every spelling of one address, without its credentials."""
     url = url.strip().removeprefix("file://").rstrip("/")

@@ -54,7 +54,7 @@ def read_proposal(written: object) -> AgentsProposal:
     if unknown := [name for name in given if name not in allowed]:
         raise ExperienceError(f"This kind has no `{unknown[0][:40]}`. Its fields are: {', '.join(allowed)}.")
     if missing := [name for name in ("cites", *needed) if name not in given]:
-        raise ExperienceError(f"It needs `{'` and `'.join(missing)}`.")
+        raise ExperienceError(f"It needs `{'`, `'.join(missing)}`.")
     for name, value in given.items():
         is_list = getattr(fields(AgentsProposal), name).default == ()
         texts = value if isinstance(value, list) else [value]

@@ -19,7 +19,8 @@ def excerpt_of(citable: Citable) -> Excerpt:
     entry = citable.entry
 
     def quoted(text: str, length: int) -> str:
-        return _ends("\n".join(map(inert, citable.private(text).strip().split("\n"))), length)
+        lines = filter(str.strip, citable.private(text).strip().split("\n"))
+        return _ends("\n".join(map(inert, lines)), length)
 
     if not isinstance(entry, Call):
         if citable.persons_words:

@@ -24,10 +24,11 @@ exec 2>/dev/null
 # Most shell calls need no answer. commands/hook/sieve.py keeps the patterns that tell which.
 sieve="$EXPERIENCE_HOME/hooks/$2" store="$EXPERIENCE_HOME/store.db"
 export EXPERIENCE_EVENT=
-if [ "$sieve.cues" -nt "$store" ] && {{ [ ! -s "$store-wal" ] || [ "$sieve.cues" -nt "$store-wal" ]; }}; then
+if [ -s "$sieve.cues" ] && [ "$sieve.cues" -nt "$store" ] &&
+    {{ [ ! -s "$store-wal" ] || [ "$sieve.cues" -nt "$store-wal" ]; }}; then
     EXPERIENCE_EVENT=$(dd bs=65536 count=1)  # One read, which never waits for the end of stdin.
-    printf '%s\\n' "$EXPERIENCE_EVENT" | LC_ALL=C grep -Ef "$sieve.routine" |
-        LC_ALL=C grep -qviEf "$sieve.cues" && exit 0
+    printf '%s\\n' "$EXPERIENCE_EVENT" | LC_ALL=C grep -aEf "$sieve.routine" |
+        LC_ALL=C grep -aqviEf "$sieve.cues" && exit 0
 fi
 if [ -x "$command" ] && [ -f "$start" ]; then
     "$python" -I -S "$start" "$@"

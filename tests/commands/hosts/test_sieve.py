@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import time
 
@@ -56,6 +57,7 @@ OUTPUTS = (
     "\n",
     "isn't here",
     "Permission DENIED",
+    "\x1b[31mno\x1b[0m such file",
 )
 
 
@@ -142,6 +144,62 @@ def test_a_new_stop_holds_at_once(setup, claude, run, lesson):
 
     assert "did not run" in send(setup, claude.before_shell("npm ci"))
     assert "did not run" in send(setup, claude.before_shell("npm ci"))
+
+
+def test_a_colour_code_within_the_words_of_an_error_does_not_hide_it(claude, wakes_python):
+    assert wakes_python(claude.after_shell("make | tail", "jq: \x1b[1mnot\x1b[0m found", 0))
+
+
+def test_a_stop_in_a_store_that_seems_older_than_the_patterns_holds_from_the_next_prompt(
+    setup, claude, run, lesson, home
+):
+    run("stop", lesson.id, "npm", "--always", typing="y\n")
+    age_the_store(home)  # As after a restore by hand, or when the clock was set back.
+
+    send(setup, claude.prompt("install it"))
+    age_the_store(home)
+
+    assert "did not run" in send(setup, claude.before_shell("npm ci"))
+
+
+@pytest.mark.parametrize("fault", ["no grep", "empty patterns"])
+def test_a_sieve_that_cannot_work_lets_everything_through(claude, wakes_python, home, tmp_path, monkeypatch, fault):
+    if fault == "no grep":
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin/dd").symlink_to(shutil.which("dd"))
+        monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    else:
+        (home / "hooks/claude-code.cues").write_text("")
+
+    assert wakes_python(claude.before_shell("ls"))
+
+
+@pytest.mark.parametrize(
+    ("branch", "command", "is_stopped"),
+    [
+        ("develop", "git push", True),
+        ("develop", "git commit -m x && git push -u origin HEAD 2>&1 | tail", True),
+        ("topic", "git switch develop && git merge topic && git push", True),
+        ("topic", "git push", False),
+        ("develop", "git checkout -b topic develop && git push -u origin HEAD", False),
+        ("develop", "git push origin topic", False),
+        ("develop", "git push --tags", False),
+        ("develop", "cd ../elsewhere && git push", False),
+        ("develop", "git -C ../elsewhere push", False),
+        ("develop", "ssh box 'git push'", False),
+    ],
+)
+def test_a_push_that_names_no_branch_meets_a_rule_on_the_current_one(
+    setup, claude, run, home, project, branch, command, is_stopped
+):
+    run("correct", "never push to develop", typing="y\n")
+    (project / ".git/HEAD").write_text(f"ref: refs/heads/{branch}\n")
+    run("stop", "exp-1", "npm", typing="y\n")
+    age_the_store(home)
+    sieve.refresh(str(home), "claude-code")
+
+    assert ("did not run" in send(setup, claude.before_shell(command))) == is_stopped
+    assert ("exp-2 stops it" in run("check", command).out) == is_stopped
 
 
 def test_python_gets_the_whole_of_an_event_that_the_launcher_began_to_read(setup, claude, lesson):
