@@ -7,7 +7,7 @@ CROWDED_FROM = 0.8
 
 
 def freshness(days: float, status: str, ageless: bool = False) -> float:
-    """`days` count from when the lesson was last approved, independently repeated or shown to help."""
+    """A weight from 1 down to 0, `days` after the lesson was last approved, repeated or shown to help."""
     return 1.0 if ageless else float(0.5 ** (max(days, 0) / HALF_LIFE_DAYS[status]))
 
 

@@ -8,13 +8,13 @@ INDEX_VERSION: str
 
 
 class IndexKind:
-    """Each moment looks among its own postings. These are the first characters of their terms in the index."""
+    """The first character of a term in the index, by which each moment looks only among its own postings."""
 
     PROMPT, FAILURE, ACTION = "p", "f", "a"
 
 
 def __getattr__(name: str) -> str:
-    """`INDEX_VERSION` is worked out when asked for, so that a hook that opens no store loads no stemmer."""
+    """`INDEX_VERSION`, worked out on demand so that a hook that opens no store loads no stemmer."""
     if name != "INDEX_VERSION":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from recall.text import snowball

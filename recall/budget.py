@@ -6,7 +6,7 @@ MAX_BRIEFING_CHARACTERS = 1200
 
 
 def standing(relevance: float, rank: float, correction: bool) -> tuple[bool, float]:
-    """Sorts matches, best last. Rank decides between similar matches, and cannot lift a weak one over a strong one."""
+    """A key that sorts matches, best last. Rank decides between similar ones, and cannot lift a weak one."""
     return correction, round(relevance * (1 + rank / 2), 3)
 
 

@@ -29,7 +29,7 @@ _LAST_WORD = 0.5
 
 
 def main(arguments: list[str]) -> int:
-    """The process must end with this call: it is ended at the deadline otherwise."""
+    """Answer one event, and return 0. The process must then end, or it is ended at the deadline."""
     host = next((HOSTS[word] for word in arguments if word in HOSTS), None)
     if host is None or "--help" in arguments:
         sys.stderr.write(USAGE)

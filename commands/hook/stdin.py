@@ -16,7 +16,7 @@ _PADDING = b" \t\r\n\0"  # The zero is half of a UTF-16 character.
 
 
 class Incoming:
-    """Decoding megabytes of a command's output costs more than all else that a hook does, so it is put off."""
+    """An event that has been read. The middle of a huge one is decoded only if needed, as that is slow."""
 
     def __init__(self, payload: Payload, unabridged: bytearray | None = None) -> None:
         self.payload = payload
@@ -66,7 +66,10 @@ def _read_ends(data: bytearray) -> Incoming | None:
 
 
 def _ends(data: bytearray) -> bytearray:
-    """This is JSON too, if the middle was all one string. The zeros complete any escape that the cut has split."""
+    """The two ends of an event, joined.
+
+    This is JSON too, if the middle was all one string. The zeros complete any escape that the cut has split.
+    """
     return data[:_END_BYTES].rstrip(b"\\") + b"0000\\n" + data[-_END_BYTES:].lstrip(b'\\"')
 
 

@@ -49,7 +49,7 @@ def examine(episode: Episode, path: str, project: Project, settings: Settings) -
 
 
 def failed_call(problem: Problem, session: Session, path: str, project: Project) -> FailedCall:
-    """A slip or an ordinary bug is only counted, so none of its text is kept."""
+    """The redacted record of a failure. A slip or an ordinary bug is only counted, so it has no text."""
     from gates.draft.cleaning import Cleaner
     from gates.draft.statement import statement_of, symptom_of
 
@@ -78,7 +78,10 @@ def _shape(problem: Problem) -> str:
 
 
 def key_of(call: Call, session: Session) -> str:
-    """Forks and copies keep a call's id. A short one tells little, so the call's circumstances must agree too."""
+    """A key that the call has in every fork and copy of its session.
+
+    Forks and copies keep a call's id. A short one tells little, so the call's circumstances must agree too.
+    """
     circumstances = f"{call.time} {session.folder} {call.command} {call.output[:200]}"
     identity = call.id if len(call.id) >= UNIQUE_ID_LENGTH else f"{call.id} {circumstances}"
     return digest_of(f"{session.host} {identity}".encode(), digits=24)

@@ -18,7 +18,7 @@ from experience.transcripts import NotATranscript
 
 
 class File(NamedTuple):
-    """The counts are of what had not been read before."""
+    """What was found in one transcript, counting only what had not been read before."""
 
     path: str
     host: str
@@ -63,7 +63,7 @@ def learn(
 
 
 def _scans(home: str, settings: Settings, again: bool, paths: list[str]) -> Iterator[Scan | None]:
-    """A worker's share."""
+    """A scan of each of a worker's files, or None for one that is no transcript."""
     store = Store(database.connect(home, write=False), home)
     for path in paths:
         try:

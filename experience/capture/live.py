@@ -90,7 +90,7 @@ def _take_in_shared_lessons(library: Library) -> None:
 
 
 def _scan(library: Library, path: str, budget: Budget | None, start: int | None = None) -> Scan | None:
-    """None for a file that is gone, or whose host has not written enough of it yet to tell what it is."""
+    """A scan of the file; None if it is gone, or its host has not written enough yet to tell what it is."""
     try:
         return scan(library.store, library.settings, path, live=True, budget=budget, start=start)
     except NotATranscript:
@@ -102,7 +102,10 @@ def _keep(library: Library, found: Scan | None) -> list[JudgedEpisode]:
 
 
 def _latest_turn(library: Library, earlier: Scan, budget: Budget) -> Scan | None:
-    """When we join a long session late, the turn that has just ended does not wait behind all the earlier ones."""
+    """A scan of the last turn, if the earlier scan ran out of time before it; otherwise None.
+
+    When we join a long session late, the turn that has just ended does not wait behind all the earlier ones.
+    """
     if not (earlier.cursor and earlier.cursor.behind):
         return None
     start = _last_prompt(earlier.path, earlier.cursor.read)

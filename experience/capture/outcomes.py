@@ -71,7 +71,7 @@ class _Watch:
 
 
 class Observer:
-    """Feed it a transcript's entries with the episodes that each one ends, and then let it judge."""
+    """Follows what the agent did after each injection. Feed it entries and their episodes, then call `judge`."""
 
     def __init__(self, store: Store, session: Session) -> None:
         rows = injections.latest_in(store, session)
@@ -95,11 +95,11 @@ class Observer:
             watch.feed(entry, episodes, is_new)
 
     def judge(self, at_the_end: bool) -> list[Observation]:
-        """Short of the file's end, an injection that has not been met may still lie ahead."""
+        """The outcome of each injection. Before the file's end, one that has not been met yet is left out."""
         return [watch.judge() for watch in self._watches if watch.arrived or at_the_end]
 
 
 def record(library: Library, session: Session, seen: Observation) -> None:
-    """An injection helps or harms once, though it may go unused for some turns first. Call it while writing."""
+    """Store an outcome, while writing. An injection helps or harms once, though it may go unused first."""
     if injections.record_outcome(library.store, session, seen) and seen.outcome != "unused":
         intake.record_outcome(library, seen.lesson, seen.outcome == "helped", f"{seen.reason}, in session {session.id}")

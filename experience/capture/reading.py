@@ -28,7 +28,7 @@ class Budget:
 
 
 class Reading:
-    """`trace` starts where the cursor says to resume."""
+    """One pass over a transcript, within a budget. `trace` starts where the cursor says to resume."""
 
     def __init__(self, trace: Trace, cursor: Cursor, budget: Budget | None) -> None:
         self._trace, self._read, self._budget = trace, cursor.read, budget
@@ -44,7 +44,7 @@ class Reading:
         self._trace.record_types.clear()
 
     def new(self) -> Iterator[list[Entry]]:
-        """The rest. With no budget to watch it comes in batches, which is a tenth faster than line by line."""
+        """The entries that were not read before. With no budget they come in batches, which is a tenth faster."""
         trace, budget = self._trace, self._budget
         batch: list[Entry] = []
         start = batch_start = trace.offset

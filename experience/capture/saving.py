@@ -30,7 +30,7 @@ class Kept(NamedTuple):
 
 
 def keep(library: Library, scan: Scan, limited: bool) -> Kept:
-    """`limited` applies `dailyLimit`."""
+    """Store a scan in one transaction, and return what was new in it. `limited` applies `dailyLimit`."""
     kept, store = Kept([], [], []), library.store
     with store.writing():
         if scan.cursor:  # A replay has none, and does not look at the disk.
@@ -115,13 +115,13 @@ def _is_in_a_second_session(library: Library, finding: JudgedEpisode) -> bool:
 
 
 def _recognise(library: Library, failure: FailedCall) -> None:
-    """A call that earlier rules counted for a lesson shows what that lesson's problem is called now."""
+    """File a lesson under today's name for its problem, if earlier rules counted this call for it."""
     for lesson in library.store.with_evidence(failure.session, failure.call):
         _also_about(library, lesson, failure.problem, "its evidence was read again")
 
 
 def _join_its_like(library: Library, finding: JudgedEpisode) -> None:
-    """Modules that are missing for one reason are one problem: the same step supplies them all."""
+    """File the problem under a lesson whose step mended one of its kind, as `uv run` does for any missing module."""
     lead, found, store = finding.remedy and finding.remedy.lead, finding.fingerprint, library.store
     supplies = lead and lead.kind in ("run", "wrapper", "variable")
     if not (supplies and found and ": " in found.symptom) or store.about(found.digest):

@@ -70,7 +70,7 @@ def scan(
 
 
 class Follower:
-    """Feed it a transcript's entries, and it adds what they show to `found`."""
+    """Follows a transcript's entries, and adds what they show to `found`."""
 
     def __init__(self, store: Store, settings: Settings, found: Scan) -> None:
         self.found = found
@@ -81,7 +81,7 @@ class Follower:
         self.turns = TurnTracker(found.project.root)
 
     def feed(self, entry: Entry, is_new: bool = True) -> None:
-        """An entry that is not new is read only to rebuild what was open."""
+        """Take in the next entry. One that is not new is read only to rebuild what was open."""
         ended, corrections = self.tracker.feed(entry), self.listener.feed(entry)
         self.observer.feed(entry, ended, is_new)
         self._note(self.turns.feed(entry, self.tracker.passed, is_new))

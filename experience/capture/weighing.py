@@ -22,7 +22,10 @@ _ACTOR = "capture"
 
 
 def weigh(library: Library, lesson: Lesson, project: Project | None) -> None:
-    """A candidate's text follows its best remedy. An approved text never changes: a better one waits beside it."""
+    """Update a lesson's text, stop and standing from the evidence for and against its remedies.
+
+    A candidate's text follows its best remedy. An approved text never changes: a better one waits beside it.
+    """
     if lesson.vetoed or lesson.archived or lesson.correction or not (project is None or project.holds(lesson.project)):
         return
     store, evidence = library.store, library.store.evidence(lesson)
@@ -106,7 +109,10 @@ def _weigh_stop(store: Store, lesson: Lesson, history: _History) -> None:
 
 
 def _score(lesson: Lesson, current: TrackRecord | None, evidence: Sequence[Evidence]) -> float:
-    """Steps that a person wrote, or that earlier rules did, are overtaken only by a remedy that is proved twice."""
+    """The score that another remedy has to beat.
+
+    Steps that a person wrote, or that earlier rules did, are overtaken only by a remedy that is proved twice.
+    """
     return current.score if current else max(1, len({one.session for one in evidence if one.steps and not one.remedy}))
 
 
@@ -117,7 +123,7 @@ def _reword(store: Store, lesson: Lesson, leader: TrackRecord) -> Lesson:
 
 
 def _raise(store: Store, lesson: Lesson, against: str, better: TrackRecord | None) -> None:
-    """A person is told of each thing once: what they approved or turned down after that stands."""
+    """Raise an approved lesson that is stale or has a better remedy. A person is told of each thing once."""
     said = {entry.reason for entry in store.history(lesson)}
     if against and (concern := f"stale: {against}") not in said:
         lesson = store.change(lesson, evolve(lesson, concern=concern), _ACTOR, "raised", concern)

@@ -32,7 +32,7 @@ def cleaned(correction: Correction) -> Correction:
 
 
 def text_of(correction: Correction, action: str) -> Text:
-    """`action` is the mistake, by which recall knows it when it is about to be made again."""
+    """A correction as a lesson's text. `action` is the mistake, by which recall knows it the next time."""
     said = correction.user_input.strip()
     rule = shortened(correction.corrected_response.strip() or said, _LONGEST_RULE)
     title = _title(" ".join(said.split()), " ".join(rule.split()))
@@ -46,7 +46,7 @@ def text_of(correction: Correction, action: str) -> Text:
 
 
 def _title(said: str, rule: str) -> str:
-    """The briefing gives a correction one line, and an answer like "it is 8080" says nothing without its occasion."""
+    """The rule as one line, after its occasion if it would say nothing alone, as "it is 8080" does not."""
     if not said or said.startswith(rule.removesuffix("…")) or rules_in(rule, Stance.OBJECTION):
         return rule
     if said.endswith(f" {rule}") and len(said) <= _LONGEST_TITLE:
@@ -67,7 +67,7 @@ def _within_limit(name: str, text: str) -> str:
 
 
 def _context(value: object, depth: int, key: str = "") -> object:
-    """Plain JSON. What JSON cannot hold, such as a date or a path, becomes its text."""
+    """The context as plain JSON. What JSON cannot hold, such as a date or a path, becomes its text."""
     if depth < 0:
         raise CorrectionError(f"The context is nested more than {MAX_NESTING} deep.")
     if isinstance(value, dict):

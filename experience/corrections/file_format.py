@@ -40,7 +40,7 @@ class Line:
 
     @property
     def key(self) -> str:
-        """The same for this line in any file, encoding or spelling."""
+        """A digest that this line has in any file, encoding or spelling."""
         parts = [self.time.strftime("%Y%m%d%H%M%S"), *astuple(self.correction, recurse=False)]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 

@@ -45,7 +45,7 @@ class MemoryAdapter(Protocol):
 
 
 class CorrectionLogger:
-    """Holds nothing open between calls, so threads and forked processes may share one.
+    """Logs and finds corrections from Python. It holds nothing open, so threads and forks may share one.
 
     `config` overrides the three settings of the file, by our names or the plugin's.
     """
@@ -83,7 +83,7 @@ class CorrectionLogger:
         sort_by: Literal["timestamp", "priority", "effectiveness", "sessions"] = "timestamp",
         descending: bool = True,
     ) -> list[CorrectionRecord]:
-        """Those of every project, newest first. What a person turned down is listed only by its `status`."""
+        """The corrections of every project, newest first. Those turned down are listed only by `status`."""
         _choice("status", status, (None, *Status))
         _choice("sort_by", sort_by, SORT_KEYS)
         with self._library() as library:
@@ -93,7 +93,7 @@ class CorrectionLogger:
         return (wanted[::-1] if descending else wanted)[: _count(limit)]
 
     def search_corrections(self, query: str, limit: int = 20) -> list[CorrectionRecord]:
-        """Best match first, candidates included. No character of the query is syntax."""
+        """The corrections that match, best first, candidates included. No character of the query is syntax."""
         with self._library() as library:
             lessons = map(library.get, search.search(library.store.db, query, corrections_only=True))
             return [record_of(one) for one in islice((one for one in lessons if not one.vetoed), _count(limit))]
@@ -124,7 +124,7 @@ class CorrectionLogger:
             return statistics.measure(library)
 
     def health_check(self) -> Health:
-        """Reports what is wrong, and does not raise it."""
+        """A report on what is wrong, which is never raised."""
         with self._library(take_in=False) as library:
             return health.check(library)
 
@@ -149,7 +149,7 @@ class CorrectionLoggerAdapter(CorrectionLogger):
 
 
 def _overrides(config: Mapping[str, object]) -> dict[str, object]:
-    """The plugin's other keys concern machinery that we do not have, and are passed over."""
+    """Our settings among the plugin's. Its other keys concern machinery that we lack, and are passed over."""
     if not isinstance(config, Mapping):
         raise CorrectionError(f"The configuration must be a mapping, not {type(config).__name__}.", Code.CONFIGURATION)
     overrides: dict[str, object] = {}

@@ -63,7 +63,7 @@ class CorrectionsFile:
 
     @classmethod
     def of(cls, settings: Settings, home: str) -> "CorrectionsFile":
-        """A relative path starts at our home, so that it means one file whichever folder we are run in."""
+        """The file that the settings name. A relative path starts at our home, whichever folder we are run in."""
 
         def place(path: str) -> Path:
             return Path(os.path.realpath(os.path.join(home, os.path.expanduser(path))))

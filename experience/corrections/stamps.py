@@ -13,7 +13,7 @@ _CLOCK = re.compile(
 
 
 def read(stamp: str) -> datetime:
-    """Naive, meaning local, unless the stamp names its zone. Raises ValueError with the cause."""
+    """The time of a stamp: naive, meaning local, unless it names its zone. Raises ValueError with the cause."""
     text = unicodedata.normalize("NFKC", stamp).translate(_DASHES).lower()
     clock = _CLOCK.search(text)
     year, month, day = _date(text.replace(clock[0], " ") if clock else text)

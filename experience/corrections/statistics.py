@@ -65,7 +65,10 @@ def _tally(values: Iterable[str]) -> dict[str, int]:
 
 
 def _recurrences(library: Library, lessons: list[Lesson]) -> list[Recurrence]:
-    """A rule recurs when it is overheard again, which adds evidence, or logged again, which makes a twin."""
+    """For each approved rule, how often it has had to be said again.
+
+    A rule recurs when it is overheard again, which adds evidence, or logged again, which makes a twin.
+    """
     if not any(lesson.status is Status.VERIFIED for lesson in lessons):
         return []
     twins = defaultdict(list)

@@ -27,7 +27,7 @@ _LONGEST_REMARK = 500
 
 
 def keep(library: Library, heard: Heard, session: Session, project: Project | None) -> Admission:
-    """A candidate, or more evidence for one. `session.id` must be the id that its forks share."""
+    """Store an overheard rule as a candidate, or as evidence for one. `session.id` is the id that its forks share."""
 
     def private(text: str) -> str:
         return hide_paths(redact(text), project.root if project else "")
@@ -55,7 +55,7 @@ def keep(library: Library, heard: Heard, session: Session, project: Project | No
 
 
 def log(library: Library, correction: Correction) -> Lesson:
-    """A candidate of its own, for everywhere, and always a line in the file."""
+    """Store a correction as a candidate of its own, for every project, and append it to the file."""
     correction = drafting.cleaned(correction)
     proposal = Proposal(drafting.text_of(correction, correction.agent_response), Origin.AGENT, correction=correction)
     with library.store.writing():
@@ -66,7 +66,7 @@ def log(library: Library, correction: Correction) -> Lesson:
 
 
 def propose(library: Library, correction: Correction) -> Admission:
-    """An agent's report of being corrected. Only a rule that stands on its own can be known again, or vetoed."""
+    """Store an agent's report of being corrected. Only a rule that stands alone can be known again, or vetoed."""
     correction = drafting.cleaned(correction)
     text = drafting.text_of(correction, correction.agent_response)
     fingerprint = Statement.of(text.steps[0]).fingerprint if rules_in(text.steps[0], Stance.OBJECTION) else None
@@ -91,7 +91,7 @@ def stop_for(text: Text, action: str = "", once: bool = False) -> Stop | None:
 def state(
     library: Library, rule: str, action: str = "", *, everywhere: bool = False, session: str = "", once: bool = False
 ) -> Lesson:
-    """A person's own words, verified at once. They replace the words of a candidate that says the same."""
+    """Store a person's own rule, verified at once. It replaces the words of a candidate that says the same."""
     library.actor.must_be_person()
     text = wording(library, rule, action)
     correction = drafting.cleaned(Correction(rule, action, rule))

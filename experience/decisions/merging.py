@@ -38,7 +38,7 @@ def must_be_mergeable(kept: Lesson, other: Lesson) -> None:
 
 
 def merge(store: Store, actor: str, kept: Lesson, other: Lesson) -> Lesson:
-    """Call it while writing."""
+    """Fold `other` and its evidence into `kept`, and return that. Call it while writing."""
     must_be_mergeable(kept, other)
     stop = kept.stop or (other.stop and evolve(other.stop, armed=False))  # It was agreed to with other words.
     united = evolve(kept, refreshed=max(kept.refreshed, other.refreshed), stop=stop, held=other.held and kept.held)

@@ -23,7 +23,9 @@ class StopRecord(NamedTuple):
 
 
 def record_of(store: Store, project: Project | None, lesson: Lesson, stop: Stop) -> StopRecord:
-    """Calls are kept without their operands, so a pattern that names one finds none of them.
+    """How many calls on record the stop would have met, and how many of those passed.
+
+    Calls are kept without their operands, so a pattern that names one finds none of them.
 
     Their shell is not kept either, so a pattern for PowerShell is held against all of them.
     """

@@ -7,7 +7,7 @@ from experience.store.lessons import Store
 
 
 def absorb_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
-    """A lesson for everywhere takes over the evidence of its candidate twins in other projects, which are archived."""
+    """A lesson for everywhere with the evidence of its candidate twins in other projects, which it archives."""
     united = lesson
     for twin in waiting_twins(store, lesson):
         for sighting in store.evidence(twin):
@@ -18,7 +18,7 @@ def absorb_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
 
 
 def release_twins(store: Store, actor: str, lesson: Lesson) -> Lesson:
-    """The reverse, for a lesson that is back in its own project: it is returned without its twins' evidence."""
+    """A lesson that is back in its own project, without the evidence that it took from its twins."""
     alone = lesson
     for twin in twins_of(store, lesson):
         alone = evidence.give_back(store, alone, twin)

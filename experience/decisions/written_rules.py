@@ -31,7 +31,7 @@ def default_file(project: Project) -> str:
 
 
 def writing_in(project: Project, lesson: Lesson, name: str) -> RuleEdit:
-    """The lesson's block goes at the end of the file, or in place of its earlier one."""
+    """The edit that puts the lesson's block at the end of the file, or in place of its earlier one."""
     project.must_hold(lesson.id, lesson.project)
     if lesson.status is not Status.VERIFIED:
         raise ExperienceError(f"Only an approved lesson can become a rule, and {lesson.id} is {lesson.status}.")

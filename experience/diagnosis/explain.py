@@ -137,7 +137,7 @@ def _explanation(library: Library, pool: Pool, records: Sequence[_Record]) -> Ex
 
 
 def _finding(lesson: Lesson, score: float, terms: list[str], reason: str) -> ScoredLesson:
-    """Terms are stems, so they are shown as the words of the lesson that they came from."""
+    """A lesson with its score, and with the words of its own that the matching stems came from."""
     text = "\n".join((lesson.title, *lesson.triggers, lesson.symptom, *lesson.steps, *lesson.pitfalls))
     written = {tokens.terms(word)[0]: word for word in reversed(glossary.plain_words(text))}
     words = (written.get(term, term.removeprefix("!")) for term in terms)

@@ -11,7 +11,10 @@ _CONSIDERED = 30
 
 
 def matching(library: Library, text: str, host: str | None) -> list[Lesson]:
-    """Search narrows them down. Recall itself then judges them, in an empty store where they are all approved."""
+    """The lessons that the text would recall, were they approved and in scope.
+
+    Search narrows them down. Recall itself then judges them, in an empty store where they are all approved.
+    """
     found = (library.get(number) for number in search(library.store.db, text, limit=_CONSIDERED))
     withheld = [lesson for lesson in found if exclusion(library, lesson, host)]
     trial = library.rehearsal(empty=True)

@@ -71,7 +71,7 @@ def read(path: str) -> list[ExportedLesson]:
 
 
 def _identity(lesson: Lesson) -> str:
-    """The same each time that the file is read, so that importing it again adds nothing."""
+    """A uid for a lesson that has none: the same at each reading, so that importing it again adds nothing."""
     facts = json.dumps([lesson.id, lesson.text.digest, lesson.project, lesson.platform])
     return digest_of(facts.encode())
 

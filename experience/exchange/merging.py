@@ -24,7 +24,10 @@ class Imported:
 
 
 def take_in(library: Library, dossiers: list[ExportedLesson], source: str, trust: bool = False) -> Imported:
-    """All of them or none. With `trust` they keep their statuses, and into an empty store they arrive unaltered."""
+    """Import all of the lessons or none, and return what became of them.
+
+    All of them or none. With `trust` they keep their statuses, and into an empty store they arrive unaltered.
+    """
     if trust:
         library.actor.must_be_person()
     store, imported = library.store, Imported()
@@ -65,7 +68,7 @@ def _number(lesson: Lesson) -> int:
 
 
 def _untrusted(lesson: Lesson) -> Lesson:
-    """It keeps its veto, so that what was turned down there is not learned again here."""
+    """The lesson as a candidate. It keeps its veto, so that what was turned down there is not learned here."""
     return evolve(
         lesson,
         status=Status.CANDIDATE,
@@ -77,7 +80,7 @@ def _untrusted(lesson: Lesson) -> Lesson:
 
 
 def _likenesses(lesson: Lesson) -> list[object]:
-    """Two lessons that have one of these in common say the same, for the same platform and host."""
+    """The marks by which two lessons say the same, for the same platform and host. One in common is enough."""
     marks = (lesson.fingerprint.digest, lesson.text) if lesson.fingerprint else (lesson.text,)
     return [(mark, lesson.platform, lesson.host) for mark in marks]
 

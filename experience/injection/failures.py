@@ -38,7 +38,7 @@ def _sounds_wrong(text: str) -> bool:
 
 
 def _distinct(lines: list[str]) -> list[str]:
-    """Without the lines that repeat another but for its numbers, as progress reports do."""
+    """The lines, without those that repeat another but for its numbers, as progress reports do."""
     return list({line.translate(_NO_DIGITS): line for line in lines if line.strip()}.values())
 
 

@@ -21,7 +21,7 @@ class Moment:
 
 
 class Log:
-    """Writes wait for `save`, so that a hook takes the lock once."""
+    """What a context has been given. Writes wait for `save`, so that a hook takes the lock once."""
 
     def __init__(self, db: sqlite3.Connection, context: Context) -> None:
         self._db, self._context = db, context
@@ -73,7 +73,7 @@ class Log:
         self._pending.append((statement, (self._context.session, self._context.agent)))
 
     def save(self) -> bool:
-        """False if the store is locked, read-only or full. The lines are lost, and the hook goes on."""
+        """Write what waits, and return whether that worked. In a locked, read-only or full store it is lost."""
         pending, self._pending = self._pending, []
         if not pending:
             return True

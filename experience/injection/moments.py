@@ -37,7 +37,10 @@ def at_failure(
     timed_out: bool = False,
     powershell: bool = False,
 ) -> Injection | None:
-    """Call this after a command, or after any other `tool` that failed. `failed` is None if the host does not say."""
+    """The lessons for a call that went wrong, or None.
+
+    Call this after a command, or after any other `tool` that failed. `failed` is None if the host does not say.
+    """
     if failed is False and not timed_out and not any(mark in command.strip() for mark in "|;\n"):
         return None
     from experience.injection import failures
@@ -79,7 +82,7 @@ def before_action(context: Context, planned: Planned) -> Injection | None:
 
 
 def after_compaction(context: Context) -> None:
-    """The model has lost what we told it, so each lesson may go in once more."""
+    """Let each lesson go in once more, since the model has lost what it was told."""
     _with_injector(context, lambda injector: injector.forget())
 
 

@@ -32,7 +32,7 @@ class StopHit:
 
 
 def hits(pool: Pool, planned: Planned, root: str) -> Iterator[StopHit]:
-    """Corrections first."""
+    """The stops that the planned call meets, those of corrections first."""
     inside = root.replace("\\", "/") + "/"
     paths = [path.replace("\\", "/").removeprefix(inside) for path in planned.paths]
     for entry, row in pool.stops_cued_by(planned.text):

@@ -24,7 +24,7 @@ class Status(StrEnum):
 
     @property
     def decided(self) -> bool:
-        """Whether a person gave it."""
+        """Whether it is a status that only a person gives."""
         return self not in (Status.CANDIDATE, Status.AUTO_VERIFIED)
 
 
@@ -155,7 +155,7 @@ class Lesson:
 
     @property
     def offered_digest(self) -> str:
-        """Of all that approving it would put to use: the text, and what it would stop."""
+        """A digest of all that approving it would put to use: the text, and what it would stop."""
         digest = self.as_offered.text.digest
         return digest_of(json.dumps([digest, self.stop.patterns, self.stop.once]).encode()) if self.stop else digest
 

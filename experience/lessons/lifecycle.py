@@ -43,7 +43,7 @@ def approved(lesson: Lesson, now: datetime, everywhere: bool = False) -> Lesson:
 
 
 def rejected(lesson: Lesson) -> Lesson:
-    """Where new text or a stop waits beside approved text, it is that which is turned down."""
+    """The lesson, turned down. If new text or a stop waits beside approved text, only that is turned down."""
     if (lesson.revision or lesson.stop_waits) and lesson.status is Status.VERIFIED:
         return evolve(lesson, revision=None, concern="", stop=None if lesson.stop_waits else lesson.stop)
     return retired(lesson, Status.REJECTED)
@@ -54,7 +54,10 @@ def retired(lesson: Lesson, status: Status) -> Lesson:
 
 
 def edited(lesson: Lesson, text: Text) -> Lesson:
-    """A stop that was read from a correction's words follows them, and waits for approval if that changes it."""
+    """The lesson with its new text.
+
+    A stop that was read from a correction's words follows them, and waits for approval if that changes it.
+    """
     lesson = evolve(lesson.worded(text), revision=None)
     if lesson.correction and not (lesson.stop and lesson.stop.by_person):
         stop = stop_of_rule(text)

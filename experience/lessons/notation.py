@@ -26,7 +26,7 @@ def from_line(line: str) -> Text:
 
 
 def from_words(words: str) -> Text:
-    """A line in that form, or else a plain sentence, which is then both the title and the one step."""
+    """The text of `TITLE || STEP; STEP`, or of a plain sentence, which is both the title and the one step."""
     if _SEPARATOR.search(_CODE.sub("", words)):
         return from_line(words)
     sentence = " ".join(words.split())
@@ -34,7 +34,7 @@ def from_words(words: str) -> Text:
 
 
 def to_page(text: Text, blanks: bool = False) -> str:
-    """With `blanks`, empty sections are there to be filled in."""
+    """The text as a Markdown page. With `blanks`, empty sections are there to be filled in."""
     sections = {
         # As a code block, where an error's own punctuation cannot pass for Markdown.
         "symptom": [f"{_INDENT} {line}" for line in text.symptom.split("\n") if text.symptom],
@@ -75,7 +75,7 @@ def slug(title: str, longest: int = 60) -> str:
 
 
 def _numbered(number: int, step: str) -> str:
-    """Markdown counts for itself, and after a number of two digits it would want a wider indent than ours."""
+    """The step as a list item. One of several lines after the ninth is numbered 1, to keep our indent valid."""
     is_too_wide = number > 9 and "\n" in step
     return f"{1 if is_too_wide else number}. {_hanging(step)}"
 
@@ -85,7 +85,10 @@ def _hanging(item: str) -> str:
 
 
 def _items(lines: list[str]) -> tuple[str, ...]:
-    """Our own indent keeps a line break. Any other line that carries a list item on is the rest of its sentence."""
+    """The items of a Markdown list.
+
+    Our own indent keeps a line break. Any other line that carries a list item on is the rest of its sentence.
+    """
     items: list[list[str]] = []
     is_listed = is_fenced = False
     for line in lines:

@@ -43,7 +43,7 @@ class TrackRecord:
 
 
 def track_records(evidence: Sequence[Evidence]) -> list[TrackRecord]:
-    """The best first, and of equals the older. Each is worded by its commonest direct proof."""
+    """The record of each remedy: the best first, and of equals the older. Its commonest direct proof words it."""
     by_identity: dict[str, list[tuple[Evidence, Remedy]]] = {}
     for one in evidence:
         if one.remedy:

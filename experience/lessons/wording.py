@@ -73,7 +73,7 @@ def stop_advice(lesson: Lesson) -> str:
 
 
 def stop_summary(stop: Stop) -> str:
-    """For a person: "`npm` or `yarn`, every time"."""
+    """What a stop forbids and how often, for a person: "`npm` or `yarn`, every time"."""
     patterns = " or ".join(map(_in_words, stop.patterns))
     return f"{patterns}, {'once in a context' if stop.once else 'every time'}"
 
@@ -85,7 +85,7 @@ def _in_words(pattern: str) -> str:
 
 
 def denial(lesson_id: str, action: str, advice: str, way_on: str) -> str:
-    """Hosts show the first line alone, or leave the command out, so that line says it all."""
+    """The reason for a stop. Its first line says it all, since hosts show only that or leave the command out."""
     return f"`{shortened(inert(action), _LONGEST_ACTION)}` did not run. {advice} [{lesson_id}]\n{way_on}"
 
 

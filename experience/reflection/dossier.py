@@ -46,12 +46,12 @@ class ReflectEvidence:
         return sum(part.tokens for part in self.reading.values())
 
     def as_json(self) -> Excerpt:
-        """How much there is to read comes first, and the notice before any evidence."""
+        """The evidence as JSON: first how much there is to read, then the notice, and then the parts."""
         return {"reading": {"tokens": self.tokens, **self.reading}, "notice": NOTICE, **self.parts}
 
 
 def dossier(library: Library, parts: Sequence[str] = (), session: str = "", skip: int = 0) -> ReflectEvidence:
-    """All the parts, if none is named. Each starts after its first `skip` items."""
+    """The evidence in the named parts, or in all of them. Each starts after its first `skip` items."""
     transcripts, found = ProjectTranscripts(library, session), ReflectEvidence({}, {})
     for name in parts or PARTS:
         total, items = PARTS[name](library, transcripts, skip)

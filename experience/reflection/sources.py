@@ -40,7 +40,7 @@ class Citable(NamedTuple):
 
 
 class ProjectTranscripts:
-    """Each is read once. `named` is a session's id or file; without it, the session of the agent that asks."""
+    """This project's transcripts, each read once. `named` is a session's id or file; by default, the agent's own."""
 
     def __init__(self, library: Library, named: str = "") -> None:
         self._library, self._named = library, named
@@ -57,7 +57,7 @@ class ProjectTranscripts:
         return next((path for path in self._current() if self.entries(path)), "")
 
     def entries(self, path: str) -> list[Citable]:
-        """In order. There are none if the file is gone, or of another project."""
+        """A transcript's calls and messages, in order. There are none if it is gone, or of another project."""
         if path not in self._read:
             try:
                 self._read[path] = list(_citables(path)) if self._is_ours(path) else []
@@ -74,14 +74,14 @@ class ProjectTranscripts:
         raise ExperienceError(f"It cites {shortened(ref, 40)}, which is no call or prompt of this project.")
 
     def _paths(self) -> Iterator[str]:
-        """The likeliest first."""
+        """The transcripts in which a citation may be, the likeliest first."""
         yield from self._with_failures
         yield from filter(None, [self.chosen])
         yield from reflection.transcripts_read(self._library.store)
         yield from history()
 
     def _current(self) -> Iterator[str]:
-        """Not every host tells its shell the session, but each tells the prompt hook where its transcript is."""
+        """The paths that the current session may have: by the host's variables, or as the prompt hook was told."""
         with suppress(ExperienceError):
             yield str(locating.locate(None).path)
         if turn := injections.last_turn(self._library.store, self._library.project):
@@ -108,7 +108,7 @@ def _citables(path: str) -> Iterator[Citable]:
 
 
 def _is_about_us(call: Call) -> bool:
-    """What we printed, and what an agent told us, is no evidence."""
+    """Whether the call ran our command or one of our tools, whose input and output are no evidence."""
     runs_us = "experience" in call.command and any(run.stem == "experience" for run in runs_of(call))
     return runs_us or "experience_" in call.name
 

@@ -34,7 +34,7 @@ class Arrival(NamedTuple):
 
 
 class Player:
-    """`library` must be a throwaway one: all that review would offer is approved."""
+    """Plays sessions against `library`, which must be a throwaway one: all that review would offer is approved."""
 
     def __init__(self, library: Library, one_project: bool) -> None:
         self.library, self.one_project = library, one_project

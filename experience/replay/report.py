@@ -43,7 +43,7 @@ class Replay(NamedTuple):
 
 
 def replay(real: Library, paths: Iterable[str], one_project: bool, progress: Callable[[float], None]) -> Replay:
-    """`real` lends its settings, and is not touched."""
+    """What the product would have done for these transcripts. `real` lends its settings, and is not touched."""
     traces, skipped = [], []
     for path in paths:
         try:

@@ -31,7 +31,7 @@ def in_time_order(traces: Sequence[Trace]) -> Iterator[Step]:
 
 
 def _steps(trace: Trace, index: int) -> Iterator[Step]:
-    """A turn ends with its last entry, however long the person then takes. Time never runs backwards."""
+    """A trace's entries, with a boundary right after each turn's last one. Time never runs backwards."""
     time = 0.0
     for entry in trace:
         if time and isinstance(entry, Message) and entry.speaker is Speaker.PERSON and not entry.agent:

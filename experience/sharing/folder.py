@@ -28,7 +28,7 @@ def contents(project: Project) -> dict[str, bytes]:
 
 
 def content(path: str) -> bytes:
-    """Cut just past the size limit. A link, which could lead anywhere, reads as empty."""
+    """A file's bytes, cut just past the size limit. A link, which could lead anywhere, reads as empty."""
     if os.path.islink(path) or not os.path.isfile(path):
         return b""
     try:

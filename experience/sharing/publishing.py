@@ -33,7 +33,7 @@ class Publication:
 
 
 def prepare(library: Library, lesson: Lesson) -> Publication:
-    """Call `syncing.take_in` first, so that a teammate's change is seen and not written over."""
+    """The file that sharing would write. Call `syncing.take_in` first, so that no teammate's change is lost."""
     project = library.project
     ours = [link for link in shared_files.of_project(library.store, library.project) if link.lesson == lesson.number]
     link = min(ours, key=lambda one: one.seen == syncing.REMOVED, default=None)

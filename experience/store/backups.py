@@ -76,7 +76,10 @@ def copy(db: sqlite3.Connection, path: str, journal: str, deadline: float = math
 
 @contextmanager
 def _only_one(home: str, patience: float) -> Iterator[None]:
-    """SQLite's lock on an empty file works on every system, ends with its process, and costs a hook no import."""
+    """Hold the lock that lets one process at a time take a backup.
+
+    SQLite's lock on an empty file works on every system, ends with its process, and costs a hook no import.
+    """
     path = os.path.join(home, _LOCK)
     if not os.path.exists(path):  # Closing a file would drop this process's locks on it.
         os.close(our_home.private(path, os.O_CREAT))

@@ -9,7 +9,7 @@ from experience.store.lessons import Store
 
 
 def listed(store: Store, status: str | None, since: str | None, until: str | None) -> list[Lesson]:
-    """Those with this status or, given none, all that nobody turned down."""
+    """The corrections with this status or, given none, all that nobody turned down."""
     condition = (
         "correction IS NOT NULL AND coalesce(status = ?, NOT vetoed)"
         " AND created BETWEEN coalesce(?, created) AND coalesce(?, created)"
@@ -32,7 +32,7 @@ def count_and_latest(store: Store) -> tuple[int, str | None]:
 
 
 def first_approval(store: Store, lesson: Lesson) -> tuple[str, int] | None:
-    """Its time and its place in the audit trail, which tells what came first within one second."""
+    """The time of the lesson's first approval and its place in the audit trail, or None if it has had none."""
     query = "SELECT time, rowid FROM changes WHERE lesson = ? AND action = 'approved' ORDER BY rowid LIMIT 1"
     return next(((row["time"], row["rowid"]) for row in store.select(query, lesson.number)), None)
 
@@ -68,6 +68,6 @@ def note_file(store: Store, path: str, signature: str, unreadable: list[tuple[in
 
 
 def try_writing(store: Store) -> None:
-    """Changes nothing, and fails where a write would."""
+    """Raise the error that a write would, if any, and change nothing."""
     with store.writing():
         store.db.execute("DELETE FROM correction_lines WHERE FALSE")

@@ -20,7 +20,7 @@ class Cursor(NamedTuple):
 
 
 def load(store: Store, path: str) -> Cursor:
-    """A file that is new, has moved, or no longer holds what was read, is read from its start."""
+    """Where to read on in a file: its start if it is new, has moved, or no longer holds what was read."""
     for row in store.select("SELECT * FROM cursors WHERE path = ?", _key(path)):
         if row["stamp"] == _stamp(path, row["read"]):
             return Cursor(row["resume"], row["read"], bool(row["behind"]), row["updated"])

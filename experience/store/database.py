@@ -51,7 +51,7 @@ def exists(home: str) -> bool:
 
 
 def backups_in(home: str) -> list[str]:
-    """Their paths, the newest first."""
+    """The paths of the backups, the newest first."""
     folder = os.path.join(home, BACKUPS)
     names = os.listdir(folder) if os.path.isdir(folder) else []
     ours = [name for name in names if name.removeprefix("store-").removesuffix(".db").isdecimal()]
@@ -84,7 +84,7 @@ def connect(home: str, write: bool = True, patience: float = PATIENCE) -> sqlite
 
 
 def stop_patterns(home: str) -> list[str] | None:
-    """Those of every project's stops, read without waiting for a lock; None while the index is being rebuilt."""
+    """The patterns of every project's stops, or None while the index is being rebuilt. It waits for no lock."""
     db = connect(home, write=False, patience=0)
     try:
         patterns = [pattern for (pattern,) in db.execute("SELECT DISTINCT pattern FROM stops")]
@@ -183,7 +183,10 @@ def _open_as(path: str, mode: str, patience: float) -> tuple[sqlite3.Connection,
 
 
 def _create(home: str) -> bool:
-    """Build the store under another name and link it into place: no process ever sees half of one."""
+    """Make the first store, and return whether there now is one.
+
+    Build the store under another name and link it into place: no process ever sees half of one.
+    """
     path = path_in(home)
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
     try:

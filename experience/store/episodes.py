@@ -62,7 +62,7 @@ class JudgedEpisode(NamedTuple):
         )
 
     def decided(self, outcome: str, lesson: Lesson | None, verdicts: Iterable[Verdict]) -> "JudgedEpisode":
-        """With the store's answer. Once that is final, the advice is the lesson's to keep, or nobody's."""
+        """This episode with the store's answer. Unless it is deferred, it no longer holds the advice."""
         by_gate = {verdict.gate: verdict for verdict in (*self.verdicts, *verdicts)}
         judged = self._replace(outcome=outcome, lesson=lesson.id if lesson else None, verdicts=tuple(by_gate.values()))
         return (
@@ -70,7 +70,10 @@ class JudgedEpisode(NamedTuple):
         )
 
     def settles(self, *, resolved: bool, again: bool) -> bool:
-        """A failure is judged again only when its pass has turned up since, or when a person asks for that."""
+        """Whether this judgement stands when the failure is read again.
+
+        A failure is judged again only when its pass has turned up since, or when a person asks for that.
+        """
         if again and self.outcome == "refused":
             return False
         return self.pass_call is not None or not resolved

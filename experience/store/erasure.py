@@ -113,7 +113,10 @@ def _masked_value(value: str | bytes, column: str, secret: re.Pattern[str]) -> s
 
 
 def _masked(value: Any, secret: re.Pattern[str], ours: bool = True) -> Any:
-    """A correction's context is not `ours`: whoever logged it chose its keys, so nothing in it is structure."""
+    """A JSON value with the secret masked, but for the keys that are structural.
+
+    A correction's context is not `ours`: whoever logged it chose its keys, so nothing in it is structure.
+    """
     if isinstance(value, str):
         return secret.sub(MASK, value)
     if isinstance(value, list):

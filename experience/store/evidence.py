@@ -7,7 +7,7 @@ from experience.store.lessons import Store
 
 
 def give_back(store: Store, lesson: Lesson, twin: Lesson) -> Lesson:
-    """Returns the lesson, not yet stored, without the sessions that only the twin's evidence gave it."""
+    """The lesson, not yet stored, without the sessions that only the twin's evidence gave it."""
 
     def sessions() -> set[str]:
         return {one.session for one in store.evidence(lesson) if one.session}

@@ -71,12 +71,12 @@ def find(store: Store, key: str) -> FailedCall | None:
 
 
 def every(store: Store) -> list[FailedCall]:
-    """Oldest first."""
+    """All the failed calls on record, oldest first."""
     return _select(store, "TRUE ORDER BY time")
 
 
 def of_problem(store: Store, problem: str, project: Project | None, platform: str | None) -> list[FailedCall]:
-    """Oldest first. With no project or no platform, those of any."""
+    """The failed calls of a problem, oldest first. With no project or no platform, those of any."""
     return _select(store, f"problem = ? AND {_IN_SCOPE} ORDER BY time", problem, *scope_of(project), platform)
 
 
@@ -87,7 +87,7 @@ def last_found_gone(store: Store, command: str, project: Project | None, platfor
 
 
 def open_problems(store: Store, project: Project | None) -> list[OpenProblem]:
-    """The costliest first. A project is one under all the names that it has had."""
+    """The problems that recur and have no lesson, the costliest first. A project counts under all its names."""
     query = f"""
         WITH renamed (name, current) AS (SELECT key, value FROM json_each(?))
         SELECT problem, statement, symptom, count(DISTINCT session) AS sessions, count(*) AS times
@@ -105,7 +105,7 @@ def open_problems(store: Store, project: Project | None) -> list[OpenProblem]:
 
 
 def record_passes(store: Store, session: str, project: str, platform: str | None, passes: Mapping[str, Passes]) -> None:
-    """Calls that are no later than those on record have been read before, and are not added."""
+    """Add the passes of each shape. Those that are no later than the record have been read before, and are not."""
     store.db.executemany(
         "INSERT INTO passes VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (command, session) DO UPDATE"
         " SET calls = CASE WHEN ?7 > time THEN calls + ?5 ELSE max(calls, ?5) END, time = max(time, ?6)",

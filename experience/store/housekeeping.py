@@ -26,7 +26,7 @@ def tidy(store: Store, decided: bool, seconds: float = math.inf) -> str:
 
 
 def _back_up(store: Store, seconds: float) -> str:
-    """Returns why it failed, or nothing. `backup_problem` gives the same until a backup succeeds."""
+    """Take a backup, and return why it failed, or "". `backup_problem` says the same until one succeeds."""
     problem = ""
     try:
         backups.take(store.db, store.home, max(seconds, 0))

@@ -32,7 +32,7 @@ def latest_in(store: Store, session: Session) -> list[Record]:
 
 
 def record_outcome(store: Store, session: Session, seen: Observation) -> bool:
-    """Returns False if the injection has helped or harmed before. Call it while writing."""
+    """Store the outcome, while writing. Returns False if the injection has helped or harmed before."""
     store.db.execute(
         "UPDATE injections SET outcome = 'unused' WHERE session = ? AND agent = ? AND lesson = ? AND outcome IS NULL",
         (session.id, session.agent, seen.lesson),

@@ -20,7 +20,7 @@ IN_PROJECT = "(? OR project IS NULL OR project IN (SELECT value FROM json_each(?
 
 
 def scope_of(project: Project | None) -> tuple[bool, str]:
-    """None stands for all projects."""
+    """The parameters of `IN_PROJECT` for a project or, given None, for all projects."""
     return project is None, json.dumps(project.keys if project else ())
 
 
@@ -33,7 +33,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All of the block is stored, or none of it. Inside another such block it is part of that one."""
+        """Open a transaction: all of the block is stored, or none. Inside another such block it is part of that one."""
         if self.db.in_transaction:
             yield
             return
@@ -46,7 +46,7 @@ class Store:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """All of the block reads one state of the store, whatever is being written meanwhile."""
+        """Have all of the block read one state of the store, whatever is being written meanwhile."""
         self.db.execute("BEGIN")
         with self.db:
             yield
@@ -118,7 +118,7 @@ class Store:
         )
 
     def count_audited(self, action: str, since: datetime) -> int:
-        """Up to now: what a clock that ran ahead dated in the future is left out."""
+        """How often the audit trail has this action from then until now. Dates in the future are left out."""
         query = "SELECT 1 FROM changes WHERE action = ? AND time BETWEEN ? AND ?"
         return len(self.select(query, action, clock.stamp(since), clock.stamp(clock.now())))
 

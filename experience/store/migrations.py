@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parent
 
 
 def migrate(db: sqlite3.Connection, wanted: int) -> None:
-    """Each format is one transaction with its version number, so that a kill leaves a whole one."""
+    """Bring the store to the wanted format. Each format is one transaction, so that a kill leaves a whole one."""
     while _format_of(db) < wanted:
         db.execute("BEGIN IMMEDIATE")
         with db:
@@ -38,7 +38,7 @@ def _run(db: sqlite3.Connection, step: Path) -> None:
 
 
 def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit the open transaction, so a script is run a statement at a time."""
+    """The statements of a script, one at a time, since `executescript` would commit the open transaction."""
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line

@@ -21,7 +21,7 @@ class ListedProject(NamedTuple):
 
 
 def listed(store: Store) -> list[ListedProject]:
-    """Those that were seen on the disk come first, and the latest of those first."""
+    """Every known project: first those that were seen on the disk, and the latest of those first."""
     counts = Counter(dict(store.db.execute("SELECT project, count(*) FROM lessons WHERE project NOTNULL GROUP BY 1")))
     known = sorted(project_names.known(store.db), key=lambda one: not one.seen)
     present = dict.fromkeys(one.key for one in known if one.seen)
@@ -53,7 +53,7 @@ def listed(store: Store) -> list[ListedProject]:
 
 
 def use_labels(store: Store) -> None:
-    """From now on `name_of` gives each name in this store the label of its project."""
+    """Have `name_of` give each name in this store the label of its project from now on."""
     projects = listed(store)
     former = {name: project.name for project in reversed(projects) for name in project.names}
     labels.IN_USE.set(former | {project.key: project.name for project in projects})

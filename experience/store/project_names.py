@@ -119,7 +119,7 @@ def _note_checkout(db: sqlite3.Connection, found: Checkout) -> None:
 
 
 def _without_repository(db: sqlite3.Connection, found: Checkout, learn: bool) -> Project:
-    """A plain folder, or one that is gone."""
+    """The project of a plain folder, or of one that is gone."""
     folder, remote = storable(found.main), storable(found.remote)
     name = worktree_folders.owner(folder)
     key = remote or _owner_of(db, folder)
@@ -156,7 +156,7 @@ def _worktree_of(db: sqlite3.Connection, folders: Iterable[str]) -> str:
 
 
 def _repository_at(db: sqlite3.Connection, folders: list[str]) -> str:
-    """The nearest that once was in one of these folders, other than one for dotfiles."""
+    """The name of the nearest repository that once was in one of these folders, other than one for dotfiles."""
     condition, home = "folder = ? AND folder != ? AND (seen OR created)", checkouts.users_home()
     repositories = (one for folder in folders for one in known(db, condition, folder, storable(home)))
     return next((one.name for one in repositories), "")
@@ -181,5 +181,5 @@ def _above(folder: str) -> list[str]:
 
 
 def note_alias(db: sqlite3.Connection, name: str, alias: str) -> None:
-    """What is filed under `alias` now applies to `name`, unless a person has said otherwise."""
+    """Make what is filed under `alias` apply to `name`, unless a person has said otherwise."""
     db.execute("INSERT OR IGNORE INTO aliases (name, alias) VALUES (?, ?)", (name, alias))

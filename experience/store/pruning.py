@@ -85,7 +85,7 @@ def counts(store: Store, table: str, column: str, project: Project | None) -> Co
 
 
 def _prune(store: Store, bounded: Bounded, deadline: float) -> bool:
-    """Returns whether it got to the end."""
+    """Prune one table, and return whether that got to the end."""
     prunable = f"FROM {bounded.table} WHERE ({bounded.prunable})"
     cut = store.db.execute(f"SELECT time, rowid {prunable} ORDER BY 1 DESC, 2 DESC LIMIT 1 OFFSET ?", (bounded.rows,))
     newest_to_go, has_more = cut.fetchone(), True

@@ -23,7 +23,7 @@ _BATCH = 50
 
 
 def catch_up(store: Store, seconds: float = math.inf) -> None:
-    """Does nothing if the store is up to date. One that is locked or full is left for the next time."""
+    """Rebuild the index and the fingerprints if the rules have changed. A locked or full store is left for later."""
     if database.follows_the_rules(store.db):
         return
     deadline = time.monotonic() + seconds
@@ -38,7 +38,10 @@ def catch_up(store: Store, seconds: float = math.inf) -> None:
 
 
 def with_todays_fingerprint(lesson: Lesson, evidence: Sequence[Evidence]) -> Lesson:
-    """The failure is staged again from the stored symptom and command. The old digest stays, as an alias."""
+    """The lesson with the fingerprint that today's rules give its failure.
+
+    The failure is staged again from the stored symptom and command. The old digest stays, as an alias.
+    """
     if not (_is_outdated(lesson) and lesson.fingerprint):
         return lesson
     from gates.draft.cleaning import Cleaner
@@ -72,7 +75,7 @@ def _is_outdated(lesson: Lesson) -> bool:
 
 
 def _rebuild_a_batch(store: Store) -> bool:
-    """Returns whether it was the last."""
+    """Rebuild the next few lessons, and return whether they were the last."""
     with store.writing():
         rules, _, reached = store.note(RULES_NOTE).partition(" up to ")
         if rules == RULES and not reached:

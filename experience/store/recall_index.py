@@ -18,7 +18,7 @@ _CORRECTIONS_FIRST = 2.0
 
 
 def update(db: sqlite3.Connection, lesson: Lesson) -> None:
-    """Call this after any change. Text that waits for approval, in `lesson.revision`, is never indexed."""
+    """Bring the index in step with a lesson, after any change. Text that waits for approval is never indexed."""
     search.update(db, lesson)
     if known := lesson.fingerprint:
         filed = [(digest, lesson.number) for digest in (known.digest, *known.aliases)]
@@ -50,7 +50,7 @@ def rebuild(db: sqlite3.Connection, lessons: Iterable[Lesson]) -> None:
 
 
 def _file_stop(db: sqlite3.Connection, lesson: Lesson, recallable: bool) -> None:
-    """A correction's stop is filed even before it is armed, for until then the agent is reminded of the rule."""
+    """Index the lesson's stop if it is armed. A correction's is indexed before that, to remind the agent."""
     db.execute("DELETE FROM stops WHERE lesson = ?", (lesson.number,))
     if recallable and (stop := lesson.stop) and (stop.armed or lesson.correction):
         from gates.stops.pattern import cues, parse

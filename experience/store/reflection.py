@@ -13,7 +13,7 @@ _ANSWERS = ("approved", "rejected", "superseded", "edited", "archived", "stopped
 
 
 def transcripts_read(store: Store) -> list[str]:
-    """Of every project."""
+    """The paths of the transcripts that have been read, of every project."""
     return [os.fsdecode(row["path"]) for row in store.select("SELECT path FROM cursors")]
 
 
@@ -23,7 +23,7 @@ def transcripts_with_failures(store: Store, project: Project) -> list[str]:
 
 
 def transcript_of_failure(store: Store, session: str, call: str) -> str:
-    """Empty if the call is not on record."""
+    """The path of the transcript that holds a failed call, or "" if the call is not on record."""
     found = store.select("SELECT path FROM failures WHERE session = ? AND call = ? LIMIT 1", session, call)
     return str(found[0]["path"]) if found else ""
 

@@ -46,7 +46,7 @@ def encode(record: Record) -> Record:
 
 
 def decode(cursor: sqlite3.Cursor, row: tuple[Any, ...]) -> Record:
-    """A row factory."""
+    """A row as a dictionary, with its JSON columns parsed."""
     return {
         name: json.loads(value) if name in JSON_COLUMNS and value is not None else value
         for (name, *_), value in zip(cursor.description, row, strict=True)
@@ -87,7 +87,7 @@ def change(record: Record) -> AuditEntry:
 
 
 def storable(value: object) -> object:
-    """SQLite refuses half a surrogate pair, which JSON allows."""
+    """The value with any half of a surrogate pair spelled out, since SQLite refuses what JSON allows."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 

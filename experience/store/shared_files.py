@@ -27,6 +27,6 @@ def save(store: Store, link: SharedFileLink) -> None:
 
 
 def forget_other_scopes(store: Store, link: SharedFileLink) -> None:
-    """Our own change of a lesson's platform does not make its file another lesson."""
+    """Drop the file's links under its earlier scopes, so that a change of platform makes no second lesson."""
     query = "DELETE FROM shared_files WHERE project = ? AND identity = ? AND lesson = ? AND scope != ?"
     store.db.execute(query, (link.project, link.identity, link.lesson, link.scope))

@@ -112,6 +112,6 @@ def _flag(word: str) -> str:
 
 
 def _digest(before: str, word: str) -> str:
-    """A word after a flag may be its value, so it counts only after that flag."""
+    """The digest of a word. One that follows a flag may be its value, so its digest includes that flag."""
     follows_a_flag = _flag(before) == before and not _flag(word)
     return digest_of(f"{before * follows_a_flag} {word}".encode(), digits=5)

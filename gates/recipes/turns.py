@@ -73,7 +73,7 @@ class TurnRecord(NamedTuple):
 
 
 class TurnTracker:
-    """Feed it a transcript's entries in order, each with whether it is a command that really passed."""
+    """Finds a transcript's turns. Feed it the entries in order, each with whether it really passed."""
 
     def __init__(self, root: str) -> None:
         self._root = root

@@ -32,7 +32,10 @@ def profile_of(
     recipe: bool = False,
     forbidden: Sequence[str] = (),
 ) -> Profile:
-    """A correction's symptom is what the person said and its pitfalls are what the agent had done."""
+    """All that a lesson is matched by: its weighted terms, its symptom and its trigger phrases.
+
+    A correction's symptom is what the person said and its pitfalls are what the agent had done.
+    """
     title, symptom, advice, avoided, phrases = (
         "\n".join(field)[:_CHARACTERS_READ] for field in ([title], [symptom], steps, pitfalls, triggers)
     )

@@ -79,6 +79,6 @@ class Profile:
 
     @classmethod
     def restored(cls, fields: dict[str, Any]) -> Profile:
-        """From its attributes and those of its parts, as `vars` gives them."""
+        """The profile that has these attributes, which are as `vars` gives them for it and its symptom."""
         parts: dict[str, Any] = {"symptom": Symptom(**fields["symptom"])}
         return cls(**fields | parts)

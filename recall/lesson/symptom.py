@@ -56,13 +56,16 @@ _LABELS = ("errno", "fatal", "panic", "failed", "remote", "err", "sh", "bash", "
 
 
 def error_in(title: str) -> str:
-    """People who teach a lesson often give the error as its title, and no symptom."""
+    """The error that a title quotes, or "". People who teach a lesson often give no other symptom."""
     found = re.search(_ERROR_IN_TITLE, title)
     return found[0] if found else ""
 
 
 def read_symptom(symptom: str, title: str, steps: str) -> Symptom:
-    """A name that the title or the steps repeat is what the lesson is about. For a folder, only the title counts."""
+    """The symptom as it is compared: its weighted terms, and the names that it is about.
+
+    A name that the title or the steps repeat is what the lesson is about. For a folder, only the title counts.
+    """
     surroundings, message = _split(re.sub(f"{_PLACEHOLDER}|{_ACCOUNT}", " ", symptom))
     folders = _terms_of(" ".join(re.findall(_FOLDERS, message)))
     advised = _terms_of(title) | (_terms_of(steps) - folders)
@@ -95,7 +98,7 @@ def codes(symptom: str) -> list[str]:
 
 
 def _signatures(symptom: str) -> list[str]:
-    """A quoted one is the name of some thing instead."""
+    """The symptom's error codes, as terms. One in quotes is left out, since it names some thing."""
     return [terms(code.lower())[0] for code in re.findall(_SIGNATURE, re.sub(_QUOTED, " ", symptom))]
 
 
@@ -154,7 +157,7 @@ def _subjects(message: str, advised: set[str], weights: dict[str, float]) -> lis
 
 
 def _is_advised(word: str, advised: set[str]) -> bool:
-    """Advice on `intl` is about `ext-intl`, and advice on `libGL` about `libGL.so`."""
+    """Whether the advice is about this word, as advice on `intl` is about `ext-intl`."""
     whole, *parts = terms(word)
     return whole in advised or (len(parts) <= 2 and any(part in advised and rarity(part) >= UNUSUAL for part in parts))
 
@@ -176,10 +179,10 @@ def _names(message: str) -> list[str]:
 
 
 def _last_name(part: str) -> str:
-    """The folders of an absolute path differ from one machine to the next."""
+    """The last name of an absolute path, whose folders differ between machines. Other text stays as it is."""
     return re.split(r"[/\\]", part)[-1] if re.match(r"\s*(?:[/~]|\w:\\)", part) else part
 
 
 def _is_label(word: str) -> bool:
-    """As written, or as stemmed."""
+    """Whether the word, as written or as stemmed, only labels a message, as `TypeError` does."""
     return word in _LABELS or word.endswith(("error", "exception", "except", "warning"))

@@ -65,7 +65,7 @@ def for_failure(lesson: Profile, query: Query) -> Match:
 
 
 def for_action(lesson: Profile, query: Query) -> Match:
-    """For `check`. A correction that forbids no command is known by its trigger phrases, or else by its topic."""
+    """How a correction matches a planned action: by a trigger phrase or, with no stop and no phrase, by topic."""
     by_trigger = _decided(triggers.exactly(lesson, query), "it has a trigger phrase")
     return by_trigger if lesson.forbidden or lesson.triggers else _by_topic(lesson, query)
 
@@ -95,7 +95,7 @@ def _by_topic(lesson: Profile, query: Query, common: Container[str] = ()) -> Mat
 
 
 def _is_lookup(lesson: Profile, query: Query) -> bool:
-    """The prompt asks for the lesson by name: it is short, names it, and says nothing telling that the lesson lacks."""
+    """Whether the prompt asks for the lesson by name: it is short, names it, and says nothing else of weight."""
     if not 0 < len(query.words) <= _LONGEST_LOOKUP:
         return False
     if all(terms(word)[0] in lesson.title and is_name(word) for word in query.words):
@@ -116,7 +116,7 @@ def _foreign(lesson: Profile, words: list[str]) -> list[str]:
 
 
 def _by_sign(lesson: Profile, query: Query) -> Match:
-    """The prompt names the kind of error, and nothing that would make it another problem than the lesson's."""
+    """The match of a prompt that names the kind of error, and nothing that would make it another problem."""
     signs = [sign for sign in lesson.signs if sign in query.terms]
     if not signs or buckets.at_odds(set(lesson.buckets), query.prose.buckets):
         return Match(0, [], "")

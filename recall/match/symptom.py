@@ -53,13 +53,13 @@ def _weigh(symptom: Symptom, some: list[str] | set[str]) -> float:
 
 
 def _is_signed(symptom: Symptom, shared: list[str]) -> bool:
-    """Its code is there, with its subjects and some more of its words."""
+    """Whether the shared terms hold the symptom's error code, its subjects and some more of its words."""
     others = set(shared).difference(symptom.signatures)
     return len(others) < len(shared) and set(symptom.subjects) <= set(shared) and _weigh(symptom, others) >= FAMILIAR
 
 
 def _is_vague(symptom: Symptom) -> bool:
-    """`Error` or `tests failed` is true of too much."""
+    """Whether the symptom is true of too many failures, as `Error` or `tests failed` is."""
     return len(symptom.wording) < 3 and sum(symptom.weights.values()) <= FAMILIAR
 
 
@@ -88,7 +88,7 @@ def _closest_lines(symptom: Symptom, query: Query, present: list[str]) -> list[s
 
 
 def _is_look_alike(symptom: Symptom, query: Query, shared: list[str]) -> bool:
-    """Much of the wording is there, but around another name."""
+    """Whether the query has much of the symptom's wording, but around another name."""
     rest = symptom.weights.keys() - symptom.subjects
     resemblance = _weigh(symptom, rest.intersection(shared))
     if resemblance < _ENOUGH_RESEMBLANCE * _weigh(symptom, rest):

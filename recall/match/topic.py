@@ -59,7 +59,7 @@ def candidates(lesson: Profile, prose: Prose, common: Container[str] = ()) -> li
 
 
 def _features(lesson: Profile, passage: Passage, prose: Prose, shared: dict[str, float]) -> dict[str, float]:
-    """Chinese that the other side could not have is left out, of the title and of the passage."""
+    """The values that the topic score weighs, by name. Chinese counts only if both sides have some."""
     title_in_chinese, passage_in_chinese = any(map(unspaced, lesson.title)), any(map(unspaced, passage.words))
     title = {term: weight for term, weight in lesson.title.items() if passage_in_chinese or not unspaced(term)}
     of_title = sum(weight for term, weight in title.items() if not shared.keys().isdisjoint(terms(term)))
@@ -80,7 +80,10 @@ def _features(lesson: Profile, passage: Passage, prose: Prose, shared: dict[str,
 
 
 def _shared(lesson: Profile, passage: Passage, common: Container[str]) -> dict[str, float]:
-    """Each word counts once, by the best of its terms. A number counts after the same word, as in `JDK 21`."""
+    """The terms that the passage shares with the lesson, with their weights.
+
+    Each word counts once, by the best of its terms. A number counts after the same word, as in `JDK 21`.
+    """
     shared: dict[str, float] = {}
     for word in passage.words:
         if known := [term for term in terms(word) if term in lesson.weights and term not in shared]:

@@ -124,14 +124,14 @@ def _holds(text: str, marks: tuple[str, ...]) -> bool:
 
 
 def _is_machine_made(line: str) -> bool:
-    """It has a tool's label, or a tool's way of chaining causes: `bash: ./deploy.sh: Permission denied`."""
+    """Whether the line has a tool's label, or chains causes as in `bash: ./deploy.sh: Permission denied`."""
     speaker, _, rest = line.partition(": ")
     chains = line.startswith(_MACHINE_OPENINGS) or (" " not in speaker and (": " in rest or ":" in speaker))
     return bool(rest and chains) or _holds(f"\n{line}", _MACHINE_MARKS)
 
 
 def _is_pasted(line: str, sentence: str, words: list[str], output_began: bool) -> bool:
-    """Beside an error, this tells its stack frames and log lines from what the person says about it."""
+    """Whether a sentence beside an error is a stack frame or a log line, and not what the person says of it."""
     if not line[0].isalpha() or _holds(sentence, (": ", "/", "(", "`")) or _is_machine_made(sentence):
         return True
     return output_began and sentence.isascii() and _PERSONAL.isdisjoint(words)

@@ -14,7 +14,7 @@ MAX_CHARACTERS = 100_000
 
 
 class Query:
-    """Each view of the text is worked out when it is first asked for."""
+    """A prompt or an output to be matched. Each view of its text is worked out when it is first asked for."""
 
     def __init__(self, text: str) -> None:
         self.text = _ends(text, MAX_CHARACTERS).strip()
@@ -54,7 +54,7 @@ class Query:
 
     @cached_property
     def unwrapped(self) -> str:
-        """The same as one line, for a message that a terminal has broken in two."""
+        """The phrasing as one line, for a message that a terminal has broken in two."""
         return self.phrasing.replace(" \n ", " ")
 
     @cached_property

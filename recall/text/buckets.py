@@ -29,7 +29,7 @@ def buckets_of(words: set[str]) -> set[str]:
 
 
 def is_tool(word: str) -> bool:
-    """`pytest` and `docker` are; `python`, `module` and `error` are too broad to be."""
+    """Whether the word names one tool, as `pytest` and `docker` do. `python` and `module` are too broad."""
     return BUCKET_OF.get(word) in (*ECOSYSTEMS, "#container") and f"#{word}" not in BUCKETS
 
 

@@ -53,7 +53,10 @@ def _listed(term: str) -> float:
 
 @cache
 def _starting_with(letters: str) -> dict[str, float]:
-    """Stemming the whole of the lists, or even splitting them, would cost a hook more than all of its scoring."""
+    """The weights of the listed words that start with these letters, by their stems.
+
+    Stemming the whole of the lists, or even splitting them, would cost a hook more than all of its scoring.
+    """
     return {
         terms((letters + rest).partition(" ")[0])[0]: weight
         for listed, weight in _LISTS

@@ -61,13 +61,13 @@ def terms(word: str) -> tuple[str, ...]:
 
 
 def _unqualified(word: str) -> str:
-    """Each library that passes an `OperationalError` on puts its own name before it."""
+    """An error's name without the module before it: `OperationalError` for `sqlite3.OperationalError`."""
     name = word.rpartition(".")[2]
     return name if name.endswith(_ERROR_KINDS) and name not in _ERROR_KINDS else word
 
 
 def _without_version(word: str) -> str:
-    """`glibc_2.34` and `libssl.so.3` name the same things as their other versions. `python3` is not `python`."""
+    """The name without its version, as `glibc` for `glibc_2.34`. `python3` stays as it is."""
     name = word.rstrip("0123456789.")
     is_versioned = "." in word[len(name) :] and (word[len(name)] == "." or name.endswith(("_", "-")))
     return name.rstrip("_-") if is_versioned and name[:1].isalpha() else word

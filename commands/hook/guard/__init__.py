@@ -28,7 +28,7 @@ def signs(home: str) -> tuple[str, ...]:
 
 
 def _may_concern_us(event: HookEvent, home: str) -> bool:
-    """Rules out nearly every command without loading the shell parser. `sieve` must let through all that this does."""
+    """Whether the command is worth parsing, which few are. `sieve` must let through all that this does."""
     command = event.command.lower()
     if any(sign in command for sign in signs(home)) or is_inside(event.workdir, home):
         return True

@@ -60,7 +60,10 @@ def _spellings(path: str) -> list[str]:
 
 
 def _matches(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
-    """As in a shell, `*` passes over a name that starts with a dot, and `**` stands for any number of folders."""
+    """Whether a glob matches a path, both given as their parts.
+
+    As in a shell, `*` passes over a name that starts with a dot, and `**` stands for any number of folders.
+    """
     if "**" in pattern:
         at = pattern.index("**")
         return _matches(pattern[:at], parts[:at]) and len(parts) > at and fnmatchcase(parts[-1], pattern[-1])

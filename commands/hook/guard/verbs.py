@@ -27,7 +27,7 @@ def persons_verb(call: Invocation, fed: str, shell: ShellState) -> str:
 
 
 def is_our_program(word: str) -> bool:
-    """It may have a folder or a version, or be spelled `$(which experience)`."""
+    """Whether the word names our command, perhaps with a folder or a version, or as `$(which experience)`."""
     name = re.split(r"[\s/\\]", word.rstrip(")`"))[-1]
     return name.partition("==")[0] in OUR_PROGRAMS
 

@@ -119,7 +119,7 @@ def _databases(call: Invocation, fed: str) -> list[str]:
 
 
 def _paths_in_code(code: str) -> list[str]:
-    """Its strings. Code that looks up our home and names one of our files means that file."""
+    """The strings of inline code, and our store's path if the code looks up our home and names a file of ours."""
     strings = QUOTED.findall(code)
     if "EXPERIENCE_HOME" in code and any(string.lstrip("/").startswith(OUR_FILES) for string in strings):
         strings.append(f"$EXPERIENCE_HOME/{OUR_FILES[0]}")
