@@ -55,9 +55,12 @@ def test_the_example_settings_are_the_defaults():
     assert json.loads((REPOSITORY / "config.example.json").read_text()) == settings.Settings().as_dict()
 
 
-def test_the_architecture_names_files_that_exist():
+def test_the_architecture_names_files_and_functions_that_exist():
     page = (REPOSITORY / "docs" / "architecture.md").read_text(encoding="utf-8")
     paths = re.findall(r"`((?:commands|experience|gates|recall)/[\w/-]+\.(?:py|toml))`", page)
 
     assert len(paths) > 20
     assert [path for path in paths if not (REPOSITORY / path).exists()] == []
+    for names, path in re.findall(r"(`\w+`(?: and `\w+`)?) in `([\w/]+\.py)`", page):
+        for name in re.findall(r"`(\w+)`", names):
+            assert re.search(rf"(?m)(?:def |class |^){name}\b", (REPOSITORY / path).read_text("utf-8")), (name, path)
