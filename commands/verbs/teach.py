@@ -47,8 +47,9 @@ def teach(
 ) -> Reply:
     """Write a lesson of your own, as a plain sentence or with steps. It is verified and pinned at once."""
     library = request.library
-    said = evolve(notation.from_words(text), symptom=symptom or "", pitfalls=pitfalls, triggers=triggers)
-    said = library.storable(said)
+    said = notation.from_words(text)
+    triggers = triggers or said.triggers
+    said = library.storable(evolve(said, symptom=symptom or "", pitfalls=pitfalls, triggers=triggers))
     project = None if everywhere else library.project.key
     draft = evolve(library.store.blank(said, Origin.MANUAL, clock.now()), status=Status.VERIFIED, project=project)
     request.confirm("Teach this?", views.offer(draft))

@@ -10,6 +10,7 @@ _SEPARATOR = re.compile(r"\|\||｜｜")
 # A semicolon in backticks or quotes, or after a backslash, belongs to a command. An apostrophe opens no quote.
 _STEP = re.compile(r"""(?:`[^`\n]*`|(?<!\w)"[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w)|\\;|[^;；\n])+""")
 _CODE = re.compile(r"`[^`\n]*`")
+_SUBJECT = r"(?i)(?:(?:the|our|an?|all) )?(\S+(?: \S+){0,2}?) (?:is|are|lives?|means?) "
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+")
 _TITLE = re.compile(r"#\s")
 _FENCE = re.compile(r"```+\w*\s*")
@@ -30,7 +31,16 @@ def from_words(words: str) -> Text:
     if _SEPARATOR.search(_CODE.sub("", words)):
         return from_line(words)
     sentence = " ".join(words.split())
-    return Text(sentence, (sentence,))
+    return Text(sentence, (sentence,), triggers=_subject_of(sentence))
+
+
+def _subject_of(sentence: str) -> tuple[str, ...]:
+    """What a statement is about, as a trigger phrase: "VAT" in "VAT is called levy". A common word gives none."""
+    from recall.text.rarity import FAMILIAR, rarity
+    from recall.text.tokens import words
+
+    found = re.match(_SUBJECT, sentence)
+    return (found[1],) if found and sum(map(rarity, words(found[1]))) > FAMILIAR else ()
 
 
 def to_page(text: Text, blanks: bool = False) -> str:

@@ -349,6 +349,22 @@ def test_teach_takes_a_plain_sentence(library):
     typed(f"teach {sentence}")
 
     assert given("Where is the VAT levy for the eu region?").count(sentence) == 1
+    assert sentence in given("Raise VAT to 21%")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrases"),
+    [
+        ("The staging database is read-only", ("staging database",)),
+        ("Tests are run with make", ()),
+        ("There is no CI for forks", ()),
+        ("Ask before you deploy anything that is not merged", ()),
+    ],
+)
+def test_a_sentence_is_recalled_by_its_subject_unless_that_is_a_common_word(library, sentence, phrases):
+    typed(f"teach {sentence}")
+
+    assert library.get(1).triggers == phrases
 
 
 @pytest.mark.parametrize(("programs", "is_mentioned"), [("a b c d", False), ("a b c d e", True)])
