@@ -16,6 +16,7 @@ from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson
 from experience.review import pending
 from experience.review.inbox import Inbox, inbox
+from experience.store.reflection import suggestions
 
 
 @click.command(epilog=examples("approve 12", "approve 3 4 7 --everywhere", "approve --approve-all"))
@@ -94,7 +95,8 @@ def approve_as_shown(
     offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
     offers = [_platform.applied(offer, platform) for offer in offers]
     covered = _covered_twins(request, lessons) if everywhere else ""
-    preview = [*wordings(offers), *([f"This archives {covered}."] if covered else [])]
+    notes = [f"Your agent, on {one.id}: {note}" for one in lessons for note in suggestions(library.store, one)]
+    preview = [*wordings(offers), *notes, *([f"This archives {covered}."] if covered else [])]
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
     with library.store.writing():
         for lesson in lessons:
