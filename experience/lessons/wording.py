@@ -81,7 +81,10 @@ def stop_summary(stop: Stop) -> str:
 def _in_words(pattern: str) -> str:
     prefix, _, command = pattern.partition(":")
     where = {"bare": "by its bare name", "powershell": "in PowerShell"}.get(prefix)
-    return f"`{command}` {where}" if where and command else f"`{pattern}`"
+    if where and command:
+        return f"`{command}` {where}"
+    shown = f"`{pattern[2:]}` in any command" if pattern.startswith("* ") else f"`{pattern}`"
+    return rf"{shown} (`\*` is a star that is not quoted)" if r"\*" in pattern else shown
 
 
 def denial(lesson_id: str, action: str, advice: str, way_on: str) -> str:

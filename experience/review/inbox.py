@@ -158,7 +158,19 @@ def _best_first(cards: list[Card]) -> list[Card]:
         spread = max(lesson.sessions, 1) + max(len(card.projects) - 1, 0)
         return not standing.dormant, lesson.correction is not None, spread * card.cost, spread, standing.rank
 
-    return sorted(cards, key=merit, reverse=True)
+    return _each_problem_once_first(sorted(cards, key=merit, reverse=True))
+
+
+def _each_problem_once_first(cards: list[Card]) -> list[Card]:
+    """The same cards, with other projects' twins of a better one at the end: that card offers to approve them all."""
+    first_in: dict[object, str | None] = {}
+
+    def is_a_later_twin(card: Card) -> bool:
+        lesson = card.lesson
+        problem = (lesson.fingerprint.digest, lesson.platform, lesson.host) if lesson.fingerprint else lesson.id
+        return first_in.setdefault(problem, lesson.project) != lesson.project
+
+    return sorted(cards, key=is_a_later_twin)
 
 
 def _with_rivals_together(cards: list[Card], lessons: list[Lesson], keys: Mapping[str | None, str]) -> list[Card]:

@@ -55,6 +55,7 @@ class ClaudeCode(Reader):
         user assistant attachment system progress summary file-history-snapshot queue-operation last-prompt mode
         permission-mode ai-title custom-title atis-latch call-started cost-state tools-used
         api-request api-request-blob api-request-route api-request-shape
+        pr-link bridge-session agent-name file-history-delta
     """)
 
     def __init__(self, path: str, head: Iterator[Record]) -> None:

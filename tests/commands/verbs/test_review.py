@@ -56,6 +56,24 @@ def test_an_empty_review_counts_other_projects_and_a_lesson_seen_in_several_is_o
     assert "experience approve exp-2 --everywhere" in run("review").out
 
 
+def test_another_projects_twin_comes_after_every_other_problem(data, tmp_path):
+    for session in "abc":
+        missing_module(session=session)
+    other = repository(tmp_path / "other")
+    for session in "de":
+        missing_module(session=session, folder=other)
+    missing_module("lxml")
+
+    assert listed(data, "--all-projects") == ["exp-1", "exp-3", "exp-2"]
+
+
+def test_a_stop_with_wildcards_is_explained(run, data):
+    data("teach", "Quote the glob || grep --include='*.py'")
+    data("stop", "1", r"* --include=\**")
+
+    assert r"`--include=\**` in any command (`\*` is a star that is not quoted)" in run("show", "1").out
+
+
 def test_a_lesson_whose_file_is_gone_is_raised_until_it_is_approved_again(data, project):
     (project / "pyproject.toml").touch()
     data(
