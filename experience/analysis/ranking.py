@@ -21,7 +21,7 @@ _SESSIONS = """
 _TOTALS = "SELECT count(*), sum(tokens), sum(seconds) FROM calls WHERE NOT inherited"
 
 
-class _Session(NamedTuple):
+class _SessionSize(NamedTuple):
     ids: list[str]
     project: str
     host: str
@@ -30,7 +30,7 @@ class _Session(NamedTuple):
 
 
 def ranked(engine: Engine, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    sessions, (totals,) = [_Session(*row) for row in engine.rows(_SESSIONS)], engine.rows(_TOTALS)
+    sessions, (totals,) = [_SessionSize(*row) for row in engine.rows(_SESSIONS)], engine.rows(_TOTALS)
 
     def place(finding: Finding) -> tuple[object, ...]:
         costs = finding.calls_wasted, finding.tokens, finding.seconds
@@ -43,7 +43,7 @@ def ranked(engine: Engine, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted((evolve(one, trend=_trend(one, sessions)) for one in findings), key=place))
 
 
-def _trend(finding: Finding, sessions: list[_Session]) -> Trend | None:
+def _trend(finding: Finding, sessions: list[_SessionSize]) -> Trend | None:
     """The earlier half of the sessions that could have met it, against the later. None if they cannot tell.
 
     Failures come in bursts, so it is the sessions that are tested, and not the calls.

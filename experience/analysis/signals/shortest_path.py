@@ -28,7 +28,7 @@ _CALLS = """
 """
 
 
-class _Run:
+class _Way:
     def __init__(self, turn: TurnRow, calls: list[CallRow]) -> None:
         self.turn, self.calls = turn, calls
         passed = (name for call in calls if not call.error_class for name in call.commands)
@@ -42,7 +42,7 @@ def find(study: Study) -> Iterator[Finding]:
         calls: dict[tuple[str, int], list[CallRow]] = defaultdict(list)
         for call in study.engine.select(CallRow, _CALLS, [turn.file for turn in turns], [turn.turn for turn in turns]):
             calls[call.file, call.turn].append(call)
-        runs = [_Run(turn, calls[turn.file, turn.turn]) for turn in turns]
+        runs = [_Way(turn, calls[turn.file, turn.turn]) for turn in turns]
         if best := _shortest_whole(runs):
             # A run that changed other files, or ran other programs, had more to do.
             same = [run for run in runs if run.edited <= best.edited and set(run.work) <= set(best.work)]
@@ -58,14 +58,14 @@ def _is_wide(turns: list[TurnRow]) -> bool:
     return is_repeated and longest >= max(WIDE_RATIO * shortest, shortest + WIDE_GAP)
 
 
-def _shortest_whole(runs: list[_Run]) -> _Run | None:
+def _shortest_whole(runs: list[_Way]) -> _Way | None:
     """The shortest run with every command that half of the finished ones have. None if they share none."""
     done = [run for run in runs if run.is_done]
     job = {name for name, times in Counter(n for run in done for n in run.work).items() if 2 * times >= len(done)}
     return min((run for run in done if job and job.issubset(run.work)), key=lambda run: len(run.calls), default=None)
 
 
-def _finding(study: Study, runs: list[_Run], best: _Run) -> Finding:
+def _finding(study: Study, runs: list[_Way], best: _Way) -> Finding:
     usual, tally = ceil(median(len(run.calls) for run in runs if run.is_done)), Tally()
     worst = max(runs, key=lambda run: len(run.calls))
     for run in sorted(runs, key=lambda run: (run is not worst, run is not best, -len(run.calls))):

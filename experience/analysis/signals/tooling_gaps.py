@@ -1,9 +1,11 @@
 """Three or more steps that recur across sessions. Only checks can be made one call: any other output has to be read."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
+
+from attrs import evolve
 
 from experience.analysis.classify.habits import LOOKERS, is_a_check
 from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted
@@ -31,7 +33,7 @@ _Runs = list[list[_Step]]
 
 
 def find(study: Study) -> Iterator[Finding]:
-    checks: dict[frozenset[str], _Runs] = defaultdict(list)
+    checks: dict[frozenset[str], _Runs] = defaultdict(list)  # Runs that share two checks are one habit.
     trigrams: dict[str, dict[tuple[str, ...], _Runs]] = {"Command": defaultdict(list), "Tool": defaultdict(list)}
     for kind, steps in _turns(study):
         for at in range(len(steps) - 2):
@@ -40,7 +42,7 @@ def find(study: Study) -> Iterator[Finding]:
         for are_checks, some in groupby(steps if kind == "Command" else (), lambda step: is_a_check(step.name)):
             run = [*some]
             if are_checks and len(joined := frozenset(step.name for step in run)) >= 3:
-                checks[joined].append(run)
+                checks[next((one for one in checks if len(one & joined) > 1), joined)].append(run)
     yield from (_checks(study, runs) for runs in _widespread([*checks.values()]))
     for kind, routines in trigrams.items():
         for runs in _widespread([*routines.values()]):
@@ -69,12 +71,13 @@ def _checks(study: Study, runs: _Runs) -> Finding:
     """One call would save the later steps of a run, but for those that the same reply of the model made."""
     tally, calls = _tally(study, runs), study.engine.by_row(CallRow, (step.row for run in runs for step in run))
     for before, call in (pair for run in runs for pair in pairwise(calls[step.row] for step in run)):
-        tally.saved += [call] if call is not before and (call.reply is None or call.reply != before.reply) else []
-    names = [*dict.fromkeys(step.name for step in runs[0])]
+        if call is not before and (call.reply is None or call.reply != before.reply):
+            tally.saved.append(evolve(call, seconds=None))  # The check itself takes as long as before.
+    ((names, _),) = Counter(tuple(dict.fromkeys(step.name for step in run)) for run in runs).most_common(1)
     rule = f"Run {', '.join(map(code, names))} in one call, joined by &&, and not one after another"
     return tally.finding(
         f"The checks {code(' → '.join(names), 160)} are run in a row",
-        f"They all passed {counted(len(runs), 'time')}.",
+        f"These, or much the same, passed {counted(len(runs), 'time')}.",
         study.advice(Measure.SKILL, "Have the agent run them as one call.", ["teach", rule], tally.project),
         mild=study.lessons.has_title(rule) or len(tally.sessions) < _HABIT or not tally.saved,
     )

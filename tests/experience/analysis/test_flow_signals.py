@@ -16,10 +16,10 @@ def test_checks_that_recur_across_sessions_could_be_one_call(host):
     session(*[asked("Check it"), *CHECKS] * 2, host=host)
     assert findings("tooling-gaps") == []
 
-    session(ran("git diff"), *CHECKS, id="b", host=host), session(*reversed(CHECKS), id="c", host=host)
+    session(ran("git diff"), *CHECKS, id="b", host=host), session(ran("make lint"), *CHECKS[1:], id="c", host=host)
     (finding,) = findings("tooling-gaps")
     assert finding.title == "The checks `go build → go vet → go test` are run in a row"
-    assert (finding.occurrences, finding.calls_wasted) == (4, 8)
+    assert (finding.occurrences, finding.calls_wasted, finding.seconds) == (4, 8, None)
 
 
 @pytest.mark.parametrize(
