@@ -68,7 +68,9 @@ def _summary(remedy: Remedy) -> str:
         return "leave it out"
     with_new, without = _SUMMARIES["command" if lead.kind == "flag" and lead.old and lead.new else lead.kind]
     new = lead.new if lead.kind == "advice" else _brief(lead.new.removesuffix("=..."))
-    return (with_new if new else without).format(new=new, old=_brief(lead.old), name=lead.old.partition("=")[0])
+    summary = (with_new if new else without).format(new=new, old=_brief(lead.old), name=lead.old.partition("=")[0])
+    others = sum(part.kind == "variable" and bool(part.new) for part in remedy.parts) - 1
+    return f"{summary} and {others} more" if lead.kind == "variable" and new and others else summary
 
 
 def _brief(text: str) -> str:

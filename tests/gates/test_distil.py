@@ -16,6 +16,9 @@ TITLES = {
     '`go vet` fails with "the toolchain is too old": set `GOTOOLCHAIN=auto`': (
         "! go vet\n  go: the toolchain is too old. See the manual.\n$ GOTOOLCHAIN=auto go vet -v"
     ),
+    '`go vet` fails with "the cache is not writable": set `GOCACHE=.cache` and 1 more': (
+        "! go vet\n  go: the cache is not writable\n$ GOCACHE=.cache GOPATH=.go go vet"
+    ),
     '`tofu fmt --check` fails with "main.tf is not formatted": run `tofu fmt` first': (
         "! tofu fmt --check && make test\n  main.tf is not formatted\n$ tofu fmt\n$ tofu fmt --check && make test"
     ),
