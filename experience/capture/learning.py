@@ -16,6 +16,9 @@ from experience.store.episodes import JudgedEpisode
 from experience.store.lessons import Store
 from experience.transcripts import NotATranscript
 
+_KEPT_TOGETHER = 32
+"""Transcripts in one transaction. A lesson is weighed once for all of them, and a hook waits for no more than these."""
+
 
 class File(NamedTuple):
     """What was found in one transcript, counting only what had not been read before."""
@@ -51,13 +54,18 @@ def learn(
     learned.episodes += release(library, limited=False)
     unread = {path: _unread(library, path, again) for path in files}
     total = sum(unread.values()) + len(unread)
+    waiting: list[Scan] = []
     with closing(workers.results(partial(_scans, library.home, library.settings, again), unread)) as scans:
         for path, ready in zip(unread, scans, strict=True):
             try:
-                _add(learned, library, ready or scan(library.store, library.settings, path, again=again))
+                waiting.append(ready or scan(library.store, library.settings, path, again=again))
             except NotATranscript as problem:
                 learned.skipped.append(problem)
+            if len(waiting) == _KEPT_TOGETHER:
+                _add(learned, library, waiting)
+                waiting = []
             progress((unread[path] + 1) / total)
+    _add(learned, library, waiting)
     learned.episodes += left_over(library, None, limited=False)
     return learned
 
@@ -77,12 +85,13 @@ def _unread(library: Library, path: str, again: bool) -> int:
     return size if again else max(0, size - cursors.load(library.store, path).read)
 
 
-def _add(learned: Learned, library: Library, found: Scan) -> None:
-    session, bad_lines = found.session, sum(found.faults.values())
-    counts = (found.tool_calls, bad_lines, found.faults, found.unknown_lines)
-    learned.files.append(File(found.path, session.host, session.id, *counts))
-    if found.cursor:
-        kept = keep(library, found, limited=False)
+def _add(learned: Learned, library: Library, scans: list[Scan]) -> None:
+    for found in scans:
+        session, bad_lines = found.session, sum(found.faults.values())
+        counts = (found.tool_calls, bad_lines, found.faults, found.unknown_lines)
+        learned.files.append(File(found.path, session.host, session.id, *counts))
+    if new := [found for found in scans if found.cursor]:
+        kept = keep(library, *new, limited=False)
         learned.episodes += kept.findings
         learned.corrections += kept.corrections
         learned.recipes += kept.recipes

@@ -1,6 +1,7 @@
 """The second half of capture: a scan goes into the store, whole or not at all. Keeping it again adds nothing."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from attrs import evolve
@@ -13,6 +14,7 @@ from experience.capture.weighing import weigh
 from experience.intake import Proposal
 from experience.lessons.lesson import Lesson, Origin, Stop, Text
 from experience.library import Library
+from experience.projects import Project
 from experience.store import cursors, episodes, failures, project_names, roots
 from experience.store.episodes import JudgedEpisode
 from experience.store.failures import FailedCall
@@ -29,33 +31,47 @@ class Kept(NamedTuple):
     recipes: list[str]
 
 
-def keep(library: Library, scan: Scan, limited: bool) -> Kept:
-    """Store a scan in one transaction, and return what was new in it. `limited` applies `dailyLimit`."""
-    kept, store = Kept([], [], []), library.store
-    with store.writing():
-        if scan.cursor:  # A replay has none, and does not look at the disk.
-            project_names.identify(store.db, scan.session.folder, scan.session.remote)
-        root = _root_of(library, scan)
-        failed = [failure._replace(session=root) for failure in scan.failures]
-        for failure in failed:
-            failures.record(store, failure)
-            _recognise(library, failure)
-        passes = {redact(shape): passed for shape, passed in scan.passes.items()}
-        failures.record_passes(store, root, scan.project.key, scan.session.platform, passes)
-        for finding in scan.findings:
-            known = episodes.find(store, finding.key)  # Another process may have been quicker.
-            if not (known and known.settles(resolved=finding.pass_call is not None, again=scan.again)):
-                kept.findings.append(_decide(library, finding._replace(session=root), limited))
-        _weigh(library, scan, failed, kept.findings)
-        if scan.corrections:
-            kept.corrections.extend(_hear(library, scan, root))
-        if scan.turns and scan.project.key:
-            kept.recipes.extend(recipes.keep(library, scan, root, limited))
-        for observation in scan.observations:
-            outcomes.record(library, scan.session, observation)
-        if scan.cursor:
-            cursors.save(store, scan.path, scan.cursor)
+def keep(library: Library, *scans: Scan, limited: bool) -> Kept:
+    """Store the scans in one transaction, and weigh once each lesson that they touch. `limited` is `dailyLimit`."""
+    kept = Kept([], [], [])
+    touched: dict[tuple[int, str], Project | None] = {}
+    with library.store.writing():
+        for scan in scans:
+            for number in _save(library, scan, limited, kept):
+                touched[number, scan.project.key] = scan.project if scan.project.key else None
+        for (number, _), project in touched.items():
+            weigh(library, library.get(number), project)
     return kept
+
+
+def _save(library: Library, scan: Scan, limited: bool, kept: Kept) -> list[int]:
+    """Store one scan and add to `kept`. Return the lessons for or against which it has news."""
+    store = library.store
+    if scan.cursor:  # A replay has none, and does not look at the disk.
+        project_names.identify(store.db, scan.session.folder, scan.session.remote)
+    root = _root_of(library, scan)
+    failed = [failure._replace(session=root) for failure in scan.failures]
+    for failure in failed:
+        failures.record(store, failure)
+        _recognise(library, failure)
+    passes = {redact(shape): passed for shape, passed in scan.passes.items()}
+    failures.record_passes(store, root, scan.project.key, scan.session.platform, passes)
+    findings = []
+    for finding in scan.findings:
+        known = episodes.find(store, finding.key)  # Another process may have been quicker.
+        if not (known and known.settles(resolved=finding.pass_call is not None, again=scan.again)):
+            findings.append(_decide(library, finding._replace(session=root), limited))
+    kept.findings.extend(findings)
+    touched = _count_failures(library, scan, failed) | _spoken_against(library, scan)
+    if scan.corrections:
+        kept.corrections.extend(_hear(library, scan, root))
+    if scan.turns and scan.project.key:
+        kept.recipes.extend(recipes.keep(library, scan, root, limited))
+    for observation in scan.observations:
+        outcomes.record(library, scan.session, observation)
+    if scan.cursor:
+        cursors.save(store, scan.path, scan.cursor)
+    return sorted(touched.union(library.get(one.lesson).number for one in findings if one.lesson))
 
 
 def release(library: Library, limited: bool) -> list[JudgedEpisode]:
@@ -72,8 +88,14 @@ def release(library: Library, limited: bool) -> list[JudgedEpisode]:
 
 
 def _root_of(library: Library, scan: Scan) -> str:
-    judged = (known.session for finding in scan.findings if (known := episodes.find(library.store, finding.key)))
-    return roots.root_of(library.store, scan.session, scan.shares_calls_with or next(judged, ""))
+    """The session that the scan counts for. One that shares its calls may have been stored since the scan."""
+    store = library.store
+    stored = chain(
+        (episodes.find(store, finding.key) for finding in scan.findings),
+        (failures.find(store, failure.key) for failure in scan.failures),
+    )
+    kin = scan.shares_calls_with or next((known.session for known in stored if known), "")
+    return roots.root_of(store, scan.session, kin)
 
 
 def _decide(library: Library, finding: JudgedEpisode, limited: bool) -> JudgedEpisode:
@@ -139,23 +161,24 @@ def _also_about(library: Library, lesson: Lesson, problem: str, reason: str) -> 
         library.store.change(lesson, widened, "capture", "rekeyed", reason)
 
 
-def _weigh(library: Library, scan: Scan, failed: list[FailedCall], findings: list[JudgedEpisode]) -> None:
-    """Count each failed call towards its lesson, and weigh every lesson for or against which the scan has news."""
-    store, project = library.store, scan.project if scan.project.key else None
-    touched = {library.get(one.lesson).number for one in findings if one.lesson}
+def _count_failures(library: Library, scan: Scan, failed: list[FailedCall]) -> set[int]:
+    """Count each failed call towards the lesson on its problem, and return those lessons."""
+    project, counted = scan.project if scan.project.key else None, set()
     for failure in failed:
         text, fingerprint = Text("", (), failure.symptom), Fingerprint("", digest=failure.problem)
         proposal = Proposal(text, Origin.AUTO, project, failure.platform, failure.host, fingerprint)
         if lesson := intake.count_towards(library, proposal, failure.evidence):
-            touched.add(lesson.number)
-    gone = [word for failure in failed if failure.is_gone for word in failure.command.split() if word[0].isalnum()]
-    touched |= (
-        {one.number for one in store.with_stops() if one.stop and _meets(one.stop, scan.passes)}
-        if scan.passes
-        else set()
-    )
-    for number in sorted(touched.union(failures.lessons_touched(store, list(scan.passes), gone))):
-        weigh(library, library.get(number), project)
+            counted.add(lesson.number)
+    return counted
+
+
+def _spoken_against(library: Library, scan: Scan) -> set[int]:
+    """The lessons whose failing command or stop the scan shows passing, or whose step it shows to be gone."""
+    store, project = library.store, scan.project if scan.project.key else None
+    gone = [word for one in scan.failures if one.is_gone for word in one.command.split() if word[0].isalnum()]
+    stopping = store.with_stops(project) if scan.passes else []
+    met = {one.number for one in stopping if one.stop and _meets(one.stop, scan.passes)}
+    return met.union(failures.lessons_touched(store, list(scan.passes), gone))
 
 
 def _meets(stop: Stop, shapes: Iterable[str]) -> bool:

@@ -81,8 +81,8 @@ class Store:
         has_news = "revision NOTNULL OR status = 'verified' AND NOT json_extract(stop, '$.armed')"
         return self.where(f"NOT (archived OR vetoed) AND (status = 'candidate' AND held = '' OR {has_news})")
 
-    def with_stops(self) -> list[Lesson]:
-        return self.where("stop NOTNULL AND NOT (archived OR vetoed)")
+    def with_stops(self, project: Project | None = None) -> list[Lesson]:
+        return self.where(f"stop NOTNULL AND NOT (archived OR vetoed) AND {IN_PROJECT}", *scope_of(project))
 
     def with_step(self, step: str, project: Project, platform: str | None) -> list[Lesson]:
         condition = f"{IN_PROJECT} AND platform IS ? AND json_extract(steps, '$[0]') = ?"
