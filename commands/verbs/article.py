@@ -1,6 +1,7 @@
-"""`experience article`: `draft` for people, and the steps that the session-to-knowledge skill drives."""
+"""`experience article`: the steps that the session-to-knowledge skill drives, and `draft`, which needs no agent."""
 
 import functools
+import os
 import shutil
 from collections.abc import Callable
 from datetime import datetime
@@ -15,9 +16,13 @@ from experience import clock
 from experience.articles import checks, locating
 from experience.articles.article_folder import ArticleFolder, linkable_lessons
 from experience.articles.manuscript import LANGUAGES
-from experience.articles.protocol import finishing, marking, preparation, tasks
+from experience.articles.protocol import chunks, finishing, marking, preparation, tasks
 from experience.articles.protocol.checkpoint import opened, run_folder
+from experience.articles.sources import Source
 from experience.errors import ExperienceError, StoreError
+from experience.hosts import HOSTS
+from experience.store import injections
+from experience.transcripts import size_and_time
 from gates.redaction import findings
 from gates.trace import Session
 
@@ -32,8 +37,11 @@ _project = click.option("--project", type=click.Path(path_type=Path), metavar="D
 def article() -> None:
     """Turn a session into an article that is backed by evidence.
 
-    `draft` does it in one step, without a model. The other steps are for the session-to-knowledge skill, with which
-    your agent writes the article; they print JSON. SOURCE is a session's id or a file.
+    For an article worth sharing, ask your agent to use the session-to-knowledge skill. It writes the prose, and runs
+    the steps from `locate` to `clean`, which check every quotation and print JSON.
+
+    Without an agent, `draft` gives an evidence pack: the error, the change and the pass, quoted under an article's
+    headings. SOURCE is a session's id or a file, such as a saved terminal.
 
     \b
     Examples:
@@ -48,15 +56,16 @@ def article() -> None:
 @click.option("--lang", type=click.Choice(LANGUAGES, case_sensitive=False), default="en", help="English or Chinese.")
 @click.pass_obj
 def draft(request: Request, source: str | None, project: Path | None, lang: str) -> Reply:
-    """Write an article from the evidence alone, without a model."""
+    """Quote a session's proved fixes as an evidence pack, without a model."""
     from experience.articles import drafting
 
-    found = locating.locate(source)
+    found = _located(source)
     shelf = _shelf(request, locating.project_for(found, project), found.session)
     written = drafting.draft(found, shelf, lang, _local_time())
     linked = f", linked to {', '.join(written.lessons)}" if written.lessons else ""
     note = f"{count(written.problems, 'problem')} with verified success{linked}. Read it before you share it."
-    return Reply(written, [bold(written.title), written.path, dim(note)])
+    more = "This is the evidence alone. For an article that explains it, ask your agent for session-to-knowledge."
+    return Reply(written, [bold(written.title), written.path, dim(note), dim(more)])
 
 
 @article.command()
@@ -93,22 +102,28 @@ def _step(step: Callable[..., Reply]) -> click.Command:
 @_project
 def locate(source: str | None, project: Path | None) -> Reply:
     """Find a session's file, and the project for its article."""
-    found = locating.locate(source)
+    found = _located(source)
     where = {"path": str(found.path), "project": str(locating.project_for(found, project))}
-    return Reply({**where, "host": found.session.host or None, "bytes": found.path.stat().st_size})
+    return Reply({**where, "host": found.session.host or None, "bytes": size_and_time(str(found.path))[0]})
 
 
 @_step
 @_source
 @_project
-@click.option("--context-tokens", type=int, metavar="N", help="The size of the workers' context.")
+@click.option(
+    "--context-tokens",
+    type=int,
+    metavar="N",
+    help=f"The size of the workers' context. A chunk takes 40% of it, but at most {chunks.LARGEST >> 10} KiB, so any N "
+    f"over {chunks.ENOUGH_TOKENS:,} gives the same chunks. Without it, a chunk is {chunks.WHEN_UNKNOWN >> 10} KiB.",
+)
 @click.option("--last-message", metavar="FILE", help="What the user said last, if the host lost it; - for stdin.")
 @click.option("--restart", is_flag=True, help="Throw away an earlier run on this source.")
 def prepare(
     source: str | None, project: Path | None, context_tokens: int | None, last_message: str | None, restart: bool
 ) -> Reply:
     """Redact a session and cut it into chunks, or resume doing so."""
-    found = locating.locate(source)
+    found = _located(source)
     shelf, resent = ArticleFolder(locating.project_for(found, project)), text_of(last_message) if last_message else ""
     return Reply(preparation.prepare(found, shelf, context_tokens=context_tokens, last_message=resent, restart=restart))
 
@@ -210,6 +225,16 @@ def clean(run: str) -> Reply:
     folder = run_folder(run)
     shutil.rmtree(folder)
     return Reply({"removed": str(folder)})
+
+
+def _located(source: str | None) -> Source:
+    """Gemini CLI does not tell its shell the session, but it tells the prompt hook where the transcript is."""
+    untold = (name for host in HOSTS.values() if not host.session_variable for name in host.shell_variables)
+    if not source and any(map(os.environ.get, untold)):
+        library = click.get_current_context().obj.library
+        turn = library.has_store and injections.last_turn(library.store, library.project)
+        source = turn["transcript"] if turn else None
+    return locating.locate(source)
 
 
 def _shelf(request: Request, project: Path, session: Session | None = None) -> ArticleFolder:

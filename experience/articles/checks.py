@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from experience.articles import remarks
 from experience.articles.manuscript import CITATION, SECTIONS, CardRole, Dossier, EvidenceCard, Flaw, Manuscript, quotes
+from experience.articles.proof import why_no_fix
 from experience.articles.records import RecordKind, SourceRecord
 from experience.errors import ExperienceError
 from gates.redaction import Hit
@@ -24,6 +25,10 @@ _QUOTATION = re.compile(
 _SHORTEST_INLINE_QUOTATION = 25
 _SHOWN_OF_A_QUOTATION = 60
 _A_VERDICT = re.compile(r"(?i)\b\d+ (?:tests? )?pass")
+_OTHER_SUCCESS = (
+    "Cite another success, or leave the problem out. If the user can say now that the fix held, add their own words "
+    "with `experience article prepare SOURCE --last-message -`, and go on from `status`."
+)
 
 
 class RefusalError(ExperienceError):
@@ -45,7 +50,7 @@ def objections(manuscript: Manuscript, dossier: Dossier, later: Later) -> list[s
     faults += _typed_quotations(manuscript, dossier)
     for number, problem in enumerate(manuscript.problems, 1):
         faults += (f"Problem {number}: {fault}" for fault in unproven(problem, dossier, later))
-    return faults
+    return [*faults, _OTHER_SUCCESS] if any("no verified success" in fault for fault in faults) else faults
 
 
 def misquoted(card: EvidenceCard, text: str) -> str:
@@ -62,7 +67,7 @@ def unproven(problem: Flaw, dossier: Dossier, later: Later) -> Iterator[str]:
     is_unapplied = action.kind is RecordKind.EDIT and action.result is Result.FAILED
     if is_unapplied or action.result in (Result.REFUSED, Result.CANCELLED):
         yield f"the action at line {action.line} did not take effect."
-    if fault := _no_success(success, dossier.cards[problem.success].quote):
+    if fault := no_success(success, dossier.cards[problem.success].quote) or _no_proof(problem, dossier):
         yield f"no verified success: {fault} (line {success.line})."
     if not existed.position <= action.position <= success.position or existed == success:
         yield "conflicting evidence: the problem, the action and the success did not happen in that order."
@@ -116,7 +121,8 @@ def _presented_as_evidence(match: re.Match[str]) -> str:
     return match["block"] or re.sub(r"(?m)^ *> ?", "", match["quoted"] or "")
 
 
-def _no_success(record: SourceRecord, quote: str) -> str:
+def no_success(record: SourceRecord, quote: str) -> str:
+    """Why the record cannot be a success, or "". `mark` asks this of a card, and `finalize` of a problem."""
     if record.kind is RecordKind.AGENT:
         return "the agent's own word is not evidence"
     if record.kind is RecordKind.PERSON:
@@ -127,6 +133,24 @@ def _no_success(record: SourceRecord, quote: str) -> str:
     if record.kind is RecordKind.COMMAND and record.text.startswith("$ ") and not record.check:
         return "the command only prints the agent's own words"
     return "" if record.result is Result.OK else f"the result of the call is {record.result}"
+
+
+def _no_proof(problem: Flaw, dossier: Dossier) -> str:
+    """Why a real pass, or the user's word, does not show that this action mended this problem; or ""."""
+    existed, action, success = map(dossier.record, (problem.problem, problem.action, problem.success))
+    is_a_run = success.kind is not RecordKind.PERSON
+    own = dossier.proof(problem)
+    for proof in dossier.proofs:
+        if proof.is_rigged and proof.passed and existed.position < proof.passed <= success.position:
+            is_its_pass = is_a_run and (proof is own or proof.check == success.check)
+            if is_its_pass or proof.failures[-1] < action.position <= proof.passed:
+                return proof.objection
+    if own and is_a_run:
+        is_a_later_rerun = success.check == existed.check and success.position != own.passed
+        is_too_early = own.passed is not None and success.position < own.passed
+        if not is_a_later_rerun and (own.objection or is_too_early):
+            return own.objection or "it was another command that passed"
+    return "" if own and not own.objection else why_no_fix(action.text)
 
 
 def _contradiction(

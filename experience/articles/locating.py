@@ -11,7 +11,7 @@ from experience import projects
 from experience.actor import SESSION_VARIABLES
 from experience.articles.sources import Source, source_at
 from experience.errors import ExperienceError
-from experience.transcripts import NotATranscript, history, history_folders, open_trace
+from experience.transcripts import NotATranscript, history, history_folders, is_one_piece, open_trace, sessions_of
 
 
 class SeveralSessionsError(ExperienceError):
@@ -24,7 +24,9 @@ def locate(name: str | None) -> Source:
     """A file, a session's id, or with no name the session whose agent runs this."""
     name = name.strip().removeprefix("source=") if name else _current_session()
     path = Path(os.path.expanduser(name))
-    if os.path.isfile(path):
+    if (sessions := sessions_of(str(path))) != [str(path)]:
+        raise ExperienceError(f"{name} holds {len(sessions)} sessions. An article is about one: name it by its id.")
+    if os.path.isfile(path) or is_one_piece(str(path)):
         return source_at(path)
     if os.path.isdir(path):
         raise ExperienceError(f"{name} is a folder. An article is about one session: name its file.")

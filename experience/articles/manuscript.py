@@ -1,11 +1,12 @@
 """An article before the gate: prose, and the cards of evidence that it cites as `[c1]`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from attrs import field, frozen
 
+from experience.articles.proof import Proof
 from experience.articles.records import SourceRecord
 
 CITATION = re.compile(r"\[(c\d{1,9})\]")
@@ -76,9 +77,14 @@ class Dossier:
     cards: Mapping[str, EvidenceCard]
     records: Mapping[str, SourceRecord]
     """The records that the cards point to, by `at`."""
+    proofs: Sequence[Proof] = ()
 
     def record(self, card: str) -> SourceRecord:
         return self.records[self.cards[card].at]
+
+    def proof(self, problem: Flaw) -> Proof | None:
+        """What became of the problem, if it is a command that failed."""
+        return next((each for each in self.proofs if self.record(problem.problem).position in each.failures), None)
 
 
 def in_language(versions: tuple[str, str], language: str) -> str:

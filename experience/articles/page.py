@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from experience.articles.manuscript import CITATION, GAP, SECTIONS, Dossier, Manuscript, in_language
+from experience.articles.manuscript import CITATION, GAP, SECTIONS, Dossier, Flaw, Manuscript, in_language
+from experience.articles.proof import Caveat
 from experience.articles.records import RecordKind, SourceRecord
 from experience.textfile import visible
 
 _LINE = ("line {}", "第 {} 行")
-_RESENT = ("sent again by the user", "用户重新提供")
+_RESENT = ("added afterwards", "事后补充")
 _BRACKETS = ("({})", "（{}）")
 _SOURCES = {
     RecordKind.PERSON: ("The user", "用户"),
@@ -19,6 +20,26 @@ _UNSUPPORTED_CAUSE = (
     "Neither a tool result nor the user is cited for this, so the cause is not established.",
     "以上说法没有引用工具结果或用户的话，根因尚未得到证实。",
 )
+_CAVEATS = {
+    Caveat.GUESS: (
+        "The records show that the pass came after this change, but do not single it out as what mended the failure.",
+        "记录只表明通过发生在这项改动之后，不能认定正是它解决了问题。",
+    ),
+    Caveat.OTHER_COMMAND: (
+        "What passed is not quite the command that failed, so it proves only as much as it covers.",
+        "通过的命令与失败的命令不完全相同，因此只能证明它覆盖到的部分。",
+    ),
+    Caveat.PIPED: (
+        "A pipe hid the exit status, so the evidence is only that the error no longer shows.",
+        "管道掩盖了退出码，所以证据只是错误不再出现。",
+    ),
+    Caveat.TEST_CHANGED: ("A test was edited between the failure and the pass.", "从失败到通过之间，测试本身被修改过。"),
+    Caveat.EARLIER_CHANGES: (
+        "What was tried before may still have been in place, and may be a part of the fix.",
+        "此前尝试的改动可能仍然有效，也可能是修复的一部分。",
+    ),
+}
+_PROBLEM = ("Problem {}", "问题 {}")
 _FOOTNOTE = (
     "Line numbers refer to the session's transcript. Every quotation was checked against it, and private details were "
     "replaced by marks such as `<path>`.",
@@ -26,6 +47,8 @@ _FOOTNOTE = (
 )
 _LESSONS = ("Related lessons (`experience show ID`):", "相关经验（`experience show ID`）：")
 _KEY_SECTIONS = {"symptom": "problem", "solution": "action", "verification": "success"}
+_NEXT_BLOCK = re.compile(r"\n(?=[ ]*(?:$|[#>|]|```|~~~|[-*+] |\d+[.)] |\[c\d+\][ ]*$))|\Z", re.MULTILINE)
+"""Where a paragraph or a list's item ends."""
 _CODE_OR_CITATION = re.compile(rf"{CITATION.pattern}|(?<!\\)(`++)[^\n]{{1,1000}}?\2")
 _CODE_OR_PROSE = re.compile(r"(?P<code>(?P<ticks>`++)[\s\S]{1,8000}?(?P=ticks))|[^`]+|`+")
 
@@ -69,11 +92,35 @@ def _with_evidence(manuscript: Manuscript, dossier: Dossier, section: str) -> st
     kinds = {dossier.record(card).kind for card in CITATION.findall(body) if card in dossier.cards}
     if section == "cause" and kinds <= {RecordKind.AGENT}:
         return f"{body}\n\n{in_language(_UNSUPPORTED_CAUSE, manuscript.language)}"
-    if section in _KEY_SECTIONS:
-        shown = {line.strip() for text in manuscript.sections.values() for line in text.splitlines()}
-        cited = [f"[{getattr(problem, _KEY_SECTIONS[section])}]" for problem in manuscript.problems]
-        return "\n\n".join([body, *(citation for citation in dict.fromkeys(cited) if citation not in shown)])
-    return body
+    if section not in _KEY_SECTIONS:
+        return body
+    shown = {_quoted_card(line) for text in manuscript.sections.values() for line in text.splitlines()}
+    added = []
+    for number, problem in enumerate(manuscript.problems, 1):
+        card, below = getattr(problem, _KEY_SECTIONS[section]), []
+        if card not in shown and f"[{card}]" in body:
+            body = _quoted_where_cited(body, card)
+        elif card not in shown:
+            below.append(f"[{card}]")
+        shown.add(card)
+        if section == "verification":
+            below += (in_language(_CAVEATS[caveat], manuscript.language) for caveat in _caveats(problem, dossier))
+        if below and len(manuscript.problems) > 1:  # Or it would be read as a part of the last problem.
+            below.insert(0, f"### {in_language(_PROBLEM, manuscript.language).format(number)}")
+        added += below
+    return "\n\n".join([body, *added])
+
+
+def _quoted_where_cited(body: str, card: str) -> str:
+    """The text, with the card's quotation right after the paragraph or the list's item that first cites it."""
+    end = _NEXT_BLOCK.search(body, body.index(f"[{card}]"))
+    assert end is not None
+    return f"{body[: end.start()]}\n[{card}]{body[end.start() :]}"
+
+
+def _caveats(problem: Flaw, dossier: Dossier) -> tuple[Caveat, ...]:
+    proof = dossier.proof(problem)
+    return proof.caveats if proof and dossier.record(problem.success).kind is not RecordKind.PERSON else ()
 
 
 def _expanded(body: str, dossier: Dossier, language: str) -> str:
@@ -110,7 +157,8 @@ def _quotation(quote: str, record: SourceRecord, language: str, before: str) -> 
     fence = _longer_ticks(quote, 3)
     block = f"{fence}{'diff' if record.kind is RecordKind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
     where = _where(record, language)
-    is_placed = re.search(rf"{re.escape(where)}(?!\d)", before.rpartition("\n")[2])
+    places = re.findall(in_language(_LINE, language).format(r"\d+"), before.rpartition("\n")[2])
+    is_placed = set(places) == {where} and not before.endswith("*")
     return block if is_placed else f"{block}\n\n*{in_language(_BRACKETS, language).format(where)}*"
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from experience.articles.records import plain
+from experience.articles.terminal import STAMP, Prompts, as_shown
 from experience.transcripts import values
 from gates.output.result import reports_failure
 from gates.trace import Call, Edit, Entry, Message, Place, Result, Speaker, Tool
@@ -19,17 +20,9 @@ _TOOLS = ("tool", "tool result", "tool output", "function", "工具")
 _LEFT_OUT = ("system", "developer", "thinking", "reasoning", "environment", "compaction summary", "系统", "思考")
 _ROLES = "|".join([*_SPEAKERS, *_TOOLS, *_LEFT_OUT])
 _HEADING = re.compile(rf"(?i)(?:#{{1,6}} |\*\*|\[)?({_ROLES})(?:(?:\*\*|\])?[:：](?:\*\*)? ?|(?:\*\*|\])?\s*$)")
-_STAMP = r"(?:\[?\d[\d/:.,TZ +-]{5,32}\]? (?:\[?[A-Z]{4,7}\]? )?)?"
-"""The time and the level with which a log starts each line."""
-_PROMPT = re.compile(
-    rf"""(?x) (?-x:{_STAMP}) (?:\([\w.-]{{1,40}}\)[ ])?
-    (?: (?: [$❯] | PS[ ][^>]{{1,200}}> | ➜[ ]+\S+(?:[ ]git:\S+)?(?:[ ]✗)?
-          | \[?[\w.-]{{1,40}}@[\w.-]{{1,60}}[: ]\S{{0,200}}?[ ]?[$\#%] ) [ ]
-      | [A-Z]:\\[^>]{{0,200}}>[ ]? ) (\S.*)"""
-)
-_ASKS_FOR_THE_STATUS = "echo $?"
+_ASKS_FOR_THE_STATUS = ("echo $?", "echo $status", "$LASTEXITCODE", "echo $LASTEXITCODE", "echo %ERRORLEVEL%")
 _EXIT_STATUS = re.compile(
-    rf"(?im)^(?:{_STAMP}\W{{0,3}}(?:process |command )?exit(?:ed)?(?: with)?[ _](?:code|status)\W{{1,3}}"
+    rf"(?im)^(?:{STAMP}\W{{0,3}}(?:process |command )?exit(?:ed)?(?: with)?[ _](?:code|status)\W{{1,3}}"
     r"|\$ echo \$\?\n)(\d{1,3})\b"
 )
 _EDITOR = re.compile(r"(?:sudo )?(?:vim?|nvim|nano|emacs|notepad) (?:\+\d+ )?([^\s-]\S*)")
@@ -46,7 +39,7 @@ _LONGEST_BLOCK = 1 << 18
 def from_text(lines: Iterable[str]) -> Iterator[Entry]:
     parser = _TextParser()
     for number, line in enumerate(lines, 1):
-        yield from parser.feed(plain(line).rstrip("\r\n"), number)
+        yield from parser.feed(plain(as_shown(line.rstrip("\r\n"))), number)
     yield from parser.flush()
 
 
@@ -82,8 +75,8 @@ def _asked(request: values.Record, place: Place) -> Call:
 def _answered(call: Call, answer: values.Record) -> Call:
     output = "\n".join(values.texts(answer.get("content")))
     first, _, rest = output.partition("\n")
-    if not call.command and (prompt := _PROMPT.fullmatch(first)):
-        call, output = call._replace(tool=Tool.SHELL, command=prompt[1]), rest
+    if not call.command and (command := Prompts().command_in(first)):
+        call, output = call._replace(tool=Tool.SHELL, command=command), rest
     if isinstance(answer.get("is_error"), bool):
         return call._replace(output=output, result=Result.FAILED if answer["is_error"] else Result.OK)
     return _with_output(call, output)
@@ -108,6 +101,7 @@ class _TextParser:
     def __init__(self) -> None:
         self._role = ""
         self._fence: str | None = None
+        self._prompts = Prompts()
         self._command = ""
         self._awaits_output = False
         self._lines: list[str] = []
@@ -122,11 +116,13 @@ class _TextParser:
             return
         if line.startswith("```"):
             yield from self._cross_fence(line.strip("` ").lower() if self._fence is None else None)
-        elif (command := self._command_in(line)) == _ASKS_FOR_THE_STATUS and self._command:
-            self._add(f"$ {command}", number)
-        elif command:
+        elif self._command.endswith(" \\") and not self._lines:
+            self._command += "\n" + line.removeprefix("> ")
+        elif (command := self._command_in(line)) in _ASKS_FOR_THE_STATUS and self._command:
+            self._add("$ echo $?", number)
+        elif command is not None:
             yield from self.flush()
-            self._command, self._start = command, number
+            self._command, self._start = command, number if command else 0
         elif not (self._awaits_output and _OUTPUT_LABEL.fullmatch(line)):
             if self._awaits_output or self._size > _LONGEST_BLOCK or self._starts_a_log_entry(line):
                 yield from self.flush()
@@ -138,11 +134,13 @@ class _TextParser:
         if (self._command and not is_alone) or "diff" in (opened, self._fence):
             yield from self.flush()
         self._fence, self._awaits_output = opened, is_alone and opened is None
+        self._prompts = Prompts()  # Each fence may be from another terminal.
 
-    def _command_in(self, line: str) -> str:
-        if prompt := _PROMPT.fullmatch(line):
-            return prompt[1]
-        return line.strip() if self._fence in _SHELLS and not self._command and not line.startswith("#") else ""
+    def _command_in(self, line: str) -> str | None:
+        if (command := self._prompts.command_in(line)) is not None:
+            return command
+        is_typed = self._fence in _SHELLS and not self._command and line.strip() and not line.startswith("#")
+        return line.strip() if is_typed else None
 
     def _starts_a_log_entry(self, line: str) -> bool:
         """In a log without commands, a success is kept apart from the failure before it."""

@@ -12,6 +12,7 @@ from itertools import pairwise
 from attrs import evolve, frozen
 
 from experience.articles import remarks
+from experience.articles.terminal import without_controls
 from gates.output.result import real_result
 from gates.output.symptom import symptom_of
 from gates.redaction import blocks, redact
@@ -21,7 +22,6 @@ from gates.trace import Call, Edit, Entry, Event, Message, Result, Speaker, Tool
 _REMEMBERED_MESSAGES = 50_000
 _SHORT_MESSAGE = 60
 _LONGEST_COMPARED = 400
-_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f]")
 _HOSTS_NOTE = re.compile(r"(?m)^<system-reminder>\n(?:(?!</?system-reminder>).*+\n)*+</system-reminder>$")
 """An instruction that Claude Code adds to a tool's result."""
@@ -81,7 +81,7 @@ class Located:
             kind={Tool.SHELL: RecordKind.COMMAND, Tool.EDIT: RecordKind.EDIT}.get(entry.tool, RecordKind.TOOL),
             result=result,
             truncated=entry.truncated,
-            check=_check(entry),
+            check=check_of(entry),
             symptom=_digest(symptom_of(entry.output)) if result is Result.FAILED else "",
         )
 
@@ -124,7 +124,7 @@ def publishable(text: str, root: str = "") -> str:
 
 def plain(text: str) -> str:
     """Without colours, and with ordinary spaces."""
-    return _ODD_SPACE.sub(" ", _COLOUR.sub("", text))
+    return _ODD_SPACE.sub(" ", without_controls(text))
 
 
 def difference(edit: Edit) -> list[str]:
@@ -174,7 +174,8 @@ def _told(call: Call) -> tuple[str, str]:
     return f"{call.name} {asked}\n" if call.name else "", call.output
 
 
-def _check(call: Call) -> str:
+def check_of(call: Call) -> str:
+    """The `check` of the call's record."""
     runs = [run for run in runs_of(call) if not run.piped and run.program not in ("echo", "printf")]
     words = [word for run in runs for word in [*map("=".join, run.variables.items()), *run.texts]]
     return _digest(" ".join(words and [call.escalation, *words]))

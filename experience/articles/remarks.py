@@ -18,7 +18,7 @@ _DOUBT = re.compile(
 _CONFIRMATION = re.compile(
     r"""(?ix) \b(?:it|that|this|everything|all|now) (?:['’]s|\ is|\ are)? \ (?:now\ |all\ )?
         (?: work(?:s|ed|ing) | fixed | (?:re)?solved | pass(?:es|ed|ing)? | green | did\ (?:it|the\ trick) )\b
-    | \b(?: work(?:s|ing) | fixed | (?:re)?solved | pass(?:es|ing)? | green ) \ (?:now|again|fine|great|perfectly)\b
+    | \b(?: work(?:s|ed|ing) | fixed | (?:re)?solved | pass(?:es|ing)? | green ) \ (?:now|again|fine|great|perfectly)\b
     | ^\W*(?:(?:ok|okay|yes|yep|great|thanks)\W+)? (?: work(?:s|ed) | fixed | solved | confirmed | all\ good )
         (?:[,.!]|$)
     | \b(?:error|problem|issue|bug|crash) \ is \ (?:gone|fixed|solved|resolved)\b

@@ -1,6 +1,5 @@
-"""An article without a model: survey the session for cases, choose the best supported, and tell them by rule."""
+"""An evidence pack, made without a model: the session's best proved cases, quoted under the ten headings."""
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from experience.articles import checks
@@ -27,7 +26,7 @@ def _chosen(found: Survey, root: str) -> list[Case]:
     chosen: list[Case] = []
     reasons: list[str] = []
     for case in found.cases:
-        is_slight = chosen and case.is_slight_beside(chosen[0])
+        is_slight = chosen and (not case.merit or (case.is_bare and not chosen[0].is_bare))
         if len(chosen) == checks.MOST_PROBLEMS or is_slight or any(map(case.overlaps, chosen)):
             continue
         exhibits = Exhibits(root)
@@ -40,9 +39,9 @@ def _chosen(found: Survey, root: str) -> list[Case]:
     return chosen
 
 
-def _why_not(reasons: Iterable[str]) -> list[str]:
-    listed = list(reasons)[:_MOST_REASONS] or [
-        "No command failed and then passed, and the user confirmed no fix.",
+def _why_not(reasons: list[str]) -> list[str]:
+    return [
+        "This session holds no problem with verified success. The agent's own word is not evidence.",
+        *(reasons[:_MOST_REASONS] or ["No command failed and then passed, and the user confirmed no fix."]),
         "If a fix shows in some other way, ask your agent for the session-to-knowledge skill, which reads it all.",
     ]
-    return ["This session holds no problem with verified success. The agent's own word is not evidence.", *listed]

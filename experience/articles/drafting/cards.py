@@ -4,6 +4,7 @@ from experience.articles import page, remarks
 from experience.articles.drafting import excerpts
 from experience.articles.drafting.case import Case
 from experience.articles.manuscript import CardRole, Dossier, EvidenceCard, Flaw
+from experience.articles.proof import Proof
 from experience.articles.records import Located, RecordKind, SourceRecord, publishable
 from gates.trace import Call
 
@@ -16,20 +17,11 @@ class Exhibits:
         self._ids: dict[tuple[str, str], str] = {}
         self._cards: dict[str, EvidenceCard] = {}
         self._records: dict[str, SourceRecord] = {}
-        self._shown: set[str] = set()
+        self._proofs: list[Proof] = []
 
     @property
     def dossier(self) -> Dossier:
-        return Dossier(self._cards, self._records)
-
-    def show(self, card: str) -> str:
-        """The line that becomes the card's quotation, or "" if the reader has already seen it."""
-        return self.once(f"[{card}]")
-
-    def once(self, text: str) -> str:
-        is_new = text not in self._shown
-        self._shown.add(text)
-        return text if is_new else ""
+        return Dossier(self._cards, self._records, self._proofs)
 
     def record(self, item: Located) -> SourceRecord:
         if item.at not in self._records:
@@ -43,6 +35,7 @@ class Exhibits:
         return page.code(excerpts.shortened(" ".join(self.clean(text).split()), longest))
 
     def problem(self, case: Case) -> Flaw:
+        self._proofs += [case.proof] if case.proof else []
         failure, action, success = self.failure(case), self.action(case, case.actions[0]), self.success(case)
         return Flaw(problem=failure, action=action, success=success, symptom=self.clean(case.symptom))
 
@@ -57,6 +50,8 @@ class Exhibits:
         return self.card(CardRole.PROBLEM, case.failure, quote)
 
     def action(self, case: Case, item: Located) -> str:
+        if item is case.success:
+            return self.success(case)
         record = self.record(item)
         command = self.exchange(item)[0]
         return self.card(

@@ -1,36 +1,26 @@
 """One problem of a session, from its first sign to its success. Nothing in a case is redacted yet."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from attrs import frozen
 
 from experience.articles import remarks
 from experience.articles.drafting.excerpts import gist
+from experience.articles.proof import Proof
 from experience.articles.records import Located
-from gates.shell.runs import terms_of
-from gates.trace import Speaker
+from gates.fix.interventions import Intervention
+from gates.output.result import real_result
+from gates.remedy import Part
+from gates.shell.runs import Run, runs_of, terms_of
+from gates.trace import Call, Edit, Result, Speaker
 
 _EVERYDAY_WORD = 3
-_SHARE_OF_THE_BEST = 0.75
-
-
-@frozen
-class CaseRemedy:
-    """One thing that was done. `kind` names its wording, such as `variable` or `edit`."""
-
-    kind: str
-    new: str = ""
-    old: str = ""
-
-    @property
-    def is_lasting(self) -> bool:
-        """Whether it changed the project or the machine, and not only the command."""
-        return self.kind in ("edit", "declare", "delete", "run", "advice")
 
 
 @frozen
 class FailedAttempt:
-    remedies: tuple[CaseRemedy, ...]
+    parts: tuple[Part, ...]
     setback: Located
     """The retry that failed, or the person saying that it did."""
 
@@ -43,73 +33,75 @@ class Case:
     symptom: str
     complaint: str
     """The line of the failure that reads best by itself; often the symptom. Empty if none does."""
-    trouble: str
-    """The kind of trouble, which names its wording."""
     trail: tuple[Located, ...]
-    """What came between the failure and the moment when its symptom was gone."""
+    """What came between the failure and the success."""
     attempts: tuple[FailedAttempt, ...] = ()
-    remedies: tuple[CaseRemedy, ...]
+    parts: tuple[Part, ...]
+    """The fix. Each kind names its wording."""
     actions: tuple[Located, ...]
-    """The records in which the remedies were applied, the most telling first."""
-    next_failure: Located | None = None
-    """Set if the remedy first uncovered another failure."""
+    """The records in which it was applied, in order."""
     success: Located
     afterword: Located | None = None
     """What the agent said right after the success."""
     program: str = ""
-    """What failed, in short: `go test`. Empty if it was the person who reported the problem."""
-    failed: str = ""
-    passed: str = ""
-    """The two commands in full, without their pipes."""
-    is_rerun: bool = False
-    """Whether the very command that failed is the one that passed."""
-    clues: tuple[str, ...] = ()
-    """What the remedies touch that the failure's own output had named."""
-    suspect: Located | None = None
-    """An edit shortly before the failure, to a file that then had to be mended."""
-    is_check: bool = False
-    """Whether what passed is a test, a build or the like."""
-    is_aside: bool = False
-    """Whether the command that failed was only a look around."""
-    caveats: tuple[str, ...] = ()
-    """What weakens the evidence. Each names its wording."""
+    """What failed, in short: `go test`. Empty if the success is the person's word."""
+    proof: Proof | None = None
     merit: int = 0
 
     @cached_property
     def search(self) -> list[Located]:
         """The part of the trail before the fix was begun."""
-        begun = min(item.entry.place.line for item in self.actions)
-        return [item for item in self.trail if item.entry.place.line <= begun and item not in self.actions]
+        return [item for item in self.trail if item.position < self.actions[0].position]
 
     @cached_property
     def explanation(self) -> Located | None:
         """Where the agent comes closest to saying why. What it said before a fix that failed is a disproved guess."""
-        disproved = [each.setback.position for each in self.attempts if any(step.is_lasting for step in each.remedies)]
-        said = [item for item in (*self.trail, self.afterword) if item and item.position > max(disproved, default=0)]
-        subject = terms_of(" ".join([self.symptom, *(remedy.new for remedy in self.remedies)]))
+        disproved = max((each.setback.position for each in self.attempts if each.parts), default=0)
+        said = [item for item in (*self.trail, self.afterword) if item and item.position > disproved]
+        subject = terms_of(" ".join([self.symptom, *(part.new for part in self.parts)]))
         subject = frozenset(term for term in subject if len(term) > _EVERYDAY_WORD)
         weights = {}
         for item in said:
             text = remarks.substance(item.said_by(Speaker.AGENT))
             weight, shared = remarks.explanatory(text), len(subject & terms_of(text))
-            is_about_it = shared > 1 or item in self.actions
-            if (weight or shared > 1) if item in self.search else (weight > 1 and is_about_it):
+            if (weight or shared > 1) if item in self.search else (weight > 1 and shared > 1):
                 weights[item] = 2 * weight + min(shared, 3)
         return max(weights, key=weights.__getitem__, default=None)
 
     @property
-    def support(self) -> int:
-        told = 2 * bool(self.explanation) + 3 * bool(self.complaint) + min(len(self.attempts), 2)
-        return self.merit + told - 2 * len(self.caveats) - 2 * bool(self.next_failure)
+    def is_bare(self) -> bool:
+        """Whether there is only the error and its fix to tell."""
+        return not (self.explanation or self.attempts)
 
-    def is_slight_beside(self, best: "Case") -> bool:
-        """One good story reads better alone than beside two slight ones."""
-        is_bare = not (self.explanation or self.attempts or self.success is best.success)
-        is_outshone = is_bare and bool(best.explanation or best.attempts)
-        return self.is_aside or is_outshone or self.support < best.support * _SHARE_OF_THE_BEST
+    @property
+    def support(self) -> int:
+        return self.merit + 2 * bool(self.explanation) + 3 * bool(self.complaint) + min(len(self.attempts), 2)
 
     def overlaps(self, other: "Case") -> bool:
         """Whether telling both would tell one thing twice."""
-        shares_a_record = {item.at for item in self.actions} & {item.at for item in other.actions}
-        is_alike = self.remedies == other.remedies and self.remedies[0].kind != "edit"
-        return gist(self.complaint) == gist(other.complaint) or bool(shares_a_record) or is_alike
+        is_alike = self.parts == other.parts and self.parts[0].kind != "edit"
+        return gist(self.complaint) == gist(other.complaint) or is_alike or not {*self.actions}.isdisjoint(other.actions)
+
+
+def changes_in(items: Iterable[Located]) -> dict[Located, list[Part]]:
+    """The calls that edited a file or prepared something, and what each did."""
+    changes = {}
+    for item in items:
+        call = item.entry
+        if isinstance(call, Call) and real_result(call) in (Result.OK, Result.UNKNOWN):
+            prepared = [Part("run", new=as_typed(run)) for run in runs_of(call) if Intervention(run=run).prepares]
+            changes[item] = [*map(part_of, call.edits), *prepared]
+    return {item: parts for item, parts in changes.items() if parts}
+
+
+def joined(parts: Iterable[Iterable[Part]]) -> tuple[Part, ...]:
+    return tuple(dict.fromkeys(part for some in parts for part in some))
+
+
+def part_of(edit: Edit) -> Part:
+    return Part("delete" if edit.deleted else "edit", new=edit.path)
+
+
+def as_typed(run: Run) -> str:
+    """The command with its variables, and without its pipes and redirections."""
+    return " ".join([*run.settings, *(word.raw for word in run.words)]) or run.invocation.command.text

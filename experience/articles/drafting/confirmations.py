@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from experience.articles import remarks
-from experience.articles.drafting.case import Case, CaseRemedy, FailedAttempt
+from experience.articles.drafting.case import Case, FailedAttempt, changes_in, joined
 from experience.articles.drafting.excerpts import complaint_in
-from experience.articles.drafting.remedies import remedies_of
+from experience.articles.proof import MOST_CHANGES
 from experience.articles.records import Located
-from gates.fix.interventions import Intervention
 from gates.output.causes import cause_of
 from gates.output.result import only_shows, real_result
 from gates.output.symptom import symptom_of
-from gates.shell.runs import runs_of
+from gates.remedy import Part
 from gates.trace import Call, Result, Speaker, Tool
 
 _MERIT = 5
-_FEW_REMEDIES = 3
 _LEAD_IN = re.compile(r"^.{1,80}?(?=\b[A-Z]\w+(?:Error|Exception):)", re.ASCII)
 """The words with which a person leads up to an error that they pasted."""
 
@@ -35,8 +33,8 @@ def case_of(success: Located, recent: Sequence[Located], request: Located | None
     runs = (at for at in signs if is_vague and isinstance(items[at].entry, Call) and _is_before_any_change(items, at))
     failure, *trail = items[next(runs, signs[0]) :]
     ends = [-1, *(at for at, item in enumerate(trail) if item.said_by(Speaker.PERSON)), len(trail)]
-    *earlier, (actions, remedies) = [_done(trail[after + 1 : before]) for after, before in pairwise(ends)]
-    if not actions:
+    *earlier, done = [_done(trail[after + 1 : before]) for after, before in pairwise(ends)]
+    if not 0 < len(done) <= MOST_CHANGES:
         return None
     is_reported = not isinstance(failure.entry, Call)
     symptom = symptom_of(failure.entry.output if isinstance(failure.entry, Call) else failure.entry.text)
@@ -45,13 +43,13 @@ def case_of(success: Located, recent: Sequence[Located], request: Located | None
         failure=failure,
         symptom=symptom,
         complaint=complaint_in("", _LEAD_IN.sub("", symptom), ""),
-        trouble="reported" if is_reported else "other",
         trail=tuple(trail),
-        attempts=tuple(FailedAttempt(tried, trail[end]) for (_, tried), end in zip(earlier, ends[1:], strict=False)),
-        remedies=remedies,
-        actions=actions,
+        attempts=tuple(
+            FailedAttempt(joined(tried.values()), trail[end]) for tried, end in zip(earlier, ends[1:], strict=False)
+        ),
+        parts=joined(done.values()),
+        actions=tuple(done),
         success=success,
-        caveats=("many_changes",) * (len(remedies) > _FEW_REMEDIES),
         merit=_MERIT,
     )
 
@@ -63,25 +61,12 @@ def _shows_trouble(item: Located) -> bool:
     return remarks.reports_trouble(item.said_by(Speaker.PERSON))
 
 
-def _ended_unseen(call: Call) -> bool:
-    """As most commands of a saved terminal do."""
-    return bool(call.command) and call.result is Result.UNKNOWN
-
-
 def _is_before_any_change(items: Sequence[Located], at: int) -> bool:
     return not any(item.entry.edits for item in items[:at] if isinstance(item.entry, Call))
 
 
-def _done(turn: Sequence[Located]) -> tuple[tuple[Located, ...], tuple[CaseRemedy, ...]]:
-    """What was changed in one turn. If nothing was, the person followed the agent's advice."""
-    changed = []
-    for item in turn:
-        if isinstance(call := item.entry, Call) and (real_result(call) is Result.OK or _ended_unseen(call)):
-            acts = [
-                *(Intervention(edit=edit) for edit in call.edits),
-                *(Intervention(run=run) for run in runs_of(call)),
-            ]
-            changed += [(item, remedy) for remedy in remedies_of(one for one in acts if one.edit or one.prepares)]
-    advice = [(item, CaseRemedy("advice")) for item in turn if item.said_by(Speaker.AGENT)]
-    done = changed or sorted(advice, key=lambda each: "`" in each[0].said_by(Speaker.AGENT))[-1:]
-    return tuple({item.at: item for item, _ in done}.values()), tuple(dict.fromkeys(remedy for _, remedy in done))
+def _done(turn: Sequence[Located]) -> dict[Located, list[Part]]:
+    """What was changed in one turn. If the agent only talked, as in a saved chat, its advice is all that there is."""
+    if all(item.said_by(Speaker.AGENT) for item in turn):
+        return {item: [Part("advice")] for item in turn[-1:]}
+    return changes_in(turn)

@@ -26,17 +26,11 @@ _PLUMBING = re.compile(r"^cd \.(?: && |; |\n)| 2>&1| 2>/dev/null|\\\n")
 
 
 def retold(case: Case, exhibits: Exhibits, words: Wording) -> str:
+    """The section's text; empty if the fix came straight after the failure."""
     told = [*_steps(case, exhibits, words), *_remarks(case, exhibits)]
-    clue = words("diagnosis.clue", things=words.listed(list(map(exhibits.code, case.clues)))) if case.clues else ""
-    if case.suspect:
-        files, line = words.listed(_things([case.suspect], exhibits)), exhibits.record(case.suspect).line
-        clue = words.paragraph(clue, words("diagnosis.just_edited", things=files, line=line))
-    if not told:
-        return words.paragraph(clue, words("diagnosis.reasoned" if case.explanation else "diagnosis.none"))
     lines = [line for _, line in sorted(told, key=lambda each: each[0])]
     runs = groupby(lines, key=lambda line: line.startswith("- "))
-    lead = words.paragraph(clue, words("diagnosis.lead"))
-    return "\n\n".join([lead, *(("\n" if is_list else "\n\n").join(run) for is_list, run in runs)])
+    return "\n\n".join(("\n" if is_list else "\n\n").join(run) for is_list, run in runs)
 
 
 def _steps(case: Case, exhibits: Exhibits, words: Wording) -> list[tuple[int, str]]:

@@ -82,10 +82,10 @@ def of_success(command: str, output: str, program: str) -> str:
     return _run(command, program, lines, said if len(said) <= _AFTER else _matching(_TALLY, lines)[-4:] or said[-4:])
 
 
-def verdict_in(output: str, counted: bool = False) -> str:
-    """The last line in which a runner sums up, if there is one, and if need be with a number."""
+def verdict_in(output: str) -> str:
+    """The last line in which a runner counts what passed or failed, or ""."""
     lines = output.split("\n")
-    return "".join(lines[at].strip(" =") for at in _matching(_COUNT if counted else _TALLY, lines)[-1:])
+    return "".join(lines[at].strip(" =") for at in _matching(_COUNT, lines)[-1:])
 
 
 def of_command(command: str, program: str) -> str:

@@ -10,8 +10,9 @@ from attrs import evolve
 from experience.articles import remarks
 from experience.articles.drafting import confirmations, episodes
 from experience.articles.drafting.case import Case
+from experience.articles.proof import Proof, Prover
 from experience.articles.records import Located, SourceRecord, located
-from gates.episodes.tracker import Episode, Tracker
+from gates.draft.distil import Draft
 from gates.trace import Call, Entry, Session, Speaker
 
 _REMEMBERED_RECORDS = 300
@@ -29,7 +30,7 @@ class Survey:
         """Why other failures make no case, the latest first."""
         self.opening: Located | None = None
         """What the person asked for first. Later requests are often replies, which say little without it."""
-        self._tracker = Tracker(session, root)
+        self._prover = Prover(session, root)
         self._outlines: list[SourceRecord] = []
         self._recent: deque[Located] = deque()
         self._size = 0
@@ -41,37 +42,37 @@ class Survey:
         self._outlines.append(item.outline())
         said = item.said_by(Speaker.PERSON)
         if remarks.confirmation(said):
-            case = confirmations.case_of(item, list(self._recent), self._request_before(item.entry))
+            case = confirmations.case_of(item, list(self._recent), self._request_before(item.position))
             self._fresh += [case] if case else []
         if len(said.encode(errors="replace")) >= _SHORTEST_REQUEST or (said and not self._requests):
             self._requests.append(item)
             self.opening = self.opening or item
         self._remember(item)
-        self._consider(self._tracker.feed(item.entry))
+        self._consider(self._prover.feed(item))
 
     def finish(self) -> None:
-        self._consider(self._tracker.finish())
+        self._consider(self._prover.finish())
         self._keep_fresh(afterword=None)
 
     def later(self, position: int) -> Iterator[SourceRecord]:
         return islice(self._outlines, bisect_right(self._outlines, position, key=lambda each: each.position), None)
 
-    def _consider(self, ended: list[Episode]) -> None:
-        for episode in ended:
-            case = episodes.case_of(episode, self._recent, self._request_before(episode.failed_call))
+    def _consider(self, ended: list[tuple[Draft, Proof]]) -> None:
+        for draft, proof in ended:
+            case = episodes.case_of(draft, proof, self._recent, self._request_before(proof.failures[0]))
             if isinstance(case, Case):
                 self._fresh.append(case)
             else:
-                self.dismissed.appendleft(f"The failure at line {episode.failed_call.place.line}: {case}.")
+                self.dismissed.appendleft(f"The failure at line {next(self.later(proof.failures[0] - 1)).line}: {case}.")
 
     def _keep_fresh(self, afterword: Located | None) -> None:
         if self._fresh:
-            fresh = [case if case.next_failure else evolve(case, afterword=afterword) for case in self._fresh]
+            fresh = [evolve(case, afterword=afterword) for case in self._fresh]
             self.cases = sorted(fresh + self.cases, key=lambda case: -case.support)[:_MOST_CASES]
             self._fresh = []
 
-    def _request_before(self, entry: Entry) -> Located | None:
-        return next((item for item in reversed(self._requests) if item.entry.place.line < entry.place.line), None)
+    def _request_before(self, position: int) -> Located | None:
+        return next((item for item in reversed(self._requests) if item.position < position), None)
 
     def _remember(self, item: Located) -> None:
         self._recent.append(item)

@@ -2,10 +2,11 @@
 
 import tomllib
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 from experience.articles.drafting.cards import Exhibits
-from experience.articles.drafting.case import CaseRemedy
+from gates.remedy import Part
 
 _MOST_LISTED = 3
 
@@ -21,11 +22,6 @@ class Wording:
     def __call__(self, key: str, **values: object) -> str:
         return self.sentences[key].format(**values)
 
-    def about(self, trouble: str, aspect: str, **values: object) -> str:
-        """What there is to say of a kind of trouble, or else of its family, or of trouble in general."""
-        keys = (f"{kind}.{aspect}" for kind in (trouble, trouble.partition(".")[0], "other"))
-        return self(next(key for key in keys if key in self.sentences), **values)
-
     def paragraph(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))
 
@@ -35,19 +31,10 @@ class Wording:
         *first, last = things
         return self("join.last", first=self("join.items").join(first), last=last) if first else last
 
-    def remedies(self, remedies: Sequence[CaseRemedy], exhibits: Exhibits) -> str:
-        """As one instruction: "edit `a` and `b`, then run `c`"."""
-        by_kind: dict[str, list[CaseRemedy]] = {}
-        for remedy in dict.fromkeys(
-            CaseRemedy(each.kind, *map(exhibits.clean, (each.new, each.old))) for each in remedies
-        ):
-            by_kind.setdefault(remedy.kind, []).append(remedy)
-        steps = []
-        for kind, alike in by_kind.items():
-            new, old = (self.listed([exhibits.code(text) for text in texts]) for texts in _sides(alike))
-            steps.append(self(f"remedy.{kind}", new=new, old=old))
+    def steps(self, parts: Sequence[Part], exhibits: Exhibits) -> str:
+        """The parts as one instruction: "edit `a` and `b`, then run `c`"."""
+        steps = (
+            self(f"part.{kind}", new=self.listed(list(dict.fromkeys(exhibits.code(part.new) for part in alike))))
+            for kind, alike in groupby(parts, key=lambda part: part.kind)
+        )
         return self("join.steps").join(steps)
-
-
-def _sides(remedies: Sequence[CaseRemedy]) -> tuple[list[str], list[str]]:
-    return [remedy.new for remedy in remedies], [remedy.old for remedy in remedies]

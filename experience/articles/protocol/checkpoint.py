@@ -1,15 +1,18 @@
 """A run's folder: redacted chunks, and a database of locations, tasks and cards. Each step is one transaction."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from attrs import evolve, frozen
+import cattrs
+from attrs import asdict, evolve, frozen
 
 from experience.articles.checks import RefusalError
 from experience.articles.manuscript import CardRole, EvidenceCard
+from experience.articles.proof import Proof
 from experience.articles.protocol import chunks
 from experience.articles.records import RecordKind, SourceRecord
 from experience.errors import ExperienceError
@@ -34,6 +37,7 @@ _TABLES = (
     """CREATE TABLE IF NOT EXISTS cards (
         number INTEGER PRIMARY KEY, role TEXT, at TEXT, quote TEXT, claim TEXT, kept INTEGER DEFAULT 1,
         UNIQUE (role, at, quote))""",
+    "CREATE TABLE IF NOT EXISTS proofs (failure INTEGER PRIMARY KEY, proof TEXT)",
 )
 _OUTLINES = "SELECT at, position, kind, result, truncated, checked, symptom, doubts FROM records"
 
@@ -55,7 +59,7 @@ class Checkpoint:
 
     @property
     def is_prepared(self) -> bool:
-        return bool(self.count("SELECT count(*) FROM sqlite_master") and self.count("SELECT max(prepared) FROM run"))
+        return bool(self.count("SELECT max(prepared) FROM run"))
 
     def save(self) -> None:
         """Let what a long step has done so far count, even if it is killed."""
@@ -93,6 +97,15 @@ class Checkpoint:
     def later(self, position: int) -> Iterator[SourceRecord]:
         return map(_outline, self.db.execute(f"{_OUTLINES} WHERE position > ? ORDER BY position", (position,)))
 
+    def add_proof(self, proof: Proof) -> None:
+        """It replaces what was known of that failure before the session grew."""
+        self.db.execute("INSERT OR REPLACE INTO proofs VALUES (?, ?)", (proof.failures[0], json.dumps(asdict(proof))))
+
+    def proofs(self) -> list[Proof]:
+        """The latest failure first."""
+        rows = self.db.execute("SELECT proof FROM proofs ORDER BY failure DESC")
+        return [cattrs.structure(json.loads(proof), Proof) for (proof,) in rows]
+
     def cards(self, condition: str, *values: object) -> Iterator[tuple[str, EvidenceCard]]:
         """With their ids, in the order of the session."""
         query = f"SELECT number, role, at, quote, claim FROM cards JOIN records USING (at) WHERE {condition}"
@@ -119,10 +132,9 @@ def opened(folder: Path, preparing: bool = False) -> Iterator[Checkpoint]:
             db.execute("BEGIN IMMEDIATE")
             with db:
                 checkpoint = Checkpoint(folder, db)
-                if preparing:
-                    for statement in _TABLES:
-                        db.execute(statement)
-                elif not checkpoint.is_prepared:
+                for statement in _TABLES:
+                    db.execute(statement)
+                if not (preparing or checkpoint.is_prepared):
                     raise ExperienceError("This run is not fully prepared. Run prepare again: it goes on where it was.")
                 yield checkpoint
     except sqlite3.OperationalError as error:

@@ -10,6 +10,8 @@ LARGEST, WHEN_UNKNOWN, SMALLEST = 32 << 10, 4 << 10, 512
 BYTES_PER_TOKEN = 3
 """About right for code and for Chinese, and on the safe side for English."""
 _SHARE_OF_CONTEXT = 0.4
+ENOUGH_TOKENS = int(LARGEST / _SHARE_OF_CONTEXT / BYTES_PER_TOKEN)
+"""The context beyond which chunks grow no more."""
 _LONGEST_LINE = 1800
 """Hosts' file readers cut longer lines."""
 _SMALLEST_PIECE = 128

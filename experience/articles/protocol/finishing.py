@@ -96,4 +96,4 @@ def _dossier(checkpoint: Checkpoint, manuscript: Manuscript) -> Dossier:
     cards = dict(checkpoint.cards(f"number IN ({numbers}) OR {reduction.CONFLICTS}"))
     cards |= reduction.for_the_writer(checkpoint)
     records = {at: record for at in {card.at for card in cards.values()} if (record := checkpoint.record(at))}
-    return Dossier(cards, records)
+    return Dossier(cards, records, checkpoint.proofs())

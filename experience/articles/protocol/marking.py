@@ -1,4 +1,4 @@
-"""Taking in a worker's answer. A bad one is refused whole and costs the chunk an attempt."""
+"""Taking in a worker's answer. A bad one is refused whole, with all its faults, so that it can be sent again."""
 
 import json
 from pathlib import Path
@@ -24,8 +24,9 @@ def mark(folder: Path, claim: str, answer: str) -> None:
             tasks.settle(checkpoint, task)
     except _BadAnswerError as error:
         with opened(folder) as checkpoint:
-            tasks.requeue(checkpoint, claim)
-        raise ExperienceError(f"{error} The answer was discarded and the claim given back.") from None
+            is_held = tasks.try_again(checkpoint, claim)
+        advice = "Mend it, and send all of it again under the same claim." if is_held else "No attempt is left."
+        raise ExperienceError(f"{error} Nothing of this answer was kept. {advice}") from None
 
 
 class _BadAnswerError(Exception):
@@ -60,21 +61,36 @@ def _add_cards(checkpoint: Checkpoint, chunk: bytes, items: list[object]) -> Non
     if len(items) > reduction.MOST_CARDS:
         raise ExperienceError(f"A chunk yields at most {reduction.MOST_CARDS} cards, not {len(items)}.")
     places = {json.loads(line)["at"] for line in chunk.splitlines()}
+    faults = []
     for number, item in enumerate(items, 1):
-        card = _card(item, number)
-        if card.at not in places:
-            raise ExperienceError(f"Card {number}: its `at` names no record of this chunk.")
-        if fault := checks.misquoted(card, chunks.text_at(card.at, [chunk])):
-            raise ExperienceError(f"Card {number}: {fault}.")
-        checkpoint.db.execute("INSERT OR IGNORE INTO cards (role, at, quote, claim) VALUES (?, ?, ?, ?)", astuple(card))
+        try:
+            card = _card(item)
+            _require_true(card, checkpoint, chunk if card.at in places else b"")
+        except ExperienceError as fault:
+            faults.append(f"Card {number}: {fault}.")
+        else:
+            query = "INSERT OR IGNORE INTO cards (role, at, quote, claim) VALUES (?, ?, ?, ?)"
+            checkpoint.db.execute(query, astuple(card))
+    if faults:
+        raise ExperienceError(" ".join(faults))
 
 
-def _card(item: object, number: int) -> EvidenceCard:
+def _require_true(card: EvidenceCard, checkpoint: Checkpoint, chunk: bytes) -> None:
+    if not chunk:
+        raise ExperienceError("its `at` names no record of this chunk")
+    if fault := checks.misquoted(card, chunks.text_at(card.at, [chunk])):
+        raise ExperienceError(fault)
+    record = checkpoint.record(card.at) if card.role is CardRole.SUCCESS else None
+    if record and (fault := checks.no_success(record, card.quote)):
+        raise ExperienceError(f"it is no success, since {fault}. Quote words that show one, or give it another role")
+
+
+def _card(item: object) -> EvidenceCard:
     match {"claim": "", **item} if isinstance(item, dict) else item:
         case {"role": str(role), "at": str() | int() as at, "quote": str(quote), "claim": str(claim)}:
             if role not in list(CardRole):
-                raise ExperienceError(f"Card {number}: the role must be one of {', '.join(CardRole)}.")
+                raise ExperienceError(f"the role must be one of {', '.join(CardRole)}")
             if len(quote) > LONGEST_QUOTE:
-                raise ExperienceError(f"Card {number}: a quote has at most {LONGEST_QUOTE} characters.")
+                raise ExperienceError(f"a quote has at most {LONGEST_QUOTE} characters")
             return EvidenceCard(role=CardRole(role), at=str(at), quote=quote, claim=publishable(claim)[:LONGEST_CLAIM])
-    raise ExperienceError(f"Card {number} needs a role, at and quote, each a string.")
+    raise ExperienceError("it needs a role, at and quote, each a string")

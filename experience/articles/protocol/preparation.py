@@ -1,13 +1,14 @@
 """Reading a source into a run. Doing it again resumes: only what is not in the run yet is added."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from experience.articles.article_folder import ArticleFolder
+from experience.articles.proof import Prover
 from experience.articles.protocol import chunks
 from experience.articles.protocol.checkpoint import RESTART, SUFFIX, Checkpoint, opened
 from experience.articles.protocol.tasks import READ, Progress, status
@@ -29,6 +30,8 @@ class Prepared:
     bad_lines: int
     ask_for_last_message: bool
     """The session broke off, so what the user said last may not be in it."""
+    chunk_bytes: int
+    """The most that a chunk holds. A run keeps the size that it began with."""
 
 
 def prepare(
@@ -47,8 +50,9 @@ def prepare(
     reading = source.read()
     with opened(folder, preparing=True) as checkpoint:
         resumed = _begin(checkpoint, source.path, size)
-        new = (item for item in located(reading) if not _has(checkpoint, item.at))
         root = source.root
+        proved = _proving(checkpoint, located(reading), Prover(source.session, root))
+        new = (item for item in proved if not _has(checkpoint, item.at))
         while _add(checkpoint, new, root):
             checkpoint.save()
         if last_message.strip() and not _has(checkpoint, RESENT):
@@ -58,7 +62,18 @@ def prepare(
             raise ExperienceError(f"{source.path} holds no message and no tool call.")
         checkpoint.db.execute("UPDATE run SET prepared = 1")
         ask = reading.broke_off and not _has(checkpoint, RESENT)
-        return Prepared(evolve(status(checkpoint), cards={}), resumed, reading.bad_lines, ask)
+        size = checkpoint.count("SELECT chunk_size FROM run")
+        return Prepared(evolve(status(checkpoint), cards={}), resumed, reading.bad_lines, ask, size)
+
+
+def _proving(checkpoint: Checkpoint, items: Iterable[Located], prover: Prover) -> Iterator[Located]:
+    """The same records. On the way, what became of each failed command is noted for `finalize`."""
+    for item in items:
+        for _, proof in prover.feed(item):
+            checkpoint.add_proof(proof)
+        yield item
+    for _, proof in prover.finish():
+        checkpoint.add_proof(proof)
 
 
 def _begin(checkpoint: Checkpoint, path: Path, chunk_size: int) -> bool:

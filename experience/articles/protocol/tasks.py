@@ -2,7 +2,9 @@
 
 waiting ─claim─▶ claimed ─mark─▶ done
    ▲                ├─bisect─▶ split, and two new tasks wait
-   └────────────────┴─requeue, expiry, bad cards; the fourth time ─▶ failed
+   └────────────────┴─requeue or expiry; the fourth time ─▶ failed
+
+A bad answer uses up an attempt too, but the worker keeps its claim while there is another.
 """
 
 import secrets
@@ -144,6 +146,15 @@ def requeue(checkpoint: Checkpoint, name: str | None = None) -> None:
         checkpoint.db.execute(f"{_RELEASE} WHERE state = 'claimed'")
     else:
         checkpoint.db.execute(f"{_RELEASE} WHERE number = ?", (held(checkpoint, name).number,))
+
+
+def try_again(checkpoint: Checkpoint, name: str) -> bool:
+    """Spend one of the chunk's attempts on a corrected answer. If it has none left, the claim ends and this is False."""
+    query = f"UPDATE tasks SET attempts = attempts + 1 WHERE number = ? AND attempts < {MOST_ATTEMPTS}"
+    if checkpoint.db.execute(query, (held(checkpoint, name).number,)).rowcount:
+        return True
+    requeue(checkpoint, name)
+    return False
 
 
 def forgive(checkpoint: Checkpoint) -> None:
