@@ -38,7 +38,7 @@ def article() -> None:
     """Turn a session into an article that is backed by evidence.
 
     For an article worth sharing, ask your agent to use the session-to-knowledge skill. It writes the prose, and runs
-    the steps from `locate` to `clean`, which check every quotation and print JSON.
+    the steps below, which check every quotation and print JSON.
 
     Without an agent, `draft` gives an evidence pack: the error, the change and the pass, quoted under an article's
     headings. SOURCE is a session's id or a file, such as a saved terminal.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from experience.articles import remarks
 from experience.articles.manuscript import CITATION, SECTIONS, CardRole, Dossier, EvidenceCard, Flaw, Manuscript, quotes
-from experience.articles.proof import why_no_fix
+from experience.articles.proof import LOOSENED, ran_no_test, why_no_fix
 from experience.articles.records import RecordKind, SourceRecord
 from experience.errors import ExperienceError
 from gates.redaction import Hit
@@ -132,6 +132,8 @@ def no_success(record: SourceRecord, quote: str) -> str:
         return "an edit shows what was done, not that it worked"
     if record.kind is RecordKind.COMMAND and record.text.startswith("$ ") and not record.check:
         return "the command only prints the agent's own words"
+    if ran_no_test(record.text):
+        return "the passing run ran no test"
     return "" if record.result is Result.OK else f"the result of the call is {record.result}"
 
 
@@ -141,10 +143,13 @@ def _no_proof(problem: Flaw, dossier: Dossier) -> str:
     is_a_run = success.kind is not RecordKind.PERSON
     own = dossier.proof(problem)
     for proof in dossier.proofs:
-        if proof.is_rigged and proof.passed and existed.position < proof.passed <= success.position:
-            is_its_pass = is_a_run and (proof is own or proof.check == success.check)
-            if is_its_pass or proof.failures[-1] < action.position <= proof.passed:
-                return proof.objection
+        if not (proof.is_rigged and existed.position <= proof.failures[-1] < (proof.passed or 0) <= success.position):
+            continue
+        is_excused = own and own.passed == proof.passed and not own.objection  # The test itself would not compile, say.
+        is_its_pass = is_a_run and (proof is own or proof.check == success.check)
+        is_its_change = proof.objection != LOOSENED and proof.failures[-1] < action.position <= (proof.passed or 0)
+        if (is_its_pass or is_its_change) and not is_excused:
+            return proof.objection
     if own and is_a_run:
         is_a_later_rerun = success.check == existed.check and success.position != own.passed
         is_too_early = own.passed is not None and success.position < own.passed

@@ -33,7 +33,10 @@ _CAVEATS = {
         "A pipe hid the exit status, so the evidence is only that the error no longer shows.",
         "管道掩盖了退出码，所以证据只是错误不再出现。",
     ),
-    Caveat.TEST_CHANGED: ("A test was edited between the failure and the pass.", "从失败到通过之间，测试本身被修改过。"),
+    Caveat.TEST_CHANGED: (
+        "A test was edited between the failure and the pass.",
+        "从失败到通过之间，测试本身被修改过。",
+    ),
     Caveat.EARLIER_CHANGES: (
         "What was tried before may still have been in place, and may be a part of the fix.",
         "此前尝试的改动可能仍然有效，也可能是修复的一部分。",
@@ -154,12 +157,20 @@ def _quotation(quote: str, record: SourceRecord, language: str, before: str) -> 
             escaped(line.lstrip("# ")) for line in quote.replace(GAP, "…").split("\n") if not line.startswith("```")
         ]
         return "\n".join(f"> {line}".rstrip() for line in [*lines, "", f"— {source}{_where(record, language)}"])
+    quote = _with_its_file(quote, record.text) if record.kind is RecordKind.EDIT else quote
     fence = _longer_ticks(quote, 3)
     block = f"{fence}{'diff' if record.kind is RecordKind.EDIT else 'text'}\n{quote.strip(chr(10))}\n{fence}"
     where = _where(record, language)
     places = re.findall(in_language(_LINE, language).format(r"\d+"), before.rpartition("\n")[2])
     is_placed = set(places) == {where} and not before.endswith("*")
     return block if is_placed else f"{block}\n\n*{in_language(_BRACKETS, language).format(where)}*"
+
+
+def _with_its_file(quote: str, edit: str) -> str:
+    """A piece of a diff, under the name of the file that it is from."""
+    start = edit.find(quote.strip().partition("\n")[0])
+    names = re.findall(r"(?m)^[^-+@\s].*", edit[: max(start, 0)].rpartition("\n")[0])
+    return f"{names[-1]}\n{quote}" if names and quote.startswith(("-", "+", " ", "\t")) else quote
 
 
 def _where(record: SourceRecord, language: str) -> str:

@@ -10,18 +10,20 @@ _CONTROL = re.compile(
 _WIDEST = 4000
 STAMP = r"(?:\[?\d[\d/:.,TZ +-]{5,32}\]? (?:\[?[A-Z]{4,7}\]? )?)?"
 """The time and the level with which a log starts each line."""
-_PROMPT = re.compile(
-    rf"""(?x) (?-x:{STAMP}) (?:\([\w.-]{{1,40}}\)[ ]{{1,2}})?
-    (?: (?P<bare>\$)[ ]
-      | (?: (?:\S[^❯λ]{{0,120}}?[ ])? [❯λ] | [╰└]\S{{0,3}}[$\#%>❯➤] | PS[ ][^>]{{1,200}}>
-          | ➜[ ]+\S+(?:[ ]git:\S+)?(?:[ ]✗)? | (?:ba|z)?sh-[\d.]+[$\#]
-          | (?: \[?[\w.-]{{1,40}}@[\w.-]{{1,60}} | [\w.-]{{1,40}}:[~/]\S{{0,200}}? | [\w.-]{{1,40}}:\S+[ ]\w+(?=\$) | [~/] )
-            [^\s$\#%>]{{0,200}} (?:[ ][^\s$\#%>]{{1,200}}){{0,4}}? [ ]? [$\#%>»]
-          | [A-Za-z][\w.-]{{0,40}}% ) (?:[ ]|$)
-      | [A-Z]:\\[^>]{{0,200}}> )
-    [ ]* (?P<command>.*)"""
+_PLACE = r"(?:\[?[\w.-]{1,40}@[\w.-]{1,60}+:?|(?:[\w.-]{1,40}:)?(?=~|/(?!/)))[^\s:$#%>]*+(?: [^\s:$#%>]++){0,4}?"
+"""`me@box`, `box:~/app` or a path, then the folder, the branch and the like."""
+_FULL_PROMPTS = (
+    rf"{_PLACE}(?: ?[$»]| [#%]|#|(?<![\d =-])[%>])",  # bash, zsh and fish
+    r"[\w.-]{1,40}:[^\s:]{1,200} \w{1,40}\$|(?:ba|z)?sh-[\d.]+[$#]",  # bash on macOS, and without settings
+    r"(?:[\w~/][^❯λ┃]{0,120}? )?[❯λ]|[╰└]\S{0,3}[$#%>❯➤]|➜ +\S+(?: git:\S+)?(?: ✗)?",  # themes
+    r"PS [^>]{1,200}>",
 )
-_RIGHT_PROMPT = re.compile(r" {8,}\S.*")
+_PROMPT = re.compile(
+    rf"{STAMP}(?:\([\w.-]{{1,40}}\) {{1,2}})?"
+    rf"(?:(?:{'|'.join(_FULL_PROMPTS)})(?: |$)|[A-Z]:\\[^>]{{0,200}}>|(?P<short>[$%]|[a-z][\w.-]{{1,40}}[%#])(?: |$))"
+    r"(?P<command>.*)"
+)
+_RIGHT_PROMPT = re.compile(r"(?<! ) {8,}+.{1,40}$")
 _SCRIPTS_OWN = re.compile(r"Script (?:started|done) on ")
 
 
@@ -62,15 +64,15 @@ def as_shown(line: str) -> str:
 
 
 class Prompts:
-    """The prompts of one log. Tools echo their scripts after a bare `$`, so beside a fuller prompt that is output."""
+    """The prompts of one log. Output can look like a short one, such as `$`, which counts only if the log began so."""
 
     def __init__(self) -> None:
-        self._has_a_fuller_one = False
+        self._first: re.Match[str] | None = None
 
     def command_in(self, line: str) -> str | None:
         """What was typed, which may be nothing; or None if the line has no prompt."""
         found = _PROMPT.fullmatch(line)
-        if found is None or (found["bare"] and self._has_a_fuller_one):
+        self._first = self._first or found
+        if not (found and self._first) or found["short"] not in (None, self._first["short"]):
             return None
-        self._has_a_fuller_one |= not found["bare"]
-        return _RIGHT_PROMPT.sub("", found["command"][:_WIDEST]) + found["command"][_WIDEST:]
+        return _RIGHT_PROMPT.sub("", found["command"]).strip()

@@ -8,7 +8,7 @@ from experience.articles.proof import Proof
 from experience.articles.records import Located, RecordKind, SourceRecord, publishable
 from gates.trace import Call
 
-_LONGEST_CODE = 110
+LONGEST_CODE = 110
 
 
 class Exhibits:
@@ -31,7 +31,7 @@ class Exhibits:
     def clean(self, text: str) -> str:
         return publishable(text, self._root)
 
-    def code(self, text: str, longest: int = _LONGEST_CODE) -> str:
+    def code(self, text: str, longest: int = LONGEST_CODE) -> str:
         return page.code(excerpts.shortened(" ".join(self.clean(text).split()), longest))
 
     def problem(self, case: Case) -> Flaw:

@@ -80,7 +80,9 @@ class Case:
     def overlaps(self, other: "Case") -> bool:
         """Whether telling both would tell one thing twice."""
         is_alike = self.parts == other.parts and self.parts[0].kind != "edit"
-        return gist(self.complaint) == gist(other.complaint) or is_alike or not {*self.actions}.isdisjoint(other.actions)
+        return (
+            gist(self.complaint) == gist(other.complaint) or is_alike or not {*self.actions}.isdisjoint(other.actions)
+        )
 
 
 def changes_in(items: Iterable[Located]) -> dict[Located, list[Part]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from experience.articles.drafting.cards import LONGEST_CODE
 from experience.articles.drafting.case import Case, FailedAttempt, as_typed, changes_in, joined, part_of
 from experience.articles.drafting.excerpts import complaint_in
 from experience.articles.proof import Proof, is_in_code, position_of
@@ -9,10 +10,11 @@ from experience.articles.records import Located
 from gates.draft.distil import Draft
 from gates.draft.paring import GAP
 from gates.fix.analysis import Fix
+from gates.fix.files import is_config
 from gates.fix.interventions import Intervention
 from gates.output import causes
 from gates.remedy import Part, Remedy
-from gates.rules.g7_quality import why_ordinary
+from gates.rules.g7_quality import why_no_remedy, why_ordinary
 from gates.shell.roles import Role
 from gates.shell.runs import called, runs_of
 from gates.trace import Call, Result
@@ -29,14 +31,18 @@ def case_of(draft: Draft, proof: Proof, recent: Sequence[Located], request: Loca
     fix = draft.fix
     if fix is None or not proof.is_direct:
         return proof.objection or "it passed later, but the records do not single out what mended it"
-    if slip := _why_only_a_slip(fix):
+    if slip := _why_only_a_slip(fix, draft):
         return f"it was only {slip}"
     items = [item for item in recent if proof.failures[0] <= item.position <= position_of(fix.success)]
     if not items or items[0].position != proof.failures[0]:
         return "its failure and its pass are too far apart"
     failure, *trail, success = items
     remedy = None if is_in_code(fix) else draft.remedy
-    steps = fix.interventions if remedy else [Intervention(edit=edit) for edit in fix.edits]
+    steps = (
+        fix.interventions
+        if remedy
+        else [Intervention(edit=edit) for edit in fix.edits if edit in fix.source_edits or is_config(edit.path)]
+    )
     latest = [item for item in items if item.position > proof.failures[-1]]
     actions = [item for item in latest if any(_does(item, step) for step in steps)]
     rewritten = _rewriting(remedy, fix) if remedy else []
@@ -58,10 +64,11 @@ def case_of(draft: Draft, proof: Proof, recent: Sequence[Located], request: Loca
     )
 
 
-def _why_only_a_slip(fix: Fix) -> str:
-    """A bug in the code or a config file makes no lesson and still makes an article. Capture's other slips make none."""
+def _why_only_a_slip(fix: Fix, draft: Draft) -> str:
+    """A bug in the code or a config file makes no lesson and still makes an article. Other slips make none."""
     is_a_bug = fix.edits and fix.cause is not causes.CONFLICT and not (fix.episode.detour or fix.episode.echoed)
-    return "" if is_a_bug else why_ordinary(fix)
+    is_a_look = fix.failed.role is Role.LOOK and why_no_remedy(fix.episode, draft)  # It may not show what was wanted.
+    return "" if is_a_bug else why_ordinary(fix) or ("another way to look" if is_a_look else "")
 
 
 def _part_of(step: Intervention) -> Part:
@@ -76,7 +83,14 @@ def _rewriting(remedy: Remedy, fix: Fix) -> list[Part]:
             return changed
         if all(part.old and not part.new for part in changed):
             return [Part("without", new=part.old) for part in changed]
-    return [Part("instead", new=as_typed(fix.passed)), *(part for part in changed if part.kind in _NOT_IN_THE_TEXT)]
+    return [_instead(fix.passed, fix.success), *(part for part in changed if part.kind in _NOT_IN_THE_TEXT)]
+
+
+def _instead(run: Run, call: Call) -> Part:
+    """The new command, if a sentence can hold all of it. A piece of a longer line may not do the job by itself."""
+    rest = [each for each in runs_of(call) if each.texts != run.texts and each.program not in ("cd", "head", "tail")]
+    is_whole = not rest and len(as_typed(run)) <= LONGEST_CODE
+    return Part("instead", new=as_typed(run)) if is_whole else Part("reworded")
 
 
 def _does(item: Located, step: Intervention) -> bool:
@@ -95,6 +109,6 @@ def _attempts(fix: Fix, trail: Sequence[Located]) -> Iterator[FailedAttempt]:
     start = 0
     for at, item in enumerate(trail):
         if retry := retries.get(item.position):
-            varied = [Part("instead", new=as_typed(retry.run))] if fix.differences_in(retry) else []
+            varied = [_instead(retry.run, retry.call)] if fix.differences_in(retry) else []
             yield FailedAttempt(joined([*changes_in(trail[start:at]).values(), varied]), item)
             start = at + 1

@@ -9,6 +9,8 @@ from experience.articles.drafting.case import Case
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import CardRole
 from experience.articles.records import Located, RecordKind
+from gates.shell.roles import Role
+from gates.shell.runs import runs_of
 from gates.trace import Call, Speaker
 
 _MOST_ATTEMPTS = 6
@@ -28,10 +30,12 @@ class Story:
 
     def summary(self) -> str:
         case, words = self.case, self.words
-        verdict = excerpts.verdict_in(self.exhibits.exchange(case.success)[1]) if case.program else ""
+        verdict = excerpts.verdict_in(self.exhibits.exchange(case.success)[1]) if _is_one_check(case.success) else ""
         ending = "confirmed" if not case.program else "verdict" if verdict else "passed"
+        is_spread = sum(part.kind == "edit" for part in case.parts) > 1  # One of the files may be beside the point.
+        opening = "done" if not case.program else "among" if is_spread else "fix"
         return words.paragraph(
-            self._one_line_fix() or words("summary.fix" if case.program else "summary.done", steps=self._steps),
+            self._one_line_fix() or words(f"summary.{opening}", steps=self._steps),
             words(f"summary.{ending}", line=self._line(case.success), verdict=self.exhibits.code(verdict)),
         )
 
@@ -71,8 +75,11 @@ class Story:
         return lead if is_shown else f"{lead}\n\n[{self.exhibits.success(case)}]"
 
     def action(self) -> str:
-        """A fix in a file is made once. One that was a command may be needed again."""
-        if any(part.kind in ("edit", "delete", "advice") for part in self.case.parts) or not self.case.program:
+        """A fix in a file is made once. One that was a command, and can be named, may be needed again."""
+        if (
+            any(part.kind in ("edit", "delete", "advice", "reworded") for part in self.case.parts)
+            or not self.case.program
+        ):
             return ""
         return "- [ ] " + self.words("actions.next_time", headline=self.headline, steps=self._steps)
 
@@ -93,3 +100,8 @@ class Story:
 
     def _line(self, item: Located) -> str:
         return self.exhibits.record(item).line
+
+
+def _is_one_check(success: Located) -> bool:
+    """Whether a verdict in its output can only be that of the command which had failed."""
+    return isinstance(success.entry, Call) and sum(run.role is Role.CHECK for run in runs_of(success.entry)) <= 1

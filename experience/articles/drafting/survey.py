@@ -57,13 +57,17 @@ class Survey:
     def later(self, position: int) -> Iterator[SourceRecord]:
         return islice(self._outlines, bisect_right(self._outlines, position, key=lambda each: each.position), None)
 
-    def _consider(self, ended: list[tuple[Draft, Proof]]) -> None:
+    def _consider(self, ended: list[tuple[Draft | None, Proof]]) -> None:
         for draft, proof in ended:
+            if draft is None:
+                continue
             case = episodes.case_of(draft, proof, self._recent, self._request_before(proof.failures[0]))
             if isinstance(case, Case):
                 self._fresh.append(case)
             else:
-                self.dismissed.appendleft(f"The failure at line {next(self.later(proof.failures[0] - 1)).line}: {case}.")
+                self.dismissed.appendleft(
+                    f"The failure at line {next(self.later(proof.failures[0] - 1)).line}: {case}."
+                )
 
     def _keep_fresh(self, afterword: Located | None) -> None:
         if self._fresh:

@@ -55,9 +55,8 @@ def prepare(
         new = (item for item in proved if not _has(checkpoint, item.at))
         while _add(checkpoint, new, root):
             checkpoint.save()
-        if last_message.strip() and not _has(checkpoint, RESENT):
-            resent = Located(RESENT, _AFTER_EVERYTHING, Message(speaker=Speaker.PERSON, text=last_message))
-            _add(checkpoint, iter([resent]), root)
+        if last_message.strip():
+            _add_last_message(checkpoint, last_message, root)
         if checkpoint.next_task == 1:
             raise ExperienceError(f"{source.path} holds no message and no tool call.")
         checkpoint.db.execute("UPDATE run SET prepared = 1")
@@ -74,6 +73,15 @@ def _proving(checkpoint: Checkpoint, items: Iterable[Located], prover: Prover) -
         yield item
     for _, proof in prover.finish():
         checkpoint.add_proof(proof)
+
+
+def _add_last_message(checkpoint: Checkpoint, text: str, root: str) -> None:
+    resent = Located(RESENT, _AFTER_EVERYTHING, Message(speaker=Speaker.PERSON, text=text))
+    earlier = checkpoint.record(RESENT)
+    if earlier is None:
+        _add(checkpoint, iter([resent]), root)
+    elif earlier.text.split() != resent.record(root).text.split():
+        raise ExperienceError(f"This run already has another last message. {RESTART}")
 
 
 def _begin(checkpoint: Checkpoint, path: Path, chunk_size: int) -> bool:

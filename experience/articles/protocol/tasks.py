@@ -149,7 +149,7 @@ def requeue(checkpoint: Checkpoint, name: str | None = None) -> None:
 
 
 def try_again(checkpoint: Checkpoint, name: str) -> bool:
-    """Spend one of the chunk's attempts on a corrected answer. If it has none left, the claim ends and this is False."""
+    """Whether the chunk has an attempt left, which is then spent on a corrected answer. If not, the claim ends."""
     query = f"UPDATE tasks SET attempts = attempts + 1 WHERE number = ? AND attempts < {MOST_ATTEMPTS}"
     if checkpoint.db.execute(query, (held(checkpoint, name).number,)).rowcount:
         return True

@@ -65,13 +65,13 @@ def _work_once(run, mishaps):
     if _takes(mishaps / "413"):
         assert step("bisect", run, claim["claim"])[0] == 0
         return True
-    lies = claim["job"] == "read" and _takes(mishaps / "fabrication")
-    if lies:
+    if claim["job"] == "read" and _takes(mishaps / "fabrication"):
         at = json.loads(Path(claim["file"]).read_bytes().splitlines()[0])["at"]
-        answer = {"cards": [{"role": "success", "at": at, "quote": "999 passed, flawlessly", "claim": "it works"}]}
+        made_up = {"cards": [{"role": "success", "at": at, "quote": "999 passed, flawlessly", "claim": "it works"}]}
+        file.write_text(json.dumps(made_up), encoding="utf-8")
+        assert "not in the source" in str(step("mark", run, claim["claim"], file))
     file.write_text(json.dumps(answer), encoding="utf-8")
-    code, said = step("mark", run, claim["claim"], file)
-    assert (code, "not in the source" in str(said)) == ((2, True) if lies else (0, False)), said
+    assert step("mark", run, claim["claim"], file)[0] == 0
     return True
 
 

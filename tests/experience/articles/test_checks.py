@@ -1,14 +1,20 @@
 """What an agent's manuscript must get past. `test_draft` shows that a draft meets the same gate."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from experience.articles import remarks
 from experience.articles.manuscript import SECTIONS
-from tests.builders import answered, asked, failed, ran, refused, started, story
-from tests.experience.articles.scripted import EDIT, EVIDENCE, FAILURE, PASS, bug_fix
+from tests.builders import answered, asked, edited, failed, ran, refused, started, story
+from tests.experience.articles.scripted import EDIT, ERROR, EVIDENCE, FAILURE, PASS, bug_fix, cards_in
 
+LINT = [
+    failed("ruff check", "a.py:1:8: F401 `os` imported but unused"),
+    edited("a.py", "import os", ""),
+    ran("ruff check", "All checks passed!"),
+]
 CUT = failed("pytest", f"{FAILURE.output}\n... [9000 characters truncated] ...\n1 failed")
 
 
@@ -20,6 +26,7 @@ def test_the_key_evidence_is_shown_even_if_the_writer_only_talks_about_it(prepar
 
     assert all(quote in text for quote in EVIDENCE.values())
     assert "The test crashed (line 2)." in text
+    assert f"```diff\nshop/orders.py\n{EVIDENCE['action']}\n```" in text
     assert "12 passed\n```\n\n*(line 7)*" in text
     assert "the cause is not established" in text
 
@@ -34,14 +41,60 @@ def test_a_cause_that_rests_on_the_agents_word_is_marked_as_not_established(prep
 
 
 @pytest.mark.parametrize(
+    ("step", "quote", "reason"),
+    [
+        (answered("Fixed: 12 passed"), "12 passed", "the agent's own word is not evidence"),
+        (ran("echo 12 passed", "12 passed"), "12 passed", "only prints the agent's own words"),
+        (ran("pytest | tail", "1 failed, 12 passed"), "12 passed", "the result of the call is failed"),
+        (ran("go test -run X", "ok shop [no tests to run]"), "ok shop", "ran no test"),
+        (started("pytest -x"), "pytest -x", "the result of the call is unknown"),
+        (edited("shop/tax.py", "0", "19"), "+19", "an edit shows what was done"),
+        (asked("Do you think it works now?"), "it works now", "does not confirm"),
+    ],
+)
+def test_what_is_no_success_is_refused_by_mark_as_by_finalize_and_each_says_what_to_do(prepare, step, quote, reason):
+    run = prepare(story(FAILURE, EDIT, step))
+    claim = run("claim")
+
+    marked = str(run.mark(claim, cards_in(claim["file"], [("success", quote)]), code=2))
+    run("requeue")
+    cards = run.read(problem=ERROR, action=EVIDENCE["action"], context=quote)
+    finalized = str(run.finalize(cards | {"success": cards["context"]}, code=2))
+
+    assert reason in marked
+    assert "give it another role" in marked
+    assert reason in finalized
+    assert "--last-message" in finalized
+
+
+def test_a_confirmation_that_goes_on_to_another_matter_is_one(prepare):
+    run = prepare(story(FAILURE, EDIT, asked("the invoice test worked now, but now I did this one: a big export")))
+
+    written = run.finalize(run.read(**EVIDENCE | {"success": "the invoice test worked now"}))
+
+    assert "> the invoice test worked now\n" in Path(written["path"]).read_text("utf-8")
+
+
+@pytest.mark.parametrize("mention", ["First {}.\nIt was short.\n\nThen:\n{}", "1. First {}.\n2. Then {}."])
+def test_an_action_that_is_cited_in_a_sentence_is_shown_there_and_not_under_another_fix(prepare, mention):
+    run = prepare(bug_fix(*LINT))
+    cards = run.read(**EVIDENCE, attempt="F401", cause="-import os", context="All checks passed")
+    second = {"problem": cards["attempt"], "action": cards["cause"], "success": cards["context"]}
+
+    written = run.finalize(
+        cards,
+        change=lambda text: text.replace("}]}", f"}}, {json.dumps(second)}]}}"),
+        solution=mention.format(f"[{cards['action']}]", f"[{second['action']}]"),
+    )
+
+    text = Path(written["path"]).read_text("utf-8")
+    assert text.index("First") < text.index(EVIDENCE["action"]) < text.index("Then") < text.index("-import os")
+    assert "### Problem 2\n\n```text\nAll checks passed" in text
+
+
+@pytest.mark.parametrize(
     ("steps", "quotes", "reason"),
     [
-        ([FAILURE, EDIT, answered("Fixed: 12 passed")], {}, "the agent's own word is not evidence"),
-        ([FAILURE, EDIT, ran("echo 12 passed", "12 passed")], {}, "only prints the agent's own words"),
-        ([FAILURE, EDIT, ran("pytest | tail", "1 failed, 12 passed")], {}, "the result of the call is failed"),
-        ([FAILURE, EDIT, started("pytest -x")], {"success": "pytest -x"}, "the result of the call is unknown"),
-        ([FAILURE, EDIT], {"success": "EUR"}, "an edit shows what was done"),
-        ([FAILURE, EDIT, asked("Do you think it works now?")], {"success": "it works now"}, "does not confirm"),
         ([answered(FAILURE.output), EDIT, PASS], {}, "only the agent says that it existed"),
         ([FAILURE, answered("I patched it"), PASS], {"action": "patched"}, "only the agent says what was done"),
         ([FAILURE, refused("make patch"), PASS], {"action": "make patch"}, "did not take effect"),

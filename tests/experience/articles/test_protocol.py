@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from experience.articles.protocol import chunks, preparation
 from experience.articles.records import Located, RecordKind, SourceRecord
 from tests.builders import asked, ran, story
-from tests.experience.articles.scripted import EVIDENCE, bug_fix
+from tests.experience.articles.scripted import EDIT, EVIDENCE, FAILURE, bug_fix
 
 
 def long_session(calls, lines=130):
@@ -21,6 +21,14 @@ def test_chunks_take_a_share_of_the_context_within_bounds(prepare, context, larg
     run = prepare(long_session(12), *(["--context-tokens", context] if context else []))
 
     assert largest / 2 < max(chunk.stat().st_size for chunk in run.folder.glob("chunks/*")) <= largest
+    assert run.prepared["chunk_bytes"] == largest
+
+
+def test_the_help_says_from_where_a_larger_context_changes_nothing(run):
+    said = " ".join(run("article", "prepare", "--help").out.split())
+
+    assert "at most 32 KiB, so any N over 27,306 gives the same chunks" in said
+    assert chunks.size_for(27_306) < chunks.size_for(27_307) == chunks.size_for(200_000)
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8"), max_size=300).map(lambda text: text * 9), min_size=1, max_size=3))
@@ -96,12 +104,25 @@ CARD = {"role": "problem", "at": "2", "quote": "KeyError", "claim": "it crashes"
         ("done", "The answer must be"),
     ],
 )
-def test_a_bad_answer_is_refused_whole_and_the_chunk_waits_again(prepare, answer, reason):
+def test_a_bad_answer_is_refused_whole_and_a_corrected_one_can_be_sent(prepare, answer, reason):
     run = prepare(bug_fix())
+    claim = run("claim")
 
-    assert reason in str(run.mark(run("claim"), answer, code=2))
-    assert run("status")["next"] == "claim"
-    assert run.read() == {}
+    assert reason in str(run.mark(claim, answer, code=2))
+    run.mark(claim, {"cards": [CARD | {"quote": "1 failed"}]})
+
+    assert [card["quote"] for card in run("status")["cards"].values()] == ["1 failed"]
+
+
+def test_every_bad_card_is_named_at_once_and_corrections_do_not_go_on_for_ever(prepare):
+    run, answer = prepare(bug_fix()), [CARD | {"quote": "TypeError"}, CARD, CARD | {"at": "99"}]
+    claim = run("claim")
+
+    *held, last = [str(run.mark(claim, answer, code=2)) for _ in range(4)]
+
+    assert all("Card 1: " in said and "Card 3: " in said and "under the same claim" in said for said in held)
+    assert "No attempt is left" in last
+    assert run("status")["next"] == "stop"
 
 
 def test_an_answer_may_come_in_a_fence_and_a_card_without_a_claim(prepare, tmp_path):
@@ -122,7 +143,7 @@ def test_a_reducer_can_only_choose_among_its_own_cards(prepare):
 
     assert Path(claim["file"]).stat().st_size <= chunks.WHEN_UNKNOWN
     assert "own file" in str(run.mark(claim, {"keep": ["c999"]}, code=2))
-    assert "At most" in str(run.mark(run("claim"), {"keep": offered}, code=2))
+    assert "At most" in str(run.mark(claim, {"keep": offered}, code=2))
 
 
 def test_a_prepare_that_was_killed_goes_on_where_it_was(prepare, article, project, monkeypatch):
@@ -168,7 +189,20 @@ def test_a_last_message_that_was_never_saved_is_asked_for(prepare, tmp_path):
 
     assert not run.prepared["ask_for_last_message"]
     written = run.finalize(run.read(**EVIDENCE | {"success": "It works now"}))
-    assert "sent again by the user" in Path(written["path"]).read_text(encoding="utf-8")
+    assert "The user, added afterwards" in Path(written["path"]).read_text(encoding="utf-8")
+
+
+def test_the_user_can_confirm_afterwards_what_no_run_shows_and_only_once(prepare, article, tmp_path):
+    source, said = story(FAILURE, EDIT).write(), tmp_path / "said"
+    prepare(source).read(**EVIDENCE)
+    said.write_text("It works now")
+
+    prepare(source, "--last-message", said)
+    said.write_text("No, it is still broken")
+
+    assert "already has another last message" in str(article("prepare", source, "--last-message", said, code=2))
+    run = prepare(source)
+    assert run.finalize(run.read(success="It works now"))["problems"] == 1
 
 
 def test_checkpoints_are_ignored_by_git_and_only_they_can_be_cleaned(prepare, article, project):

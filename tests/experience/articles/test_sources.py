@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.builders import HOSTS, answered, asked, compacted, injected, ran, story
-from tests.experience.articles.scripted import ERROR, bug_fix
+from tests.commands.hosts import stand_ins
+from tests.experience.articles.scripted import ERROR, EVIDENCE, bug_fix
+from tests.transcript_formats import FORMATS, store_in_opencode
 
 TASK = "0199a3c4-7b1e-4c2d-9f3a-5e6d7c8b9a01"
 CHAT = f"""\
@@ -43,6 +45,38 @@ def note_in_codex_state(path):
 def archive(path):
     (folder := Path.home() / ".codex" / "archived_sessions").mkdir()
     return shutil.copy(path, folder)
+
+
+@pytest.mark.parametrize("host", FORMATS)
+def test_an_agent_can_write_up_a_session_of_any_host(prepare, host):
+    path = bug_fix(host=host, session=TASK).write()
+    run = prepare(path if host == "opencode" else Path(TASK))  # That is an export, which lies anywhere.
+
+    assert ERROR in Path(run.finalize(run.read(**EVIDENCE))["path"]).read_text("utf-8")
+
+
+def test_a_session_in_opencodes_database_is_named_by_its_id_or_its_address(article, draft, prepare):
+    database = Path(store_in_opencode(bug_fix(host="opencode", session="ses_Ab1").records)).parent
+
+    found = article("locate", "ses_Ab1")
+    run = prepare(Path(found["path"]))
+
+    assert (found["path"], found["host"], found["bytes"] > 0) == (str(database / "ses_Ab1"), "opencode", True)
+    assert run.finalize(run.read(**EVIDENCE))["problems"] == 1
+    assert ERROR in draft(Path("ses_Ab1"))
+    assert "name it by its id" in str(article("locate", database, code=2))
+
+
+def test_in_gemini_cli_this_session_is_the_one_whose_prompt_came_last(article, library, monkeypatch, project):
+    library.teach("Use uv", ["uv run pytest"])
+    path = bug_fix(host="gemini-cli", session=TASK).write()
+    prompt = {"hook_event_name": "BeforeAgent", "session_id": TASK, "cwd": str(project), "transcript_path": str(path)}
+    stand_ins.run([stand_ins.COMMAND, "hook", "gemini-cli"], prompt | {"prompt": "Write this session up"})
+    assert "Name it by its id" in str(article("locate", code=2))
+
+    monkeypatch.setenv("GEMINI_CLI", "1")
+
+    assert article("locate")["path"] == str(path)
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -120,36 +154,6 @@ def test_a_source_gives_the_same_article_however_it_was_saved(draft, tmp_path, n
 
     assert draft(path) == clean
     assert "launch plan" not in clean
-
-
-def test_a_log_reads_the_same_with_colours_and_hard_spaces(draft, tmp_path):
-    (tmp_path / "plain.log").write_text(LOG)
-    (tmp_path / "fancy.log").write_text(LOG.replace("$ ", "\x1b[32m$\x1b[0m\u00a0"), "utf-8")
-
-    assert draft(tmp_path / "fancy.log") == draft(tmp_path / "plain.log")
-
-
-@pytest.mark.parametrize(
-    "prompt",
-    ["jane@mbp shop % ", "[root@ci shop]# ", "➜  shop git:(main) ✗ ", "C:\\shop>", "[10:00:01] $ ", "(venv) a@b:~/c$ "],
-)
-@pytest.mark.parametrize("fix", ["vim shop/orders.py", "sed -i 's/a/b/' shop/orders.py", "pip install -e ."])
-def test_a_terminals_log_is_read_whatever_its_prompt(draft, tmp_path, prompt, fix):
-    (tmp_path / "a.log").write_text(
-        f"{prompt}pytest\n{ERROR}\n1 failed\n{prompt}{fix}\n{prompt}pytest\n3 passed\n", "utf-8"
-    )
-
-    assert f"\n$ {fix}\n" in draft(tmp_path / "a.log")
-
-
-def test_a_silent_command_passed_only_if_its_status_was_shown(draft, refusal, tmp_path):
-    log, path = "$ make\nsh: 1: yacc: not found\n$ apt install bison\n$ make\n", tmp_path / "a.log"
-    path.write_text(log)
-    assert "no problem with verified success" in refusal(path)
-
-    path.write_text(f"{log}$ echo $?\n0\n")
-
-    assert "Its exit status was 0" in draft(path)
 
 
 def test_a_saved_chat_may_have_a_command_and_its_output_in_two_fences(prepare, tmp_path):
