@@ -16,7 +16,7 @@ from gates.output import causes
 from gates.remedy import Part, Remedy
 from gates.rules.g7_quality import why_no_remedy, why_ordinary
 from gates.shell.roles import Role
-from gates.shell.runs import called, runs_of
+from gates.shell.runs import Run, called, runs_of
 from gates.trace import Call, Result
 
 _MERITS = {Role.CHECK: 5, Role.WORK: 4, Role.PREPARE: 4}
