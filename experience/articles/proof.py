@@ -16,7 +16,7 @@ from gates.episodes.episode import Attempt
 from gates.episodes.tracker import Episode, Tracker
 from gates.fix.analysis import Fix
 from gates.fix.command_diff import ARGUMENTS, DifferenceKind
-from gates.fix.files import is_test, name_of
+from gates.fix.files import is_source, is_test, name_of
 from gates.fix.interventions import UNSEEN
 from gates.output import causes
 from gates.output.result import real_result, sounds_green
@@ -136,7 +136,8 @@ def _proved(episode: Episode) -> tuple[Draft, Proof]:
     # A secret is simply redacted. G1, G6 and G7 ask whether a fix is worth a lesson, and not whether it is one.
     rigged = refused["G5"] if "secret" not in refused["G5"] else ""
     rigged = rigged or (LOOSENED if _was_loosened(fix) else "")
-    rigged = rigged or next(filter(None, (_bypass_added(difference(edit)) for edit in fix.source_edits)), "")
+    in_code = (edit for edit in _every_edit(fix) if is_source(edit.path))
+    rigged = rigged or next(filter(None, (_bypass_added(difference(edit)) for edit in in_code)), "")
     return draft, Proof(
         failures=failures,
         passed=position_of(fix.success),
@@ -167,9 +168,14 @@ def _was_loosened(fix: Fix) -> bool:
     is_asserted = fix.cause is causes.ASSERTION or "assert" in fix.failure.symptom.lower()
     if not is_asserted and (fix.failure.in_code or not _may_run_tests(fix.failed)):
         return False
-    edits = [*fix.edits, *(each.edit for each in fix.tried if each.edit)]
+    edits = _every_edit(fix)
     only_tests = all(is_test(edit.path) for edit in edits) and any(_signed("-", difference(edit)) for edit in edits)
     return any(map(_loosens, edits)) or (only_tests and (is_asserted or fix.cause is None))
+
+
+def _every_edit(fix: Fix) -> list[Edit]:
+    """Those before a retry that failed are included, since the pass rests on them too."""
+    return [*(each.edit for each in fix.tried if each.edit), *fix.edits]
 
 
 def _may_run_tests(run: Run) -> bool:

@@ -8,6 +8,7 @@ from experience.articles.drafting.cards import Exhibits
 from experience.articles.drafting.case import Case
 from experience.articles.drafting.wording import Wording
 from experience.articles.manuscript import CardRole
+from experience.articles.proof import Caveat
 from experience.articles.records import Located, RecordKind
 from gates.shell.roles import Role
 from gates.shell.runs import runs_of
@@ -32,10 +33,8 @@ class Story:
         case, words = self.case, self.words
         verdict = excerpts.verdict_in(self.exhibits.exchange(case.success)[1]) if _is_one_check(case.success) else ""
         ending = "confirmed" if not case.program else "verdict" if verdict else "passed"
-        is_spread = sum(part.kind == "edit" for part in case.parts) > 1  # One of the files may be beside the point.
-        opening = "done" if not case.program else "among" if is_spread else "fix"
         return words.paragraph(
-            self._one_line_fix() or words(f"summary.{opening}", steps=self._steps),
+            self._fix(),
             words(f"summary.{ending}", line=self._line(case.success), verdict=self.exhibits.code(verdict)),
         )
 
@@ -83,11 +82,19 @@ class Story:
             return ""
         return "- [ ] " + self.words("actions.next_time", headline=self.headline, steps=self._steps)
 
+    def _fix(self) -> str:
+        """It is called the fix only if no other change may have been one, or have had a part in it."""
+        case = self.case
+        if not case.proof or Caveat.EARLIER_CHANGES in case.proof.caveats:
+            return self.words("summary.done", steps=self._steps)
+        is_spread = sum(part.kind == "edit" for part in case.parts) > 1
+        return self._one_line_fix() or self.words("summary.among" if is_spread else "summary.fix", steps=self._steps)
+
     def _one_line_fix(self) -> str:
         """Such a fix is quicker to quote than to point to."""
         (part, *further), (action, *others) = self.case.parts, self.case.actions
         record = self.exhibits.record(action)
-        if further or others or part.kind != "edit" or record.kind is not RecordKind.EDIT or not self.case.program:
+        if further or others or part.kind != "edit" or record.kind is not RecordKind.EDIT:
             return ""
         old, new = excerpts.changed_line(record.text) or ("", "")
         key = "summary.changed" if old and new else "summary.added" if new else "summary.removed"

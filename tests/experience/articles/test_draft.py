@@ -63,6 +63,7 @@ def test_a_disproved_guess_is_a_key_failure_and_neither_the_cause_nor_the_fix(dr
     text = draft(story(FAILURE, *guess, EDIT, PASS))
 
     assert "Tried: edit `shop/cache.py`" in section(text, "failures")
+    assert "What came last before it worked: edit `shop/orders.py`" in section(text, "summary")
     assert "cache" not in section(text, "cause") + section(text, "solution")
 
 

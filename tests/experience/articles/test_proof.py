@@ -31,6 +31,7 @@ NO_PROOF = {
         ran("mise run test:ci", "ok shop 0.3s"),
     ],
     "it silences a check": [LINT, edited("a.py", "import os", "import os  # noqa"), ran("ruff check", "All fine")],
+    "silences a": [LINT, edited("a.py", "x", "x  # noqa"), LINT, edited("a.py"), ran("ruff check", "All fine")],
     "silences": [
         failed("./ci.sh", "fatal: bad object"),
         edited("ci.sh", "git gc", "git gc || true"),
