@@ -244,7 +244,8 @@ def _is_mixed(fix: Fix) -> bool:
         return True
     steps = (*fix.interventions, *fix.other_preparations)
     did_more = any(each.run and not (each.run.formats or each.builds or each.is_routine) for each in steps)
-    is_elsewhere = fix.failure.outside_code and not any(mentions(fix.output, name_of(each.path)) for each in fix.edits)
+    names = [name for each in fix.edits for name in (name_of(each.path), name_of(each.path).partition(".")[0])]
+    is_elsewhere = fix.failure.outside_code and not any(mentions(fix.output, name) for name in names if name)
     return did_more or is_elsewhere or len(fix.edits) > MOST_CHANGES
 
 

@@ -102,7 +102,7 @@ class SourceReading:
                 if start == 0 and b"\0" in line:
                     raise ExperienceError(f"{self._path} is not a text file.")
                 text = self._decoded(line)
-                yield from [text] if text.endswith("\n") or "\x1b" in text else text.split("\r")
+                yield from [text] if start or text.endswith("\n") else text.split("\r")
 
     def _decoded(self, line: bytes) -> str:
         """A log may hold any bytes that a program printed, but a document in another encoding would be garbled."""

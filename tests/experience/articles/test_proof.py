@@ -131,6 +131,16 @@ def test_a_slip_in_a_test_may_be_mended_and_the_reader_is_told(draft):
     assert "A test was edited between the failure and the pass." in text
 
 
+def test_an_edit_mends_trouble_outside_the_code_only_if_the_error_names_its_file(draft, refusal):
+    missing, passing = (
+        failed("python app.py", "ModuleNotFoundError: No module named 'helper'"),
+        ran("python app.py", "42"),
+    )
+
+    assert "do not single out" in refusal(story(missing, edited("report.py"), passing))
+    assert "helper.py" in draft(story(missing, edited("helper.py"), passing))
+
+
 def test_a_later_run_of_the_whole_check_makes_up_for_a_narrow_one(prepare):
     run = prepare(story(FAILURE, ran("pytest -k old", "1 passed"), EDIT, PASS))
 
