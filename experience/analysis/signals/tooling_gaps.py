@@ -1,140 +1,95 @@
-"""Three or more steps that recur across sessions, and could be one script or skill."""
+"""Three or more steps that recur across sessions. Only checks can be made one call: any other output has to be read."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve
 
-from experience.analysis.classify.habits import LOOKERS
-from experience.analysis.findings import MOST_EVIDENCE, Finding, Measure, Tally, code, counted
+from experience.analysis.classify.habits import LOOKERS, is_a_check
+from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted
 from experience.analysis.rows import CallRow
-from experience.analysis.tables.engine import Engine
+from experience.analysis.study import Study
 
-MOST_OF_COMMANDS, MOST_OF_TOOLS = 10, 8
-_LONGEST = 8
-_SCRIPT = 4
-"""A call with this many commands is a script already, and not a step on the way to the next call."""
-_BREAK = ""
-
+MOST_OF_A_KIND = 10
+_HABIT = 3
+"""Checks are worth joining once this many sessions have run them one by one."""
 _CALLS = """
-    SELECT rowid, hash(file, agent, turn), root, line, name, commands, error_class <> ''
+    SELECT hash(file, agent, turn), rowid, root, name, commands, error_class <> ''
     FROM calls WHERE NOT inherited ORDER BY file, agent, line, step
 """
+_NO_CHAIN = Recommendation(Measure.SKILL, "Nothing to chain: each step's output is read before the next.")
 
 
-@frozen
-class _Routine:
-    names: tuple[str, ...]
-    starts: list[int]
-    sessions: int
-
-
-class _Stretch(NamedTuple):
+class _Step(NamedTuple):
+    name: str
+    """Empty for one that ends a routine: a failure, or a read or edit, which differs each time."""
+    row: int
     root: str
-    lines: dict[int, int]
-    """Of its calls, by their rows."""
 
 
-class _Steps:
-    """Everything that was done, end to end, with a break between steps that do not follow from each other."""
-
-    def __init__(self) -> None:
-        self.names = [_BREAK]
-        self.calls = [(0, "", 0)]
-        """The row, root session and line of each step's call."""
-
-    def add(self, name: str, call: tuple[int, str, int]) -> None:
-        if name != self.names[-1]:
-            self.names.append(name)
-            self.calls.append(call)
-
-    def routines(self) -> list[_Routine]:
-        """The trigrams seen in several sessions, the most widespread first. Those that always run on are joined."""
-        starts: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for at, trigram in enumerate(zip(self.names, self.names[1:], self.names[2:], strict=False)):
-            if _BREAK not in trigram:
-                starts[trigram].append(at)
-
-        def recurs_shifted(places: list[int], by: int) -> bool:
-            others = starts.get(tuple(self.names[places[0] + by : places[0] + by + 3]), ())
-            return len(others) == len(places) and all(a + by == b for a, b in zip(places, others, strict=True))
-
-        found = []
-        for places in starts.values():
-            sessions = len({self.calls[at][1] for at in places})
-            if sessions > 1 and not recurs_shifted(places, -1):
-                length = 3
-                while length < _LONGEST and recurs_shifted(places, length - 2):
-                    length += 1
-                found.append(_Routine(tuple(self.names[places[0] : places[0] + length]), places, sessions))
-        return sorted(found, key=lambda routine: (-routine.sessions, -len(routine.starts), routine.names))
-
-    def runs(self, routine: _Routine) -> list[_Stretch]:
-        return [
-            _Stretch(self.calls[at][1], {row: line for row, _, line in self.calls[at : at + len(routine.names)]})
-            for at in routine.starts
-        ]
+_Runs = list[list[_Step]]
 
 
-def find(engine: Engine) -> Iterator[Finding]:
-    commands, tools = _steps(engine)
-    charged: set[int] = set()
-    for routine in commands.routines()[:MOST_OF_COMMANDS]:
-        runs, chain = commands.runs(routine), code(" → ".join(routine.names), 160)
-        tally, saved = _tally(engine, runs, charged), sum(len(run.lines) - 1 for run in runs)
-        saving = f"one script would have saved {counted(saved, 'call')}" if saved else "each time in one call"
-        overlap = f" Another routine is charged with {saved - tally.wasted} of them." if saved > tally.wasted else ""
-        yield tally.finding(
-            f"{chain} is run step by step" if saved else f"{chain} is typed out again and again",
-            f"These commands ran in this order {counted(len(runs), 'time')}; {saving}.{overlap}",
-            Measure.SKILL,
-            f"Give the agent a skill or script that runs {code(' && '.join(routine.names), 160)} as one call.",
-            mild=not tally.wasted,
-        )
-    for routine in tools.routines()[:MOST_OF_TOOLS]:
-        yield _tally(engine, tools.runs(routine), None).finding(
-            f"Tool sequence {code(' → '.join(routine.names), 160)}",
-            "These tools were used in this order; several calls of one in a row count as one step.",
-            Measure.SKILL,
-            "If the evidence shows the same job each time, write its steps, with their files and commands, as a skill.",
-            mild=True,
-        )
+def find(study: Study) -> Iterator[Finding]:
+    checks: dict[frozenset[str], _Runs] = defaultdict(list)  # Runs that share two checks are one habit.
+    trigrams: dict[str, dict[tuple[str, ...], _Runs]] = {"Command": defaultdict(list), "Tool": defaultdict(list)}
+    for kind, steps in _turns(study):
+        for at in range(len(steps) - 2):
+            if all(names := tuple(step.name for step in steps[at : at + 3])) and not all(map(is_a_check, names)):
+                trigrams[kind][names].append(steps[at : at + 3])
+        for are_checks, some in groupby(steps if kind == "Command" else (), lambda step: is_a_check(step.name)):
+            run = [*some]
+            if are_checks and len(joined := frozenset(step.name for step in run)) >= 3:
+                checks[next((one for one in checks if len(one & joined) > 1), joined)].append(run)
+    yield from (_checks(study, runs) for runs in _widespread([*checks.values()]))
+    for kind, routines in trigrams.items():
+        for runs in _widespread([*routines.values()]):
+            title = f"{kind} sequence {code(' → '.join(step.name for step in runs[0]), 160)}"
+            yield _tally(study, runs).finding(title, "Repeats of one step count once.", _NO_CHAIN, mild=True)
 
 
-def _tally(engine: Engine, runs: list[_Stretch], charged: set[int] | None) -> Tally:
-    """Each call after a run's first is waste, unless it is `charged` already. With None, none is."""
-    # There can be a run for every few calls, so only those that may be quoted are fetched.
-    quoted = [*runs[:MOST_EVIDENCE], *{run.root: run for run in reversed(runs)}.values()]
-    tally, firsts = Tally(), engine.by_row(CallRow, (next(iter(run.lines)) for run in quoted))
-    for run in runs:
-        first, *later = run.lines
-        wasted = 0 if charged is None else len(set(later) - charged)
-        if call := firsts.get(first):
-            note = f"The steps are on lines {', '.join(map(str, run.lines.values()))}." if later else ""
-            tally.add(call, call.input, wasted, note)
+def _turns(study: Study) -> Iterator[tuple[str, list[_Step]]]:
+    """Each turn as its tools, and then as its commands."""
+    for _, calls in groupby(study.engine.rows(_CALLS), lambda call: call[0]):
+        steps: dict[str, list[_Step]] = {"Tool": [], "Command": []}
+        for _, row, root, tool, commands, failed in calls:
+            steps["Tool"].append(_Step(tool, row, root))
+            names = ["" if failed or name in LOOKERS or name == "apply_patch" else name for name in commands]
+            steps["Command"] += (_Step(name, row, root) for name in names or [""])
+        for kind, some in steps.items():
+            yield kind, [next(same) for _, same in groupby(some, lambda step: step.name)]
+
+
+def _widespread(routines: list[_Runs]) -> list[_Runs]:
+    spread = sorted(((len({run[0].root for run in runs}), runs) for runs in routines), key=lambda one: -one[0])
+    return [runs for sessions, runs in spread[:MOST_OF_A_KIND] if sessions > 1]
+
+
+def _checks(study: Study, runs: _Runs) -> Finding:
+    """One call would save the later steps of a run, but for those that the same reply of the model made."""
+    tally, calls = _tally(study, runs), study.engine.by_row(CallRow, (step.row for run in runs for step in run))
+    for before, call in (pair for run in runs for pair in pairwise(calls[step.row] for step in run)):
+        if call is not before and (call.reply is None or call.reply != before.reply):
+            tally.saved.append(evolve(call, seconds=None))  # The check itself takes as long as before.
+    ((names, _),) = Counter(tuple(dict.fromkeys(step.name for step in run)) for run in runs).most_common(1)
+    rule = f"Run {', '.join(map(code, names))} in one call, joined by &&, and not one after another"
+    return tally.finding(
+        f"The checks {code(' → '.join(names), 160)} are run in a row",
+        f"These, or much the same, passed {counted(len(runs), 'time')}.",
+        study.advice(Measure.SKILL, "Have the agent run them as one call.", ["teach", rule], tally.project),
+        mild=study.lessons.has_title(rule) or len(tally.sessions) < _HABIT or not tally.saved,
+    )
+
+
+def _tally(study: Study, runs: _Runs) -> Tally:
+    # There can be a run for every few calls, so only the first of each session is fetched.
+    tally, firsts = Tally(), {run[0].root: run[0].row for run in reversed(runs)}
+    calls = study.engine.by_row(CallRow, firsts.values())
+    for first, *_ in runs:
+        if call := calls.get(first.row):
+            tally.add(call, call.input)
         else:
-            tally.count(wasted)
-        if charged is not None:
-            charged.update(later)
+            tally.count(calls[firsts[first.root]])
     return tally
-
-
-def _steps(engine: Engine) -> tuple[_Steps, _Steps]:
-    commands, tools, previous = _Steps(), _Steps(), None
-    for row, turn, root, line, tool, names, failed in engine.rows(_CALLS):
-        call = (row, root, line)
-        if turn != previous:
-            commands.add(_BREAK, call)
-            tools.add(_BREAK, call)
-            previous = turn
-        tools.add(tool, call)
-        for name in [_BREAK] if failed else _scriptable(names):
-            commands.add(name, call)
-    return commands, tools
-
-
-def _scriptable(names: list[str]) -> list[str]:
-    """What is read or edited differs each time, so it cannot be scripted and ends a routine."""
-    steps = [_BREAK if name in LOOKERS or name == "apply_patch" else name for name in names]
-    return steps if 0 < len(steps) < _SCRIPT else [_BREAK, *steps, _BREAK]
