@@ -1,6 +1,5 @@
 """What a failed call said about itself, as against what it only displayed."""
 
-from gates.output.result import refuses_a_flag
 from gates.output.symptom import excerpt
 from gates.shell.roles import ONLOOKERS
 from gates.shell.runs import runs_of
@@ -22,7 +21,7 @@ def own_complaint(call: Call) -> str:
     only_displays = all(run.role in ONLOOKERS for run in runs) and any(
         run.program in _SHOWN_BY and not run.piped for run in runs
     )
-    if only_displays and not (call.powershell or refuses_a_flag(call.command, call.output)):
+    if only_displays and not call.powershell:
         programs = {run.program for run in runs}
         lines = [line for line in lines if _is_said_by(line, programs)] or _if_brief(lines, call)
     return "\n".join(lines)

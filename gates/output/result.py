@@ -30,7 +30,6 @@ _ALARM = any_of(
 _GREEN = any_of(r"\b0 (?:fail|errors)|\b\d+ pass|^ok\b|^PASS|^OK\b|(?i:\bsuccess|\bsucceeded)|\bFinished\b")
 _ALARMING_WORDS = ("fail", "err", "fatal", "exception", "**", ".go:")
 _COMPLAINT = any_of(r"^(?:/[\w/]{1,20}/)?(\(eval\)|[\w.+-]{2,20})(?::\d+)?: .{1,300}")
-_BLAMED_FLAG = any_of(r"error: [\w ]{1,40} '(--?\w[\w-]*)'")
 _SHELLS = frozenset({"(eval)", "sh", "bash", "zsh", "dash", "fish"})
 
 _VIEWER = (
@@ -56,7 +55,7 @@ def reports_failure(command: str, output: str) -> bool:
     if _complains(command, output[:300]) or (output[300:301] and _complains(command, _last_lines(output, 300))):
         return True
     if only_shows(command):
-        return refuses_a_flag(command, output)
+        return False
     text = output if len(output) < 4000 else f"{output[:1000]}\n{_last_lines(output, 3000)}"
     if holds_any(text.lower(), _ALARMING_WORDS):
         text = excerpt(text)
@@ -66,12 +65,6 @@ def reports_failure(command: str, output: str) -> bool:
         if alarm := next(filter(_ALARM().match, lines), ""):
             return not _GREEN().search(text, text.index(alarm))
     return _starts_or_ends_badly(text.strip())
-
-
-def refuses_a_flag(command: str, output: str) -> bool:
-    """Whether the output opens with an error on one of the command's own flags, which no displayed text would."""
-    blamed = _BLAMED_FLAG().match(output) if output.startswith("error: ") else None
-    return blamed is not None and blamed[1] in command.split()
 
 
 def sounds_green(output: str) -> bool:

@@ -173,12 +173,3 @@ def test_one_problem_has_one_fingerprint(one, other):
 @pytest.mark.parametrize(("one", "other"), TWO_PROBLEMS.values(), ids=TWO_PROBLEMS)
 def test_two_problems_have_two(one, other):
     assert digest(one) != digest(other)
-
-
-def test_a_viewer_that_refuses_its_own_flag_has_failed_even_behind_a_pipe():
-    refused = "  error: unexpected argument '--plain' found\n"
-
-    learned = lesson(f"$ cat --plain a.txt | head\n{refused}$ cat a.txt | head\n  levy")
-
-    assert learned.title == "`cat` does not take `--plain`: leave it out"
-    assert judged(f"$ cat build.log | head\n{refused}") == []
