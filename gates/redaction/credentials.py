@@ -19,7 +19,7 @@ _SECRET_CUES = "pass pwd _pw secret token credential key auth sig session _pat m
 _SIGN = r"=(?!>)|(?:\*\*)?[ \t]*+(?::=|=>|[:=：＝])(?:\*\*(?= )| ?&?(?i:str|string) = )?[ \t]*+"
 """What joins a name to its value, through Markdown's emphasis and a type annotation."""
 _AMBIGUOUS_NAMES = ("token", "auth", "credential", "credentials", "key", "pass", "signature")
-_CODE = r"""(?x) (?:[A-Za-z_]++|[\w:]*?[._:][\w.:]*+|[a-z]++\d++[a-z]*+)[(\[][^!#%^@~]*+ | [A-Za-z_]\w*+[(\[]
+_CODE = r"""(?x) (?:[A-Za-z_]++|[^\W_]*+[._:][\w.:]*+|[a-z]++\d++[a-z]*+)[(\[][^!#%^@~]*+ | [A-Za-z_]\w*+[(\[]
     | [A-Za-z_]++(?:\.[A-Za-z_]++)++[!?]? | [a-z]++Token
     | (?:[A-Z][a-z]++)+(?:Token|Str|String) | &str | Option"""
 """A call, an attribute or a type."""

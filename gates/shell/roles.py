@@ -129,7 +129,7 @@ def _role_by_verbs(run: Invocation, program: str, subcommands: list[str]) -> Rol
     takes_a_task = program in SUBCOMMANDS and not subcommands  # such as `mix deps.get`, which is no file
     plain = [word.lower() for word in run.operands[:2] if "/" not in word and (takes_a_task or "." not in word)]
     named = " ".join([program, *subcommands, *plain])
-    verbs = named.replace(":", " ").replace(".", " ").split()
+    verbs = named.replace(":ci", "").replace(":", " ").replace(".", " ").split()
     if check_flag(run) or "--dry-run" in run.flags:
         return Role.CHECK
     if program in _PREPARING or "--fix" in run.flags or "--write" in run.flags:
