@@ -66,9 +66,6 @@ class _LaterCall:
 
     def retry(self) -> Retry | None:
         retries = [found for suspect in self.failure.suspects if (found := self._retry_of(suspect))]
-        if not self.failure.outside_code:  # `git add` passing says nothing of the `git commit` that followed it.
-            first = self.failure.suspects[0]
-            retries = [each for each in retries if each.failed is first or each.failed.family not in ROUTINE]
         changed = [each for each in retries if each.failed.outline != each.retried.outline]
         if retries and retries[0].failed is self.failure.suspects[0]:
             return (changed or retries)[0]

@@ -107,12 +107,6 @@ def test_any_session_can_be_judged(story):
         assert each.refusals or judge_outcome(AppliedRemedy(draft.remedy), draft.symptom, entries(story)).reason
 
 
-def test_staging_other_files_is_no_pass_of_the_commit_that_failed():
-    (episode,) = judged("! git add a.py && git commit -m Tax\n  husky - the spec is stale\n$ git add openapi.json")
-
-    assert episode.draft.fix is None
-
-
 def test_a_check_for_continuous_integration_is_a_check_and_installs_nothing():
     (episode,) = judged("! pytest\n  E   AssertionError: 1 != 2\n$ npm run lint:ci\n$ pytest")
 
