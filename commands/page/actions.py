@@ -1,36 +1,33 @@
 """What the page's buttons do. Each turns a form into the words of a verb, and the router does the rest."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from typing import TypeAlias
 
 from flask import jsonify, request
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import MultiDict
 
 from commands.cli.reply import Reply, count
-from commands.page import editor_form, state
+from commands.page import forms, state
+from commands.page.forms import Form
 from commands.page.reviewer import PageRequest, Reviewer
 from experience.errors import ExperienceError, StoreError
-from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Status
 from experience.library import UNDOABLE, Library
 from experience.review.inbox import Card, inbox
+from experience.review.problems import Problem, overview
+from experience.store import project_names
 from experience.textfile import visible
 
-Form: TypeAlias = "MultiDict[str, str]"
 Lines = Iterator[str]
 
-MOST_AT_ONCE = 1000
-_ID = re.compile(r"exp-[0-9]{1,17}")
+_NAME_NO_LESSON = ("refresh", "teach")
 
 
 def act(reviewer: Reviewer, action: str) -> ResponseReturnValue:
     """Answers with what was said, and with what `undo` takes to reverse it. All of it is done, or none."""
     form = request.form
-    ids, states = [] if action == "refresh" else _ids(form), form.getlist("state")
+    ids, states = [] if action in _NAME_NO_LESSON else forms.ids_in(form), form.getlist("state")
     with reviewer.asking() as asked:
         library = asked.library
         for lesson_id in ids:  # One that does not exist makes a bad form, not a refusal.
@@ -50,14 +47,6 @@ def act(reviewer: Reviewer, action: str) -> ResponseReturnValue:
     return jsonify(said=said, undo=undo, error=None, **bound)
 
 
-def preview(reviewer: Reviewer) -> ResponseReturnValue:
-    """What the agent would be given for the text in the editor."""
-    with reviewer.reading() as library:
-        lesson = library.get(_ids(request.form)[0])
-        text = editor_form.text_in(request.form, lesson.as_offered.text)
-        return jsonify(injected=wording.render(lesson.worded(library.storable(text))))
-
-
 def _approve(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     digests = form.getlist("shown")
     if len(digests) != len(ids):
@@ -70,7 +59,7 @@ def _edit(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     lesson = asked.library.get(ids[0])
     if "state" not in form and form.get("shown") not in (None, lesson.offered_digest):
         raise state.ChangedError(lesson)
-    text = editor_form.text_in(form, lesson.as_offered.text)
+    text = forms.text_in(form, lesson.as_offered.text)
     fields = {
         "title": [text.title],
         "symptom": [text.symptom],
@@ -92,6 +81,33 @@ def _edit(asked: PageRequest, ids: list[str], form: Form) -> Lines:
 def _supersede(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     for lesson_id in ids:
         yield from _verb(asked, "supersede", lesson_id, "--", form.get("reason", ""))
+
+
+def _stop(asked: PageRequest, ids: list[str], form: Form) -> Lines:
+    if form.get("remove"):
+        yield from _verb(asked, "stop", ids[0], "--none")
+    else:
+        stop = forms.stop_in(form)
+        yield from _verb(asked, "stop", ids[0], "--once" if stop.once else "--always", "--", *stop.patterns)
+
+
+def _teach(asked: PageRequest, ids: list[str], form: Form) -> Lines:
+    """Not through the verb, which would take a step's `;` for syntax, and knows only the folder that it is run in."""
+    library, text = asked.library, forms.text_in(form, forms.BLANK)
+    with library.store.writing():
+        if not (problem := _open_problem(library, form)):
+            raise state.ChangedError("This problem")
+        if problem.project and not library.project.holds(problem.project):
+            library.project = project_names.named(library.store.db, problem.project)
+        lesson = library.teach(text.title, text.steps, symptom=text.symptom, everywhere=not problem.project)
+        yield f"Taught {lesson.id}: verified and pinned."
+        if _open_problem(library, form):
+            yield "This error is too general to recall it, so the problem stays open. It comes at prompts on its topic."
+
+
+def _open_problem(library: Library, form: Form) -> Problem | None:
+    wanted = form.get("problem")
+    return next((one for one in overview(library, all_projects=True).problems if one.name == wanted), None)
 
 
 def _undo(asked: PageRequest, ids: list[str], form: Form) -> Lines:
@@ -121,9 +137,11 @@ ACTIONS = {
     "approve": _approve,
     "edit": _edit,
     "supersede": _supersede,
+    "stop": _stop,
+    "teach": _teach,
     "undo": _undo,
     "refresh": _refresh,
-    **{verb: _plainly(verb) for verb in ("reject", "pin", "unpin", "archive", "restore")},
+    **{verb: _plainly(verb) for verb in ("reject", "pin", "unpin", "archive", "restore", "merge")},
 }
 
 
@@ -139,13 +157,6 @@ def _verb(asked: PageRequest, *words: str) -> Lines:
 def _sentences(reply: Reply) -> list[str]:
     """A verb's own words. Its styled lines echo lessons, which the page has shown already."""
     return [line for line in reply.view or () if isinstance(line, str)]
-
-
-def _ids(form: Form) -> list[str]:
-    ids = form.getlist("id")
-    if not 0 < len(ids) <= MOST_AT_ONCE or not all(map(_ID.fullmatch, ids)):
-        raise ExperienceError(f"Name 1 to {MOST_AT_ONCE:,} lessons, each by an id such as exp-12.")
-    return ids
 
 
 def _due(library: Library, all_projects: bool) -> list[Card]:

@@ -10,11 +10,12 @@ from werkzeug.exceptions import HTTPException
 
 from commands.cli import views
 from commands.cli.reply import count
-from commands.page import actions, pages
+from commands.page import actions, cards, pages, previews
 from commands.page.guard import Guard
 from commands.page.reviewer import Reviewer
 from experience import clock, home, projects
 from experience.errors import ExperienceError, StoreError
+from experience.hosts import HOSTS
 from experience.lessons import wording
 from experience.lessons.lesson import Text
 from experience.textfile import visible
@@ -45,13 +46,17 @@ def create_app(reviewer: Reviewer, port: int, token: str) -> Flask:
         marks=views.marks,
         project_name=projects.name_of,
         stop_summary=wording.stop_summary,
+        at=clock.at,
+        host_title=lambda host: HOSTS[host].title if host in HOSTS else host,
+        new_words=cards.new_words,
         hides_characters=_hides_characters,
     )
     app.jinja_env.globals.update(gates=GATES, link=pages.link)
     app.url_value_preprocessor(lambda _, values: None if values is None else _introduce(reviewer, values))
     for rule, page in pages.ROUTES.items():
         app.get(rule)(page)
-    app.post("/preview")(actions.preview)
+    app.post("/preview")(previews.injected)
+    app.post("/preview/stop")(previews.stop_record)
     app.post(f"/<any({', '.join(actions.ACTIONS)}):action>")(actions.act)
     app.register_error_handler(Exception, lambda error: _answer_error(reviewer, error))
     app.after_request(_with_headers)

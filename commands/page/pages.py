@@ -1,5 +1,6 @@
 """The pages. None of them can change anything."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
@@ -10,23 +11,28 @@ from attrs import frozen
 from flask import abort, render_template, request
 
 from commands.cli import trail
-from commands.page import listing, state
+from commands.page import cards, listing, problem_rows, state
 from commands.page.plot import BEHIND, arrival, plot
 from commands.page.reviewer import Reviewer
 from experience import clock
+from experience.decisions import merging
 from experience.decisions.concerns import concern
-from experience.decisions.twins import archived_with
 from experience.errors import ExperienceError, StoreError
 from experience.lessons import ageing, wording
 from experience.lessons.lesson import Lesson
 from experience.library import Library
 from experience.review import inbox
+from experience.review.problems import overview
 from experience.review.statistics import statistics
 from experience.store import search
 
 Item = TypeVar("Item")
 
 PAGE_SIZE = 50
+PROBLEMS_A_PAGE = 20
+MERGES_OFFERED = 10
+TRANSCRIPT_BYTES = 30 << 20
+"""How much a list may read for its calls. A lesson's own page reads what it needs."""
 
 
 @frozen
@@ -41,9 +47,29 @@ def inbox_page(reviewer: Reviewer) -> str:
     with reviewer.reading() as library:
         found = inbox.inbox(library, _all_projects())
         sections = {"waiting": found.waiting, "raised": found.raised, "vetoed": found.vetoed}
-        sections |= {"held": found.held} if request.args.get("held") else {}
-        page = _page([(section, card) for section, cards in sections.items() for card in cards])
-        return _render("inbox.html", library, inbox=found, page=page, newest=library.store.last_number())
+        sections = {"held": found.held} if request.args.get("held") else sections
+        page = _page([(section, card) for section, listed in sections.items() for card in listed], PAGE_SIZE)
+        drawn = cards.drawn(library, [card for _, card in page.items], reviewer.call_reader(TRANSCRIPT_BYTES))
+        merges = [(library.get(kept), other) for kept, *others in found.duplicates for other in others][:MERGES_OFFERED]
+        newest = library.store.last_number()
+        return _render("inbox.html", library, inbox=found, page=page, drawn=drawn, merges=merges, newest=newest)
+
+
+def problems(reviewer: Reviewer) -> str:
+    view = _choice("show", problem_rows.VIEWS)
+    with reviewer.reading() as library:
+        found = overview(library, _all_projects())
+        views = {name: choice.pick(found.problems) for name, choice in problem_rows.VIEWS.items()}
+        page = _page(views[view], PROBLEMS_A_PAGE)
+        return _render(
+            "problems.html",
+            library,
+            page=page,
+            rows=problem_rows.rows(library, found, page.items, reviewer.call_reader(TRANSCRIPT_BYTES)),
+            totals=problem_rows.totals(library, found, _all_projects()),
+            tabs=[(name, problem_rows.VIEWS[name].label, len(listed)) for name, listed in views.items()],
+            view=view,
+        )
 
 
 def library(reviewer: Reviewer) -> str:
@@ -57,7 +83,7 @@ def library(reviewer: Reviewer) -> str:
         here = [one for one in found if _all_projects() or library.project.holds(one.project)]
         lessons = [one for one in here if one.archived == (kind == "archived")]
         entries = [listing.ListedLesson(one, ageing.standing(one, now), one.id in suggested) for one in lessons]
-        page = _page(listing.arrange(entries, kind, order, is_ranked=bool(text)))
+        page = _page(listing.arrange(entries, kind, order, is_ranked=bool(text)), PAGE_SIZE)
         return _render(
             "library.html",
             library,
@@ -78,10 +104,13 @@ def lesson(reviewer: Reviewer, number: int) -> str:
         undoable = None
         with suppress(ExperienceError):
             undoable, _ = library.before_last_decision(found.id)
+        reader, recorded = reviewer.call_reader(math.inf), overview(library, all_projects=True)
+        own = [one for one in recorded.problems if one.lesson and one.lesson.id == found.id]
         return _render(
             "lesson.html",
             library,
-            card=inbox.card(library, found),
+            drawn=cards.drawn(library, [inbox.card(library, found)], reader)[0],
+            rows=problem_rows.rows(library, recorded, own, reader),
             concern=concern(library.store, library.project, found),
             trail=trail.with_rewordings(found, history),
             undoable=undoable,
@@ -96,11 +125,26 @@ def editor(reviewer: Reviewer, number: int) -> str:
         return _render("editor.html", library, stored=stored, lesson=stored.as_offered)
 
 
+def stop_form(reviewer: Reviewer, number: int) -> str:
+    with reviewer.reading() as library:
+        return _render("stop.html", library, lesson=_lesson(library, number), suggested=request.args.getlist("pattern"))
+
+
+def merge_form(reviewer: Reviewer, number: int) -> str:
+    with reviewer.reading() as library:
+        kept, other = library.get(request.args.get("into", "")), _lesson(library, number)
+        merging.must_be_mergeable(kept, other)
+        return _render("merge.html", library, kept=kept, other=other)
+
+
 ROUTES: dict[str, Callable[..., str]] = {
     "/": inbox_page,
+    "/problems": problems,
     "/library": library,
     "/lessons/exp-<int:number>": lesson,
     "/lessons/exp-<int:number>/edit": editor,
+    "/lessons/exp-<int:number>/stop": stop_form,
+    "/lessons/exp-<int:number>/merge": merge_form,
 }
 
 
@@ -112,12 +156,8 @@ def link(path: str, **query: str | int | None) -> str:
 
 def _render(template: str, library: Library, **context: object) -> str:
     shared = {"project": library.project, "problem": library.settings.problem, "injected": wording.render}
-    of_a_lesson = {
-        "state": partial(state.of, library),
-        "twins": partial(archived_with, library.store),
-        "stop_record": partial(inbox.stop_record, library),
-    }
-    return render_template(template, all_projects=_all_projects(), **shared, **of_a_lesson, **context)
+    shared |= {"state": partial(state.of, library), "stops_are_on": library.settings.stops}
+    return render_template(template, all_projects=_all_projects(), **shared, **context)
 
 
 def _lesson(library: Library, number: int) -> Lesson:
@@ -139,8 +179,8 @@ def _choice(name: str, choices: Collection[str]) -> str:
     return value
 
 
-def _page(items: Sequence[Item]) -> Page[Item]:
+def _page(items: Sequence[Item], size: int) -> Page[Item]:
     """A number past the end gives the last page, as happens when all of a page has been decided."""
-    last = max(1, -(-len(items) // PAGE_SIZE))
+    last = max(1, -(-len(items) // size))
     number = min(max(request.args.get("page", 1, type=int), 1), last)
-    return Page(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(items))
+    return Page(items[(number - 1) * size : number * size], number, last, len(items))

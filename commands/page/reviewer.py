@@ -1,17 +1,19 @@
-"""The person who started the page, and the two things done in their name: reading, and running a verb."""
+"""The person who started the page, and what is done in their name: reading, and running a verb."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from attrs import frozen
+from attrs import field, frozen
 
 from commands.cli import router
 from commands.cli.reply import Reply
 from commands.cli.request import Channel, Request
 from experience.actor import Actor
 from experience.library import Library
+from experience.review.calls import CallReader, ShownCalls
 from experience.store import database
 from experience.store.lessons import Store
+from experience.store.sightings import Sighting
 
 
 class PageRequest(Request):
@@ -29,6 +31,11 @@ class Reviewer:
     home: str
     folder: str
     actor: Actor
+    _calls_read: dict[tuple[Sighting, int], ShownCalls | None] = field(factory=dict, init=False, eq=False)
+
+    def call_reader(self, allowance: float) -> CallReader:
+        """It reads at most that many bytes of transcripts, and nothing that an earlier page has read."""
+        return CallReader(self._calls_read, allowance)
 
     @contextmanager
     def reading(self) -> Iterator[Library]:

@@ -9,9 +9,10 @@ from gates.digest import digest_of
 
 
 class ChangedError(ExperienceError):
-    def __init__(self, lesson: Lesson) -> None:
-        now = f", and is now {lesson.status}" if lesson.status.decided else ""
-        super().__init__(f"{lesson.id} has changed since it was shown{now}. Nothing was done.")
+    def __init__(self, subject: Lesson | str) -> None:
+        now = f", and is now {subject.status}" if isinstance(subject, Lesson) and subject.status.decided else ""
+        name = subject.id if isinstance(subject, Lesson) else subject
+        super().__init__(f"{name} has changed since it was shown{now}. Nothing was done.")
 
 
 def of(library: Library, lesson: Lesson) -> str:

@@ -5,15 +5,17 @@ import * as dialogs from "./dialogs.js";
 import * as lessons from "./lessons.js";
 
 const SEARCH_PAUSE_MILLISECONDS = 120;
-const DIALOGS = { edit: dialogs.edit, supersede: dialogs.supersede };
+const DIALOGS = { edit: dialogs.edit, stop: dialogs.stop, supersede: dialogs.supersede };
 const COMMANDS = {
   all: lessons.selectAllOrNone,
   clear: () => lessons.select(() => false),
   close: (button) => button.closest("dialog").close(),
   dismiss: decisions.dismiss,
   keys: () => document.getElementById("keys").showModal(),
+  merge: dialogs.merge,
   more: dialogs.addItem,
   refresh: ({ dataset: { newest, projects } }) => decisions.decide("refresh", Object.entries({ newest, projects })),
+  teach: dialogs.teach,
   undo: decisions.undo,
 };
 const KEYS = {
@@ -30,7 +32,7 @@ function act(button) {
   const fields = (own ? [own] : lessons.selected()).flatMap(drawn);
   if ("everywhere" in button.dataset) fields.push(["everywhere", "1"]);
   if (action === "undo") decisions.forget();
-  return action in DIALOGS ? DIALOGS[action](fields) : decisions.decide(action, fields);
+  return action in DIALOGS ? DIALOGS[action](fields, button) : decisions.decide(action, fields);
 }
 
 function controlFor(key) {

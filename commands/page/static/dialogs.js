@@ -1,4 +1,4 @@
-// The decisions that need words: editing a lesson, and saying why one is superseded.
+// The decisions that need a dialog: an edit, a stop, a merge, a new lesson, and why one is superseded.
 
 import { alone, decide, names, post, redraw, root, say, sayGone } from "./decisions.js";
 import { fetchPage } from "./lessons.js";
@@ -8,18 +8,22 @@ let subjects = [];
 let untouched = "";
 let previews = 0;
 
-export function edit(fields) {
-  const [id] = names(fields);
+export const edit = (fields) => openOnLesson("edit", fields);
+export const stop = (fields, { dataset: { query } }) => openOnLesson("stop", fields, query);
+
+/** Its form names both lessons, with the states in which it shows them. */
+export function merge({ dataset: { kept, other } }) {
   return alone(async () => {
-    const form = await editorOf(id);
-    if (!form) return location.assign(`${root}/lessons/${id}`); // That page says what is wrong.
-    if (form.dataset.state !== new Map(fields).get("state")) {
-      await redraw([id]);
-      return say({ said: [], error: `${id} has changed since it was shown. Read it again first.` });
-    }
-    editor.replaceChildren(form);
-    open(editor, fields);
+    const page = await fetchPage(`${root}/lessons/${other}/merge?into=${kept}`);
+    const form = page.querySelector("form[data-posts=merge]");
+    if (form) return fill("merge", form, []);
+    await redraw();
+    say({ said: [], error: page.querySelector("main [role=alert]").textContent });
   });
+}
+
+export function teach(button) {
+  if (!document.body.ariaBusy) fill("teach", button.closest("article").querySelector("template").content.cloneNode(true), []);
 }
 
 export function supersede(fields) {
@@ -37,8 +41,29 @@ export function addItem(button) {
   box.focus();
 }
 
-const editorOf = async (id) => (await fetchPage(`${root}/lessons/${id}/edit`)).querySelector("form[data-state]");
+const formOf = async (id, name, query = "") =>
+  (await fetchPage(`${root}/lessons/${id}/${name}?${query}`)).querySelector("form[data-state]");
 const typedIn = (form) => new URLSearchParams([...new FormData(form)].filter(([, value]) => value)).toString();
+
+function openOnLesson(name, fields, query) {
+  const [id] = names(fields);
+  return alone(async () => {
+    const form = await formOf(id, name, query);
+    if (!form) return location.assign(`${root}/lessons/${id}`); // That page says what is wrong.
+    if (form.dataset.state !== new Map(fields).get("state")) {
+      await redraw([id]);
+      return say({ said: [], error: `${id} has changed since it was shown. Read it again first.` });
+    }
+    fill(name, form, fields);
+    if (name === "stop") preview(form);
+  });
+}
+
+function fill(name, form, fields) {
+  const dialog = document.getElementById(name);
+  dialog.replaceChildren(form);
+  open(dialog, fields);
+}
 
 function open(dialog, fields) {
   const form = dialog.querySelector("form");
@@ -57,8 +82,9 @@ function complain(form, message) {
 async function refused(form, { error, changed }) {
   complain(form, error);
   if (!changed) return;
+  form.dataset.outdated = "true";
   if (editor.contains(form)) {
-    const newer = (await editorOf(names(subjects)[0])).querySelector(".newer");
+    const newer = (await formOf(names(subjects)[0], "edit")).querySelector(".newer");
     form.querySelector(".newer").replaceWith(newer);
     newer.hidden = false;
     newer.scrollIntoView({ block: "nearest" });
@@ -83,14 +109,19 @@ document.addEventListener("keydown", (event) => {
   if (!event.isComposing) complain(form, "What you typed is not saved yet. Cancel discards it.");
 });
 
-editor.addEventListener("input", async ({ target: { form } }) => {
+async function preview(form) {
   const mine = ++previews;
-  const { injected, error } = await post("preview", [...subjects, ...new FormData(form)]);
+  const { error, ...answer } = await post(form.dataset.previews, [...subjects, ...new FormData(form)]);
   if (mine !== previews) return;
-  form.querySelector("pre").textContent = injected ?? "";
-  if (error || form.querySelector(".newer").hidden) complain(form, error ?? "");
-});
+  const shown = form.querySelector("[data-preview]");
+  shown.textContent = answer[shown.dataset.preview] ?? "";
+  const isUnfinished = form.dataset.posts !== "edit" && [...form.querySelectorAll("textarea")].some(({ value }) => !value);
+  if (error || !form.dataset.outdated) complain(form, isUnfinished ? "" : (error ?? ""));
+}
 
-editor.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.querySelector("form").requestSubmit();
+document.addEventListener("input", ({ target: { form } }) => form?.dataset.previews && preview(form));
+
+document.addEventListener("keydown", (event) => {
+  const form = document.querySelector("dialog[open] form[data-previews]");
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form?.requestSubmit();
 });
