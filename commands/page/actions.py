@@ -93,7 +93,7 @@ def _stop(asked: PageRequest, ids: list[str], form: Form) -> Lines:
 
 def _teach(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     """Not through the verb, which would take a step's `;` for syntax, and knows only the folder that it is run in."""
-    library, text = asked.library, forms.text_in(form, forms.BLANK)
+    library, text = asked.library, forms.taught_in(form)
     with library.store.writing():
         if not (problem := _open_problem(library, form)):
             raise state.ChangedError("This problem")
@@ -107,7 +107,7 @@ def _teach(asked: PageRequest, ids: list[str], form: Form) -> Lines:
 
 def _open_problem(library: Library, form: Form) -> Problem | None:
     wanted = form.get("problem")
-    return next((one for one in overview(library, all_projects=True).problems if one.name == wanted), None)
+    return next((one for one in overview(library, None).problems if one.name == wanted), None)
 
 
 def _undo(asked: PageRequest, ids: list[str], form: Form) -> Lines:

@@ -19,7 +19,6 @@ from experience.hosts import HOSTS
 from experience.lessons import wording
 from experience.lessons.lesson import Text
 from experience.textfile import visible
-from gates.rules import GATES
 
 MAX_REQUEST_BYTES = 2 << 20
 HEADERS = {
@@ -51,7 +50,7 @@ def create_app(reviewer: Reviewer, port: int, token: str) -> Flask:
         new_words=cards.new_words,
         hides_characters=_hides_characters,
     )
-    app.jinja_env.globals.update(gates=GATES, link=pages.link)
+    app.jinja_env.globals.update(link=pages.link)
     app.url_value_preprocessor(lambda _, values: None if values is None else _introduce(reviewer, values))
     for rule, page in pages.ROUTES.items():
         app.get(rule)(page)

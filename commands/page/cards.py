@@ -67,8 +67,12 @@ def drawn(library: Library, cards: Sequence[inbox.Card], reader: CallReader) -> 
 
 def new_words(later: str, earlier: str) -> list[tuple[str, bool]]:
     """The later text in pieces, each with whether it is new. Between texts that have little in common, none is."""
-    old, new = (re.findall(r"\s+|\S+", text) for text in (earlier, later))
-    if SequenceMatcher(None, earlier.split(), later.split(), autojunk=False).ratio() < _ALIKE:
-        return [(later, False)]
-    changes = SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes()
-    return [("".join(new[start:end]), change != "equal") for change, _, _, start, end in changes if end > start]
+    words = list(re.finditer(r"\S+", later))
+    matcher = SequenceMatcher(None, earlier.split(), [word[0] for word in words], autojunk=False)
+    pieces, done = [], 0
+    for change, _, _, first, end in matcher.get_opcodes() if matcher.ratio() >= _ALIKE else ():
+        if change in ("insert", "replace"):
+            start, stop = words[first].start(), words[end - 1].end()
+            pieces += [(later[done:start], False), (later[start:stop], True)]
+            done = stop
+    return [*pieces, (later[done:], False)]

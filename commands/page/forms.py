@@ -3,6 +3,7 @@
 import re
 from typing import TypeAlias
 
+from attrs import evolve
 from werkzeug.datastructures import MultiDict
 
 from experience.errors import ExperienceError
@@ -28,6 +29,12 @@ def stop_in(form: Form) -> Stop:
     if not (patterns := lifecycle.stop_patterns(filter(None, map(str.strip, form.getlist("pattern"))))):
         raise ExperienceError("Say what to stop, such as: npm install")
     return Stop(patterns, once=form.get("when") != "always")
+
+
+def taught_in(form: Form) -> Text:
+    """With no step, the title is the whole lesson, as a plain sentence is for `teach`."""
+    text = text_in(form, BLANK)
+    return text if text.steps else evolve(text, steps=(text.title,))
 
 
 def text_in(form: Form, drawn: Text) -> Text:

@@ -24,7 +24,7 @@ from experience.library import Library
 from experience.review import inbox
 from experience.review.problems import overview
 from experience.review.statistics import statistics
-from experience.store import search
+from experience.store import project_names, search
 
 Item = TypeVar("Item")
 
@@ -57,16 +57,18 @@ def inbox_page(reviewer: Reviewer) -> str:
 
 def problems(reviewer: Reviewer) -> str:
     view = _choice("show", problem_rows.VIEWS)
+    reader = reviewer.call_reader(TRANSCRIPT_BYTES) if view == "open" else None
     with reviewer.reading() as library:
-        found = overview(library, _all_projects())
+        scope = None if _all_projects() else library.project
+        found = overview(library, scope)
         views = {name: choice.pick(found.problems) for name, choice in problem_rows.VIEWS.items()}
         page = _page(views[view], PROBLEMS_A_PAGE)
         return _render(
             "problems.html",
             library,
             page=page,
-            rows=problem_rows.rows(library, found, page.items, reviewer.call_reader(TRANSCRIPT_BYTES)),
-            totals=problem_rows.totals(library, found, _all_projects()),
+            rows=problem_rows.rows(library, found, page.items, reader),
+            totals=problem_rows.totals(library, found, scope),
             tabs=[(name, problem_rows.VIEWS[name].label, len(listed)) for name, listed in views.items()],
             view=view,
         )
@@ -104,13 +106,13 @@ def lesson(reviewer: Reviewer, number: int) -> str:
         undoable = None
         with suppress(ExperienceError):
             undoable, _ = library.before_last_decision(found.id)
-        reader, recorded = reviewer.call_reader(math.inf), overview(library, all_projects=True)
+        recorded = overview(library, project_names.named(library.store.db, found.project) if found.project else None)
         own = [one for one in recorded.problems if one.lesson and one.lesson.id == found.id]
         return _render(
             "lesson.html",
             library,
-            drawn=cards.drawn(library, [inbox.card(library, found)], reader)[0],
-            rows=problem_rows.rows(library, recorded, own, reader),
+            drawn=cards.drawn(library, [inbox.card(library, found)], reviewer.call_reader(math.inf))[0],
+            rows=problem_rows.rows(library, recorded, own),
             concern=concern(library.store, library.project, found),
             trail=trail.with_rewordings(found, history),
             undoable=undoable,

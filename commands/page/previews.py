@@ -18,9 +18,10 @@ def injected(reviewer: Reviewer) -> ResponseReturnValue:
     with reviewer.reading() as library:
         if "problem" in request.form:
             lesson = library.store.blank(forms.BLANK, Origin.MANUAL, clock.now())
+            text = forms.taught_in(request.form)
         else:
             lesson = library.get(forms.ids_in(request.form)[0])
-        text = forms.text_in(request.form, lesson.as_offered.text)
+            text = forms.text_in(request.form, lesson.as_offered.text)
         return jsonify(injected=wording.render(lesson.worded(library.storable(text))))
 
 

@@ -9,6 +9,7 @@ from attrs import frozen
 from commands.page import weeks
 from experience import clock
 from experience.library import Library
+from experience.projects import Project
 from experience.review.calls import CallReader, ShownCalls
 from experience.review.problems import Overview, Problem, approved_at
 from experience.store import pruning
@@ -20,10 +21,19 @@ class View:
     pick: Callable[[list[Problem]], list[Problem]]
 
 
+def _stopped(problems: list[Problem]) -> list[Problem]:
+    return sorted((one for one in problems if one.stops), key=lambda one: -len(one.stops))
+
+
+def _open(problems: list[Problem]) -> list[Problem]:
+    """Those that will not pass by themselves come first, as in `review`."""
+    return sorted((one for one in problems if not one.lesson), key=lambda one: not one.failures[-1].lasts)
+
+
 VIEWS = {
     "": View("Costliest", lambda problems: [one for one in problems if one.failures]),
-    "stopped": View("Stopped", lambda problems: sorted((p for p in problems if p.stops), key=lambda p: -len(p.stops))),
-    "open": View("Open", lambda problems: [one for one in problems if not one.lesson]),
+    "stopped": View("Stopped", _stopped),
+    "open": View("Open", _open),
 }
 
 
@@ -34,7 +44,7 @@ class ProblemRow:
     plot: weeks.WeeklyPlot
     after_stops: Counter[str | None]
     calls: ShownCalls | None
-    """The latest failure of an open problem."""
+    """Its latest failure, if a reader was given."""
 
 
 @frozen(kw_only=True)
@@ -49,28 +59,30 @@ class Totals:
     stops_since: datetime | None
 
 
-def rows(library: Library, overview: Overview, problems: Sequence[Problem], reader: CallReader) -> list[ProblemRow]:
-    axis = weeks.axis(overview)
+def rows(
+    library: Library, overview: Overview, problems: Sequence[Problem], reader: CallReader | None = None
+) -> list[ProblemRow]:
+    plotter = weeks.Plotter(overview)
     return [
         ProblemRow(
             problem=one,
             fate=_fate(one),
-            plot=weeks.weekly_plot(one, overview, axis, approved_at(library, one.lesson) if one.lesson else None),
+            plot=plotter.plot(one, approved_at(library, one.lesson) if one.lesson else None),
             after_stops=Counter(stop.outcome for stop in one.stops),
-            calls=None if one.lesson else reader.first_of(one.sightings),
+            calls=reader.first_of(one.sightings) if reader else None,
         )
         for one in problems
     ]
 
 
-def totals(library: Library, overview: Overview, all_projects: bool) -> Totals:
+def totals(library: Library, overview: Overview, scope: Project | None) -> Totals:
     costs = dict.fromkeys(("approved", "waiting", "open", "declined"), 0)
     for one in overview.problems:
         costs[_fate(one)] += one.cost
     stops = [stop for one in overview.problems for stop in one.stops]
     return Totals(
         costs=costs,
-        stops=pruning.counts(library.store, "injections", "moment", None if all_projects else library.project)["stop"],
+        stops=pruning.counts(library.store, "injections", "moment", scope)["stop"],
         stops_helped=sum(stop.outcome == "helped" for stop in stops),
         stops_kept=len(stops),
         failures_since=clock.at(overview.failures_since) if overview.failures_since else None,

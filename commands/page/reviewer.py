@@ -11,7 +11,7 @@ from commands.cli.request import Channel, Request
 from experience.actor import Actor
 from experience.library import Library
 from experience.review.calls import CallReader, ShownCalls
-from experience.store import database
+from experience.store import database, project_list
 from experience.store.lessons import Store
 from experience.store.sightings import Sighting
 
@@ -44,6 +44,7 @@ class Reviewer:
         with closing(database.read_only(database.connect(self.home, write=False))) as db:
             library.store = Store(db, self.home)
             with library.store.snapshot():
+                project_list.use_labels(library.store)
                 yield library
 
     @contextmanager

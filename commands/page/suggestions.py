@@ -38,4 +38,6 @@ def suggestion_in(note: str, lesson: Lesson) -> Suggestion:
     with suppress(ValueError):
         patterns = shlex.split(rest) if verb == "stop" else []
     text = note.replace(found[0], "", 1)
-    return Suggestion(text, is_untested, verb, named if verb == "merge" else "", urlencode({"pattern": patterns}, doseq=True))
+    return Suggestion(
+        text, is_untested, verb, named if verb == "merge" else "", urlencode({"pattern": patterns}, doseq=True)
+    )

@@ -23,6 +23,10 @@ class Week:
     was_active: bool
     """Whether a session is on record. Without one, having no failures means nothing."""
 
+    @property
+    def total(self) -> int:
+        return self.failures + self.stops
+
 
 @frozen
 class SinceApproval:
@@ -51,45 +55,44 @@ class WeeklyPlot:
         return min(self.weeks[-1].start + timedelta(days=6), clock.now())
 
 
-def axis(overview: Overview) -> range:
-    """The numbers of the weeks that all plots of a page share. They end with the last session on record."""
-    active = {_week(one.time) for one in overview.activity[None]} or {_week(0)}
-    last = max(active)
-    return range(max(min(*active, last - FEWEST_WEEKS + 1), last - MOST_WEEKS + 1), last + 1)
+class Plotter:
+    """Its plots share their weeks, which end with the last session on record. A time in the future counts as now."""
 
+    def __init__(self, overview: Overview) -> None:
+        self._overview, self._now = overview, clock.now().timestamp()
+        self._active = {name: {self._week(one.time) for one in seen} for name, seen in overview.activity.items()}
+        active = self._active[None] or {self._week(self._now)}
+        last = max(active)
+        self._weeks = range(max(min(*active, last - FEWEST_WEEKS + 1), last - MOST_WEEKS + 1), last + 1)
 
-def weekly_plot(problem: Problem, overview: Overview, numbers: range, approved: datetime | None) -> WeeklyPlot:
-    failures, stops = (Counter(_week(one.time) for one in log) for log in (problem.failures, problem.stops))
-    activity = overview.activity.get(problem.project, [])
-    active = {_week(one.time) for one in activity}
-    weeks = [Week(datetime.fromtimestamp(_start(n), UTC), failures[n], stops[n], n in active) for n in numbers]
+    def plot(self, problem: Problem, approved: datetime | None) -> WeeklyPlot:
+        failures, stops = (Counter(self._week(one.time) for one in log) for log in (problem.failures, problem.stops))
+        active = self._active.get(problem.project, set())
+        weeks = [Week(datetime.fromtimestamp(_start(n), UTC), failures[n], stops[n], n in active) for n in self._weeks]
+        return WeeklyPlot(
+            weeks=weeks,
+            scale=max(_LOWEST_SCALE, *(week.total for week in weeks)),
+            earlier=sum(times for number, times in failures.items() if number < self._weeks[0]),
+            pruned_until=min(max(self._place(self._complete_since(problem)), 0), 100),
+            approval=self._since(problem, approved) if approved else None,
+            approved_at=self._place(approved.timestamp()) if approved else 0,
+        )
 
-    def place(time: float) -> float:
-        return round(100 * (time - _start(numbers[0])) / (WEEK * len(numbers)), 2)
+    def _since(self, problem: Problem, approved: datetime) -> SinceApproval:
+        start = max(approved.timestamp(), self._overview.failures_since)  # Before that, no failure proves nothing.
+        sessions = {one.session for one in self._overview.activity.get(problem.project, ()) if one.time >= start}
+        return SinceApproval(approved, sum(one.time >= start for one in problem.failures), len(sessions))
 
-    approval = None
-    if approved:
-        since = sum(one.time > approved.timestamp() for one in problem.failures)
-        sessions = len({one.session for one in activity if one.time > approved.timestamp()})
-        approval = SinceApproval(approved, since, sessions)
-    pruned = max(overview.failures_since if problem.failures else 0, overview.stops_since if _can_stop(problem) else 0)
-    return WeeklyPlot(
-        weeks=weeks,
-        scale=max(_LOWEST_SCALE, *(week.failures + week.stops for week in weeks)),
-        earlier=sum(times for number, times in failures.items() if number < numbers[0]),
-        pruned_until=min(max(place(pruned), 0), 100),
-        approval=approval,
-        approved_at=place(approved.timestamp()) if approved else 0,
-    )
+    def _complete_since(self, problem: Problem) -> float:
+        stop = problem.lesson.stop if problem.lesson else None
+        has_stops = problem.stops or (stop and stop.armed)
+        return max(self._overview.failures_since, self._overview.stops_since if has_stops else 0)
 
+    def _week(self, time: float) -> int:
+        return int((min(time, self._now) - FIRST_MONDAY) // WEEK)
 
-def _can_stop(problem: Problem) -> bool:
-    return bool(problem.stops or (problem.lesson and problem.lesson.stop and problem.lesson.stop.armed))
-
-
-def _week(time: float) -> int:
-    """A time that is missing, or in the future, falls in this week."""
-    return int((clock.at(time).timestamp() - FIRST_MONDAY) // WEEK)
+    def _place(self, time: float) -> float:
+        return round(100 * (time - _start(self._weeks[0])) / (WEEK * len(self._weeks)), 2)
 
 
 def _start(week: int) -> int:

@@ -88,18 +88,23 @@ def _shown(call: Call, folder: str, symptom: str = "") -> ShownCall:
     result = real_result(call)
     is_told = call.command or symptom or result is not Result.OK  # What a read or a search found is no news.
     output = hide_paths(redact(excerpt(redact(call.output))), folder).strip() if is_told else ""
-    lines = [line for line in map(str.strip, output.split("\n")) if line]
-    if symptom:
-        line = next((line for line in lines if shows(symptom, line)), symptom)
-    else:
-        line = "".join(lines[-1:]) if result is Result.OK else telling_line(output)
     return ShownCall(
-        tool="" if call.command else call.name or call.tool,
+        tool="" if call.command else call.name if call.tool is Tool.OTHER else call.tool,
         subject=shortened(hide_paths(redact(subject), folder).replace("\r\n", "\n").strip(), _LONGEST_TEXT),
         result=result,
-        line=shortened(line.strip(), _LONGEST_LINE),
+        line=shortened(_telling(output, result is Result.OK and not symptom, symptom), _LONGEST_LINE),
         output=_both_ends("\n".join(filter(str.strip, output.split("\n")))),
     )
+
+
+def _telling(output: str, has_passed: bool, symptom: str) -> str:
+    """The last words of a pass, or a failure's error. A known problem's symptom may be ours, and in no line."""
+    lines = [line.strip() for line in output.split("\n") if any(map(str.isalnum, line))]
+    if has_passed or not lines:
+        return lines[-1] if lines else symptom
+    line = next((line for line in lines if shows(symptom, line)), "") or telling_line(output).strip() or symptom
+    is_a_heading = line.endswith(":") and " " not in line and line != lines[-1]
+    return f"{line} {lines[-1]}" if is_a_heading else line
 
 
 def _both_ends(text: str) -> str:

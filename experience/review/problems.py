@@ -1,9 +1,10 @@
 """What has gone wrong, what it cost, and what became of it: the failures and stops on record, by problem."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from attrs import frozen
 
@@ -12,6 +13,7 @@ from experience.injection.pool import Pool
 from experience.injection.selection import chosen, consider
 from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
+from experience.projects import Project
 from experience.store import problems as record
 from experience.store import project_list, project_names
 from experience.store.problems import Activity, Occurrence, StopMade
@@ -41,10 +43,14 @@ class Problem:
     def sessions(self) -> int:
         return len({one.session for one in self.failures})
 
-    @property
+    @cached_property
     def cost(self) -> int:
-        """The calls that it has taken."""
-        return sum(one.calls for one in self.failures)
+        """The calls that it has taken, at least. A failure on the way from another to the pass is not counted twice."""
+        failed, to_a_pass = Counter[str](), Counter[str]()
+        for one in self.failures:
+            failed[one.session] += 1
+            to_a_pass[one.session] += one.calls
+        return (failed | to_a_pass).total()
 
     @property
     def sightings(self) -> list[Sighting]:
@@ -63,19 +69,24 @@ class Overview:
     """What is older than these two may have been pruned. They are 0 where nothing has been."""
 
 
-def overview(library: Library, all_projects: bool = False) -> Overview:
-    store, scope = library.store, None if all_projects else library.project
+def overview(library: Library, scope: Project | None) -> Overview:
+    """Of one project or, with None, of all."""
+    store = library.store
     keys = project_list.current_keys(store) | dict.fromkeys(library.project.keys, library.project.key)
     activity: dict[str | None, list[Activity]] = {None: record.activity(store, scope)}
     for one in activity[None]:
         activity.setdefault(keys.get(one.project, one.project), []).append(one)
 
-    covered, found = _sorted_out(library, record.occurrences(store, scope), keys)
+    occurrences = record.occurrences(store, scope)
+    about = record.lessons_about(store, {one.problem for one in occurrences})
+    covered, found = _sorted_out(library, occurrences, about, keys)
     stops: dict[int, list[StopMade]] = {}
     for stop in record.stops_made(store, scope):
         stops.setdefault(stop.lesson, []).append(stop)
-    for number, lesson in record.by_number(store, covered.keys() | stops.keys()).items():
-        failures = sorted(covered.get(number, ()), key=lambda one: one.time)
+    lessons = {lesson.number: lesson for known in about.values() for lesson in known}
+    lessons |= record.by_number(store, {*covered, *stops} - lessons.keys())
+    for number in sorted({*covered, *stops}):
+        lesson, failures = lessons[number], sorted(covered.get(number, ()), key=lambda one: one.time)
         found.append(Problem(lesson, keys.get(lesson.project, lesson.project), failures, stops.get(number, ())))
     found.sort(key=lambda one: (one.cost, one.sessions, len(one.stops)), reverse=True)
     return Overview(found, activity, *(record.complete_since(store, table) for table in ("failures", "injections")))
@@ -91,13 +102,12 @@ def approved_at(library: Library, lesson: Lesson) -> datetime | None:
 
 
 def _sorted_out(
-    library: Library, failures: list[Occurrence], keys: Mapping[str | None, str]
+    library: Library, failures: list[Occurrence], about: Mapping[str, list[Lesson]], keys: Mapping[str | None, str]
 ) -> tuple[dict[int, list[Occurrence]], list[Problem]]:
     """The failures that each lesson is about, by its number, and the problems that are left open."""
     groups: dict[tuple[str, str], list[Occurrence]] = {}
     for one in failures:
         groups.setdefault((one.problem, keys.get(one.project, one.project)), []).append(one)
-    about = record.lessons_about(library.store, {problem for problem, _ in groups})
     pool_of = cache(partial(_pool, library))
     covered, left_open = dict[int, list[Occurrence]](), []
     for (problem, project), met in groups.items():

@@ -24,8 +24,10 @@ class Occurrence(NamedTuple):
     time: float
     statement: str
     symptom: str
+    lasts: bool
+    """Whether it comes from the machine or the project, and so will not pass by itself."""
     calls: int
-    """From the failure to the pass, where that made or confirmed a lesson; otherwise 1."""
+    """From the failure to the pass, where that made or confirmed a lesson; otherwise 0."""
     path: str
     host: str
     call: str
@@ -48,8 +50,8 @@ class Activity(NamedTuple):
 def occurrences(store: Store, project: Project | None) -> list[Occurrence]:
     """Oldest first. Slips and ordinary bugs are left out, unless a lesson is about them."""
     query = f"""
-        SELECT problem, project, platform, session, time, statement, symptom, max(1, coalesce(
-            (SELECT calls FROM episodes WHERE episodes.key = failures.key AND lesson NOTNULL), 1)), path, host, call
+        SELECT problem, project, platform, session, time, statement, symptom, lasts, coalesce(
+            (SELECT calls FROM episodes WHERE episodes.key = failures.key AND lesson NOTNULL), 0), path, host, call
         FROM failures WHERE (statement != '' OR problem IN (SELECT problem FROM lesson_problems)) AND {IN_PROJECT}
         ORDER BY time"""
     return [*map(Occurrence._make, store.db.execute(query, scope_of(project)))]
@@ -68,7 +70,9 @@ def lessons_about(store: Store, problems: Iterable[str]) -> dict[str, list[Lesso
 
 
 def by_number(store: Store, numbers: Iterable[int]) -> dict[int, Lesson]:
-    return {one.number: one for one in store.where("number IN (SELECT value FROM json_each(?))", json.dumps([*numbers]))}
+    return {
+        one.number: one for one in store.where("number IN (SELECT value FROM json_each(?))", json.dumps([*numbers]))
+    }
 
 
 def stops_made(store: Store, project: Project | None) -> list[StopMade]:
@@ -78,7 +82,9 @@ def stops_made(store: Store, project: Project | None) -> list[StopMade]:
 
 
 def activity(store: Store, project: Project | None) -> list[Activity]:
-    logs = " UNION ALL ".join(f"SELECT project, session, time FROM {one}" for one in ("failures", "passes", "injections"))
+    """From the failures, passes and stops on record."""
+    tables = ("failures", "passes", "injections WHERE moment = 'stop'")
+    logs = " UNION ALL ".join(f"SELECT project, session, time FROM {table}" for table in tables)
     query = f"""
         SELECT project, session, max(time) FROM ({logs}) WHERE time > 0 AND {IN_PROJECT}
         GROUP BY session, project, CAST((time - {FIRST_MONDAY}) / {WEEK} AS INTEGER)"""

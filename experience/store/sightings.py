@@ -21,14 +21,14 @@ class Sighting(NamedTuple):
 def of_lessons(store: Store, lessons: Iterable[Lesson]) -> dict[int, list[Sighting]]:
     """By lesson number. Those that show the lesson's own steps come first, then any with a pass, the latest first."""
     query = """
-        WITH seen AS MATERIALIZED (
+        WITH seen AS (
             SELECT lesson, session, call, evidence.steps = lessons.steps AS shows_steps
             FROM json_each(?) CROSS JOIN lessons ON number = value CROSS JOIN evidence ON lesson = number
         ), located AS (
             SELECT session, fail_call AS call, pass_call, path, host, time, symptom FROM episodes
-            WHERE path != '' AND fail_call IN (SELECT call FROM seen)
-            UNION ALL SELECT session, call, NULL, path, host, time, symptom FROM failures
-            WHERE call IN (SELECT call FROM seen)
+            WHERE lesson NOTNULL AND path != '' AND fail_call IN (SELECT call FROM seen)
+            UNION SELECT session, call, (SELECT pass_call FROM episodes WHERE key = failures.key AND lesson NOTNULL),
+                path, host, time, symptom FROM failures WHERE call IN (SELECT call FROM seen)
         )
         SELECT lesson, path, host, time, symptom, call, pass_call FROM located JOIN seen USING (session, call)
         ORDER BY shows_steps AND pass_call NOTNULL DESC, pass_call NOTNULL DESC, time DESC"""

@@ -55,7 +55,7 @@ function openOnLesson(name, fields, query) {
       return say({ said: [], error: `${id} has changed since it was shown. Read it again first.` });
     }
     fill(name, form, fields);
-    if (name === "stop") preview(form);
+    if (form.querySelector("[name=pattern]")?.value) preview(form);
   });
 }
 
@@ -115,8 +115,7 @@ async function preview(form) {
   if (mine !== previews) return;
   const shown = form.querySelector("[data-preview]");
   shown.textContent = answer[shown.dataset.preview] ?? "";
-  const isUnfinished = form.dataset.posts !== "edit" && [...form.querySelectorAll("textarea")].some(({ value }) => !value);
-  if (error || !form.dataset.outdated) complain(form, isUnfinished ? "" : (error ?? ""));
+  if (error || !form.dataset.outdated) complain(form, error ?? "");
 }
 
 document.addEventListener("input", ({ target: { form } }) => form?.dataset.previews && preview(form));

@@ -1,3 +1,5 @@
+import html
+import re
 import shutil
 
 import pytest
@@ -55,6 +57,22 @@ def app(visitor):
 @pytest.fixture
 def client(app):
     return OwnClient(app, app.response_class)
+
+
+@pytest.fixture
+def read(client):
+    """A page's words, without its markup and its dialogs."""
+
+    def read(path, **query):
+        main = client.get(path, query_string=query).text.partition("<main>")[2].partition("</main>")[0]
+        return " ".join(html.unescape(re.sub(r"(?s)<template>.*?</template>|<[^>]*>", "", main)).split())
+
+    return read
+
+
+@pytest.fixture
+def listed(client):
+    return lambda path, **query: re.findall(r'<article [^>]*?id="(exp-\d+)"', client.get(path, query_string=query).text)
 
 
 @pytest.fixture(scope="module")

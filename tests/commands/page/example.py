@@ -1,5 +1,6 @@
 """An example store: four months of made-up sessions in one project, learned and reviewed the real way."""
 
+import math
 import time
 from datetime import timedelta
 
@@ -35,6 +36,9 @@ FIXES = {
         ran("LC_ALL=C.UTF-8 make docs", "build succeeded."),
     ),
 }
+NO_DATABASE = failed(
+    "make migrate", "psql: error: connection to server at localhost, port 5432 failed: Connection refused"
+)
 
 
 def candidate(library, fix, sessions=1):
@@ -59,17 +63,43 @@ def recalled(library, fix, session):
     capture.learn(library, [str(path)])
 
 
+def session(library, name, *steps):
+    capture.learn(library, [str(story(*steps, session=name, start=time.time() - 600).write(library.home))])
+
+
+def stopped(library, fix, name):
+    """The mistake is about to be made again, the stop denies it, and the agent does as it says."""
+    failure, *_, success = FIXES[fix]
+    context = moments.Context(library.home, library.project.root, "claude-code", name)
+    denial = moments.before_action(context, moments.Planned(failure.text))
+    assert denial.denies
+    session(library, name, success)
+
+
+WEEKS = {
+    "python": (3, 4, 2, 5, 4, 3, 4, 2, 3, 1, 2, 1, 1, 1),
+    "locale": (1, 2, 3, 2, 3, 2, 3, 2, 2, 0, 0, 0, 0, 0),
+    "yaml": (0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 2, 1, 3),
+    "database": (0, 0, 0, 0, 0, 1, 0, 1, 2, 1, 0, 2, 3, 2),
+}
+"""How often each mistake was made, or was about to be."""
+APPROVED_IN_WEEK = {"python": 6, "locale": 9}
+
+
 def fill():
     """Fill the store in `EXPERIENCE_HOME`, for the current folder."""
     today = clock.now()
-    with Library(actor=PERSON) as library, freeze_time(today - timedelta(days=110)) as calendar:
-        python, locale = candidate(library, "python", 2), candidate(library, "locale")
-        library.approve(python, everywhere=True)
-        library.teach("The tests need the database", ["docker compose up -d db", "make test"])
-        for n in range(4):
-            calendar.tick(timedelta(days=24))
-            recalled(library, "python", session=f"later-{n}")
-        library.approve(locale)
+    with Library(actor=PERSON) as library, freeze_time(today) as calendar:
+        for week, counts in enumerate(zip(*WEEKS.values(), strict=True)):
+            calendar.move_to(today - timedelta(weeks=len(WEEKS["python"]) - week, days=today.weekday()))
+            for fix in (fix for fix, when in APPROVED_IN_WEEK.items() if when == week):
+                library.approve(next(one.id for one in library.lessons() if FIXES[fix][0].text[:4] in one.title))
+            for fix, n in ((fix, n) for fix, times in zip(WEEKS, counts, strict=True) for n in range(times)):
+                calendar.tick(timedelta(hours=9))
+                name = f"{fix}-{week}-{n}"
+                if week >= APPROVED_IN_WEEK.get(fix, math.inf):
+                    stopped(library, fix, name)
+                else:
+                    session(library, name, *FIXES.get(fix, [NO_DATABASE]))
         calendar.move_to(today)
-        for fix, sessions in (("yaml", 3), ("heap", 2), ("compose", 1)):
-            candidate(library, fix, sessions)
+        candidate(library, "compose")

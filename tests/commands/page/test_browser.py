@@ -25,7 +25,7 @@ def test_from_three_candidates_to_a_lesson_that_the_next_prompt_is_given(tab, li
 
     tab.goto("")
     expect(tab.get_by_role("article")).to_have_count(3)
-    shown = tab.get_by_role("article").first.locator("pre").inner_text()
+    shown = tab.get_by_role("article").first.locator(".injected pre").inner_text()
     decide(tab, "a", f"Approved {yaml}")
     decide(tab, "r", f"Rejected {heap}")
 

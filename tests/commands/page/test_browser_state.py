@@ -235,7 +235,7 @@ def test_a_correction_that_was_said_a_year_ago_is_plotted_from_the_day_it_was_le
 def test_a_stop_is_shown_with_its_lesson_and_only_the_one_that_was_shown_is_armed(tab, add, library):
     lesson = add(stop=Stop(("npm",)))
     tab.goto("")
-    expect(tab.locator(".story .stop")).to_contain_text("npm, once in a context")
+    expect(tab.locator(".effects .stop")).to_contain_text("npm, once in a context")
     library.store.change(lesson, evolve(lesson, stop=Stop(("git",))), "capture", "repeated")
     decide(tab, "a", CHANGED)
 

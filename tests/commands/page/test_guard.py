@@ -4,7 +4,15 @@ from commands.page.actions import ACTIONS
 from commands.page.app import MAX_REQUEST_BYTES
 from tests.commands.page.conftest import ORIGIN, PORT, TOKEN
 
-PAGES = ("/", "/library", "/lessons/exp-1", "/lessons/exp-1/edit", "/static/base.css")
+PAGES = (
+    "/",
+    "/problems",
+    "/library",
+    "/lessons/exp-1",
+    "/lessons/exp-1/edit",
+    "/lessons/exp-1/stop",
+    "/static/base.css",
+)
 
 
 @pytest.fixture
@@ -66,7 +74,7 @@ def test_no_get_changes_anything(ask, library):
 
 
 def test_looking_does_not_even_create_a_store(client, home):
-    assert client.get("/").status_code == client.get("/library").status_code == 200
+    assert {client.get(page).status_code for page in ("/", "/problems", "/library")} == {200}
     assert not home.exists()
 
 

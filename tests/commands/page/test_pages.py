@@ -1,4 +1,3 @@
-import html
 import re
 from datetime import timedelta
 
@@ -14,32 +13,17 @@ from tests.commands.page import example
 from tests.support import REPOSITORY
 
 
-@pytest.fixture
-def read(client):
-    """A page's words, without its markup."""
-
-    def read(path, **query):
-        main = client.get(path, query_string=query).text.partition("<main>")[2].partition("</main>")[0]
-        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", main)).split())
-
-    return read
-
-
-@pytest.fixture
-def listed(client):
-    return lambda path, **query: re.findall(r'<article [^>]*?id="(exp-\d+)"', client.get(path, query_string=query).text)
-
-
 def test_a_card_holds_all_that_is_needed_to_decide(read, library):
     card = inbox.card(library, library.get(example.candidate(library, "yaml")))
 
     page = read("/")
 
-    assert "FailureModuleNotFoundError: No module named 'yaml' Triedpython3 -m pytest ... Fixuv run pytest ..." in page
+    assert "Failed pytest tests/ ModuleNotFoundError: No module named 'yaml'" in page
+    assert "Passed uv run pytest tests/ 41 passed in 2.10s" in page
     assert "Seen 2 times in 1 session" in page
     assert card.evidence[0].session in page
-    assert all(f"pass G{number} " in page for number in range(1, 9))
-    assert "Not promoted: 1 of 2 sessions" in page
+    assert "✓ safety" in page
+    assert not re.search(r"\bG[1-8]\b|Not promoted", page)
     assert " ".join(card.injected.split()) in page
 
 
@@ -75,7 +59,7 @@ def test_an_overheard_correction_is_shown_with_what_the_agent_had_done(read, add
     lesson = add("Use pnpm", ["Use pnpm"], correction=Correction("no, use pnpm", "npm install", "Use pnpm"))
     library.store.attest(lesson, Evidence(session="a", time=clock.now()))
 
-    assert "Agent: npm install You: no, use pnpm" in read("/")
+    assert "Agent npm install You no, use pnpm" in read("/")
 
 
 def test_new_text_is_shown_beside_the_text_in_use(read, add):
@@ -98,7 +82,7 @@ def test_concerns_rivals_vetoes_and_lessons_that_keep_helping_are_shown(read, ad
 
     assert "Rival fix for this symptom: exp-2" in page
     assert "Stale: it has harmed 2 times" in page.partition("To look at again")[2]
-    assert "Skip the hooks" in page.partition("Refused by a rule")[2]
+    assert "Skip the hooks" in page.partition("Turned down elsewhere")[2]
     assert "experience promote exp-4" in page
 
 
@@ -115,7 +99,7 @@ def test_an_empty_home_says_how_to_start(read, path):
     assert "No lessons yet Run experience learn" in read(path)
 
 
-@pytest.mark.parametrize("path", ["/", "/library", "/lessons/exp-1", "/lessons/exp-1/edit"])
+@pytest.mark.parametrize("path", ["/", "/library", "/lessons/exp-1", "/lessons/exp-1/edit", "/lessons/exp-1/stop"])
 def test_markup_is_text_and_invisible_characters_are_spelled_out(client, add, path):
     text = '</textarea>`<b x="1">`{{ 7 * 191 }}\u202e\x1b\U000e0041'
     add(text, [text], symptom=text, pitfalls=(text,), triggers=(text,), concern=text, project=text, host=text)
@@ -222,9 +206,10 @@ def test_a_damaged_store_or_broken_settings_are_named(client, home):
 
 def test_the_manual_names_every_route_and_no_other(app):
     manual = (REPOSITORY / "docs" / "review-page.md").read_text(encoding="utf-8")
-    reads = ["/", "/library", "/lessons/ID", "/lessons/ID/edit", "/static/FILE"]
+    reads = [*(rule.replace("exp-<int:number>", "ID") for rule in pages.ROUTES), "/static/FILE"]
+    posts = (*ACTIONS, "preview", "preview/stop")
 
     documented = set(re.findall(r"`((?:GET|POST) /\S*)`", manual))
 
-    assert documented == {*(f"GET {path}" for path in reads), *(f"POST /{name}" for name in (*ACTIONS, "preview"))}
-    assert len(list(app.url_map.iter_rules())) == len(reads) + 2
+    assert documented == {*(f"GET {path}" for path in reads), *(f"POST /{name}" for name in posts)}
+    assert len(list(app.url_map.iter_rules())) == len(reads) + 3
