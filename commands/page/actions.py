@@ -1,4 +1,4 @@
-"""What the page's buttons do. Each turns a form into the words of a verb, and the router does the rest."""
+"""What the page's buttons do. All but `teach` turn a form into the words of a verb, and the router does the rest."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -87,7 +87,7 @@ def _stop(asked: PageRequest, ids: list[str], form: Form) -> Lines:
     if form.get("remove"):
         yield from _verb(asked, "stop", ids[0], "--none")
     else:
-        stop = forms.stop_in(form)
+        stop = forms.stop_in(form, asked.library.get(ids[0]).stop)
         yield from _verb(asked, "stop", ids[0], "--once" if stop.once else "--always", "--", *stop.patterns)
 
 
@@ -102,7 +102,7 @@ def _teach(asked: PageRequest, ids: list[str], form: Form) -> Lines:
         lesson = library.teach(text.title, text.steps, symptom=text.symptom, everywhere=not problem.project)
         yield f"Taught {lesson.id}: verified and pinned."
         if _open_problem(library, form):
-            yield "This error is too general to recall it, so the problem stays open. It comes at prompts on its topic."
+            yield "The error does not recall it, so the problem stays open. It still comes at prompts on its topic."
 
 
 def _open_problem(library: Library, form: Form) -> Problem | None:

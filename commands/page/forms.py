@@ -25,8 +25,10 @@ def ids_in(form: Form) -> list[str]:
     return ids
 
 
-def stop_in(form: Form) -> Stop:
-    if not (patterns := lifecycle.stop_patterns(filter(None, map(str.strip, form.getlist("pattern"))))):
+def stop_in(form: Form, drawn: Stop | None) -> Stop:
+    untouched = {visible(pattern): pattern for pattern in (drawn.patterns if drawn else ())}
+    typed = filter(None, map(str.strip, form.getlist("pattern")))
+    if not (patterns := lifecycle.stop_patterns(untouched.get(one, one) for one in typed)):
         raise ExperienceError("Say what to stop, such as: npm install")
     return Stop(patterns, once=form.get("when") != "always")
 

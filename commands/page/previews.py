@@ -29,5 +29,5 @@ def stop_record(reviewer: Reviewer) -> ResponseReturnValue:
     """What the typed patterns would have stopped."""
     with reviewer.reading() as library:
         lesson = library.get(forms.ids_in(request.form)[0])
-        record = inbox.stop_record(library, evolve(lesson, stop=forms.stop_in(request.form)))
+        record = inbox.stop_record(library, evolve(lesson, stop=forms.stop_in(request.form, lesson.stop)))
         return jsonify(record=visible(f"It {record}." if record else "It matches no call on record."))

@@ -14,12 +14,14 @@ from attrs import frozen
 from experience.lessons.lesson import Lesson
 
 _UNTESTED = "UNTESTED"
+_CITES = " It cites "
 _AGREEMENT = re.compile(r" To agree: (merge|stop) (exp-\d+) ?(.*?)\.(?= It says: | It cites )")
 
 
 @frozen
 class Suggestion:
     text: str
+    citations: str
     is_untested: bool
     verb: str = ""
     """`merge` or `stop`, where none of a card's usual buttons agrees to it."""
@@ -31,13 +33,13 @@ class Suggestion:
 def suggestion_in(note: str, lesson: Lesson) -> Suggestion:
     ours = note.partition(' It says: "')[0]  # The agent's own words follow that.
     found, is_untested = _AGREEMENT.search(f"{ours} It says: "), _UNTESTED in ours
+    before, mark, cited = note.rpartition(_CITES)
+    text, citations = (before, f"{mark}{cited}".strip()) if mark else (note, "")
     if not found or lesson.id not in (found[2], found[3]):
-        return Suggestion(note, is_untested)
+        return Suggestion(text, citations, is_untested)
     verb, named, rest = found.groups()
     patterns: list[str] = []
     with suppress(ValueError):
         patterns = shlex.split(rest) if verb == "stop" else []
-    text = note.replace(found[0], "", 1)
-    return Suggestion(
-        text, is_untested, verb, named if verb == "merge" else "", urlencode({"pattern": patterns}, doseq=True)
-    )
+    into, query = named if verb == "merge" else "", urlencode({"pattern": patterns}, doseq=True)
+    return Suggestion(text.replace(found[0], "", 1), citations, is_untested, verb, into, query)

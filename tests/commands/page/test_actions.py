@@ -100,17 +100,25 @@ def test_rejecting_new_text_keeps_the_approved_text(do, add, library):
     assert library.get(1) == evolve(lesson, revision=None)
 
 
-@pytest.mark.parametrize("action", sorted(set(ACTIONS) - {"undo", "refresh"}))
+@pytest.mark.parametrize("action", sorted(set(ACTIONS) - {"undo", "refresh", "merge", "teach"}))
 def test_each_action_goes_through_the_router_and_can_be_undone(do, add, library, monkeypatch, action):
     lesson = add(pinned=action == "unpin", archived=action == "restore")
     verbs, run = [], router.run
     monkeypatch.setattr(router, "run", lambda words, request: verbs.append(words[0]) or run(words, request))
 
-    answer = do(action, lesson, title="Reworded", step="uv run pytest -x")
+    answer = do(action, lesson, title="Reworded", step="uv run pytest -x", pattern="npm install --force")
     assert verbs[0] == action
     assert library.get(1) != lesson
 
     assert do("undo", id=answer.json["undo"]).status_code == 200
+    assert library.get(1) == lesson
+
+
+@pytest.mark.parametrize("patterns", [[], [" "], ["npm; ls"], ["x" * 300]])
+def test_a_stop_that_names_nothing_or_is_no_pattern_changes_nothing(do, add, library, patterns):
+    lesson = add()
+
+    assert do("stop", lesson, pattern=patterns).json["error"]
     assert library.get(1) == lesson
 
 

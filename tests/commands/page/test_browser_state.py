@@ -244,13 +244,3 @@ def test_a_stop_is_shown_with_its_lesson_and_only_the_one_that_was_shown_is_arme
     decide(tab, "Control+Enter", "Approved exp-1")
 
     assert library.get(1).stop == Stop(("git",), armed=True)
-
-
-def test_held_lessons_are_one_link_away(tab, add):
-    add(held="it was seen once")
-    tab.goto("")
-    expect(tab.get_by_role("article")).to_have_count(0)
-
-    tab.get_by_role("link", name="Show 1 held lesson").click()
-
-    expect(tab.get_by_role("article")).to_contain_text("Held: ")

@@ -94,6 +94,12 @@ def test_other_projects_are_counted_and_shown_on_request(read, listed, add):
     assert listed("/", projects="all") == listed("/library", projects="all") == ["exp-1"]
 
 
+def test_two_projects_with_one_name_are_told_apart(read, add):
+    add(project="example.test/ours/shop"), add(project="example.test/theirs/shop")
+
+    assert all(name in read("/", projects="all") for name in ("ours/shop", "theirs/shop"))
+
+
 @pytest.mark.parametrize("path", ["/", "/library"])
 def test_an_empty_home_says_how_to_start(read, path):
     assert "No lessons yet Run experience learn" in read(path)
