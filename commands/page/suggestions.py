@@ -32,7 +32,7 @@ class Suggestion:
 
 def suggestion_in(note: str, lesson: Lesson) -> Suggestion:
     ours = note.partition(' It says: "')[0]  # The agent's own words follow that.
-    found, is_untested = _AGREEMENT.search(f"{ours} It says: "), _UNTESTED in ours
+    found, is_untested = _AGREEMENT.search(f"{ours} It says: "), _UNTESTED in note
     before, mark, cited = note.rpartition(_CITES)
     text, citations = (before, f"{mark}{cited}".strip()) if mark else (note, "")
     if not found or lesson.id not in (found[2], found[3]):

@@ -15,6 +15,7 @@ from commands.cli.reply import Reply, bold, dim
 from commands.cli.request import Channel, Request
 from experience.actor import Actor
 from experience.review import pending
+from experience.review.scope import is_outside_a_project
 
 _SIGNS_OF_A_BROWSER = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
 
@@ -35,6 +36,7 @@ def ui(request: Request, all_projects: bool, port: int, no_open: bool) -> Reply:
 
     for problem in pending.gather(request.library):
         request.warn(problem)
+    all_projects = all_projects or is_outside_a_project(request.library)
     visitor = Reviewer(request.home, request.library.project.root, Actor.detect(Channel.PAGE))
     request.close()  # Each request opens the store for itself, so that `doctor --repair` can replace it meanwhile.
     with serving(visitor, port) as address, suppress(KeyboardInterrupt):

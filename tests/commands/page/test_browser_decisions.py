@@ -116,7 +116,8 @@ def test_an_agents_proposals_are_marked_with_their_difference_and_whether_they_w
     tab.goto("")
 
     expect(tab.locator("#exp-2 .tag")).to_have_text(["proposed by an agent", "untested"])
-    expect(tab.locator("#exp-1 .note.agent")).to_contain_text("Your agent: Reworded it. Ran and passed: pnpm install")
+    expect(tab.locator("#exp-1 .note.agent")).to_contain_text("Ran and passed: pnpm install")
+    expect(tab.locator("#exp-1 .note.agent small")).to_contain_text("It cites 2 calls")
     expect(tab.locator("#exp-1 .untested")).to_have_count(0)
     expect(tab.locator("#exp-1 :is(del, ins)")).to_have_text(["npm install", "Run `pnpm install`"])
     tab.get_by_role("button", name="Approve the new text").click()

@@ -39,13 +39,15 @@ def fetch(address):
         return connection.getresponse().read().decode()
 
 
-def test_it_opens_the_browser_on_the_page_and_stops_at_ctrl_c(terminal, add, tmp_path):
+@pytest.mark.parametrize("in_a_project", [True, False])
+def test_it_opens_the_browser_on_all_projects_and_stops_at_ctrl_c(terminal, add, tmp_path, in_a_project):
     add("From another project", project="example.test/team/other")
     opened, browser = tmp_path / "opened", tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}.new" && mv "{opened}.new" "{opened}"\n')
     browser.chmod(0o755)
     process = subprocess.Popen(
-        [COMMAND, "ui", "--all-projects"],
+        [COMMAND, "ui", *["--all-projects"] * in_a_project],
+        cwd=None if in_a_project else tmp_path,
         stdin=terminal,
         stderr=subprocess.PIPE,
         text=True,
