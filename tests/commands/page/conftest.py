@@ -1,6 +1,7 @@
 import html
 import re
 import shutil
+from functools import cache
 
 import pytest
 from attrs import evolve
@@ -34,10 +35,11 @@ def library():
 
 @pytest.fixture
 def add(library):
-    """Puts a lesson in this project's store, in any state."""
+    """Puts a lesson in this project's store, in any state. All are of one age, so the inbox keeps their order."""
+    now = cache(clock.now)
 
     def add(title="Run the tests through uv", steps=("uv run pytest",), **fields):
-        blank = library.store.blank(Text(title, tuple(steps)), Origin.IMPORTED, clock.now())
+        blank = library.store.blank(Text(title, tuple(steps)), Origin.IMPORTED, now())
         lesson = evolve(blank, **{"project": library.project.key} | fields)
         return library.store.add(lesson, AuditEntry(time=lesson.created, actor="a test", action="imported"))
 
