@@ -11,35 +11,35 @@ from experience import clock
 from experience.library import Library
 from experience.projects import Project
 from experience.review.calls import CallReader, ShownCalls
-from experience.review.problems import Overview, Problem, approved_at
+from experience.review.problems import ProblemHistory, ProblemsOverview, approved_at
 from experience.store import pruning
 
 
 @frozen
-class View:
+class ProblemTab:
     label: str
-    pick: Callable[[list[Problem]], list[Problem]]
+    pick: Callable[[list[ProblemHistory]], list[ProblemHistory]]
 
 
-def _stopped(problems: list[Problem]) -> list[Problem]:
+def _stopped(problems: list[ProblemHistory]) -> list[ProblemHistory]:
     return sorted((one for one in problems if one.stops), key=lambda one: -len(one.stops))
 
 
-def _open(problems: list[Problem]) -> list[Problem]:
+def _open(problems: list[ProblemHistory]) -> list[ProblemHistory]:
     """Those that will not pass by themselves come first, as in `review`."""
     return sorted((one for one in problems if not one.lesson), key=lambda one: not one.failures[-1].lasts)
 
 
 VIEWS = {
-    "": View("Costliest", lambda problems: [one for one in problems if one.failures]),
-    "stopped": View("Stopped", _stopped),
-    "open": View("Open", _open),
+    "": ProblemTab("Costliest", lambda problems: [one for one in problems if one.failures]),
+    "stopped": ProblemTab("Stopped", _stopped),
+    "open": ProblemTab("Open", _open),
 }
 
 
 @frozen
 class ProblemRow:
-    problem: Problem
+    problem: ProblemHistory
     fate: str
     plot: weeks.WeeklyPlot
     after_stops: Counter[str | None]
@@ -60,7 +60,7 @@ class Totals:
 
 
 def rows(
-    library: Library, overview: Overview, problems: Sequence[Problem], reader: CallReader | None = None
+    library: Library, overview: ProblemsOverview, problems: Sequence[ProblemHistory], reader: CallReader | None = None
 ) -> list[ProblemRow]:
     plotter = weeks.Plotter(overview)
     return [
@@ -75,7 +75,7 @@ def rows(
     ]
 
 
-def totals(library: Library, overview: Overview, scope: Project | None) -> Totals:
+def totals(library: Library, overview: ProblemsOverview, scope: Project | None) -> Totals:
     costs = dict.fromkeys(("approved", "waiting", "open", "declined"), 0)
     for one in overview.problems:
         costs[_fate(one)] += one.cost
@@ -90,7 +90,7 @@ def totals(library: Library, overview: Overview, scope: Project | None) -> Total
     )
 
 
-def _fate(problem: Problem) -> str:
+def _fate(problem: ProblemHistory) -> str:
     if not problem.lesson:
         return "open"
     return "approved" if problem.lesson.status == "verified" else "waiting" if problem.lesson.waits else "declined"

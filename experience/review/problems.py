@@ -16,7 +16,7 @@ from experience.library import Library
 from experience.projects import Project
 from experience.store import problems as record
 from experience.store import project_list, project_names
-from experience.store.problems import Activity, Occurrence, StopMade
+from experience.store.problems import Activity, CountedFailure, StopMade
 from experience.store.sightings import Sighting
 from gates.digest import digest_of
 from recall import IndexKind
@@ -24,13 +24,13 @@ from recall.query.query import Query
 
 
 @frozen
-class Problem:
+class ProblemHistory:
     """All that one lesson is about, or one problem of one project that recurs and has no lesson."""
 
     lesson: Lesson | None
     project: str | None
     """None for a lesson that applies everywhere."""
-    failures: Sequence[Occurrence]
+    failures: Sequence[CountedFailure]
     """Oldest first, as are the stops. A correction has only stops."""
     stops: Sequence[StopMade] = ()
 
@@ -59,8 +59,8 @@ class Problem:
 
 
 @frozen
-class Overview:
-    problems: list[Problem]
+class ProblemsOverview:
+    problems: list[ProblemHistory]
     """The costliest first."""
     activity: Mapping[str | None, list[Activity]]
     """By project, and under None for all that were asked for."""
@@ -69,7 +69,7 @@ class Overview:
     """What is older than these two may have been pruned. They are 0 where nothing has been."""
 
 
-def overview(library: Library, scope: Project | None) -> Overview:
+def overview(library: Library, scope: Project | None) -> ProblemsOverview:
     """Of one project or, with None, of all."""
     store = library.store
     keys = project_list.current_keys(store) | dict.fromkeys(library.project.keys, library.project.key)
@@ -87,9 +87,11 @@ def overview(library: Library, scope: Project | None) -> Overview:
     lessons |= record.by_number(store, {*covered, *stops} - lessons.keys())
     for number in sorted({*covered, *stops}):
         lesson, failures = lessons[number], sorted(covered.get(number, ()), key=lambda one: one.time)
-        found.append(Problem(lesson, keys.get(lesson.project, lesson.project), failures, stops.get(number, ())))
+        found.append(ProblemHistory(lesson, keys.get(lesson.project, lesson.project), failures, stops.get(number, ())))
     found.sort(key=lambda one: (one.cost, one.sessions, len(one.stops)), reverse=True)
-    return Overview(found, activity, *(record.complete_since(store, table) for table in ("failures", "injections")))
+    return ProblemsOverview(
+        found, activity, *(record.complete_since(store, table) for table in ("failures", "injections"))
+    )
 
 
 def approved_at(library: Library, lesson: Lesson) -> datetime | None:
@@ -102,19 +104,19 @@ def approved_at(library: Library, lesson: Lesson) -> datetime | None:
 
 
 def _sorted_out(
-    library: Library, failures: list[Occurrence], about: Mapping[str, list[Lesson]], keys: Mapping[str | None, str]
-) -> tuple[dict[int, list[Occurrence]], list[Problem]]:
+    library: Library, failures: list[CountedFailure], about: Mapping[str, list[Lesson]], keys: Mapping[str | None, str]
+) -> tuple[dict[int, list[CountedFailure]], list[ProblemHistory]]:
     """The failures that each lesson is about, by its number, and the problems that are left open."""
-    groups: dict[tuple[str, str], list[Occurrence]] = {}
+    groups: dict[tuple[str, str], list[CountedFailure]] = {}
     for one in failures:
         groups.setdefault((one.problem, keys.get(one.project, one.project)), []).append(one)
     pool_of = cache(partial(_pool, library))
-    covered, left_open = dict[int, list[Occurrence]](), []
+    covered, left_open = dict[int, list[CountedFailure]](), []
     for (problem, project), met in groups.items():
         lessons = [one for one in about.get(problem, ()) if keys.get(one.project, one.project) in (None, project)]
         if lessons:
             covered.setdefault(min(lessons, key=_standing).number, []).extend(met)
-        elif met[-1].statement and (unsolved := Problem(None, project, met)).sessions > 1:
+        elif met[-1].statement and (unsolved := ProblemHistory(None, project, met)).sessions > 1:
             pool = pool_of(project, met[-1].platform or sys.platform)
             if answers := chosen(consider(pool, IndexKind.FAILURE, Query(met[-1].symptom))):
                 covered.setdefault(answers[0].entry.number, []).extend(met)

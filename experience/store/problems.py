@@ -14,7 +14,7 @@ FIRST_MONDAY = 4 * 86_400
 """Weeks are counted from this second of the epoch."""
 
 
-class Occurrence(NamedTuple):
+class CountedFailure(NamedTuple):
     """One failed call."""
 
     problem: str
@@ -47,14 +47,14 @@ class Activity(NamedTuple):
     time: float
 
 
-def occurrences(store: Store, project: Project | None) -> list[Occurrence]:
+def occurrences(store: Store, project: Project | None) -> list[CountedFailure]:
     """Oldest first. Slips and ordinary bugs are left out, unless a lesson is about them."""
     query = f"""
         SELECT problem, project, platform, session, time, statement, symptom, lasts, coalesce(
             (SELECT calls FROM episodes WHERE episodes.key = failures.key AND lesson NOTNULL), 0), path, host, call
         FROM failures WHERE (statement != '' OR problem IN (SELECT problem FROM lesson_problems)) AND {IN_PROJECT}
         ORDER BY time"""
-    return [*map(Occurrence._make, store.db.execute(query, scope_of(project)))]
+    return [*map(CountedFailure._make, store.db.execute(query, scope_of(project)))]
 
 
 def lessons_about(store: Store, problems: Iterable[str]) -> dict[str, list[Lesson]]:
