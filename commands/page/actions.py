@@ -15,7 +15,7 @@ from experience.errors import ExperienceError, StoreError
 from experience.lessons.lesson import Lesson, Status
 from experience.library import UNDOABLE, Library
 from experience.review.inbox import Card, inbox
-from experience.review.problems import ProblemHistory, overview
+from experience.review.problems import RecordedProblem, overview
 from experience.store import project_names
 from experience.textfile import visible
 
@@ -105,7 +105,7 @@ def _teach(asked: PageRequest, ids: list[str], form: Form) -> Lines:
             yield "The error does not recall it, so the problem stays open. It still comes at prompts on its topic."
 
 
-def _open_problem(library: Library, form: Form) -> ProblemHistory | None:
+def _open_problem(library: Library, form: Form) -> RecordedProblem | None:
     wanted = form.get("problem")
     return next((one for one in overview(library, None).problems if one.name == wanted), None)
 

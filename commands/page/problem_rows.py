@@ -11,21 +11,21 @@ from experience import clock
 from experience.library import Library
 from experience.projects import Project
 from experience.review.calls import CallReader, ShownCalls
-from experience.review.problems import ProblemHistory, ProblemsOverview, approved_at
+from experience.review.problems import RecordedProblem, ProblemsOverview, approved_at
 from experience.store import pruning
 
 
 @frozen
 class ProblemTab:
     label: str
-    pick: Callable[[list[ProblemHistory]], list[ProblemHistory]]
+    pick: Callable[[list[RecordedProblem]], list[RecordedProblem]]
 
 
-def _stopped(problems: list[ProblemHistory]) -> list[ProblemHistory]:
+def _stopped(problems: list[RecordedProblem]) -> list[RecordedProblem]:
     return sorted((one for one in problems if one.stops), key=lambda one: -len(one.stops))
 
 
-def _open(problems: list[ProblemHistory]) -> list[ProblemHistory]:
+def _open(problems: list[RecordedProblem]) -> list[RecordedProblem]:
     """Those that will not pass by themselves come first, as in `review`."""
     return sorted((one for one in problems if not one.lesson), key=lambda one: not one.failures[-1].lasts)
 
@@ -39,7 +39,7 @@ VIEWS = {
 
 @frozen
 class ProblemRow:
-    problem: ProblemHistory
+    problem: RecordedProblem
     fate: str
     plot: weeks.WeeklyPlot
     after_stops: Counter[str | None]
@@ -60,7 +60,7 @@ class Totals:
 
 
 def rows(
-    library: Library, overview: ProblemsOverview, problems: Sequence[ProblemHistory], reader: CallReader | None = None
+    library: Library, overview: ProblemsOverview, problems: Sequence[RecordedProblem], reader: CallReader | None = None
 ) -> list[ProblemRow]:
     plotter = weeks.Plotter(overview)
     return [
@@ -90,7 +90,7 @@ def totals(library: Library, overview: ProblemsOverview, scope: Project | None) 
     )
 
 
-def _fate(problem: ProblemHistory) -> str:
+def _fate(problem: RecordedProblem) -> str:
     if not problem.lesson:
         return "open"
     return "approved" if problem.lesson.status == "verified" else "waiting" if problem.lesson.waits else "declined"

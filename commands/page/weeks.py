@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from attrs import frozen
 
 from experience import clock
-from experience.review.problems import ProblemHistory, ProblemsOverview
+from experience.review.problems import RecordedProblem, ProblemsOverview
 from experience.store.problems import FIRST_MONDAY, WEEK
 
 FEWEST_WEEKS = 8
@@ -65,7 +65,7 @@ class Plotter:
         last = max(active)
         self._weeks = range(max(min(*active, last - FEWEST_WEEKS + 1), last - MOST_WEEKS + 1), last + 1)
 
-    def plot(self, problem: ProblemHistory, approved: datetime | None) -> WeeklyPlot:
+    def plot(self, problem: RecordedProblem, approved: datetime | None) -> WeeklyPlot:
         failures, stops = (Counter(self._week(one.time) for one in log) for log in (problem.failures, problem.stops))
         active = self._active.get(problem.project, set())
         weeks = [Week(datetime.fromtimestamp(_start(n), UTC), failures[n], stops[n], n in active) for n in self._weeks]
@@ -78,12 +78,12 @@ class Plotter:
             approved_at=self._place(approved.timestamp()) if approved else 0,
         )
 
-    def _since(self, problem: ProblemHistory, approved: datetime) -> SinceApproval:
+    def _since(self, problem: RecordedProblem, approved: datetime) -> SinceApproval:
         start = max(approved.timestamp(), self._overview.failures_since)  # Before that, no failure proves nothing.
         sessions = {one.session for one in self._overview.activity.get(problem.project, ()) if one.time >= start}
         return SinceApproval(approved, sum(one.time >= start for one in problem.failures), len(sessions))
 
-    def _complete_since(self, problem: ProblemHistory) -> float:
+    def _complete_since(self, problem: RecordedProblem) -> float:
         stop = problem.lesson.stop if problem.lesson else None
         has_stops = problem.stops or (stop and stop.armed)
         return max(self._overview.failures_since, self._overview.stops_since if has_stops else 0)

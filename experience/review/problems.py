@@ -24,7 +24,7 @@ from recall.query.query import Query
 
 
 @frozen
-class ProblemHistory:
+class RecordedProblem:
     """All that one lesson is about, or one problem of one project that recurs and has no lesson."""
 
     lesson: Lesson | None
@@ -60,7 +60,7 @@ class ProblemHistory:
 
 @frozen
 class ProblemsOverview:
-    problems: list[ProblemHistory]
+    problems: list[RecordedProblem]
     """The costliest first."""
     activity: Mapping[str | None, list[Activity]]
     """By project, and under None for all that were asked for."""
@@ -87,7 +87,7 @@ def overview(library: Library, scope: Project | None) -> ProblemsOverview:
     lessons |= record.by_number(store, {*covered, *stops} - lessons.keys())
     for number in sorted({*covered, *stops}):
         lesson, failures = lessons[number], sorted(covered.get(number, ()), key=lambda one: one.time)
-        found.append(ProblemHistory(lesson, keys.get(lesson.project, lesson.project), failures, stops.get(number, ())))
+        found.append(RecordedProblem(lesson, keys.get(lesson.project, lesson.project), failures, stops.get(number, ())))
     found.sort(key=lambda one: (one.cost, one.sessions, len(one.stops)), reverse=True)
     return ProblemsOverview(
         found, activity, *(record.complete_since(store, table) for table in ("failures", "injections"))
@@ -105,7 +105,7 @@ def approved_at(library: Library, lesson: Lesson) -> datetime | None:
 
 def _sorted_out(
     library: Library, failures: list[CountedFailure], about: Mapping[str, list[Lesson]], keys: Mapping[str | None, str]
-) -> tuple[dict[int, list[CountedFailure]], list[ProblemHistory]]:
+) -> tuple[dict[int, list[CountedFailure]], list[RecordedProblem]]:
     """The failures that each lesson is about, by its number, and the problems that are left open."""
     groups: dict[tuple[str, str], list[CountedFailure]] = {}
     for one in failures:
@@ -116,7 +116,7 @@ def _sorted_out(
         lessons = [one for one in about.get(problem, ()) if keys.get(one.project, one.project) in (None, project)]
         if lessons:
             covered.setdefault(min(lessons, key=_standing).number, []).extend(met)
-        elif met[-1].statement and (unsolved := ProblemHistory(None, project, met)).sessions > 1:
+        elif met[-1].statement and (unsolved := RecordedProblem(None, project, met)).sessions > 1:
             pool = pool_of(project, met[-1].platform or sys.platform)
             if answers := chosen(consider(pool, IndexKind.FAILURE, Query(met[-1].symptom))):
                 covered.setdefault(answers[0].entry.number, []).extend(met)
