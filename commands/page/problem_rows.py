@@ -11,7 +11,7 @@ from experience import clock
 from experience.library import Library
 from experience.projects import Project
 from experience.review.calls import CallReader, ShownCalls
-from experience.review.problems import RecordedProblem, ProblemsOverview, approved_at
+from experience.review.problems import ProblemsOverview, RecordedProblem, approved_at
 from experience.store import pruning
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from attrs import frozen
 
 from experience import clock
-from experience.review.problems import RecordedProblem, ProblemsOverview
+from experience.review.problems import ProblemsOverview, RecordedProblem
 from experience.store.problems import FIRST_MONDAY, WEEK
 
 FEWEST_WEEKS = 8
