@@ -1,4 +1,7 @@
+import html
+import re
 import shutil
+from functools import cache
 
 import pytest
 from attrs import evolve
@@ -32,10 +35,11 @@ def library():
 
 @pytest.fixture
 def add(library):
-    """Puts a lesson in this project's store, in any state."""
+    """Puts a lesson in this project's store, in any state. All are of one age, so the inbox keeps their order."""
+    now = cache(clock.now)
 
     def add(title="Run the tests through uv", steps=("uv run pytest",), **fields):
-        blank = library.store.blank(Text(title, tuple(steps)), Origin.IMPORTED, clock.now())
+        blank = library.store.blank(Text(title, tuple(steps)), Origin.IMPORTED, now())
         lesson = evolve(blank, **{"project": library.project.key} | fields)
         return library.store.add(lesson, AuditEntry(time=lesson.created, actor="a test", action="imported"))
 
@@ -55,6 +59,22 @@ def app(visitor):
 @pytest.fixture
 def client(app):
     return OwnClient(app, app.response_class)
+
+
+@pytest.fixture
+def read(client):
+    """A page's words, without its markup and its dialogs."""
+
+    def read(path, **query):
+        main = client.get(path, query_string=query).text.partition("<main>")[2].partition("</main>")[0]
+        return " ".join(html.unescape(re.sub(r"(?s)<template>.*?</template>|<[^>]*>", "", main)).split())
+
+    return read
+
+
+@pytest.fixture
+def listed(client):
+    return lambda path, **query: re.findall(r'<article [^>]*?id="(exp-\d+)"', client.get(path, query_string=query).text)
 
 
 @pytest.fixture(scope="module")
