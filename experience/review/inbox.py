@@ -12,6 +12,7 @@ from experience.decisions.stops import record_of
 from experience.decisions.twins import twins_of
 from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
+from experience.lessons.cost import calls_lost
 from experience.lessons.lesson import Evidence, Lesson, Status
 from experience.library import Library
 from experience.review import notes
@@ -45,8 +46,7 @@ class Card:
 
     @property
     def cost(self) -> int:
-        """The calls that its problem has taken: each failure, and those from there to the pass."""
-        return sum(sighting.calls + 1 for sighting in self.evidence)
+        return calls_lost((one.session, one.calls) for one in self.evidence)
 
 
 @frozen(kw_only=True)

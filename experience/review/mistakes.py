@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from experience.lessons.cost import calls_lost
 from experience.lessons.lesson import Status
 from experience.library import Library
 from experience.projects import name_of
@@ -30,6 +31,9 @@ def most_repeated(library: Library, limit: int = 5) -> list[Mistake]:
                 lessons=tuple(lesson.id for lesson in lessons),
                 waiting=tuple(lesson.id for lesson in lessons if lesson.status is not Status.VERIFIED),
                 projects=tuple(dict.fromkeys(name_of(lesson.project) for lesson in lessons)),
+                calls=calls_lost(
+                    (one.session, one.calls) for lesson in lessons for one in library.store.evidence(lesson)
+                ),
                 **row,
             )
         )

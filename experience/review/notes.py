@@ -1,5 +1,6 @@
 """The sentence under a lesson in review, which says why it is there."""
 
+from experience.lessons.cost import calls_lost
 from experience.lessons.lesson import Evidence, Lesson, Origin, Status
 from experience.settings import Settings
 
@@ -34,7 +35,8 @@ def _case_for(lesson: Lesson, sightings: list[Evidence]) -> str:
     if lesson.is_recipe:
         return f"This task came up in {sessions}"
     often = f"{len(sightings):,} times in {sessions}" if len(sightings) > 1 else "once"
-    return f"This went wrong {often}, and cost {_counted(sum(max(one.calls, 1) for one in sightings), 'call')}"
+    cost = calls_lost((one.session, one.calls) for one in sightings)
+    return f"This went wrong {often}, and cost {_counted(cost, 'call')}"
 
 
 def _counted(number: int, noun: str) -> str:

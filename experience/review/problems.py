@@ -1,7 +1,6 @@
 """What has gone wrong, what it cost, and what became of it: the failures and stops on record, by problem."""
 
 import sys
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache, cached_property, partial
@@ -11,6 +10,7 @@ from attrs import frozen
 from experience import clock
 from experience.injection.pool import Pool
 from experience.injection.selection import chosen, consider
+from experience.lessons.cost import calls_lost
 from experience.lessons.lesson import Lesson, Status
 from experience.library import Library
 from experience.projects import Project
@@ -45,12 +45,7 @@ class RecordedProblem:
 
     @cached_property
     def cost(self) -> int:
-        """The calls that it has taken, at least. A failure on the way from another to the pass is not counted twice."""
-        failed, to_a_pass = Counter[str](), Counter[str]()
-        for one in self.failures:
-            failed[one.session] += 1
-            to_a_pass[one.session] += one.calls
-        return (failed | to_a_pass).total()
+        return calls_lost((one.session, one.calls) for one in self.failures)
 
     @property
     def sightings(self) -> list[Sighting]:

@@ -107,9 +107,9 @@ class Store:
         )
 
     def most_repeated(self, limit: int) -> list[rows.Record]:
-        """Captured fingerprints with their `times`, `sessions` and `calls`, across all projects."""
+        """Captured fingerprints with their `times` and `sessions`, across all projects."""
         return self.select(
-            """SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions, sum(max(calls, 1)) AS calls
+            """SELECT digest, count(*) AS times, count(DISTINCT session) AS sessions
             FROM lessons JOIN evidence ON lesson = number
             WHERE digest IS NOT NULL AND origin = 'auto' AND correction IS NULL AND NOT vetoed AND NOT archived
               AND held = '' AND digest NOT GLOB 'recipe-*'
