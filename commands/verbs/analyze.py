@@ -34,7 +34,15 @@ def analyze(request: Request, /, signals: tuple[str, ...], out: str | None, **sc
         return Reply({**data, "report": None}, nothing_found(request, scope, "analyze"))
     saved = _save(request, report, out)
     where: list[Line] = [(f"The report has {count(len(report.distinct), 'finding')}: ", bold(saved))] if saved else []
-    return Reply({**data, "report": saved}, [report.summary, "", *_worst(report), "", *where])
+    return Reply({**data, "report": saved}, [report.summary, "", *_worst(report), "", *_notes(request, report), *where])
+
+
+def _notes(request: Request, report: Report) -> list[Line]:
+    if not report.footnote:
+        return []
+    if request.library.has_store:
+        return [dim(report.footnote)]
+    return [f"Nothing has been learned yet. Run `{request.command('learn')}` first, and there is less to type."]
 
 
 def _save(request: Request, report: Report, out: str | None) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 
 from attrs import evolve, frozen
 
@@ -111,6 +112,7 @@ class Finding:
         return "; ".join(filter(None, (self.saving and f"would save {self.saving}", seen, str(self.trend or ""))))
 
 
+@lru_cache(maxsize=4096)  # An error is quoted once for each time that it was met.
 def quotable(text: str, longest: int = 160) -> str:
     """One line with no secret, private path or control character."""
     line = visible(" ".join(hide_paths(redact(text)).split()))

@@ -1,7 +1,6 @@
 """The failed calls, grouped by capture's problems, each with its lessons or with the remedy that a session found."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import islice
 
@@ -13,12 +12,10 @@ from experience.lessons.lesson import Lesson
 from experience.transcripts import NotATranscript, open_trace
 from gates.draft.distil import Draft
 from gates.episodes.tracker import Tracker
-from gates.problems.problem import essence_of
 from gates.rules import TAKES_TWO_SESSIONS, Limits, assess
 from gates.trace import Call
 
-_TELLING_WORDS = 4
-_TRIES = 20
+_TRIES = 10
 """Seeking a remedy reads part of a transcript again, so only this many failures are followed up."""
 
 
@@ -40,17 +37,19 @@ class ProblemHistory:
         return self.sessions > 1 or len(self.calls) >= (2 if self.latest.lasts else 3)
 
     @property
-    def may_have_a_cure(self) -> bool:
-        """Whether it lasts, or has an unknown cause and says more than a verdict such as `3 tests failed`."""
-        call = self.latest
-        says_why = len(re.findall(r"[^\W_]+", essence_of(call.symptom))) >= _TELLING_WORDS
-        return bool(call.statement) and (call.lasts or (call.error_class == "other" and says_why))
+    def statement(self) -> str:
+        """Its commonest wording, or "". Where a lesson stands for several problems, the one that its title names."""
+        titles = [lesson.title for lesson in self.lessons.values()]
+        worded = [text for text, _ in Counter(call.statement for call in self.calls).most_common()]
+        return next((text for text in worded if text and any(one.startswith(text) for one in titles)), worded[0])
 
     @cached_property
     def remedy(self) -> Draft | None:
         """The lesson that `learn` would offer for the calls that have none."""
         found_in: dict[str, str] = {}
-        for call in [call for call in self.covered[None] if call.statement][:_TRIES]:
+        calls = [call for call in self.covered[None] if call.statement]
+        last = {call.root: call for call in reversed(calls)}  # A session's last failure is the nearest to its fix.
+        for call in sorted(calls, key=lambda call: call is not last[call.root])[:_TRIES]:
             if (draft := _draft(call)) and (remedy := draft.remedy):
                 worked_twice = found_in.setdefault(remedy.lead.identity, call.root) != call.root
                 if not remedy.doubt or worked_twice or (self.sessions > 1 and not remedy.is_guess):

@@ -16,6 +16,7 @@ FIRST_SCREEN = 5
 MOST_PER_SIGNAL = 15
 MOST_LISTED = 8
 MOST_QUOTED = 3
+_SAVING = "A problem's saving is its failed calls alone. The cost that `review` shows adds the calls spent recovering."
 FOLDER = os.path.join(".planning", "kaizen")
 
 
@@ -46,6 +47,11 @@ class Report:
         return [each for each in self.distinct if each.is_fault][:FIRST_SCREEN]
 
     @property
+    def footnote(self) -> str:
+        """Why a figure of the first screen differs from `review`'s, if one can; or ""."""
+        return _SAVING if any(each.problem for each in self.most_worth_fixing) else ""
+
+    @property
     def markdown(self) -> str:
         return "\n".join(_document(self)) + "\n"
 
@@ -68,6 +74,7 @@ def _document(report: Report) -> Iterator[str]:
         yield f"   {advice.text}" + (f"  \n   {_span(advice.command)}" if advice.command else "")
     if not top:
         yield "Nothing needs fixing."
+    yield from ("", report.footnote) if report.footnote else ()
     for heading, is_fault in ("Also worth fixing", True), ("For information", False):
         if rest := [each for each in report.distinct[len(top) :] if each.is_fault is is_fault]:
             yield from ("", f"## {heading}", "", *_table(rest, MOST_PER_SIGNAL if is_fault else FIRST_SCREEN))
@@ -85,7 +92,7 @@ def _table(findings: list[Finding], most_per_signal: int) -> Iterator[str]:
         places[one.signal] += 1
         if places[one.signal] <= most_per_signal:
             advice, seen = one.recommendation.text, f"{one.occurrences:,}× in {counted(one.frequency, 'session')}"
-            if one.is_fault and (command := one.recommendation.command):
+            if command := one.recommendation.command:
                 if "|" in command:  # A cell would have to spell it otherwise.
                     commands.append(command)
                 advice += f" See command {len(commands)} below." if "|" in command else f" {_span(command)}"

@@ -9,6 +9,7 @@ from attrs import NOTHING, field, frozen
 
 LONGEST_TEXT = 2000
 REFUSAL, BLOCKED = "user refusal", "blocked by a rule"
+_HOST = "claude-code, codex, dsh, opencode, pi or gemini-cli."
 
 
 def column(meaning: str, default: object = NOTHING) -> Any:
@@ -36,7 +37,7 @@ class Recorded(Row):
 
     session: str = column("The session's id; in a subagent's file, its parent's.")
     root: str = column("The same for a session and its forks.")
-    host: str = column("claude-code, codex or dsh.")
+    host: str = column(_HOST)
     project: str = column("The repository's remote, or else its folder.")
     agent: str = column("The subagent, or '' for the main agent.")
     turn: int = column("The number of the person's request within the file; 0 before the first.")
@@ -74,7 +75,9 @@ class CallRow(Recorded):
     powershell: bool = column("Whether the command was given to PowerShell.")
     problem_digest: str = column("The digest of a failure's problem, as in lessons.fingerprint, or ''.")
     statement: str = column("That problem in words, redacted; '' for a bug in the code or a slip with a tool.")
+    blamed: str = column("The command of the line that the problem is put down to, or else the tool's name; or ''.")
     lasts: bool = column("Whether it is a fact about the machine or a tool, which the next session will meet too.")
+    may_last: bool = column("Whether it lasts, or is of no known kind but names a cause. `reflect` studies only these.")
     reply: int | None = column("The line of the model's reply that made the call, as in replies.line.", None)
     tokens: int | None = column("That reply's tokens, shared equally among its calls.", None)
     seconds: int | None = column("Until the agent's next call in the turn. NULL after a wait of over 11 minutes.", None)
@@ -127,7 +130,7 @@ class FileRow(Row):
     file: str = column("Its path.")
     session: str = column("The session's id.")
     root: str = column("The same for a session and its forks.")
-    host: str = column("claude-code, codex or dsh.")
+    host: str = column(_HOST)
     version: str = column("The host's version.")
     platform: str | None = column("linux, darwin or win32.")
     project: str = column("The repository's remote, or else its folder.")
@@ -157,7 +160,7 @@ class SessionRow(Row):
     view = "sessions"
     session: str = column("Its id.")
     root: str = column("The same for a session and its forks.")
-    host: str = column("claude-code, codex or dsh.")
+    host: str = column(_HOST)
     project: str = column("The repository's remote, or else its folder.")
     file: str = column("The main transcript, if it is there.")
     files: int = column("Its transcripts, with those of subagents.")

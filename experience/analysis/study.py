@@ -17,12 +17,16 @@ from gates.stops.pattern import cues, first_match, parse
 
 _IN_A_PROJECT = ("teach", "correct", "promote", "reflect")
 """The verbs that work on the project in whose folder they are run."""
+_CUED = """
+    SELECT input, powershell, result FROM calls WHERE tool = 'shell' AND NOT inherited
+    AND list_contains(?, host || ' ' || project) AND regexp_matches(lower(input), ?) ORDER BY time, file, line
+"""
 
 
 class Study:
     def __init__(self, engine: Engine, lessons: Lessons, paths: Sequence[str]) -> None:
         self.engine, self.lessons, self._paths = engine, lessons, paths
-        self._matching = cache(self._find_matching)
+        self._results_of, self._root_of = cache(self._find_results), cache(self._find_root)
 
     @cached_property
     def problems(self) -> list[ProblemHistory]:
@@ -40,19 +44,17 @@ class Study:
                 text += f" Run it in a checkout of {code(projects.name_of(project))}."
         return Recommendation(kind, text, command_line(lines, os.name == "nt"), sure)
 
-    def stopped_by(self, patterns: Sequence[str], like: Sequence[CallRow]) -> list[CallRow]:
-        """The commands that these patterns match, in the projects and hosts of the given calls."""
-        places = {(call.project, call.host) for call in like}
-        return [call for call in self._matching(tuple(patterns)) if (call.project, call.host) in places]
+    def results_of(self, patterns: Sequence[str], like: Sequence[CallRow]) -> list[str]:
+        """The result of each command that these patterns match, in the projects and hosts of the given calls."""
+        return self._results_of(tuple(patterns), frozenset(f"{call.host} {call.project}" for call in like))
 
-    def _find_matching(self, patterns: tuple[str, ...]) -> list[CallRow]:
+    def _find_results(self, patterns: tuple[str, ...], places: frozenset[str]) -> list[str]:
         stops = [*map(parse, patterns)]
         match = cache(partial(first_match, stops))
-        chosen = "WHERE tool = 'shell' AND NOT inherited AND regexp_matches(lower(input), ?) ORDER BY time, file, line"
-        calls = self.engine.select(CallRow, chosen, "|".join(re.escape(cue) for stop in stops for cue in cues(stop)))
-        return [call for call in calls if match(call.input, call.powershell)]
+        cued = "|".join(re.escape(cue) for stop in stops for cue in cues(stop))
+        return [result for *line, result in self.engine.rows(_CUED, [*places], cued) if match(*line)]
 
-    def _root_of(self, project: str) -> str:
+    def _find_root(self, project: str) -> str:
         """The top of a checkout of the project that is still on this machine, or ""."""
         folders = self.engine.rows("SELECT folder FROM files WHERE project = ? ORDER BY started DESC", project)
         ours = (one for (one,) in folders if os.path.isabs(one) and not one.startswith(("//", "\\\\")))

@@ -223,7 +223,10 @@ def _may_do_other_work(fix: Fix, draft: Draft) -> bool:
 def _is_blurred(fix: Fix) -> bool:
     """Whether the runs leave open at which change the failure ended."""
     episode, check = fix.episode, check_of(fix.episode.failed_call)
-    was_masked = episode.calls[-1] is not fix.success  # A new error can hide the old one as well as follow it.
+    others = [call for call in episode.between if all(call is not each.call for each in episode.attempts)]
+    was_masked = episode.calls[-1] is not fix.success or any(  # A new error can hide the old one as well as follow it.
+        check_of(call) == check and real_result(call) is Result.FAILED for call in others
+    )
     passes = [call for call in episode.between if real_result(call) is Result.OK]
     had_passed = any(check_of(call) == check for call in passes)
     began_too_soon = any(call.edits and call.place.line > fix.success.place.line for call in episode.between)
@@ -231,10 +234,10 @@ def _is_blurred(fix: Fix) -> bool:
     if was_masked or had_passed or began_too_soon or another_failed:
         return True
     # The command was rewritten: had another form of it worked before, or was it one of a whole script?
-    others = [run for call in passes for run in runs_of(call) if run.role is fix.failed.role]
+    alike = [run for call in passes for run in runs_of(call) if run.role is fix.failed.role]
     script = [run for run in runs_of(episode.failed_call) if not run.piped and run.role is not Role.PLUMBING]
     return bool(fix.kinds & ARGUMENTS) and (
-        any(run.family == fix.failed.family for run in others) or len(script) > MOST_CHANGES
+        any(run.family == fix.failed.family for run in alike) or len(script) > MOST_CHANGES
     )
 
 

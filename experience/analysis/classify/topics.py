@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from experience.analysis.rows import Recorded
@@ -16,7 +17,12 @@ _TERMS_INDEXED, _CANDIDATES_PER_TERM = 8, 20
 
 
 def topic_of(text: str) -> frozenset[str]:
-    return frozenset(terms(word)[0] for word in words(text) if not is_filler(word))
+    return frozenset(filter(None, map(_term, words(text))))
+
+
+@lru_cache(maxsize=16384)
+def _term(word: str) -> str:
+    return "" if is_filler(word) else terms(word)[0]
 
 
 _POINTING = topic_of(

@@ -53,10 +53,11 @@ def _available(engine: Engine, calls: list[CallRow]) -> dict[str, set[str]]:
 
 
 def _passed_over(study: Study, calls: list[CallRow], available: dict[str, set[str]]) -> Iterator[Finding]:
-    """A specialist fits a task if its name says so, or if it has done much the same task."""
+    """A specialist fits a task if its name says so, or if much the same task goes to it at least half the time."""
     precedents: dict[str, set[str]] = {}
     for tasks in alike(calls, lambda call: call.input):
-        takers = {call.subagent_type for call in tasks if not call.error_class}
+        done = Counter(call.subagent_type for call in tasks if not call.error_class)
+        takers = {name for name, times in done.items() if 2 * times >= done.total()}
         precedents |= {call.input: takers for call in tasks}
     tallies: dict[str, Tally] = defaultdict(Tally)
     for call in calls:

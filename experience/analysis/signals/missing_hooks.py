@@ -22,6 +22,11 @@ K = TypeVar("K")
 R = TypeVar("R", CallRow, EventRow)
 
 _IN_ORDER = "AND NOT inherited ORDER BY time, file, line"
+_UNDONE = """
+    SEMI JOIN (SELECT unnest(?::VARCHAR[]) AS file, unnest(?::BIGINT[]) AS step, unnest(?::BIGINT[]) AS line) said
+    ON calls.file = said.file AND calls.step = said.step - 1 AND calls.line < said.line WHERE result <> 'refused'
+"""
+"""Each correction undid the call before it, unless the person had refused that call."""
 
 
 def find(study: Study) -> Iterator[Finding]:
@@ -79,9 +84,8 @@ def _correction(study: Study, events: list[EventRow]) -> Finding:
     tally, stated = Tally(), [event for event in events if event.name]
     for event in events:
         tally.add(event, event.detail, f"After {event.during}" if event.during else "")
-        # Each time undid the call before it, unless the person had refused that call.
-        undone = "WHERE file = ? AND step = ? AND result <> 'refused' AND line < ?"
-        tally.saved += study.engine.select(CallRow, undone, event.file, event.step - 1, event.line)
+    places = zip(*((event.file, event.step, event.line) for event in events), strict=True)
+    tally.saved += study.engine.select(CallRow, _UNDONE, *map(list, places))
     rule = quotable(Counter(event.detail for event in reversed(stated or events)).most_common(1)[0][0], 400)
     stops = " or ".join(code(pattern.text) for pattern in forbidden_by(rule).patterns)
     effect = f"It stops {stops}." if stops else "It names no command, so it is only briefed."
@@ -107,7 +111,7 @@ def _refusal(study: Study, action: str, calls: list[CallRow]) -> Iterator[Findin
     if in_force.issuperset(patterns):
         return
     edits, paths = "WHERE tool = 'edit' AND list_has_any(paths, ?)", [path for call in calls for path in call.paths]
-    asked = study.engine.select(CallRow, edits, paths) if calls[0].tool == "edit" else study.stopped_by(patterns, calls)
+    asked = study.engine.select(CallRow, edits, paths) if calls[0].tool == "edit" else study.results_of(patterns, calls)
     if len([*asked]) >= 2 * len(calls):
         return
     for call in calls:

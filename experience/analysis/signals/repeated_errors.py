@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
@@ -41,8 +41,8 @@ def finding_of(study: Study, problem: ProblemHistory, remedy: Draft | None) -> F
         tally.add(call, call.symptom or call.result, f"{call.name}: {call.input}", at_result=True)
     step = _approve(study, problem) or _strengthen(study, problem) or _teach(study, problem, remedy)
     advice, tally.saved = step or _without_remedy(study, problem)
-    statement, doings = Counter(call.statement for call in problem.calls).most_common(1)[0][0], _doings(problem.calls)
-    title = prose(statement) or f"{code(doings.most_common(1)[0][0])} fails with {code(latest.symptom)}"
+    doings = Counter(call.blamed for call in problem.calls)
+    title = prose(problem.statement) or f"{code(doings.most_common(1)[0][0])} fails with {code(latest.symptom)}"
     found = tally.finding(title, f"The calls: {ranking(doings)}.", advice, mild=not advice.command)
     return evolve(found, lesson=next(iter(problem.lessons), None), problem=latest.problem_digest)
 
@@ -56,8 +56,10 @@ def _approve(study: Study, problem: ProblemHistory) -> _Step | None:
     text += (
         f", unapproved: {_gist(first.title)}.{_stopping(study, problem, first.stop)}" * study.lessons.for_person or "."
     )
+    saved = [call for id in ids for call in problem.covered[id]]
+    text += _left_over(problem, saved)
     advice = study.advice(Measure.HOOK if first.stop else Measure.RULES, text, ["approve", *ids], "", sure=True)
-    return advice, [call for id in ids for call in problem.covered[id]]
+    return advice, saved
 
 
 def _strengthen(study: Study, problem: ProblemHistory) -> _Step | None:
@@ -79,15 +81,16 @@ def _teach(study: Study, problem: ProblemHistory, draft: Draft | None) -> _Step 
     if not (draft and draft.remedy) or "||" in draft.title:
         return None
     calls, stops = problem.covered[None], draft.remedy.stops
-    if stops and [call.result for call in study.stopped_by(stops, calls)][-1:] in ([], ["ok"]):
+    if stops and _results_of(study, stops, calls)[-1:] in ([], ["ok"]):
         stops = ()  # Such a command passes by now.
     ((project, _), *others) = Counter(call.project for call in calls).most_common()
     everywhere = bool(others) and draft.remedy.lead.kind == "advice"
     words = ["teach", *["--everywhere"] * everywhere, *(word for one in stops for word in ("--stop", one))]
     words += ["--symptom", draft.symptom, f"{draft.title} || {'; '.join(draft.steps)}"]
     text = f"It has no lesson. A draft, unapproved: {_gist(draft.title)}.{_stopping(study, problem, Stop(stops))}"
-    advice = study.advice(Measure.HOOK if stops else Measure.RULES, text, words, project, sure=True)
-    return advice, [call for call in calls if everywhere or call.project == project]
+    saved = [call for call in calls if everywhere or call.project == project]
+    text += _left_over(problem, saved)
+    return study.advice(Measure.HOOK if stops else Measure.RULES, text, words, project, sure=True), saved
 
 
 def _without_remedy(study: Study, problem: ProblemHistory) -> _Step:
@@ -100,7 +103,7 @@ def _without_remedy(study: Study, problem: ProblemHistory) -> _Step:
             f"It has not come back since you approved {id}." if id in study.lessons.approved else f"You put {id} aside."
         )
         text = f"{held[0]} is held until there is more evidence." if held else text
-    elif not problem.may_have_a_cure:
+    elif not latest.may_last:
         text = "Nothing to teach: it is a bug in the code, a wrong guess, or a slip that the host catches."
     elif problem.sessions < (2 if latest.lasts else 3):
         text = "Nothing to teach yet: few sessions met it, and no remedy was found."
@@ -125,23 +128,31 @@ def _refusals(study: Study) -> Iterator[Finding]:
         for call in refused[kind]:
             tally.add(call, call.input, call.symptom)
         if tally.occurrences > 1:
-            doings = ranking(_doings(refused[kind]))
+            doings = ranking(Counter(call.commands[-1] if call.commands else call.name for call in refused[kind]))
             yield tally.finding(title, f"They were: {doings}.", Recommendation(Measure.PROMPT, text), mild=True)
+
+
+def _left_over(problem: ProblemHistory, saved: list[CallRow]) -> str:
+    """A sentence on why the saving is less than all the failures; or "". A lesson holds only in its project."""
+    reached = {call.project for call in saved}
+    elsewhere = sum(call.project not in reached for call in problem.calls)
+    return f" That leaves {counted(elsewhere, 'failure')} in other projects." if elsewhere else ""
 
 
 def _stopping(study: Study, problem: ProblemHistory, stop: Stop | None) -> str:
     """A sentence on what a stop would stop, with its record in these transcripts; or ""."""
     if not (stop and stop.patterns):
         return ""
-    matched = study.stopped_by(stop.patterns, problem.calls)
-    record = StopRecord(len(matched), sum(call.result == "ok" for call in matched), 0)
-    return f" It stops {prose(stop_summary(stop))}, and {record}."
+    results = _results_of(study, stop.patterns, problem.calls)
+    record = StopRecord(len(results), results.count("ok"), 0)
+    return f" It stops {prose(stop_summary(stop))}. In these transcripts it {record}."
+
+
+def _results_of(study: Study, patterns: Sequence[str], like: list[CallRow]) -> list[str]:
+    """How the commands that a stop matches ended, in order. One that was refused or cancelled tells nothing."""
+    return [result for result in study.results_of(patterns, like) if result not in ("refused", "cancelled")]
 
 
 def _gist(title: str) -> str:
     """The second half of a captured title, which is the remedy."""
     return prose(re.split(r"""[:](?= (?:[^`"]|`[^`]*`|"[^"]*")*$)""", title, maxsplit=1)[-1])
-
-
-def _doings(calls: list[CallRow]) -> Counter[str]:
-    return Counter(call.commands[-1] if call.commands else call.name for call in calls)

@@ -11,10 +11,12 @@ from experience.analysis.classify.habits import LOOKERS, is_a_check
 from experience.analysis.findings import Finding, Measure, Recommendation, Tally, code, counted
 from experience.analysis.rows import CallRow
 from experience.analysis.study import Study
+from gates.shell.runs import called_for, runs_in
 
 MOST_OF_A_KIND = 10
 _HABIT = 3
 """Checks are worth joining once this many sessions have run them one by one."""
+_SPELLINGS = 20
 _CALLS = """
     SELECT hash(file, agent, turn), rowid, root, name, commands, error_class <> ''
     FROM calls WHERE NOT inherited ORDER BY file, agent, line, step
@@ -68,19 +70,35 @@ def _widespread(routines: list[_Runs]) -> list[_Runs]:
 
 
 def _checks(study: Study, runs: _Runs) -> Finding:
-    """One call would save the later steps of a run, but for those that the same reply of the model made."""
-    tally, calls = _tally(study, runs), study.engine.by_row(CallRow, (step.row for run in runs for step in run))
-    for before, call in (pair for run in runs for pair in pairwise(calls[step.row] for step in run)):
-        if call is not before and (call.reply is None or call.reply != before.reply):
-            tally.saved.append(evolve(call, seconds=None))  # The check itself takes as long as before.
+    """Where some runs were one call or one reply already, only the others count."""
+    calls = study.engine.by_row(CallRow, (step.row for run in runs for step in run))
+    apart = [run for run in runs if _later_calls(run, calls)]
+    runs = apart or runs
+    tally = _tally(study, runs)
+    # The checks themselves take as long as before.
+    tally.saved += (evolve(call, seconds=None) for run in apart for call in _later_calls(run, calls))
     ((names, _),) = Counter(tuple(dict.fromkeys(step.name for step in run)) for run in runs).most_common(1)
-    rule = f"Run {', '.join(map(code, names))} in one call, joined by &&, and not one after another"
+    typed = [_as_typed(name, [calls[step.row] for run in runs for step in run if step.name == name]) for name in names]
+    rule = f"Run {', '.join(map(code, typed))} in one call, joined by &&, and not one after another"
     return tally.finding(
-        f"The checks {code(' → '.join(names), 160)} are run in a row",
+        f"The checks {code(' → '.join(typed), 160)} are run in a row",
         f"These, or much the same, passed {counted(len(runs), 'time')}.",
         study.advice(Measure.SKILL, "Have the agent run them as one call.", ["teach", rule], tally.project),
-        mild=study.lessons.has_title(rule) or len(tally.sessions) < _HABIT or not tally.saved,
+        mild=study.lessons.has_title(rule) or len(tally.sessions) < _HABIT or not apart,
     )
+
+
+def _later_calls(run: list[_Step], calls: dict[int, CallRow]) -> list[CallRow]:
+    """The calls that joining would spare: all but the first, less those that one reply of the model made together."""
+    pairs = pairwise(calls[step.row] for step in run)
+    return [call for before, call in pairs if call is not before and (call.reply is None or call.reply != before.reply)]
+
+
+def _as_typed(family: str, calls: list[CallRow]) -> str:
+    """The commonest spelling. A family need not be a command: that of `npm run lint` is `npm lint`."""
+    runs = (run for call in calls[-_SPELLINGS:] for run in runs_in(call.input, call.powershell))
+    spellings = Counter(called_for(run) for run in runs if run.family == family)
+    return max(spellings, key=spellings.__getitem__, default=family)
 
 
 def _tally(study: Study, runs: _Runs) -> Tally:

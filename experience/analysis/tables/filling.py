@@ -115,7 +115,9 @@ class Filler:
                 powershell=call.powershell,
                 problem_digest=problem.digest if problem else "",
                 statement=self._statement(problem) if problem and not problem.is_bug else "",
+                blamed=shortened(problem.command) if problem else "",
                 lasts=bool(problem and problem.lasts),
+                may_last=bool(problem and problem.may_last),
             )
         )
         self.calls += 1

@@ -44,7 +44,9 @@ def case_of(draft: Draft, proof: Proof, recent: Sequence[Located], request: Loca
         else [Intervention(edit=edit) for edit in fix.edits if edit in fix.source_edits or is_config(edit.path)]
     )
     latest = [item for item in items if item.position > proof.failures[-1]]
-    actions = [item for item in latest if any(_does(item, step) for step in steps)]
+    files = {step.edit.path for step in steps if step.edit}
+    whole = [*steps, *(Intervention(edit=edit) for edit in fix.edits if edit.path in files)]  # A lesson keeps a few.
+    actions = [item for item in latest if any(_does(item, step) for step in whole)]
     rewritten = _rewriting(remedy, fix) if remedy else []
     if not (actions or rewritten):
         return "the transcript does not show what was changed"

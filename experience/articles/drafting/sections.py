@@ -30,7 +30,7 @@ def tell(
         told = ((number, story, part(story)) for number, story in enumerate(stories, 1))
         return "\n\n".join(f"### {number}. {story.headline}\n\n{text}" for number, story, text in told if text)
 
-    errors = "".join(f"[{exhibits.failure(case)}]" for case in cases)
+    errors = words("join.items").join(f"[{exhibits.failure(case)}]" for case in cases)
     return Manuscript(
         title=words(f"title.of_{len(cases)}", headline=stories[0].headline),
         slug=re.sub(r"<\w+>", "", Story(cases[0], exhibits, Wording("en")).headline),

@@ -15,6 +15,7 @@ from gates.shell.runs import runs_of
 from gates.trace import Call, Speaker
 
 _MOST_ATTEMPTS = 6
+_MOST_CHANGES = 6
 
 
 @frozen
@@ -59,7 +60,14 @@ class Story:
         return ""
 
     def solution(self) -> str:
-        return "\n\n".join(f"[{self.exhibits.action(self.case, item)}]" for item in self.case.actions)
+        """Of a long fix, the first changes and the last."""
+        shown = list(self.case.actions)
+        left_out = shown[_MOST_CHANGES - 1 : -1]
+        del shown[_MOST_CHANGES - 1 : -1]
+        blocks = [f"[{self.exhibits.action(self.case, item)}]" for item in shown]
+        if left_out:
+            blocks.insert(-1, self.words("solution.more", lines=self.words.listed([*map(self._line, left_out)])))
+        return "\n\n".join(blocks)
 
     def verification(self) -> str:
         case, words, call = self.case, self.words, self.case.success.entry

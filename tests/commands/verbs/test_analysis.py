@@ -120,3 +120,9 @@ def test_the_other_methods_answer_to_both_their_names(told, data, sessions):
     assert data("mine", "extract_tool_sequences")[0]["activities"] == ["Bash"] * 3
     assert "just fmt → cargo fmt → git add" in told("mine", "find-frequent-patterns", "--level", "command")
     assert "Mostly Bash (100%)" in told("mine", "clusters")
+
+
+def test_analyze_points_to_learning_and_then_says_how_its_saving_differs_from_a_cost(told, sessions):
+    assert "Run `experience learn` first" in told("analyze")
+    told("learn")
+    assert "The cost that `review` shows adds the calls spent recovering." in told("analyze")

@@ -189,3 +189,16 @@ def test_refusals_that_come_with_their_reason_are_not_reported_twice():
     session(asked("Ship it"), *[refused("git push", "Never push to main.")] * 3)
     assert titles("missing-hooks") == ["You said it 3 times: `Never push to main.`"]
     assert findings("missing-hooks")[0].calls_wasted == 0
+
+
+def test_a_failure_in_a_chain_is_put_down_to_the_command_that_failed():
+    for id in "ab":
+        session(failed("just fmt && git status", "sh: just: not found", code=127), id=id)
+    assert findings("repeated-errors")[0].detail.startswith("The calls: `just")
+
+
+def test_a_stops_record_leaves_out_a_call_that_never_ran():
+    for id in "ab":
+        fixed("python a.py", "zsh: command not found: python", instead="python3 a.py", session=id, start=1e9).write()
+    session(refused("python b.py"), id="c")
+    assert "would have stopped 2 calls" in findings("missing-hooks")[0].recommendation.text

@@ -217,3 +217,22 @@ def test_a_hook_that_cannot_run_is_a_fault():
         broken = recorded(type="system", subtype="stop_hook_summary", hookErrors=["sh: lint.sh: command not found"])
         session(asked("Port the parser"), broken, id=id)
     assert [finding.title for finding in faults()] == ["A hook cannot run: `Stop`"]
+
+
+def test_checks_are_taught_as_they_are_typed_and_runs_that_were_one_call_do_not_count():
+    checks = [f"npm run {task}" for task in ("lint", "typecheck", "build")]
+    for id in "abc":
+        session(*map(ran, checks), id=id)
+    session(ran(" && ".join(checks)), id="d")
+
+    (finding,) = faults()
+
+    assert "Run `npm run lint`, `npm run typecheck`, `npm run build` in one call" in finding.recommendation.command
+    assert (finding.frequency, finding.calls_wasted) == (3, 6)
+
+
+def test_a_specialist_that_seldom_gets_a_task_is_no_precedent():
+    for id in "abc":
+        session(delegated("Audit the dependencies"), id=id)
+    session(delegated("Audit the dependencies", "dev"), id="d")
+    assert faults() == []

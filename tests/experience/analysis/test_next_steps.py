@@ -150,3 +150,13 @@ def test_each_shell_takes_a_hostile_word_as_it_is(shell, project):
     line = command_line([["printf", "%s", HOSTILE], ["printf", "!"]], powershell=shell == "pwsh")
     assert subprocess.check_output([shell, "-c", line], text=True).replace("\n", "") == f"{HOSTILE}!"
     assert not (project / "pwned").exists()
+
+
+def test_a_saving_that_is_less_than_the_failures_says_why(library):
+    capture.learn(library, [without_python("a"), without_python("b")])
+    without_python("c", folder="/gone/shop")
+
+    finding = findings("repeated-errors", all_projects=True)[0]
+
+    assert (finding.occurrences, finding.calls_wasted) == (3, 2)
+    assert finding.recommendation.text.endswith("That leaves 1 failure in other projects.")

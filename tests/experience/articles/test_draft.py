@@ -159,7 +159,7 @@ def test_of_many_problems_three_different_ones_are_told_and_nothing_twice(draft)
     text = draft(story(*steps))
 
     assert section(text, "symptom").count("### ") == 3
-    assert text.count("shows no investigation") == 1
+    assert text.count("No investigation came") == 1
 
 
 def test_the_background_has_the_first_request_as_well_as_the_last(draft):
@@ -261,3 +261,28 @@ def test_real_sessions_give_articles_that_are_fit_to_publish_or_say_why_not(run,
     articles = [path.read_text("utf-8") for path in project.glob("session-knowledge/2*.md")]
     assert len(sessions) > len(articles) > len(sessions) / 3
     assert not [found for text in articles for found in findings(text, publishing=True)]
+
+
+def test_every_edit_of_a_settings_file_is_part_of_the_fix_and_those_not_quoted_are_named(draft):
+    check = "python3 -m roadmap validate"
+    edits = [edited("plan.yaml", f"step{n}: accept", f"step{n}: criteria") for n in range(8)]
+
+    text = draft(
+        story(failed(check, "ERROR plan.yaml: Required field 'criteria' missing"), *edits, ran(check, "VALID"))
+    )
+
+    assert re.findall(r"\+step(\d)", section(text, "solution")) == [*"012347"]
+    assert re.search(r"not quoted here. Their lines: \d+ and \d+", section(text, "solution"))
+    assert "Edited" not in section(text, "diagnosis")
+
+
+def test_the_fix_of_a_later_error_is_not_told_as_that_of_the_first(refusal):
+    build = "go build ./... 2>&1"
+    first = failed(build, "# shop/wire\nwire/line.go:108:17: undefined: pktline.NewEncoder")
+    second = failed(
+        build, "# shop/start\nstart/up.go:9:8: ep.Protocol undefined (type *Endpoint has no field Protocol)"
+    )
+
+    reasons = refusal(story(second, first, edited("wire/line.go"), second, edited("start/up.go"), ran(build)))
+
+    assert "do not single out" in reasons
