@@ -16,7 +16,7 @@ from gates.episodes.episode import Attempt
 from gates.episodes.tracker import Episode, Tracker
 from gates.fix.analysis import Fix
 from gates.fix.command_diff import ARGUMENTS, DifferenceKind
-from gates.fix.files import is_source, is_test, name_of
+from gates.fix.files import folder_name, is_source, is_test, name_of
 from gates.fix.interventions import UNSEEN
 from gates.output import causes
 from gates.output.result import real_result, sounds_green
@@ -75,7 +75,7 @@ class Prover:
     """Feed it a session's records in order. It gives the proofs that they end, each with capture's draft if any."""
 
     def __init__(self, session: Session, root: str) -> None:
-        self._tracker = Tracker(session, root)
+        self._tracker, self._root = Tracker(session, root), root
         self._loosened: list[int] = []
         """The edits that took an expectation out of a test, since tests last passed."""
 
@@ -83,7 +83,7 @@ class Prover:
         entry = item.entry._replace(place=item.entry.place._replace(offset=item.position))
         ended: list[tuple[Draft | None, Proof]] = list(map(_proved, self._tracker.feed(entry)))
         if isinstance(entry, Call):
-            if entry.result is Result.OK and any(map(_loosens, entry.edits)):
+            if entry.result is Result.OK and any(_loosens(edit, self._root) for edit in entry.edits):
                 self._loosened.append(item.position)
             if self._loosened and self._tracker.passed and any(map(_may_run_tests, runs_of(entry))):
                 edits, self._loosened = tuple(self._loosened), []
@@ -168,9 +168,9 @@ def _was_loosened(fix: Fix) -> bool:
     is_asserted = fix.cause is causes.ASSERTION or "assert" in fix.failure.symptom.lower()
     if not is_asserted and (fix.failure.in_code or not _may_run_tests(fix.failed)):
         return False
-    edits = _every_edit(fix)
-    only_tests = all(is_test(edit.path) for edit in edits) and any(_signed("-", difference(edit)) for edit in edits)
-    return any(map(_loosens, edits)) or (only_tests and (is_asserted or fix.cause is None))
+    edits, root = _every_edit(fix), fix.episode.root
+    only_tests = all(_is_of_a_test(edit, root) for edit in edits) and any(_signed("-", difference(e)) for e in edits)
+    return any(_loosens(edit, root) for edit in edits) or (only_tests and (is_asserted or fix.cause is None))
 
 
 def _every_edit(fix: Fix) -> list[Edit]:
@@ -183,8 +183,13 @@ def _may_run_tests(run: Run) -> bool:
     return run.job == "test" or (not run.job and (run.role is Role.CHECK or "test" in run.family + run.task))
 
 
-def _loosens(edit: Edit) -> bool:
-    return is_test(edit.path) and _changes_an_expectation(difference(edit))
+def _is_of_a_test(edit: Edit, root: str) -> bool:
+    """Only the path within the project tells: the project itself may lie in a folder called `test`."""
+    return is_test(folder_name(edit.path.replace("\\", "/"), root))
+
+
+def _loosens(edit: Edit, root: str) -> bool:
+    return _is_of_a_test(edit, root) and _changes_an_expectation(difference(edit))
 
 
 def _changes_an_expectation(diff: list[str]) -> bool:
@@ -204,7 +209,7 @@ def _caveats(fix: Fix, draft: Draft) -> Iterator[Caveat]:
         yield Caveat.OTHER_COMMAND
     if _is_unseen(fix):
         yield Caveat.PIPED
-    if _may_run_tests(fix.failed) and any(is_test(edit.path) for edit in fix.edits):
+    if _may_run_tests(fix.failed) and any(_is_of_a_test(edit, fix.episode.root) for edit in fix.edits):
         yield Caveat.TEST_CHANGED
     if any(each.edit or (each.prepares and each.worked) for each in fix.tried):
         yield Caveat.EARLIER_CHANGES

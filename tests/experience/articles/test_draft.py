@@ -286,3 +286,14 @@ def test_the_fix_of_a_later_error_is_not_told_as_that_of_the_first(refusal):
     reasons = refusal(story(second, first, edited("wire/line.go"), second, edited("start/up.go"), ran(build)))
 
     assert "do not single out" in reasons
+
+
+def test_a_project_in_a_folder_called_test_still_has_source_files(draft, tmp_path):
+    folder = tmp_path / "test" / "shop"
+    folder.mkdir(parents=True)
+    failure = failed("pytest", "E   assert 0 == 3\n1 failed")
+
+    text = draft(story(failure, edited(f"{folder}/orders.py"), PASS, folder=folder))
+
+    assert "orders.py" in section(text, "summary")
+    assert "A test was edited" not in text
