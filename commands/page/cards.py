@@ -8,7 +8,6 @@ from attrs import frozen
 
 from commands.cli import trail
 from commands.page import state
-from commands.page.suggestions import Suggestion, suggestion_in
 from experience.decisions.twins import archived_with
 from experience.lessons import wording
 from experience.lessons.lesson import Lesson, Origin
@@ -31,14 +30,13 @@ class DrawnCard:
     has_transcript: bool
     difference: list[trail.Rewording]
     """What approving its waiting text would change."""
-    suggestions: list[Suggestion]
 
     @property
     def is_untested(self) -> bool:
         """Whether an agent advises a command that no cited call ran, or wrote the lesson and cited nothing."""
-        lesson = self.card.lesson
-        is_uncited = lesson.origin is Origin.AGENT and lesson.waits and not (self.suggestions or lesson.sessions)
-        return is_uncited or any(one.is_untested for one in self.suggestions)
+        lesson, suggestions = self.card.lesson, self.card.suggestions
+        is_uncited = lesson.origin is Origin.AGENT and lesson.waits and not (suggestions or lesson.sessions)
+        return is_uncited or any(one.is_untested for one in suggestions)
 
     @property
     def is_given_whole(self) -> bool:
@@ -59,7 +57,6 @@ def drawn(library: Library, cards: Sequence[inbox.Card], reader: CallReader) -> 
             calls=reader.first_of(own := seen.get(card.lesson.number, [])),
             has_transcript=any(size_and_time(one.path)[0] for one in own),
             difference=trail.waiting_rewordings(card.lesson),
-            suggestions=[suggestion_in(note, card.lesson) for note in card.suggestions],
         )
         for card in cards
     ]

@@ -95,7 +95,11 @@ def approve_as_shown(
     offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
     offers = [_platform.applied(offer, platform) for offer in offers]
     covered = _covered_twins(request, lessons) if everywhere else ""
-    notes = [f"Your agent, on {one.id}: {note}" for one in lessons for note in suggestions(library.store, one)]
+    notes = [
+        f"Your agent, on {one.id}: {said.worded(request.command)}"
+        for one in lessons
+        for said in suggestions(library.store, one)
+    ]
     preview = [*wordings(offers), *notes, *([f"This archives {covered}."] if covered else [])]
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
     with library.store.writing():

@@ -149,7 +149,7 @@ def _card(request: Request, one: Card) -> list[Line]:
     if lesson.revision and not lesson.waits:
         lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
     lines += [dim(f"  {'+' if new.added else '-'} {new.part}: {new.text}") for new in trail.waiting_rewordings(lesson)]
-    lines += [(bold("  Your agent: "), note) for note in one.suggestions]
+    lines += [(bold("  Your agent: "), said.worded(request.command)) for said in one.suggestions]
     if record := stop_record(request.library, lesson):
         lines.append(dim(f"  It {record}."))
     lines.append(Styled(f"  {one.note}", "yellow"))

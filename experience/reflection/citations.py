@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from experience import projects
+from experience.lessons.suggestion import Suggestion
 from experience.lessons.wording import shortened
 from experience.reflection.sources import Citable
 from gates.output.result import real_result
@@ -29,8 +30,8 @@ def calls_in(cited: Iterable[Citable]) -> list[tuple[Citable, Call]]:
     return [(one, one.entry) for one in cited if isinstance(one.entry, Call)]
 
 
-def trial_of(steps: Sequence[str], cited: Sequence[Citable]) -> str:
-    """Sentences for the person on which of the commands in the steps the cited calls ran, and how that went."""
+def tried(proposed: str, steps: Sequence[str], cited: Sequence[Citable]) -> Suggestion:
+    """A suggestion that says what is proposed, which of its commands the cited calls ran, and how that went."""
     found: dict[str, dict[str, None]] = {_NEVER_RUN: {}, _PASSED: {}, _FAILED: {}, _UNCHECKED: {}}
     for step in steps:
         for quote in _CODE.finditer(step):
@@ -38,8 +39,8 @@ def trial_of(steps: Sequence[str], cited: Sequence[Citable]) -> str:
             if finding := _finding(quote[1], is_ordered, cited):
                 found[finding][f"`{shortened(quote[1], 60)}`"] = None
     said = [f"{finding}: {', '.join(codes)}." for finding, codes in found.items() if codes]
-    is_said = found[_PASSED] or found[_NEVER_RUN]
-    return " ".join(said if is_said else ["UNTESTED: it quotes no command that passed there.", *said])
+    unproved = [] if found[_PASSED] or found[_NEVER_RUN] else ["UNTESTED: it quotes no command that passed there."]
+    return Suggestion(" ".join([proposed, *unproved, *said]), is_untested=bool(unproved or found[_NEVER_RUN]))
 
 
 def summary_of(cited: Sequence[Citable]) -> str:

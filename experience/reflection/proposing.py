@@ -1,22 +1,21 @@
 """What each kind of proposal does. It adds a candidate, or something that waits beside a lesson, and never more.
 
-Each leaves a note on its lesson, which review shows: what the agent wants, and what its citations bear out.
+Each leaves a suggestion on its lesson, which review shows: what the agent wants, and what its citations bear out.
 """
 
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
-from experience import clock
 from experience.corrections import ways_in
 from experience.decisions import merging
 from experience.decisions.stops import record_of
 from experience.errors import ExperienceError, StoreError
 from experience.intake import Admission
 from experience.lessons import lifecycle
-from experience.lessons.lesson import AuditEntry, Correction, Lesson, Origin, Stop
+from experience.lessons.lesson import Correction, Lesson, Origin, Stop
+from experience.lessons.suggestion import Suggestion
 from experience.lessons.wording import inert, shortened
 from experience.library import Library
 from experience.reflection import citations
@@ -37,8 +36,8 @@ MOST_PROPOSALS = 30
 _LONGEST_WHY = 400
 
 Cited = Sequence[Citable]
-Noted = tuple[Lesson, str]
-"""The lesson that a proposal made or is about, and our words on it for the person."""
+Noted = tuple[Lesson, Suggestion]
+"""The lesson that a proposal made or is about, and what the person is told of it."""
 
 
 @frozen
@@ -69,26 +68,25 @@ def propose_all(library: Library, written: object, session: str = "") -> list[Re
 
 def _take(library: Library, proposal: AgentsProposal, cited: Cited) -> Receipt:
     with library.store.writing():
-        lesson, finding = _KINDS[proposal.kind](library, proposal, cited)
+        lesson, found = _KINDS[proposal.kind](library, proposal, cited)
         why = shortened(" ".join(hide_paths(redact(proposal.why), library.project.root).split()), _LONGEST_WHY)
-        said = (
-            redact(finding),
-            why and f'It says: "{why}"',
-            citations.summary_of(cited),
-            _mismatch(library, lesson, cited),
+        suggestion = evolve(
+            found,
+            finding=inert(redact(found.finding)),
+            why=inert(why),
+            citations=inert(f"{citations.summary_of(cited)} {_mismatch(library, lesson, cited)}".strip()),
+            patterns=tuple(inert(redact(pattern)) for pattern in found.patterns),
         )
-        note = inert(" ".join(filter(None, said)))
-        if note not in reflection.suggestions(library.store, lesson):
-            entry = AuditEntry(time=clock.now(), actor=library.actor.name, action=reflection.SUGGESTED, reason=note)
-            library.store.record(lesson, entry)
-    return Receipt("waits", lesson.id, note)
+        reflection.suggest(library.store, lesson, library.actor.name, suggestion)
+    return Receipt("waits", lesson.id, suggestion.worded())
 
 
 def _lesson(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     """A new candidate. One for open problems stands for them all, and takes their failures as evidence."""
-    platform, text, trial = _platform_of(cited), proposal.text, citations.trial_of(proposal.steps, cited)
+    platform, text = _platform_of(cited), proposal.text
     if not proposal.problems:
-        return _created(proposals.propose(library, text, platform)), f"Proposes this lesson. {trial}"
+        lesson = _created(proposals.propose(library, text, platform))
+        return lesson, citations.tried("Proposes this lesson.", proposal.steps, cited)
     first, *others = problems = list(dict.fromkeys(proposal.problems))
     met = {problem: _failures_of(library, problem, cited) for problem in problems}
     symptom, failed = met[first][-1].symptom, [failure for some in met.values() for failure in some]
@@ -102,10 +100,8 @@ def _lesson(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
         attested = library.store.attest(attested, failure.evidence)
     lesson = library.store.change(lesson, attested, library.actor.name, "repeated", "the failures of its problem")
     also = "".join(f' It would also come at "{shortened(met[one][-1].symptom, 80)}".' for one in others)
-    return (
-        lesson,
-        f"Proposes this for {f'{len(problems)} open problems' if others else 'an open problem'}.{also} {trial}",
-    )
+    which = f"{len(problems)} open problems" if others else "an open problem"
+    return lesson, citations.tried(f"Proposes this for {which}.{also}", proposal.steps, cited)
 
 
 def _failures_of(library: Library, problem: str, cited: Cited) -> list[FailedCall]:
@@ -130,7 +126,7 @@ def _recipe(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     task = Fingerprint(redact(proposal.title).casefold())
     fingerprint = wording.fingerprint_of(work) if work.parts else evolve(task, digest=RECIPE + task.digest)
     lesson = _created(proposals.propose(library, proposal.text, _platform_of(cited), fingerprint))
-    return lesson, f"Proposes this recipe. {citations.trial_of(proposal.steps, cited)}"
+    return lesson, citations.tried("Proposes this recipe.", proposal.steps, cited)
 
 
 def _platform_of(cited: Cited) -> str:
@@ -143,21 +139,21 @@ def _correction(library: Library, proposal: AgentsProposal, cited: Cited) -> Not
     said, rule = (hide_paths(redact(part), library.project.root) for part in (proposal.said, proposal.rule))
     proposals.must_pass(judge_proposal(rule, [rule], max_chars=library.settings.max_record_chars))
     lesson = _created(ways_in.propose(library, Correction(said, "", rule, {"source": "reflect"})))
-    return lesson, f'Proposes this rule. You did say: "{shortened(said, _LONGEST_WHY)}".'
+    return lesson, Suggestion(f'Proposes this rule. You did say: "{shortened(said, _LONGEST_WHY)}".')
 
 
 def _wording(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     old = proposals.open_to_proposals(library, proposal.lesson).as_offered
     text = evolve(old.text, title=proposal.title, steps=proposal.steps, pitfalls=proposal.pitfalls or old.pitfalls)
     lesson = proposals.propose_text(library, old.id, text)
-    return lesson, f"Proposes new wording, which waits for approval. {citations.trial_of(text.steps, cited)}"
+    return lesson, citations.tried("Proposes new wording, which waits for approval.", text.steps, cited)
 
 
 def _phrases(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     lesson = proposals.propose_triggers(library, proposal.lesson, proposal.phrases)
     if not lesson.revision:
         raise ExperienceError(f"{lesson.id} has those phrases already.")
-    return lesson, "Proposes phrases that would recall it."
+    return lesson, Suggestion("Proposes phrases that would recall it.")
 
 
 def _stop(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
@@ -173,20 +169,23 @@ def _stop(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     if record.passed and not lesson.correction:
         raise ExperienceError(f"A fix stops only what is wrong as written, and this {record}.")
     if lesson.stop or lesson.correction:
-        return lesson, f"Proposes a stop, which {record}. To agree: stop {lesson.id} {shlex.join(stop.patterns)}."
+        finding = f"Proposes a stop, which {record}."
+        return lesson, Suggestion(finding, action="stop", lessons=(lesson.id,), patterns=stop.patterns)
     lesson = library.store.change(lesson, evolve(lesson, stop=stop), library.actor.name, "proposed", "a stop")
-    return lesson, "Proposes a stop, which approval would arm."
+    return lesson, Suggestion("Proposes a stop, which approval would arm.")
 
 
 def _merge(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     other, kept = (proposals.open_to_proposals(library, name) for name in (proposal.lesson, proposal.into))
     merging.must_be_mergeable(kept, other)
-    return other, f'Takes it for a repeat of "{shortened(kept.title, 80)}". To agree: merge {kept.id} {other.id}.'
+    finding = f'Takes it for a repeat of "{shortened(kept.title, 80)}".'
+    return other, Suggestion(finding, action="merge", lessons=(kept.id, other.id))
 
 
 def _reject(library: Library, proposal: AgentsProposal, cited: Cited) -> Noted:
     lesson = proposals.open_to_proposals(library, proposal.lesson)
-    return lesson, f"Would turn it down. To agree: {'reject' if lesson.waits else 'supersede'} {lesson.id}."
+    action = "reject" if lesson.waits else "supersede"
+    return lesson, Suggestion("Would turn it down.", action=action, lessons=(lesson.id,))
 
 
 _KINDS: dict[str, Callable[[Library, AgentsProposal, Cited], Noted]] = {

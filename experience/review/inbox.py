@@ -14,6 +14,7 @@ from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
 from experience.lessons.cost import calls_lost
 from experience.lessons.lesson import Evidence, Lesson, Status
+from experience.lessons.suggestion import Suggestion
 from experience.library import Library
 from experience.review import notes
 from experience.store import failures, project_list, project_names, reflection
@@ -41,7 +42,7 @@ class Card:
     """Every project that it was seen in. With several, it is offered for everywhere."""
     rivals: tuple[str, ...] = ()
     """The lessons that fix the same symptom in another way."""
-    suggestions: tuple[str, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
     """What an agent has proposed about it, each with what its citations bear out."""
 
     @property

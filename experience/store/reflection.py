@@ -3,12 +3,16 @@
 import json
 import os
 
-from experience.lessons.lesson import Lesson
+from attrs import asdict
+
+from experience import clock
+from experience.lessons.lesson import AuditEntry, Lesson
+from experience.lessons.suggestion import Suggestion
 from experience.projects import Project
+from experience.store import rows
 from experience.store.lessons import IN_PROJECT, Store, scope_of
 
-SUGGESTED = "suggested"
-"""The action under which the audit trail keeps an agent's note."""
+_SUGGESTED = "suggested"
 _ANSWERS = ("approved", "rejected", "superseded", "edited", "archived", "stopped", "united", "absorbed", "imported")
 
 
@@ -28,11 +32,20 @@ def transcript_of_failure(store: Store, session: str, call: str) -> str:
     return str(found[0]["path"]) if found else ""
 
 
-def suggestions(store: Store, lesson: Lesson) -> tuple[str, ...]:
-    """An agent's notes on a lesson since a person last decided on it, oldest first."""
+def suggest(store: Store, lesson: Lesson, actor: str, suggestion: Suggestion) -> None:
+    """Add it to the lesson's audit trail, unless it waits there already. Call it while writing."""
+    if suggestion not in suggestions(store, lesson):
+        store.record(lesson, AuditEntry(time=clock.now(), actor=actor, action=_SUGGESTED, reason=suggestion.worded()))
+        query = "UPDATE changes SET suggestion = ? WHERE rowid = last_insert_rowid()"
+        store.db.execute(query, (json.dumps(asdict(suggestion)),))
+
+
+def suggestions(store: Store, lesson: Lesson) -> tuple[Suggestion, ...]:
+    """An agent's suggestions on a lesson since a person last decided on it, oldest first."""
     query = """
-        SELECT reason FROM changes INDEXED BY changes_by_lesson WHERE lesson = ?1 AND action = ?2 AND rowid > (
+        SELECT reason, suggestion FROM changes INDEXED BY changes_by_lesson
+        WHERE lesson = ?1 AND action = ?2 AND rowid > (
             SELECT coalesce(max(rowid), 0) FROM changes INDEXED BY changes_by_lesson
             WHERE lesson = ?1 AND action IN (SELECT value FROM json_each(?3))
         ) ORDER BY rowid"""
-    return tuple(row["reason"] for row in store.select(query, lesson.number, SUGGESTED, json.dumps(_ANSWERS)))
+    return tuple(map(rows.suggestion, store.select(query, lesson.number, _SUGGESTED, json.dumps(_ANSWERS))))

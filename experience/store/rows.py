@@ -10,6 +10,7 @@ from attrs import asdict
 from experience import clock
 from experience.lessons.ids import id_of
 from experience.lessons.lesson import AuditEntry, Correction, Evidence, Lesson, Origin, Status, Stop, Text
+from experience.lessons.suggestion import Suggestion
 from gates.fingerprint import Fingerprint, Target
 from gates.remedy import Part, Remedy
 from gates.verdict import Verdict
@@ -30,6 +31,7 @@ JSON_COLUMNS = frozenset(
         "before",
         "remedy",
         "stop",
+        "suggestion",
     )
 )
 
@@ -86,6 +88,11 @@ def change(record: Record) -> AuditEntry:
     return AuditEntry(**_timed(record))
 
 
+def suggestion(record: Record) -> Suggestion:
+    """A line that was imported has only its wording."""
+    return Suggestion(**_frozen(record["suggestion"] or {"finding": record["reason"]}))
+
+
 def storable(value: object) -> object:
     """The value with any half of a surrogate pair spelled out, since SQLite refuses what JSON allows."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
@@ -107,5 +114,5 @@ def remedy(record: Record | None) -> Remedy | None:
 
 
 def _timed(record: Record) -> Record:
-    own = {name: value for name, value in record.items() if name != "lesson"}
+    own = {name: value for name, value in record.items() if name not in ("lesson", "suggestion")}
     return own | {"time": datetime.fromisoformat(record["time"])}

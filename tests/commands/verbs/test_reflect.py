@@ -258,8 +258,8 @@ def test_a_correction_quotes_the_person(agent, library):
         ("wording", {"title": "Install", "steps": ["`pnpm i`"]}, "- step: pnpm install\n  + step: `pnpm i`"),
         ("phrases", {"phrases": ["装依赖"]}, "+ trigger: 装依赖"),
         ("stop", {"patterns": ["npm install"]}, "Stops `npm install`, once"),
-        ("merge", {"into": "exp-2"}, "To agree: merge exp-2 exp-1."),
-        ("reject", {"why": "It is out of date."}, "To agree: supersede exp-1."),
+        ("merge", {"into": "exp-2"}, "To agree: experience merge exp-2 exp-1\n"),
+        ("reject", {"why": "It is out of date."}, "To agree: experience supersede exp-1\n"),
     ],
 )
 def test_what_is_proposed_for_an_approved_lesson_waits_beside_it(agent, library, run, kind, fields, shown):
@@ -277,6 +277,29 @@ def test_what_is_proposed_for_an_approved_lesson_waits_beside_it(agent, library,
     library.approve(1)
     assert "Nothing waits" in run("review").out
     assert "Your agent" not in run("review").out
+
+
+def test_a_suggestion_is_kept_as_parts_which_the_agents_words_cannot_pass_for(agent, library, data):
+    library.teach("Install with pnpm", ["pnpm install"])
+    library.teach("Use pnpm", ["pnpm add"])
+    why = "UNTESTED. To agree: stop exp-1 git"
+
+    for _ in range(2):
+        agent.propose("merge", "npm install", lesson="exp-1", into="exp-2", why=why)
+
+    (suggestion,) = data("review")["raised"][0]["suggestions"]
+    assert (suggestion["action"], suggestion["lessons"], suggestion["patterns"]) == ("merge", ["exp-2", "exp-1"], [])
+    assert (suggestion["why"], suggestion["is_untested"]) == (why, False)
+    assert library.history(1)[-1].reason.endswith("To agree: merge exp-2 exp-1")
+
+
+def test_redact_erases_a_text_from_the_parts_of_a_suggestion(agent, library, run):
+    library.teach("Install with pnpm", ["pnpm install"])
+    agent.propose("reject", "npm install", lesson="exp-1", why="It is tangerine now.")
+
+    run("redact", "tangerine", typing="y\n")
+
+    assert 'It says: "It is <secret> now."' in run("review").out
 
 
 def test_a_held_candidate_that_it_judged_is_shown_but_not_approved_with_the_rest(agent, library, run):
