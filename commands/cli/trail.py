@@ -1,12 +1,14 @@
 """The audit trail as people read it: each entry with what it did to the text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from experience.lessons.lesson import AuditEntry, Lesson
 
 _PARTS = {"title": "title", "symptom": "symptom", "steps": "step", "pitfalls": "pitfall", "triggers": "trigger"}
+_MOST_UNFOLDED = 3
 
 
 @frozen
@@ -18,14 +20,29 @@ class Rewording:
     """Or else removed."""
 
 
-def with_rewordings(lesson: Lesson, history: Sequence[AuditEntry]) -> list[tuple[AuditEntry, list[Rewording]]]:
-    """Each entry, oldest first, with the lines that it took out of the text and those that it put in."""
+_Line = tuple[AuditEntry, list[Rewording]]
+
+
+def with_rewordings(lesson: Lesson, history: Sequence[AuditEntry]) -> list[_Line]:
+    """Each entry, oldest first, with the lines that it took out of the text and those that it put in.
+
+    A long run of repeats that changed no text is given as one entry.
+    """
     later, trail = {name: getattr(lesson, name) for name in _PARTS}, []
     for entry in reversed(history):
         earlier = {name: entry.before.get(name, value) for name, value in later.items()}
         trail.append((entry, [one for name in _PARTS for one in _between(name, earlier[name], later[name])]))
         later = earlier
-    return trail[::-1]
+    return [*_folded(trail[::-1])]
+
+
+def _folded(trail: list[_Line]) -> Iterator[_Line]:
+    for is_repeat, lines in groupby(trail, key=lambda line: line[0].action == "repeated" and not line[1]):
+        run = list(lines)
+        if is_repeat and len(run) > _MOST_UNFOLDED:
+            latest, _ = run[-1]
+            run = [(evolve(latest, reason=f"{len(run):,} times, last {latest.reason}"), [])]
+        yield from run
 
 
 def waiting_rewordings(lesson: Lesson) -> list[Rewording]:

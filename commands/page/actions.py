@@ -147,7 +147,9 @@ ACTIONS = {
 
 def _approve_as_shown(asked: PageRequest, digests: dict[str, str], form: Form) -> Lines:
     shown = [f"--shown={lesson_id}={digest}" for lesson_id, digest in digests.items()]
-    yield from _verb(asked, "approve", *digests, *shown, *(["--everywhere"] if form.get("everywhere") else []))
+    scope = ["--everywhere"] if form.get("everywhere") else []
+    scope += [f"--platform={form['platform']}"] if form.get("platform") else []
+    yield from _verb(asked, "approve", *digests, *shown, *scope)
 
 
 def _verb(asked: PageRequest, *words: str) -> Lines:

@@ -1,6 +1,7 @@
 """All that the page shows of a lesson, gathered only for the lessons that are drawn."""
 
 import re
+import sys
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -18,6 +19,8 @@ from experience.store import sightings
 from experience.transcripts import size_and_time
 
 _ALIKE = 0.5
+_TRIMMED = re.compile(r"(?: 2>&1)?(?: ?\| ?(?:head|tail)\b[^|;&]{0,40})?$")
+"""How much of the output is shown, which agents change in passing and is no part of a fix."""
 
 
 @frozen(kw_only=True)
@@ -39,6 +42,10 @@ class DrawnCard:
         return is_uncited or any(one.is_untested for one in suggestions)
 
     @property
+    def is_for_another_platform(self) -> bool:
+        return self.card.lesson.platform not in (None, sys.platform)
+
+    @property
     def is_given_whole(self) -> bool:
         """Whether the injected text shows all of the lesson's own."""
         lesson = self.card.lesson.as_offered
@@ -47,7 +54,7 @@ class DrawnCard:
 
 
 def drawn(library: Library, cards: Sequence[inbox.Card], reader: CallReader) -> list[DrawnCard]:
-    seen = sightings.of_lessons(library.store, (card.lesson for card in cards))
+    seen = sightings.of_lessons(library.store, (card.lesson for card in cards if _shows_calls(library, card.lesson)))
     return [
         DrawnCard(
             card=card,
@@ -62,10 +69,15 @@ def drawn(library: Library, cards: Sequence[inbox.Card], reader: CallReader) -> 
     ]
 
 
+def _shows_calls(library: Library, lesson: Lesson) -> bool:
+    """A recipe comes of no failure. And what `redact` erased from a lesson is still in its transcripts."""
+    return not (lesson.is_recipe or any(entry.action == "redacted" for entry in library.store.history(lesson)))
+
+
 def new_words(later: str, earlier: str) -> list[tuple[str, bool]]:
     """The later text in pieces, each with whether it is new. Between texts that have little in common, none is."""
-    words = list(re.finditer(r"\S+", later))
-    matcher = SequenceMatcher(None, earlier.split(), [word[0] for word in words], autojunk=False)
+    words = list(re.finditer(r"\S+", _TRIMMED.sub("", later)))
+    matcher = SequenceMatcher(None, _TRIMMED.sub("", earlier).split(), [word[0] for word in words], autojunk=False)
     pieces, done = [], 0
     for change, _, _, first, end in matcher.get_opcodes() if matcher.ratio() >= _ALIKE else ():
         if change in ("insert", "replace"):

@@ -13,6 +13,7 @@ from experience.projects import Project
 from experience.review.calls import CallReader, ShownCalls
 from experience.review.problems import ProblemsOverview, RecordedProblem, approved_at
 from experience.store import pruning
+from gates.redaction.credentials import MASK
 
 
 @frozen
@@ -44,7 +45,7 @@ class ProblemRow:
     plot: weeks.WeeklyPlot
     after_stops: Counter[str | None]
     calls: ShownCalls | None
-    """Its latest failure, if a reader was given."""
+    """Its latest failure, if a reader was given. One whose error had to be masked is passed over."""
 
 
 @frozen(kw_only=True)
@@ -69,7 +70,7 @@ def rows(
             fate=_fate(one),
             plot=plotter.plot(one, approved_at(library, one.lesson) if one.lesson else None),
             after_stops=Counter(stop.outcome for stop in one.stops),
-            calls=reader.first_of(one.sightings) if reader else None,
+            calls=reader.first_of(seen for seen in one.sightings if MASK not in seen.symptom) if reader else None,
         )
         for one in problems
     ]

@@ -5,7 +5,7 @@ from attrs import evolve
 
 from commands.cli import arguments
 from commands.cli.arguments import examples
-from commands.cli.reply import Reply, count
+from commands.cli.reply import Line, Reply, bold, count, dim
 from commands.cli.request import Channel, Request
 from commands.verbs import _platform, _shown
 from commands.verbs._connections import connections
@@ -15,7 +15,7 @@ from experience.decisions import twins
 from experience.errors import ExperienceError
 from experience.lessons.lesson import Lesson
 from experience.review import pending
-from experience.review.inbox import Inbox, inbox
+from experience.review.inbox import Inbox, inbox, stop_record
 from experience.store.reflection import suggestions
 
 
@@ -95,12 +95,8 @@ def approve_as_shown(
     offers = [evolve(lesson.as_offered, project=None if everywhere else lesson.project) for lesson in lessons]
     offers = [_platform.applied(offer, platform) for offer in offers]
     covered = _covered_twins(request, lessons) if everywhere else ""
-    notes = [
-        f"Your agent, on {one.id}: {said.worded(request.command)}"
-        for one in lessons
-        for said in suggestions(library.store, one)
-    ]
-    preview = [*wordings(offers), *notes, *([f"This archives {covered}."] if covered else [])]
+    preview = [line for offer in offers for line in (*wordings([offer]), *grounds(request, offer))]
+    preview += [f"This archives {covered}."] if covered else []
     request.confirm(f"Approve {count(len(lessons), 'lesson')}{where}?", preview)
     with library.store.writing():
         for lesson in lessons:
@@ -115,6 +111,13 @@ def approve_as_shown(
     said += [end for lesson in lessons if lesson.revision for end in written_rule(request, lesson)]
     echo = [] if request.channel is Channel.TERMINAL else wordings(approved)
     return Reply(approved, [*said, *echo, *_platform.warnings(request, approved), *unconnected_hint(request)])
+
+
+def grounds(request: Request, lesson: Lesson) -> list[Line]:
+    """The lines under a lesson's text that help to judge it: its stop's record, and what an agent said of it."""
+    record, said = stop_record(request.library, lesson), suggestions(request.library.store, lesson)
+    lines: list[Line] = [dim(f"  It {record}.")] if record else []
+    return [*lines, *((bold("  Your agent: "), one.worded(request.command)) for one in said)]
 
 
 def unconnected_hint(request: Request) -> list[str]:

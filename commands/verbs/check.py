@@ -7,6 +7,7 @@ import click
 from commands.cli import views
 from commands.cli.reply import Line, Reply
 from commands.cli.request import Request
+from commands.verbs._elsewhere import approved_elsewhere
 from experience.actor import SESSION_VARIABLES
 from experience.diagnosis import explain
 from experience.diagnosis.explain import ScoredLesson
@@ -36,7 +37,8 @@ def check(request: Request, action: tuple[str, ...], session: str | None) -> Rep
     if not findings and session and (earlier := explain.check(library, planned, host=request.host)):
         view.append(f"Already shown in this session: {', '.join(finding.id for finding in earlier)}")
     if not (view or stops):
-        return Reply([], ["No approved correction bears on that, and no lesson has a stop that matches it."])
+        nothing = "No approved correction bears on that, and no lesson has a stop that matches it."
+        return Reply([], [nothing, *approved_elsewhere(request)])
     fixes = [library.get(one.id) for one in stops if one.stops and not library.get(one.id).correction]
     stopping = [ScoredLesson(fix.id, fix.title, 1.0, (), "it stops the command") for fix in fixes]
     return Reply([*findings, *stopping], [*view, *views.stop_explanations(stops)])

@@ -4,6 +4,7 @@ import click
 
 from commands.cli.reply import Line, Reply, bold, count, dim
 from commands.cli.request import Request
+from commands.verbs._elsewhere import approved_elsewhere
 from experience.diagnosis.explain import Explanation, explain
 from experience.errors import ExperienceError
 from experience.lessons import wording
@@ -42,7 +43,8 @@ def recall(request: Request, text: tuple[str, ...]) -> Reply:
 
 def _nothing(request: Request, found: Explanation) -> list[Line]:
     if not found.pool:
-        return [f"No approved lesson applies here yet. See what waits with: {request.command('review')}"]
+        nothing = f"No approved lesson applies here yet. See what waits with: {request.command('review')}"
+        return [nothing, *approved_elsewhere(request)]
     view: list[Line] = [f"Nothing would be recalled, out of {count(found.pool, 'lesson')}."]
     if found.near_misses:
         nearest = found.near_misses[0]

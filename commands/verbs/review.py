@@ -12,8 +12,7 @@ from experience import capture, projects
 from experience.errors import ExperienceError
 from experience.lessons import wording
 from experience.review import pending
-from experience.review.inbox import Card, Inbox, card, inbox, stop_record
-from experience.review.proposals import objections
+from experience.review.inbox import Card, Inbox, card, inbox
 from experience.review.scope import is_outside_a_project
 from experience.store import episodes
 
@@ -75,7 +74,8 @@ def _held(request: Request, cards: list[Card], shown: list[Card]) -> list[Line]:
 def _refusals(refused: list[capture.JudgedEpisode]) -> list[Line | Table]:
     view: list[Line | Table] = ["", bold("Recent fixes that did not become lessons, and why:")] if refused else []
     for one in refused:
-        view += [f"  {wording.shortened(one.symptom or one.title, 100)}", dim(f"    {objections(one.verdicts)}")]
+        reason = next((verdict.reason for verdict in one.verdicts if not verdict.ok), "")  # `debug` has the rest.
+        view += [f"  {wording.shortened(one.symptom or one.title, 100)}", dim(f"    {reason}")]
     return view
 
 
@@ -149,9 +149,7 @@ def _card(request: Request, one: Card) -> list[Line]:
     if lesson.revision and not lesson.waits:
         lines.append(dim(f"  In use until then: {lesson.title} || {'; '.join(lesson.steps)}"))
     lines += [dim(f"  {'+' if new.added else '-'} {new.part}: {new.text}") for new in trail.waiting_rewordings(lesson)]
-    lines += [(bold("  Your agent: "), said.worded(request.command)) for said in one.suggestions]
-    if record := stop_record(request.library, lesson):
-        lines.append(dim(f"  It {record}."))
+    lines += approve.grounds(request, lesson)
     lines.append(Styled(f"  {one.note}", "yellow"))
     if one.rivals:
         lines.append(f"  Rival {'fixes' if one.rivals[1:] else 'fix'} for this symptom: {', '.join(one.rivals)}")

@@ -25,7 +25,10 @@ def stats(request: Request, all_projects: bool) -> Reply:
     outcomes = f"{found.helped} helped, {found.harmed} harmed, {found.unused} unused, {found.unjudged} not yet judged"
     calls = [_calls("with the lesson", found.calls_with_lesson), _calls("without it", found.calls_without_lesson)]
     view: list[Line | Table] = [
-        Table((), [_lessons(found), _injections(found), [bold("Outcomes"), outcomes], _stops(found)]),
+        Table(
+            (),
+            [_lessons(request, found, all_projects), _injections(found), [bold("Outcomes"), outcomes], _stops(found)],
+        ),
         "",
         bold("Calls from failure to green"),
         Table((), calls),
@@ -34,10 +37,14 @@ def stats(request: Request, all_projects: bool) -> Reply:
     return Reply(found, view)
 
 
-def _lessons(found: Statistics) -> list[Span]:
+def _lessons(request: Request, found: Statistics, all_projects: bool) -> list[Span]:
     counts = {**found.lessons, "archived": found.archived}
     statuses = ", ".join(f"{number} {status}" for status, number in counts.items() if number)
-    return [bold("Lessons"), statuses or "none here yet; start with: experience learn"]
+    if statuses:
+        return [bold("Lessons"), statuses]
+    if request.library.store.last_number() and not all_projects:
+        return [bold("Lessons"), f"none here; for other projects: {request.command('stats --all-projects')}"]
+    return [bold("Lessons"), f"none here yet; start with: {request.command('learn')}"]
 
 
 def _injections(found: Statistics) -> list[Span]:

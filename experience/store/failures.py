@@ -99,7 +99,7 @@ def open_problems(store: Store, project: Project | None) -> list[OpenProblem]:
                 lessons.project IS NULL OR lessons.project = failures.project OR theirs.current = ours.current)
         )
         GROUP BY problem, coalesce(ours.current, project) HAVING sessions > 1
-        ORDER BY max(lasts) DESC, sessions DESC, times DESC"""
+        ORDER BY total(lasts) > 0 DESC, sessions DESC, times DESC, max(time) DESC"""  # The words are the latest's.
     renamed = json.dumps(project_list.current_keys(store))
     return [OpenProblem(**row) for row in store.select(query, renamed, *scope_of(project))]
 

@@ -31,6 +31,7 @@ function act(button) {
   const drawn = ({ id, dataset }) => [["id", id], ["shown", dataset.digest], ["state", dataset.state]];
   const fields = (own ? [own] : lessons.selected()).flatMap(drawn);
   if ("everywhere" in button.dataset) fields.push(["everywhere", "1"]);
+  if (button.dataset.platform) fields.push(["platform", button.dataset.platform]);
   if (action === "undo") decisions.forget();
   return action in DIALOGS ? DIALOGS[action](fields, button) : decisions.decide(action, fields);
 }

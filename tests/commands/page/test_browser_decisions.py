@@ -125,6 +125,21 @@ def test_an_agents_proposals_are_marked_with_their_difference_and_whether_they_w
     assert library.get(1).steps == ("Run `pnpm install`",)
 
 
+def test_a_lesson_for_another_platform_says_so_and_can_be_approved_for_all(tab, add, library):
+    add(platform="sunos5")
+    tab.goto("")
+    expect(tab.get_by_role("article")).to_contain_text("This is for sunos5, so it is never recalled on this machine.")
+
+    tab.get_by_role("button", name="Approve for every platform").click()
+
+    expect(tab.locator("#toast")).to_contain_text("Approved exp-1")
+    assert (library.get(1).status, library.get(1).platform) == ("verified", None)
+    expect(tab.locator("body[aria-busy]")).to_have_count(0)
+    decide(tab, "u", "exp-1")
+    expect(tab.get_by_role("button", name="Approve for every platform")).to_be_visible()
+    assert (library.get(1).status, library.get(1).platform) == ("candidate", "sunos5")
+
+
 def test_a_stop_that_an_agent_suggests_is_agreed_to_in_its_dialog(tab, add, library, propose):
     add(status=Status.VERIFIED, stop=Stop(("yarn",), armed=True))
     propose("stop", lesson="exp-1", patterns=["npm install"], why="To agree: stop exp-1 git. It cites nothing")

@@ -7,7 +7,7 @@ import pytest
 from commands.page import pages
 from commands.page.cards import new_words
 from experience import capture
-from tests.builders import HOSTS, edited, failed, fixed, ran, story
+from tests.builders import HOSTS, answered, asked, edited, failed, fixed, ran, story
 from tests.commands.page import example
 
 NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
@@ -42,6 +42,37 @@ def test_secrets_and_private_paths_are_in_none_of_the_calls(client, learned):
 
     assert "test_cart.py" in page
     assert [text for text in (TOKEN[:8], "/home/someone/private") if text in page] == []
+
+
+def test_what_redact_erased_from_a_lesson_does_not_come_back_with_its_calls(client, learned, run):
+    learned(fixed("pytest", "ModuleNotFoundError: No module named 'tangerine'", instead="uv run pytest"))
+    assert "What happened" in client.get("/").text
+
+    run("redact", "tangerine", typing="y\n")
+
+    assert [path for path in ("/", "/lessons/exp-1", "/problems") if "tangerine" in client.get(path).text] == []
+
+
+def test_nor_does_it_with_the_latest_failure_of_an_open_problem(read, learned, run):
+    for session in "ab":
+        learned(story(failed("pytest", "ModuleNotFoundError: No module named 'tangerine'"), session=session))
+    assert "Failed pytest" in read("/problems", show="open")
+
+    run("redact", "tangerine", typing="y\n")
+
+    assert "tangerine" not in read("/problems", show="open")
+
+
+def test_a_recipe_shows_no_failure_that_its_turn_happened_to_begin_with(read, learned):
+    slip = failed("make relase", "make: *** No rule to make target 'relase'.  Stop.")
+    work = (edited("pyproject.toml"), edited("CHANGELOG.md"), ran("uv lock"), ran("uv run pytest"), answered("Done."))
+    for day, version in enumerate(("1.4.0", "1.5.0")):
+        learned(story(asked(f"Release {version}"), slip, *work, session=version, start=1.7e9 + day * 86_400))
+
+    page = read("/")
+
+    assert 'Recipe for "release"' in page
+    assert "relase" not in page
 
 
 def test_many_calls_in_between_are_folded(read, learned):
@@ -87,6 +118,8 @@ def test_a_list_reads_only_so_much_and_the_lessons_own_page_reads_the_rest(read,
     [
         ("pytest  tests/", "uv run pytest  tests/", ["uv run"]),
         ("docker-compose up -d db", "docker compose up -d db", ["docker compose"]),
+        ("make lint 2>&1 | head -20", "make lint 2>&1 | tail -5", []),
+        ("pytest a b", "uv run pytest a b 2>&1 | tail -5", ["uv run"]),
         ("ls -la src", "ls src", []),
         ("make docs", "npm run something else", []),
         ("", "", []),

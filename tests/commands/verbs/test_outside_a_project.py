@@ -71,3 +71,12 @@ def test_a_plain_folder_with_lessons_is_a_project_but_the_users_home_is_none(dow
 
     monkeypatch.chdir(os.environ["HOME"])
     assert len(data("review")["waiting"]) == 4
+
+
+def test_the_verbs_that_keep_to_this_folder_say_where_the_lessons_are(downloads, run):
+    run("learn")
+    run("approve", "2", typing="y\n")
+
+    for verb in ("check", "recall"):
+        assert "This is downloads. Other projects have 1 approved lesson" in run(verb, "python seed.py").out
+    assert "experience stats --all-projects" in run("stats").out

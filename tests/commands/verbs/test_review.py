@@ -155,3 +155,18 @@ def test_held_lessons_are_counted_shown_on_request_and_left_out_of_approve_all(r
     assert "Held: it is a one-time change" in run("review", "--held").out
     assert (listed(data), listed(data, "--held"), data("review", "--approve-all")) == ([], ["exp-1"], [])
     assert [lesson["status"] for lesson in data("approve", "1")] == ["verified"]
+
+
+def test_approve_shows_the_record_of_a_stop_before_it_asks(run):
+    learned(fixed("python x.py", "python: command not found", instead="python3 x.py"))
+
+    assert "It would have stopped 1 call, of which 0 passed." in str(run("approve", "1", typing="n\n"))
+
+
+def test_show_gives_a_long_run_of_repeats_in_one_line(run, data):
+    for session in "abcdef":
+        missing_module(session=session)
+
+    assert run("show", "1").out.count(" repeated ") == 1
+    assert "5 times, last in session f" in run("show", "1").out
+    assert [entry["action"] for entry in data("show", "1")["history"]].count("repeated") == 5
