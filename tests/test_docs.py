@@ -9,7 +9,7 @@ from experience import settings
 from tests import documents, example_history
 from tests.support import REPOSITORY, need
 
-FROM_HISTORY = ("README.md", "guide.md")
+FROM_HISTORY = ("README.md", "guide.md", "learning.md")
 
 
 @pytest.mark.parametrize("page", list(filter(documents.blocks, documents.PAGES)), ids=lambda page: page.name)

@@ -1,5 +1,6 @@
 import sys
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -16,6 +17,7 @@ from experience.capture import JudgedEpisode, Learned
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS
 from experience.library import Library
+from experience.review.inbox import recorded_calls
 from experience.review.mistakes import Mistake, most_repeated
 from experience.store import project_list, tallies
 from experience.transcripts import history, history_folders, transcripts_in
@@ -141,10 +143,10 @@ def _mistakes(library: Library, mistakes: list[Mistake]) -> list[Line]:
 
 
 def _best_stops(library: Library) -> list[str]:
-    """The ids of a few offered lessons that can stop a command: those for this platform, and the most seen, first."""
+    """The ids of a few offered lessons that stop what never passed: those for this platform, and most seen, first."""
     offered = [one for one in library.store.with_stops() if one.is_offered]
     offered.sort(key=lambda one: (one.platform not in (None, sys.platform), -one.sessions))
-    return [one.id for one in offered[:_STOPS_NAMED]]
+    return list(islice((one.id for one in offered if not recorded_calls(library, one).passed), _STOPS_NAMED))
 
 
 def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry_run: bool) -> View:

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from experience import clock
 from experience.decisions import auto_verify, merging, written_rules
 from experience.decisions.concerns import concern
-from experience.decisions.stops import record_of
+from experience.decisions.stops import StopRecord, record_of
 from experience.decisions.twins import twins_of
 from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
@@ -121,15 +121,17 @@ def open_problems(library: Library, all_projects: bool, limit: int) -> list[Open
 
 
 def stop_record(library: Library, lesson: Lesson) -> str:
-    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed".
-
-    This reads every recorded call, so it is asked only for the cards that are shown.
-    """
-    if not lesson.stop:
-        return ""
-    project = project_names.named(library.store.db, lesson.project) if lesson.project else None
-    record = record_of(library.store, project, lesson, lesson.stop)
+    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
+    record = recorded_calls(library, lesson)
     return str(record) if record.calls else ""
+
+
+def recorded_calls(library: Library, lesson: Lesson) -> StopRecord:
+    """The calls on record that its stop matches. This reads them all, so ask only for the lessons that are shown."""
+    if not lesson.stop:
+        return StopRecord(0, 0, 0)
+    project = project_names.named(library.store.db, lesson.project) if lesson.project else None
+    return record_of(library.store, project, lesson, lesson.stop)
 
 
 def _keeps_helping(library: Library, lesson: Lesson) -> bool:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from experience import Library
-from tests.builders import HOSTS, asked, ran, story
+from tests.builders import HOSTS, asked, fixed, ran, story
 from tests.experience.capture.stories import fixing
 
 
@@ -128,3 +128,11 @@ def test_lines_of_an_unknown_type_are_counted_once_and_apart_from_bad_ones(run, 
     add('{"type": "hologram"}\n')
     (file,) = data("learn")["files"]
     assert (file["unknown_lines"], file["bad_lines"]) == (1, 0)
+
+
+def test_a_stop_of_a_command_that_used_to_pass_is_offered_but_not_recommended(run):
+    before = story(ran("python x.py", "ok"), session="before", start=1.7e9)
+    since = fixed("python x.py", "python: command not found", instead="python3 x.py", session="since")
+
+    assert "Stop bad commands" not in run("learn", before.write(), since.write()).out
+    assert "It would have stopped 2 calls, of which 1 passed." in run("review").out
