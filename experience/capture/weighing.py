@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from experience.decisions import auto_verify
-from experience.decisions.stops import record_of
+from experience.decisions.stops import has_passed_since
 from experience.lessons.lesson import Evidence, Lesson, Origin, Status, Stop
 from experience.lessons.remedies import TrackRecord, remedy_behind, track_records, why_held
 from experience.library import Library
@@ -82,7 +82,7 @@ class _History:
 
     def has_passed(self, stop: Stop) -> bool:
         """Whether a call that it would stop has passed since the problem was last met."""
-        return record_of(self._store, self._scope[0], self._lesson, stop).last_pass >= self.last_met + 1
+        return has_passed_since(self._store, self._scope[0], self._lesson, stop, self.last_met + 1)
 
     def gone(self, commands: Sequence[Run], last_worked: float | None = None) -> str:
         """Which of the commands has since failed because its program or task does not exist, or ""."""

@@ -1,6 +1,7 @@
 """A stop's record on the person's own history."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from experience.lessons.lesson import Lesson, Stop
 from experience.projects import Project
@@ -14,7 +15,6 @@ class StopRecord(NamedTuple):
     """How many recorded calls it would have stopped."""
     passed: int
     """How many of those in fact passed."""
-    last_pass: float
 
     def __str__(self) -> str:
         return (
@@ -29,17 +29,26 @@ def record_of(store: Store, project: Project | None, lesson: Lesson, stop: Stop)
 
     Their shell is not kept either, so a pattern for PowerShell is held against all of them.
     """
+    passed = sum(_calls_met(store, "passes", project, lesson, stop))
+    return StopRecord(passed + sum(_calls_met(store, "failures", project, lesson, stop)), passed)
+
+
+def has_passed_since(store: Store, project: Project | None, lesson: Lesson, stop: Stop, time: float) -> bool:
+    """Whether a call that the stop would have met has passed at that time or later."""
+    return any(_calls_met(store, "passes", project, lesson, stop, time))
+
+
+def _calls_met(
+    store: Store,
+    table: Literal["passes", "failures"],
+    project: Project | None,
+    lesson: Lesson,
+    stop: Stop,
+    since: float = 0,
+) -> Iterator[int]:
+    """The number of calls of each shape on record that the stop matches."""
     patterns = [parse(text) for text in stop.patterns]
     words = [cue for pattern in patterns for cue in cues(pattern)]
-    passed, failed = (
-        [
-            row
-            for row in failures.shapes_with(store, table, words, project, lesson.platform)
-            if first_match(patterns, row["command"], powershell=True)
-        ]
-        for table in ("passes", "failures")
-    )
-    passes = sum(row["calls"] for row in passed)
-    return StopRecord(
-        passes + sum(row["calls"] for row in failed), passes, max((row["time"] for row in passed), default=0)
-    )
+    for row in failures.shapes_with(store, table, words, project, lesson.platform, since):
+        if first_match(patterns, row["command"], powershell=True):
+            yield row["calls"]

@@ -128,12 +128,14 @@ def shapes_with(
     words: Sequence[str],
     project: Project | None,
     platform: str | None,
+    since: float = 0,
 ) -> list[rows.Record]:
     """Each `command` that holds one of the lower-case words, with its number of `calls` and their last `time`."""
     query = f"""
         SELECT command, {"sum(calls)" if table == "passes" else "count(*)"} AS calls, max(time) AS time FROM {table}
-        WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(command), value)) AND {_IN_SCOPE} GROUP BY command"""
-    return store.select(query, json.dumps(words), *scope_of(project), platform)
+        WHERE time >= ? AND {_IN_SCOPE} AND ({" OR ".join(["instr(lower(command), ?)"] * len(words)) or "FALSE"})
+        GROUP BY command"""
+    return store.select(query, since, *scope_of(project), platform, *words)
 
 
 def lessons_touched(store: Store, passed: Sequence[str], gone: Sequence[str]) -> list[int]:

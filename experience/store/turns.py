@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from experience.lessons.lesson import Lesson
 from experience.projects import Project
@@ -53,13 +54,15 @@ def _command_lines(turn: TurnRecord) -> list[list[str]]:
 
 
 def _where(store: Store, condition: str, *parameters: object) -> list[TurnRecord]:
-    found = []
-    for key, session, call, time, calls, host, is_green, *lists in store.db.execute(
-        f"SELECT {_COLUMNS} FROM turns WHERE {condition}", parameters
-    ):
-        words, files, *lines = (tuple(text.splitlines()) for text in lists)
-        commands, checks = (dict(line.partition("\t")[::2] for line in some) for some in lines)
-        arguments = {name: frozenset(digests.split()) for name, digests in (checks | commands).items()}
-        work = Work(files, tuple(commands), tuple(checks), bool(is_green))
-        found.append(TurnRecord(key, session, call, time, words, work, arguments, calls, host))
-    return found
+    return [_turn(*row) for row in store.db.execute(f"SELECT {_COLUMNS} FROM turns WHERE {condition}", parameters)]
+
+
+@lru_cache(maxsize=2 * _LATEST)  # Each new turn is held against the same earlier ones.
+def _turn(
+    key: str, session: str, call: str, time: float, calls: int, host: str, is_green: int, *lists: str
+) -> TurnRecord:
+    words, files, *lines = (tuple(text.splitlines()) for text in lists)
+    commands, checks = (dict(line.partition("\t")[::2] for line in some) for some in lines)
+    arguments = {name: frozenset(digests.split()) for name, digests in (checks | commands).items()}
+    work = Work(files, tuple(commands), tuple(checks), bool(is_green))
+    return TurnRecord(key, session, call, time, words, work, arguments, calls, host)

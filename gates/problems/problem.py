@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import takewhile
 
 from gates import OUR_TAG
@@ -52,7 +53,7 @@ class Problem:
             return self.known.name
         return self.failure.cause.name if self.failure.cause and self.run else "other"
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Equal for two failures just when they are one problem, as in `missing-program: python`."""
         if self.known:
@@ -89,7 +90,7 @@ class Problem:
         """Whether it is a fault in the project's code, or a slip with another tool than the shell."""
         return self.known is None and (self.run is None or self.failure.in_code)
 
-    @property
+    @cached_property
     def command(self) -> str:
         """The program with its subcommand, or else the tool's name."""
         if self.run is None:

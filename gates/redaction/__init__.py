@@ -1,6 +1,7 @@
 """The one redactor. Redact first and shorten afterwards: half a secret may no longer look like one."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gates.patterns import holds_any
 from gates.redaction.credentials import SECRETS
@@ -12,6 +13,7 @@ __all__ = ["Hit", "blocks", "findings", "hide_paths", "redact", "redact_for_team
 
 UNPUBLISHABLE = SECRETS + ABSOLUTE_PATHS + IDENTIFIERS
 _MOST_PASSES = 4
+_A_LINE = 400
 _BLOCK, _AROUND_A_CUT, _MOST_CUTS_TRIED = 1 << 19, 4096, 8
 
 
@@ -34,7 +36,14 @@ def redact(text: str, *, publishing: bool = False, root: str = "") -> str:
 
     For `publishing`, also replace whatever identifies a person or a machine; paths under `root` become relative.
     """
-    return _rewrite(text, SECRETS + _inside(root) + ABSOLUTE_PATHS + IDENTIFIERS if publishing else SECRETS)
+    if publishing:
+        return _rewrite(text, SECRETS + _inside(root) + ABSOLUTE_PATHS + IDENTIFIERS)
+    return _without_secrets(text) if len(text) <= _A_LINE else _rewrite(text, SECRETS)
+
+
+@lru_cache(maxsize=4096)  # The same commands and errors come again and again.
+def _without_secrets(line: str) -> str:
+    return _rewrite(line, SECRETS)
 
 
 def redact_for_team(text: str, root: str) -> str:
