@@ -129,7 +129,7 @@ def stop_record(library: Library, lesson: Lesson) -> str:
 def recorded_calls(library: Library, lesson: Lesson) -> StopRecord:
     """The calls on record that its stop matches. This reads them all, so ask only for the lessons that are shown."""
     if not lesson.stop:
-        return StopRecord(0, 0, 0)
+        return StopRecord(0, 0)
     project = project_names.named(library.store.db, lesson.project) if lesson.project else None
     return record_of(library.store, project, lesson, lesson.stop)
 

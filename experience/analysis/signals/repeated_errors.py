@@ -134,7 +134,7 @@ def _stopping(study: Study, problem: ProblemHistory, stop: Stop | None) -> str:
     if not (stop and stop.patterns):
         return ""
     matched = study.stopped_by(stop.patterns, problem.calls)
-    record = StopRecord(len(matched), sum(call.result == "ok" for call in matched), 0)
+    record = StopRecord(len(matched), sum(call.result == "ok" for call in matched))
     return f" It stops {prose(stop_summary(stop))}, and {record}."
 
 
