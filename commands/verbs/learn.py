@@ -158,7 +158,7 @@ def _next_steps(request: Request, learned: Learned, mistakes: list[Mistake], dry
     candidates = request.library.store.count_waiting()
     steps = [("Approve these:", f"approve {waiting}")] if waiting else []
     stopping = " ".join(_best_stops(request.library))
-    steps += [("Stop bad commands:", f"approve {stopping}")] if stopping else []
+    steps += [("Stop bad commands:", f"approve {stopping}")] if stopping not in ("", waiting) else []
     steps += [(f"Review all {candidates:,}:" if candidates > 1 else "Review it:", _REVIEW)] if candidates else []
     held = tallies.of_lessons(request.library.store, None).held
     steps += [(f"See the {held:,} held:", "review --held --all-projects")] if held else []

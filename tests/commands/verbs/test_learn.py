@@ -3,6 +3,7 @@ import json
 import pytest
 
 from experience import Library
+from tests.acts import missing_module
 from tests.builders import HOSTS, asked, fixed, ran, story
 from tests.experience.capture.stories import fixing
 
@@ -134,5 +135,13 @@ def test_a_stop_of_a_command_that_used_to_pass_is_offered_but_not_recommended(ru
     before = story(ran("python x.py", "ok"), session="before", start=1.7e9)
     since = fixed("python x.py", "python: command not found", instead="python3 x.py", session="since")
 
+    missing_module()
+
     assert "Stop bad commands" not in run("learn", before.write(), since.write()).out
     assert "It would have stopped 2 calls, of which 1 passed." in run("review").out
+
+
+def test_the_same_command_is_not_advised_twice(run):
+    said = run("learn", fixed("python x.py", "python: command not found", instead="python3 x.py").write()).out
+
+    assert said.count("experience approve exp-1") == 1
