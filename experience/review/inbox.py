@@ -8,12 +8,13 @@ from attrs import evolve, frozen
 from experience import clock
 from experience.decisions import auto_verify, merging, written_rules
 from experience.decisions.concerns import concern
-from experience.decisions.stops import record_of
+from experience.decisions.stops import StopRecord, record_of
 from experience.decisions.twins import twins_of
 from experience.injection.selection import chosen, consider
 from experience.lessons import ageing, wording
 from experience.lessons.cost import calls_lost
 from experience.lessons.lesson import Evidence, Lesson, Status
+from experience.lessons.suggestion import Suggestion
 from experience.library import Library
 from experience.review import notes
 from experience.store import failures, project_list, project_names, reflection
@@ -41,7 +42,7 @@ class Card:
     """Every project that it was seen in. With several, it is offered for everywhere."""
     rivals: tuple[str, ...] = ()
     """The lessons that fix the same symptom in another way."""
-    suggestions: tuple[str, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
     """What an agent has proposed about it, each with what its citations bear out."""
 
     @property
@@ -120,15 +121,17 @@ def open_problems(library: Library, all_projects: bool, limit: int) -> list[Open
 
 
 def stop_record(library: Library, lesson: Lesson) -> str:
-    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed".
-
-    This reads every recorded call, so it is asked only for the cards that are shown.
-    """
-    if not lesson.stop:
-        return ""
-    project = project_names.named(library.store.db, lesson.project) if lesson.project else None
-    record = record_of(library.store, project, lesson, lesson.stop)
+    """What its stop would have done so far: "would have stopped 12 calls, of which 0 passed"."""
+    record = recorded_calls(library, lesson)
     return str(record) if record.calls else ""
+
+
+def recorded_calls(library: Library, lesson: Lesson) -> StopRecord:
+    """The calls on record that its stop matches. This reads them all, so ask only for the lessons that are shown."""
+    if not lesson.stop:
+        return StopRecord(0, 0)
+    project = project_names.named(library.store.db, lesson.project) if lesson.project else None
+    return record_of(library.store, project, lesson, lesson.stop)
 
 
 def _keeps_helping(library: Library, lesson: Lesson) -> bool:

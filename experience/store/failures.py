@@ -99,7 +99,7 @@ def open_problems(store: Store, project: Project | None) -> list[OpenProblem]:
                 lessons.project IS NULL OR lessons.project = failures.project OR theirs.current = ours.current)
         )
         GROUP BY problem, coalesce(ours.current, project) HAVING sessions > 1
-        ORDER BY max(lasts) DESC, sessions DESC, times DESC"""
+        ORDER BY total(lasts) > 0 DESC, sessions DESC, times DESC, max(time) DESC"""  # The words are the latest's.
     renamed = json.dumps(project_list.current_keys(store))
     return [OpenProblem(**row) for row in store.select(query, renamed, *scope_of(project))]
 
@@ -128,12 +128,14 @@ def shapes_with(
     words: Sequence[str],
     project: Project | None,
     platform: str | None,
+    since: float = 0,
 ) -> list[rows.Record]:
     """Each `command` that holds one of the lower-case words, with its number of `calls` and their last `time`."""
     query = f"""
         SELECT command, {"sum(calls)" if table == "passes" else "count(*)"} AS calls, max(time) AS time FROM {table}
-        WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(command), value)) AND {_IN_SCOPE} GROUP BY command"""
-    return store.select(query, json.dumps(words), *scope_of(project), platform)
+        WHERE time >= ? AND {_IN_SCOPE} AND ({" OR ".join(["instr(lower(command), ?)"] * len(words)) or "FALSE"})
+        GROUP BY command"""
+    return store.select(query, since, *scope_of(project), platform, *words)
 
 
 def lessons_touched(store: Store, passed: Sequence[str], gone: Sequence[str]) -> list[int]:

@@ -144,7 +144,7 @@ def _stopping(study: Study, problem: ProblemHistory, stop: Stop | None) -> str:
     if not (stop and stop.patterns):
         return ""
     results = _results_of(study, stop.patterns, problem.calls)
-    record = StopRecord(len(results), results.count("ok"), 0)
+    record = StopRecord(len(results), results.count("ok"))
     return f" It stops {prose(stop_summary(stop))}. In these transcripts it {record}."
 
 
