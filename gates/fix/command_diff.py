@@ -66,7 +66,8 @@ def _program_places(failed: Run, passed: Run) -> tuple[int, int]:
     """Where the program stands in each. A wrapper that the parser does not know is whatever comes before it."""
     old_at, new_at = failed.program_at, passed.program_at
     if failed.family != passed.family and failed.program != passed.program:
-        if failed.texts[old_at] in passed.texts[new_at:]:
+        was_unwrapped = failed.texts[new_at - len(passed.texts) :] == passed.texts[new_at:]
+        if failed.texts[old_at] in passed.texts[new_at:] and not was_unwrapped:
             new_at = passed.texts.index(failed.texts[old_at], new_at)
         elif passed.texts[new_at] in failed.texts[old_at:]:
             old_at = failed.texts.index(passed.texts[new_at], old_at)

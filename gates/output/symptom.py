@@ -132,6 +132,11 @@ def is_decisive(line: str) -> bool:
     return cause_of(line.lower()[: 2 * LONGEST]) is not None and _weight(line) == _DECISIVE
 
 
+def is_a_verdict(line: str) -> bool:
+    """Whether the line only says that something failed, or how many things did, as any failure might."""
+    return _weight(line) <= _SUMMARY and _is_summary(line.lower())
+
+
 def shows(symptom: str, output: str) -> bool:
     """Whether an output holds this symptom, whatever stands where the symptom has a placeholder or was cut."""
     pieces = [piece.strip() for piece in _PLACEHOLDER().split(symptom)]

@@ -49,6 +49,8 @@ class Failure:
             return checks[:1]
         leading = [run for run in acting if not run.piped] or acting
         working = [run for run in leading if run.role not in (*ONLOOKERS, Role.EDIT)] or leading
+        if self.cause in (causes.NO_PACKAGE, causes.ASSERTION, causes.SOURCE):  # Putting changes aside runs no code.
+            working = [run for run in working if not run.family.startswith("git stash")] or working
         return sorted(working, key=self._refuses)[::-1][:_MOST_SUSPECTS]
 
     def _refuses(self, run: Run) -> bool:

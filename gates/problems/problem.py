@@ -10,7 +10,7 @@ from gates.digest import digest_of
 from gates.output import causes
 from gates.output.complaint import own_complaint
 from gates.output.result import real_result
-from gates.output.symptom import normalise, telling_line
+from gates.output.symptom import is_a_verdict, normalise, telling_line
 from gates.problems.catalogue import Recognition, recognitions
 from gates.problems.failure import Failure
 from gates.shell.roles import check_flag, is_a_verb
@@ -77,7 +77,8 @@ class Problem:
         """Whether it lasts, or is of no known kind but names a cause. A bare verdict, such as "2 fail", names none."""
         if self.lasts or self.is_bug:
             return self.lasts
-        return self.failure.cause in (None, *_OF_THE_MACHINE) and _is_telling(essence_of(self.failure.symptom))
+        names_a_cause = _is_telling(essence_of(self.failure.symptom)) and not is_a_verdict(self.failure.line)
+        return names_a_cause and self.failure.cause in (None, *_OF_THE_MACHINE)
 
     @property
     def fits(self) -> bool:

@@ -111,3 +111,10 @@ def test_a_check_for_continuous_integration_is_a_check_and_installs_nothing():
     (episode,) = judged("! pytest\n  E   AssertionError: 1 != 2\n$ npm run lint:ci\n$ pytest")
 
     assert "G2" in episode.refusals
+
+
+def test_a_test_that_is_run_with_the_changes_put_aside_is_what_failed():
+    following = tracker()
+    following.feed(entries("! git stash && bun test; git stash pop\n  error: Cannot find package 'zod'")[0])
+
+    assert following.problem.command == "bun test"

@@ -158,3 +158,9 @@ def test_a_flag_is_blamed_on_its_own_subcommand():
     learned = lesson("! bd dolt status --short\n  Error: unknown flag: --short\n$ bd dolt status")
 
     assert learned.remedy.stops == ("bd dolt status --short",)
+
+
+def test_dropping_a_wrapper_that_shares_a_word_with_the_command_is_not_adding_one():
+    (episode,) = judged("! rtk lint bun run lint\n  Lint: 4 errors, 1 warnings\n$ bun run lint")
+
+    assert "G2" in episode.refusals

@@ -192,6 +192,7 @@ def test_a_problem_that_recurs_with_no_remedy_is_open_until_a_person_answers_it(
         ("pytest", "FAILED test_a.py::test_x - AssertionError: 1 != 2"),
         ("ls docs", "ls: docs: No such file or directory"),
         ("make check", "ERROR task failed"),
+        ("make lint", "Checked 292 files in 90ms. No fixes applied."),
         ("git branch fix", "fatal: a branch named 'fix' already exists"),
     ],
 )
