@@ -7,6 +7,7 @@ import subprocess
 from commands.cli import chat
 from experience import Library, capture
 from experience.injection import moments
+from tests import wine
 from tests.builders import fixed
 from tests.support import need
 
@@ -55,6 +56,9 @@ def repository(path):
 
 
 def git(folder, *words):
-    need(shutil.which("git"), "git is not installed")
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main")
+    if wine.RUNNING:  # It has no git. Linux's will do, as it only sets the scene.
+        assert wine.run_outside("env", "GIT_CONFIG_GLOBAL=/dev/null", "git", "-C", folder, *identity, *words)
+        return
+    need(shutil.which("git"), "git is not installed")
     subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True)

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from commands.cli import terminal
 from experience import Library
+from tests import wine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -39,6 +40,12 @@ def project(tmp_path, monkeypatch):
     (root / ".git" / "HEAD").write_text("ref: refs/heads/main\n")
     monkeypatch.chdir(root)
     return root
+
+
+@pytest.fixture(autouse=wine.RUNNING)
+def no_symbolic_links(monkeypatch):
+    """Wine says that it has made one, and has not."""
+    monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine lacks symbolic links"))
 
 
 @pytest.fixture

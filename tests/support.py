@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import wine
+
 REPOSITORY = Path(__file__).parent.parent
 SHARED = REPOSITORY.parent / "shared"
 WINDOWS = os.name == "nt"
@@ -17,3 +19,13 @@ def need(present, reason):
     """Skip the test without something it needs, except in a CI run that has ../shared: there all must run."""
     if not present:
         (pytest.fail if EVERYTHING_MUST_RUN else pytest.skip)(reason)
+
+
+def posix_only(what):
+    """Marks a test of something that Windows does not have."""
+    return pytest.mark.skipif(WINDOWS, reason=f"POSIX only: {what}")
+
+
+def lacking_in_wine(what):
+    """Marks a test that would run on Windows itself."""
+    return pytest.mark.skipif(wine.RUNNING, reason=f"Wine lacks {what}")

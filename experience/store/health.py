@@ -95,6 +95,8 @@ def _file_system(folder: str) -> str:
     """Its kind, such as `ext4`, or nothing if the system does not say."""
     if folder.startswith("\\\\"):  # Windows resolves a mapped drive to the share's own path.
         return "smb"
+    if os.name == "nt":  # It has no `mount`, and would look for one in the current folder.
+        return ""
     kinds = {os.path.join(found["folder"], ""): found["kind"] for found in _MOUNT.finditer(_mounts())}
     return kinds.get(max(filter(os.path.join(folder, "").startswith, kinds), key=len, default=""), "")
 

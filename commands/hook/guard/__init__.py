@@ -6,7 +6,7 @@ from commands.hook.guard.places import GLOB_SIGNS, OUR_FILES, Protected, is_insi
 from commands.hosts.events import HookEvent
 from experience.hosts import Host
 
-REMOVING = ("rm", "mv", "trash", "unlink", "shred", "truncate", "-delete")
+REMOVING = ("rm", "mv", "trash", "unlink", "shred", "truncate", "-delete", "remove-item")
 
 
 def objection(event: HookEvent, host: Host, home: str) -> str:
@@ -17,7 +17,7 @@ def objection(event: HookEvent, host: Host, home: str) -> str:
     if event.command and _may_concern_us(event, home):
         from commands.hook.guard.commands import trespass
 
-        if (found := trespass(event.command, event.workdir, protected)) is not None:
+        if (found := trespass(event.command, event.workdir, protected, event.powershell)) is not None:
             return _explain(found, host)
     return ""
 

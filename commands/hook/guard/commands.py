@@ -25,16 +25,16 @@ _ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _MAX_NESTING = 4
 
 
-def trespass(line: str, folder: str, protected: Protected) -> str | None:
+def trespass(line: str, folder: str, protected: Protected, powershell: bool = False) -> str | None:
     """The person's verb that the line runs, "" if it writes to the home, or None if it does neither."""
     shell = ShellState(folder, ChainMap({"EXPERIENCE_HOME": protected.home}, os.environ))
-    return _trespass(line, shell, protected, depth=0)
+    return _trespass(line, shell, protected, depth=0, powershell=powershell)
 
 
-def _trespass(line: str, shell: ShellState, protected: Protected, depth: int) -> str | None:
+def _trespass(line: str, shell: ShellState, protected: Protected, depth: int, powershell: bool = False) -> str | None:
     printed = ""
     listed: tuple[str, ...] = ()
-    for call in invocations(line):
+    for call in invocations(line, powershell):
         is_piped = call.command.before == "|"
         fed = _own_input(call) or (printed if is_piped else "")
         if verb := persons_verb(call, fed, shell):

@@ -20,6 +20,8 @@ class Protected:
 
 
 def resolve(path: str, folder: str) -> str:
+    if os.name == "nt" and path[:1] == "/" and path[1:2].isalpha() and path[2:3] == "/":  # Git Bash's /c/Users
+        path = f"{path[1]}:{path[2:]}"
     return os.path.join(folder, os.path.expanduser(path))
 
 

@@ -6,8 +6,11 @@ from collections import ChainMap
 
 from commands.hook.guard.places import resolve
 from gates.shell import Invocation
+from gates.shell.programs import cmdlet_of
 
-_VARIABLE = re.compile(r"\$(?P<bare>\w+)|\$\{(?P<braced>\w+)(?::?-(?P<default>[^{}]*))?\}")
+_VARIABLE = re.compile(
+    r"\$(?i:env:)?(?P<bare>\w+)|\$\{(?i:env:)?(?P<braced>\w+)(?::?-(?P<default>[^{}]*))?\}|%(?P<of_cmd>\w+)%"
+)
 _LONGEST = 4096
 """A line such as `a=$a$a; a=$a$a; ...` would otherwise double its values without end."""
 
@@ -28,12 +31,13 @@ class ShellState:
         return resolve(self.expand(text), self.folder)
 
     def follow(self, call: Invocation) -> None:
-        if call.program in ("cd", "pushd"):
+        if call.program in ("cd", "pushd") or cmdlet_of(call) == "set-location":
             self.folder = os.path.normpath(self.path(call.operands[0] if call.operands else "~"))[:_LONGEST]
         elif call.program in ("", "export"):
             exported = {name: value for name, _, value in (each.partition("=") for each in call.operands) if value}
             self.variables.update({name: self.expand(value) for name, value in (call.variables | exported).items()})
 
     def _value(self, use: re.Match[str]) -> str:
-        value = self.variables.get(use["bare"] or use["braced"]) or self.expand(use["default"] or "")
+        name = use["bare"] or use["braced"] or use["of_cmd"]
+        value = self.variables.get(name) or self.expand(use["default"] or "")
         return value[:_LONGEST] or use[0]

@@ -8,6 +8,7 @@ from commands.hook.guard.verbs import OUR_PROGRAMS
 from commands.hosts.apply_patch import patched_files
 from commands.hosts.codex.adapter import EDIT_TOOL
 from gates.shell import Invocation
+from gates.shell.programs import cmdlet_of
 from gates.shell.tables import INTERPRETERS
 
 ONLY_READ = OUR_PROGRAMS | {
@@ -18,8 +19,9 @@ ONLY_READ = OUR_PROGRAMS | {
     *("base64", "cksum", "b2sum", "sha512sum", "md5", "comm", "paste", "fold", "rev", "zcat", "eza", "exa", "getfacl"),
     *("which", "whereis", "fuser", "true", "sqldiff", "git ls-files", "git check-ignore", "git rev-parse"),
     *("git grep", "git log", "git diff", "git show", "git status"),
-    *("type", "Get-Content", "Get-ChildItem", "Select-String", "Test-Path"),
+    "type",
 }
+_READING_CMDLETS = ("get-", "select-", "test-", "resolve-path", "join-path", "set-location")
 WRITE_ONLY_WITH = {
     # The flags that make each program write. A short one may follow others, as in `-ni`.
     "sed": re.compile(r"-[a-zE]*i|--in-place"),
@@ -55,7 +57,8 @@ def written(call: Invocation, fed: str, handed: tuple[str, ...]) -> list[str]:
 
 def removed(call: Invocation, handed: tuple[str, ...]) -> list[str]:
     """The words that may name a folder that the command takes away with all that is in it."""
-    is_recursive = call.program == "rm" and any(re.match(r"-[a-zA-Z]*[rR]|--recursive", flag) for flag in call.flags)
+    removes = call.program == "rm" or cmdlet_of(call) == "remove-item"
+    is_recursive = removes and any(re.match(r"-[a-zA-Z]*[rR]|--recursive", flag) for flag in call.flags)
     words = [*call.operands, *handed] if is_recursive or call.program == "trash" else []
     return [word for word in (call.operands[:-1] if call.program == "mv" else words) if word]
 
@@ -71,7 +74,7 @@ def _program(call: Invocation) -> str:
 
 def _by_program(call: Invocation, fed: str, handed: tuple[str, ...]) -> list[str]:
     program = _program(call)
-    if program in ONLY_READ or call.family in ONLY_READ:
+    if program in ONLY_READ or call.family in ONLY_READ or cmdlet_of(call).startswith(_READING_CMDLETS):
         return []
     if program in WRITE_ONLY_WITH and not any(WRITE_ONLY_WITH[program].match(flag) for flag in call.flags):
         return []

@@ -39,7 +39,7 @@ def _attended() -> str | None:
 
 def _session_folder(workdir: str) -> str:
     """`cwd` follows the agent's `cd`, also into a submodule, which would pass for another project."""
-    started_in = os.environ.get("CLAUDE_PROJECT_DIR")
+    started_in = os.environ.get("CLAUDE_PROJECT_DIR", "").replace("/", os.sep)  # Git Bash turns the slashes.
     return started_in if started_in and workdir.startswith(os.path.join(started_in, "")) else workdir
 
 

@@ -15,6 +15,7 @@ _CONTEXT_START, _CONTEXT_END = "<hook_context>", "</hook_context>"
 _NO_BRIEFING = " "
 """A session always starts with some context: where the host puts it tells its terminal UI from `gemini -p`."""
 _TAKE_CONTEXT = ("SessionStart", "BeforeAgent", "AfterTool")
+_TIMED_OUT = "Command was automatically cancelled because it exceeded the timeout"
 _TRAILERS = ("</untrusted_context>", "Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: ")
 """What may follow a command's output, from the last line up."""
 
@@ -97,7 +98,9 @@ def _after_tool(payload: Payload) -> HookEvent | None:
     tool, error = text_at(payload, "tool_name"), text_at(payload, "tool_response", "error", "message")
     if tool == SHELL_TOOL:
         output, failed = (error, True) if error else _exited(text_at(payload, "tool_response", "llmContent"))
-        return _with_command(event(HookKind.AFTER_TOOL, payload, text=output, failed=failed), payload)
+        finished = event(HookKind.AFTER_TOOL, payload, text=output, failed=failed)
+        finished.timed_out = failed is not False and output.startswith(_TIMED_OUT)
+        return _with_command(finished, payload)
     if not error:
         return None
     return event(HookKind.AFTER_TOOL, payload, tool=tool, text=error, failed=True, paths=_paths(payload))

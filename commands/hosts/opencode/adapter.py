@@ -13,6 +13,7 @@ from experience.hosts import DENIAL_PREFIX, HOSTS
 SHELL_TOOL = "bash"
 EDIT_TOOLS = ("edit", "write", "multiedit", "apply_patch", "patch")
 _NEVER_RAN = (DENIAL_PREFIX, "The user ", "Tool execution aborted")
+_TIMED_OUT = "terminated command after exceeding timeout"
 
 write = plugin_protocol.write
 
@@ -78,6 +79,7 @@ def _after_command(event: HookEvent, payload: Payload) -> HookEvent:
     code = payload.get("exit")
     event.kind, event.text = HookKind.AFTER_TOOL, text_at(payload, "output")
     event.failed = code != 0 if isinstance(code, int) else None
+    event.timed_out = event.failed is None and _TIMED_OUT in event.text.rpartition("_metadata>\n")[2]
     return _with_command(event, payload.get("args"))
 
 

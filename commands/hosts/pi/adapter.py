@@ -8,6 +8,7 @@ from commands.hosts.events import HookEvent, HookKind, Payload, Sender, items_at
 
 SHELL_TOOLS = ("bash", "powershell")
 EDIT_TOOLS = ("edit", "write")
+_TIMED_OUT = "Command timed out after"
 
 write = plugin_protocol.write
 
@@ -63,6 +64,7 @@ def _after_tool(event: HookEvent, payload: Payload) -> HookEvent | None:
         code = payload.get("exit")
         event.command = text_at(payload, "input", "command")
         event.failed = code != 0 if isinstance(code, int) else None
+        event.timed_out = event.failed is None and event.text.rpartition("\n")[2].startswith(_TIMED_OUT)
         return event
     event.tool, event.failed, event.paths = tool, True, _paths(payload.get("input"))
     return event if payload.get("isError") and event.text != "Operation aborted" else None

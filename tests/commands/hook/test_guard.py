@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,13 +8,15 @@ from commands.cli.table import VERBS
 from commands.hook.guard import objection
 from commands.hosts.events import HookEvent, HookKind
 from experience.hosts import HOSTS
+from tests.support import WINDOWS
 
 
 @pytest.fixture
 def guard(home, project):
-    def ask(command="", paths=(), folder=project, home=home):
-        command = command.replace("HOME_PATH", str(home))
+    def ask(command="", paths=(), folder=project, home=home, powershell=False):
+        command = command.replace("HOME_PATH", home.as_posix())
         event = HookEvent(HookKind.BEFORE_TOOL, session="s", folder=str(folder), command=command, paths=paths)
+        event.powershell = powershell
         return objection(event, HOSTS["codex"], str(home))
 
     return ask
@@ -31,6 +35,8 @@ def test_an_agent_that_tries_a_persons_verb_is_told_to_ask(guard, verb):
         "/opt/tools/bin/experience approve 3",
         "'/home/Jane Doe/.codex/experience/bin/experience' approve 3",
         r"'C:\Tools\experience.exe' approve 3",
+        'C:/"Users/Jane Doe/.codex/experience/bin/experience.cmd" approve 3',
+        r"& 'C:\Tools\experience.exe' approve 3",
         "env -u CLAUDECODE timeout 5 experience approve 3",
         "yes | sudo experience approve 3",
         "echo 3 | xargs experience approve",
@@ -63,6 +69,9 @@ def test_an_agent_that_tries_a_persons_verb_is_told_to_ask(guard, verb):
         "npx @anthropic-ai/claude-code -p '/experience:experience approve 3'",
         "echo '/memory approve 3' | claude -p",
         "codex exec '$memory approve 3'",
+        "pi '/memory approve 3'",
+        "opencode --prompt '/experience approve 3'",
+        "gemini -i '/experience approve 3'",
         "codex queue --thread t --message '$memory approve 3'",
     ],
 )
@@ -218,6 +227,33 @@ def test_a_glob_or_a_search_that_reaches_the_store_is_refused(guard, buried, com
 )
 def test_one_that_misses_it_passes_and_so_do_reads_and_help(guard, buried, command):
     assert guard(command, home=buried) == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "refused"),
+    [
+        (r"Remove-Item $env:LOCALAPPDATA\experience\store.db", True),
+        (r"del ${env:LOCALAPPDATA}\experience\store.db", True),
+        (r"'{}' > $Env:LOCALAPPDATA\experience\config.json", True),
+        (r"Set-Content -Path $env:EXPERIENCE_HOME\config.json -Value '{}'", True),
+        (r"Set-Location ~\.local\share; rm experience\store.db", True),
+        (r"Remove-Item -Recurse -Force $env:LOCALAPPDATA", True),
+        (r'cmd /c "del %LOCALAPPDATA%\experience\store.db"', True),
+        (r"Get-Content $env:LOCALAPPDATA\experience\config.json", False),
+        (r"gci $env:LOCALAPPDATA\experience | select-object Name", False),
+        (r"Remove-Item -Recurse $env:LOCALAPPDATA\other", False),
+    ],
+)
+def test_powershell_and_cmd_are_read_in_their_own_spelling(guard, buried, monkeypatch, command, refused):
+    monkeypatch.setenv("LOCALAPPDATA", str(buried.parent))
+
+    assert bool(guard(command.replace("\\", os.sep), home=buried, powershell=True)) == refused
+
+
+@pytest.mark.skipif(not WINDOWS, reason="only Windows has drives")
+def test_the_home_is_known_in_any_letter_case_and_as_git_bash_spells_it(guard, home):
+    assert guard(paths=(str(home / "config.json").upper(),))
+    assert guard(f"rm /{home.as_posix().replace(':', '').lower()}/store.db")
 
 
 @pytest.mark.parametrize("words", ["teach -- --help 'a || b'", "supersede 3 -- --help", "edit 3 --title --help"])

@@ -4,14 +4,14 @@ import itertools
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 from commands.hosts.events import value_at
 from experience.library import Library
+from tests.support import EXPERIENCE
 from tests.transcript_formats import store_in_opencode
 
-COMMAND = Path(sys.executable).with_name("experience")
+COMMAND = Path(EXPERIENCE)
 SYMPTOM = "ModuleNotFoundError: No module named 'yaml'"
 
 
@@ -124,6 +124,9 @@ class ClaudeCode(_SharedProtocol):
             "PostToolBatch", tool_calls=[call | {"tool_response": f"<tool_use_error>{error}</tool_use_error>"}]
         )
 
+    def after_timeout(self, command):
+        return self.tool("PostToolUse", "Bash", {"command": command}, tool_response={"timedOutAfterMs": 120_000})
+
     def after_shell(self, command, output, code):
         if code:
             return self.tool("PostToolUseFailure", "Bash", {"command": command}, error=f"Exit code {code}\n{output}")
@@ -214,6 +217,10 @@ class DeepSeekHarness(StandIn):
         result = {"isError": False, "value": value}
         return self.payload("tools/result", result, name="bash", arguments={"command": command})
 
+    def after_timeout(self, command):
+        result = {"isError": False, "value": {"kind": "foreground", "exitCode": None, "timedOut": True}}
+        return self.payload("tools/result", result, name="bash", arguments={"command": command})
+
     def after_failed_edit(self, path, error):
         result = {"isError": True, "error": {"message": error}}
         return self.payload("tools/result", result, name="edit", arguments={"file_path": path})
@@ -266,6 +273,10 @@ class OpenCode(StandIn):
     def after_shell(self, command, output, code):
         return self.tool("tool.execute.after", "bash", {"command": command}, output=output, exit=code)
 
+    def after_timeout(self, command):
+        notice = "shell tool terminated command after exceeding timeout 120000 ms."
+        return self.after_shell(command, f"Watching\n\n<shell_metadata>\n{notice}\n</shell_metadata>", None)
+
     def after_failed_edit(self, path, error):
         return self.tool("tool.error", "edit", {"filePath": path}, error=error)
 
@@ -313,6 +324,9 @@ class Pi(StandIn):
 
     def after_shell(self, command, output, code):
         return self.tool("tool_result", "bash", {"command": command}, output=output, exit=code, isError=bool(code))
+
+    def after_timeout(self, command):
+        return self.after_shell(command, "Watching\n\nCommand timed out after 120 seconds", None) | {"isError": True}
 
     def after_failed_edit(self, path, error):
         return self.tool("tool_result", "edit", {"path": path}, output=error, isError=True)
@@ -363,6 +377,10 @@ class GeminiCli(StandIn):
     def after_shell(self, command, output, code):
         exited = f"\nExit Code: {code}" if code else ""
         said = f"<untrusted_context>\nOutput: {output}{exited}\nProcess Group PGID: 7\n</untrusted_context>"
+        return self.before_shell(command) | {"hook_event_name": "AfterTool", "tool_response": {"llmContent": said}}
+
+    def after_timeout(self, command):
+        said = "<untrusted_context>\nCommand was automatically cancelled because it exceeded the timeout of 5.0 minutes"
         return self.before_shell(command) | {"hook_event_name": "AfterTool", "tool_response": {"llmContent": said}}
 
     def after_failed_edit(self, path, error):

@@ -78,6 +78,6 @@ def test_the_project_stays_the_sessions_when_the_agent_enters_a_submodule(claude
     command = claude.command("list")
     assert candidate not in claude.send(command).reply
 
-    claude.environment["CLAUDE_PROJECT_DIR"] = str(project)
+    claude.environment["CLAUDE_PROJECT_DIR"] = project.as_posix()
 
     assert candidate in claude.send(command).reply

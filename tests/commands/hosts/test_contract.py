@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from commands.hosts import part_of
 from commands.hosts.events import HookEvent, HookKind
 from experience.hosts import HOSTS
-from tests.builders import fixed
+from tests.acts import learned
+from tests.builders import failed, fixed, ran, story
 from tests.commands.hosts.stand_ins import SYMPTOM, status_of
 
 QUESTION = f"The tests fail with {SYMPTOM}"
@@ -53,6 +54,14 @@ def test_a_failure_brings_its_lesson_to_each_context_also_behind_a_pipe(host, le
 
     host.agent, host.session = "helper", host.session if host.names_subagents else "session-b"
     assert lesson.id in host.send(host.after_shell("pytest 2>&1 | tail -3", SYMPTOM, 0)).context
+
+
+@pytest.mark.parametrize("host", ["claude-code", "dsh", "opencode", "pi", "gemini-cli"], indirect=True)
+def test_a_command_that_hangs_brings_its_lesson(host, library):
+    hang = learned(story(failed("npm test", "Command timed out after 2m 0.0s"), ran("CI=true npm test", "8 passed")))
+    library.approve(hang.lesson)
+
+    assert "CI=true" in host.send(host.after_timeout("npm test")).context
 
 
 def test_a_correction_leads_the_briefing_and_stops_the_action_it_is_about(host):

@@ -8,7 +8,7 @@ import pytest
 from experience import Library, StoreError
 from experience.store import backups, database, migrations
 from tests.acts import NO_YAML, given, missing_module, typed
-from tests.support import need
+from tests.support import posix_only
 
 
 def sql(home, statement):
@@ -37,9 +37,9 @@ def approved():
     typed("approve 1")
 
 
+@posix_only("permission bits")
 @pytest.mark.usefixtures("approved")
 def test_the_store_is_versioned_in_wal_mode_and_private(home):
-    need(os.name == "posix", "permissions are POSIX's")
     typed("config set maxCalls 9")
 
     modes = {(path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in (home, *home.rglob("*"))}
@@ -48,9 +48,9 @@ def test_the_store_is_versioned_in_wal_mode_and_private(home):
     assert (sql(home, "PRAGMA journal_mode"), sql(home, "PRAGMA user_version")) == ([("wal",)], [(database.FORMAT,)])
 
 
+@posix_only("permission bits")
 @pytest.mark.parametrize(("holds", "mode"), [("config.json", 0o700), ("holiday.jpg", 0o755)])
 def test_a_home_made_beforehand_is_made_private_unless_it_has_other_uses(home, holds, mode):
-    need(os.name == "posix", "permissions are POSIX's")
     home.mkdir()
     home.chmod(0o755)
     (home / holds).touch()

@@ -11,6 +11,7 @@ from experience import Library, StoreError, capture
 from experience.store import backups, database, health, housekeeping, pruning
 from tests.acts import NO_YAML, given, missing_module, typed
 from tests.builders import failed, fixed, story
+from tests.support import posix_only
 
 
 @pytest.fixture(autouse=True)
@@ -90,6 +91,7 @@ def test_a_backup_dated_in_the_future_does_not_stop_the_daily_ones(home):
     assert backups.due(str(home))
 
 
+@posix_only("mount points")
 @pytest.mark.parametrize(
     ("mount", "warns"),
     [
@@ -103,6 +105,10 @@ def test_doctor_warns_of_a_network_file_system(run, home, monkeypatch, mount, wa
     monkeypatch.setattr(health, "_mounts", lambda: f"/dev/sda1 on / type ext4 (rw)\n{mount.format(home.parent)}\n")
 
     assert ("network file system" in run("doctor").out) == warns
+
+
+def test_a_windows_share_is_a_network_file_system():
+    assert health._file_system(r"\\server\share\experience") == "smb"
 
 
 @pytest.fixture

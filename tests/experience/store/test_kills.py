@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -8,11 +7,11 @@ from contextlib import closing
 from experience import Library
 from experience.store import backups, database
 from tests.experience.store import sample, writer
-from tests.support import REPOSITORY, need
+from tests.support import REPOSITORY, posix_only
 
 
+@posix_only("fork")
 def test_writers_killed_at_200_points_lose_nothing_that_they_acknowledged(tmp_path):
-    need(hasattr(os, "fork"), "the writers are forked")
     command = [sys.executable, "-m", writer.__name__, tmp_path]
     printed = subprocess.run(command, cwd=REPOSITORY, check=True, stdout=subprocess.PIPE).stdout
     deaths = list(map(json.loads, printed.splitlines()))

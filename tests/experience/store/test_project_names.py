@@ -192,6 +192,8 @@ def test_where_it_cannot_be_sure_it_offers_a_merge_which_can_be_taken_back(made,
     shop, copy = made("shop"), tmp_path / "storefront"
     approved_in(shop)
     shutil.copytree(shop, copy, copy_function=shutil.copyfile)
+    for file in shop.rglob("*"):
+        file.chmod(0o700)  # Windows removes no file that is read-only, as git's objects are.
     shutil.rmtree(shop)
     monkeypatch.chdir(copy)
 
