@@ -27,14 +27,15 @@ export async function ask(payload, milliseconds = QUICK_MS) {
 }
 
 function runHook(input, milliseconds) {
-  const shell = process.platform === 'win32' // Node starts a .cmd file only through a shell.
-  const program = shell ? `"${installed.launcher}"` : installed.launcher
+  // Node starts a .cmd file only through a shell, and then warns on the host's screen about separate arguments.
+  const shell = process.platform === 'win32'
+  const [program, ...words] = shell
+    ? [`"${installed.launcher}" hook ${installed.host}`]
+    : [installed.launcher, 'hook', installed.host]
   const options = { shell, windowsHide: true, maxBuffer: 2 ** 24 }
   let deadline
   return new Promise((resolve, reject) => {
-    const child = execFile(program, ['hook', installed.host], options, (error, stdout) =>
-      error ? reject(error) : resolve(stdout),
-    )
+    const child = execFile(program, words, options, (error, stdout) => (error ? reject(error) : resolve(stdout)))
     deadline = setTimeout(() => {
       reject(new Error('late'))
       child.kill('SIGKILL')

@@ -51,7 +51,7 @@ def test_a_folder_that_is_gone_is_known_by_its_remote_or_the_repository_above(pr
 
 
 def test_a_folder_whose_name_is_not_utf8_keeps_its_lessons(data, tmp_path, monkeypatch):
-    need(sys.platform == "linux", "other systems allow no such name")
+    need(sys.platform == "linux", "Linux only: names that are not UTF-8")
     monkeypatch.chdir(repository(tmp_path / "caf\udce9"))
 
     data("teach", "Boil the kettle first || make tea")

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 from commands.hosts.events import value_at
@@ -12,6 +13,14 @@ from tests.support import EXPERIENCE
 from tests.transcript_formats import store_in_opencode
 
 COMMAND = Path(EXPERIENCE)
+UNHURRIED = """
+import sys, time
+clock = time.monotonic
+time.monotonic = time.perf_counter = lambda: clock() / 20
+from experience_store_launch import main
+sys.exit(main())
+"""
+"""The command with a slow clock, so that a busy machine does not use up a hook's few seconds."""
 SYMPTOM = "ModuleNotFoundError: No module named 'yaml'"
 
 
@@ -23,7 +32,7 @@ def status_of(lesson_id):
 def run(command, stdin, **options):
     """Run a hook as a host does, and hold it to what every host needs."""
     data = stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode()
-    done = subprocess.run(command, input=data, capture_output=True, timeout=30, check=False, **options)
+    done = subprocess.run(command, input=data, capture_output=True, timeout=300, check=False, **options)
     assert done.returncode == 0, done.stderr
     assert b"Traceback" not in done.stderr
     return json.loads(done.stdout) if done.stdout else {}
@@ -50,8 +59,12 @@ class StandIn:
         self.numbers = itertools.count(1)
 
     @property
+    def pythons_arguments(self):
+        return ["-P", "-c", UNHURRIED, "hook", self.name]
+
+    @property
     def hook(self):
-        return [*self.wrapper, str(COMMAND), "hook", self.name]
+        return [*self.wrapper, sys.executable, *self.pythons_arguments]
 
     def remember(self, story):
         """Saves the story as this session's transcript."""

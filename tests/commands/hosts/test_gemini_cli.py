@@ -7,10 +7,10 @@ from commands.hosts.gemini_cli import adapter, installer
 from commands.hosts.install.plan import Setup, quote_on_windows
 from experience.hosts import HOSTS
 from tests.commands.hosts.test_shells import in_shell
-from tests.support import EXPERIENCE, WINDOWS
+from tests.support import EXPERIENCE, lacking_in_wine
 
 
-@pytest.mark.skipif(WINDOWS, reason="PowerShell for Windows does not run under Wine")
+@lacking_in_wine("PowerShell and Bash")
 @pytest.mark.parametrize("shell", ["bash", "pwsh"])
 def test_the_hook_gets_its_event_and_succeeds_even_if_it_is_gone(shell, tmp_path):
     def hook(program):

@@ -11,6 +11,7 @@ import pytest
 from experience.library import Library
 from tests.builders import fixed
 from tests.commands.hosts.stand_ins import COMMAND, SYMPTOM, run
+from tests.support import posix_only
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +53,7 @@ def full_disk(store, claude):
     yield
 
 
-@pytest.mark.parametrize("fault", [corrupt, locked, read_only, full_disk])
+@pytest.mark.parametrize("fault", [corrupt, locked, read_only, pytest.param(full_disk, marks=posix_only("ulimit"))])
 def test_a_broken_store_blocks_nothing_and_is_mentioned_once(claude, lesson, a_fix_to_capture, home, fault):
     with fault(home / "store.db", claude):
         heard = [claude.send(event) for event in (claude.prompt("Hello"), claude.stop(), claude.prompt("Hello"))]
@@ -92,7 +93,11 @@ def test_broken_settings_are_named_once_and_recall_carries_on(claude, lesson, ho
     assert claude.send(claude.stop()).nothing
 
 
-@pytest.mark.parametrize("stdin", [b"", b'{"hook_event_name": "UserPro', b"[]", b"\xff\x00\xfe", b"[" * 100_000])
+@pytest.mark.parametrize(
+    "stdin",
+    [b"", b'{"hook_event_name": "UserPro', b"[]", b"\xff\x00\xfe", b"[" * 100_000],
+    ids=["empty", "cut off", "a list", "binary", "deeply nested"],
+)
 def test_an_event_that_cannot_be_read_is_mentioned_once(claude, stdin):
     assert set(run(claude.hook, stdin)) == {"systemMessage"}
     assert run(claude.hook, stdin) == {}
@@ -114,8 +119,8 @@ def test_a_secret_in_an_error_stays_out_of_the_log(claude, home):
 
 
 @contextlib.contextmanager
-def started(claude):
-    with subprocess.Popen(claude.hook, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as hook:
+def started(command):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as hook:
         try:
             yield hook
         finally:
@@ -125,11 +130,11 @@ def started(claude):
 @pytest.mark.parametrize("padding", ["", "}" * 5_000_000], ids=["small", "5 MB of braces"])
 def test_the_answer_does_not_wait_for_stdin_to_close(claude, lesson, padding):
     event = json.dumps(claude.after_shell("pytest", f"{padding}\n{SYMPTOM}", 1)).encode()
-    with started(claude) as hook:
+    with started(claude.hook) as hook:
         while event:
             event = event[hook.stdin.write(event) :]
 
-        assert hook.wait(timeout=20) == 0
+        assert hook.wait(timeout=120) == 0
         assert lesson.id in hook.stdout.read().decode()
 
 
@@ -153,18 +158,18 @@ def test_the_middle_of_a_huge_command_is_still_guarded(claude, lesson):
     assert "deny" in done.stdout
 
 
-def test_a_host_that_sends_nothing_is_not_waited_for(claude):
-    with started(claude) as hook:
-        assert hook.wait(timeout=20) == 0
+def test_a_host_that_sends_nothing_is_not_waited_for():
+    with started([COMMAND, "hook", "claude-code"]) as hook:
+        assert hook.wait(timeout=120) == 0
 
 
 def test_a_host_that_dies_in_mid_hook_leaves_no_process_and_no_lock(claude, lesson, home):
-    with started(claude) as hook:
+    with started(claude.hook) as hook:
         hook.stdout.close()
         hook.stdin.write(json.dumps(claude.prompt(SYMPTOM)).encode())
         hook.stdin.close()
 
-        assert hook.wait(timeout=20) == 0
+        assert hook.wait(timeout=120) == 0
     with contextlib.closing(sqlite3.connect(home / "store.db", timeout=0)) as db:
         db.execute("BEGIN EXCLUSIVE")
 

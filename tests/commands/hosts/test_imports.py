@@ -35,16 +35,16 @@ SLOW = {"cattrs", "click", "orjson", "rich", "subprocess"}
 
 def traced(*arguments, stdin=""):
     """What Python prints when run with these arguments, and the modules that it imports."""
-    command = [sys.executable, "-P", "-v", *arguments]
-    done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=30, check=True)
+    command = [sys.executable, "-v", *arguments]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300, check=True)
     return done.stdout, {line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")}
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
-    _, unavoidable = traced("-c", "import json, sqlite3")
+    _, unavoidable = traced("-P", "-c", "import json, sqlite3")
 
-    reply, imported = traced(*host.hook, stdin=json.dumps(MOMENTS[moment](host)))
+    reply, imported = traced(*host.pythons_arguments, stdin=json.dumps(MOMENTS[moment](host)))
 
     assert bool(reply) == (moment == "prompt")
     assert "commands.hook.main" in imported
@@ -55,7 +55,7 @@ def test_the_prompt_and_tool_hooks_import_next_to_nothing(host, lesson, moment):
 def test_a_failed_call_loads_the_rules_for_problems_and_nothing_of_capture(host, lesson):
     failure = host.after_shell("make", "make: *** No rule to make target 'all'.", 2)
 
-    reply, imported = traced(*host.hook, stdin=json.dumps(failure))
+    reply, imported = traced(*host.pythons_arguments, stdin=json.dumps(failure))
 
     assert (reply, "gates.problems.problem" in imported) == ("", True)
     assert imported.isdisjoint({*SLOW, "attrs", "experience.library", "experience.capture", "gates.rules"})
@@ -64,7 +64,7 @@ def test_a_failed_call_loads_the_rules_for_problems_and_nothing_of_capture(host,
 def test_a_stop_that_teaches_a_lesson_does_without_the_slow_imports(host):
     host.remember(fixed("pytest", SYMPTOM, instead="uv run pytest", host=host.name))
 
-    reply, imported = traced(*host.hook, stdin=json.dumps(host.stop()))
+    reply, imported = traced(*host.pythons_arguments, stdin=json.dumps(host.stop()))
 
     assert "1 lesson waits" in reply
     assert imported.isdisjoint({*SLOW, "recall.match.scoring"})

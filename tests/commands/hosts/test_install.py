@@ -18,7 +18,7 @@ from experience.actor import Actor
 from experience.errors import ExperienceError
 from experience.hosts import HOSTS
 from tests.commands.hosts.stand_ins import SYMPTOM, run
-from tests.support import EXPERIENCE, WINDOWS
+from tests.support import EXPERIENCE, WINDOWS, posix_only
 
 THEIR_HOOKS = '{\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say 好"}]}], "PreToolUse": []}\n}'
 THEIRS = {
@@ -114,7 +114,7 @@ def test_the_users_own_empty_folders_stay(user):
     assert set(user.rglob("*")) == before
 
 
-@pytest.mark.skipif(WINDOWS, reason="Wine makes no symbolic links, and Windows has no permission bits")
+@posix_only("permission bits")
 def test_a_linked_settings_file_stays_linked_and_private(user):
     real = user / "dotfiles" / "claude.json"
     save(real, '{"env": {"TOKEN": "x"}}')

@@ -18,7 +18,7 @@ from experience.store import requirements
 from tests.builders import fixed
 from tests.commands.hosts import stand_ins
 from tests.commands.hosts.stand_ins import SYMPTOM
-from tests.support import WINDOWS
+from tests.support import WINDOWS, posix_only
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_doctor_says_why_the_command_does_not_start(setup, tmp_path, doctor):
     assert doctor("does not start: no attrs") == [False]
 
 
-@pytest.mark.skipif(WINDOWS, reason="only POSIX has a first line that names the interpreter")
+@posix_only("a first line that names the interpreter")
 def test_doctor_knows_a_command_whose_python_is_gone(setup, tmp_path, doctor):
     command = broken_program(tmp_path)
     command.write_text(f"#!{tmp_path}/python3\n")

@@ -18,9 +18,9 @@ from gates.stops.pattern import first_match, parse
 from tests.commands.hosts import stand_ins
 from tests.commands.hosts.stand_ins import SYMPTOM
 from tests.commands.hosts.test_launcher import point
-from tests.support import WINDOWS
+from tests.support import posix_only
 
-pytestmark = pytest.mark.skipif(WINDOWS, reason="only the launcher for POSIX shells has a sieve")
+pytestmark = posix_only("the launcher's sieve")
 
 STOPS = ("cat -A", "bare:python", "* --*=*\\**", "gh api *?*=*", "echo ==*", "git push * main", "* > nul", "部署 now")
 WORDS = (

@@ -2,15 +2,12 @@ import json
 import shutil
 import signal
 import subprocess
-import sys
 import time
-
-import pytest
 
 from experience import Library, capture
 from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer, Watcher
 from tests.experience.capture.stories import fix, fixing
-from tests.support import EXPERIENCE
+from tests.support import EXPERIENCE, posix_only
 
 
 def test_a_file_is_read_once_it_is_quiet():
@@ -50,7 +47,7 @@ def test_a_folder_that_is_deleted_and_comes_back_is_watched_again(tmp_path, monk
         assert eventually(lambda: watcher.grown() == [str(folder / "new.jsonl")])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@posix_only("signals")
 def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_hooks():
     under_way = fixing()
     path = under_way.write()
@@ -73,7 +70,7 @@ def test_it_follows_sessions_as_they_grow_and_counts_nothing_twice_beside_the_ho
     assert "exp-1 new: " in messages
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@posix_only("signals")
 def test_in_an_agents_shell_it_names_a_new_lesson_by_its_symptom(library, monkeypatch):
     fixing().write()
     monkeypatch.setenv("CLAUDECODE", "1")

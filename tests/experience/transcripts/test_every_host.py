@@ -8,7 +8,6 @@ from experience.transcripts import history, open_trace, raw_fields, subagent_fil
 from experience.transcripts.reader import MAX_OUTPUT_CHARS
 from gates.trace import Happening, Result, Speaker, Tool
 from tests.builders import answered, asked, compacted, edited, failed, injected, ran, refused, started, story
-from tests.support import WINDOWS
 from tests.transcript_formats import FORMATS
 
 IN_FILES = [host for host in FORMATS if host != "opencode"]
@@ -161,7 +160,6 @@ def test_a_whole_record_that_shares_its_line_with_debris_is_read(host, saved, de
         assert trace.bad_lines == 1
 
 
-@pytest.mark.skipif(WINDOWS, reason="Wine makes no symbolic links")
 @pytest.mark.parametrize("host", IN_FILES)
 def test_a_linked_folder_is_read_once_even_in_a_loop(host, tmp_path):
     path = story(asked("go"), host=host).write()

@@ -16,6 +16,7 @@ from experience.transcripts.records import MAX_CONTAINERS
 from experience.transcripts.values import moment
 from gates.trace import Place
 from tests.builders import HOSTS, asked, failed, ran, story
+from tests.support import posix_only
 
 STEPS = (asked("修一下 🙏"), failed("one", "line\u2028break"), ran("two", "好"), ran("three"))
 
@@ -132,7 +133,7 @@ def test_a_file_that_is_no_transcript_is_named_with_the_cause(saved, content, ca
         open_trace(saved(content))
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@posix_only("named pipes")
 def test_a_pipe_is_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "pipe.jsonl")
 
@@ -146,7 +147,7 @@ def learn_in_400_mb(path):
     return subprocess.run([sys.executable, "-c", code, "learn", path, "--json"], capture_output=True, text=True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux only: a cap on memory")
 @pytest.mark.parametrize("packing", [bytes, zstandard.compress], ids=["plain", "zstd"])
 def test_lines_past_the_limits_are_skipped_and_named_under_a_memory_cap(saved, packing):
     first, *rest = story(ran("one"), ran("two", "x" * 5_000_000)).text.encode().splitlines(keepends=True)
@@ -161,7 +162,7 @@ def test_lines_past_the_limits_are_skipped_and_named_under_a_memory_cap(saved, p
     assert file["bad_line_causes"] == {"over 32 MiB": 1, "nested too deeply": 1, "over 1,000,000 objects": 1}
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux only: a cap on memory")
 @pytest.mark.parametrize("filling", [b"x", b"\n"])
 def test_a_compressed_bomb_is_refused(saved, filling):
     bomb = zstandard.compress(story(ran("one")).text.encode()) + zstandard.compress(filling * (16 << 20)) * 600
