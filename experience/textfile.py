@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 from experience.errors import ExperienceError
 
 MAX_BYTES = 64 << 20
+_PAUSES = (0.01, 0.04, 0.15, 0.3, 0.5)
 
 _BLANKS = "\n\t\u00a0\u3000"
 # Letters and marks that Unicode calls printable although they draw nothing: fillers, joiners, variation selectors.
@@ -73,15 +75,25 @@ def replace(path: str | os.PathLike[str], content: str | bytes, mode: int = 0o66
     os.makedirs(os.path.dirname(target), exist_ok=True)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            if os.path.exists(target):
+            if os.name == "posix" and os.path.exists(target):
                 os.chmod(draft, os.stat(target).st_mode & 0o7777)
             file.write(_encoded(content))
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        _move_over(draft, target)
     finally:
         if os.path.exists(draft):
             os.remove(draft)
+
+
+def _move_over(draft: str, target: str) -> None:
+    """Windows refuses while any process has the target open, as a hook or a virus scanner does for a moment."""
+    for pause in _PAUSES if os.name == "nt" else ():
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(draft, target)
 
 
 def create(path: str | os.PathLike[str], content: str | bytes, mode: int = 0o666) -> str:

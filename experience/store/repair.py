@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from experience import clock
+from experience.errors import StoreError
 from experience.lessons.ids import id_of
 from experience.store import backups, database
 
@@ -37,6 +38,10 @@ def repair(home: str) -> Repair:
             with suppress(FileNotFoundError):
                 os.rename(path + suffix, aside + suffix)
         os.replace(draft, path)
+    except PermissionError:
+        if os.name != "nt":
+            raise
+        raise StoreError(f"{path} is in use. Close your agents, `watch` and `ui`, and try again.") from None
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
