@@ -14,6 +14,16 @@ WINDOWS = os.name == "nt"
 EXPERIENCE = str(Path(sys.executable).with_name("experience.exe" if WINDOWS else "experience"))
 EVERYTHING_MUST_RUN = os.environ.get("EXPERIENCE_TEST_ALL") == "1"
 
+_WITH_A_SLOW_CLOCK = """
+import sys, time
+clock = time.monotonic
+time.monotonic = time.perf_counter = lambda: clock() / 20
+from experience_store_launch import main
+sys.exit(main())
+"""
+UNHURRIED = ("-P", "-c", _WITH_A_SLOW_CLOCK)
+"""Python's arguments to run our command so that a busy machine does not use up a hook's few seconds."""
+
 
 def need(present, reason):
     """Skip the test without something it needs, except in a CI run that has ../shared: there all must run."""

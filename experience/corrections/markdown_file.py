@@ -124,7 +124,13 @@ class CorrectionsFile:
             return page
         # Moved, not copied: what a writer that takes no lock appends meanwhile lands in one file or the other.
         reserved = textfile.create(self.archive / f"corrections_{now:%Y-%m-%d}.md", "")
-        shutil.move(self.file, reserved)
+        try:
+            os.replace(self.file, reserved)  # On Windows `move` would copy, as the name is taken.
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                os.remove(reserved)
+                raise
+            shutil.move(self.file, reserved)
         os.close(private(str(self.file), os.O_CREAT))
         shutil.copymode(reserved, self.file)
         return FileText()

@@ -1,10 +1,11 @@
 """Windows neither replaces nor moves a file that is open."""
 
 import os
+from contextlib import suppress
 
 import pytest
 
-from experience import StoreError, textfile
+from experience import CorrectionError, CorrectionLogger, StoreError, textfile
 from experience.store import repair
 from tests.support import WINDOWS
 
@@ -38,3 +39,17 @@ def test_a_store_that_is_open_is_not_repaired_and_the_person_is_told_why(library
         repair.repair(str(home))
 
     assert sorted(os.listdir(home)) == before
+
+
+def test_a_full_corrections_file_that_is_open_is_not_archived_twice(library, home):
+    file = home.parent / "self-improving" / "corrections.md"
+    file.parent.mkdir()
+    library.configure("correctionsMaxLines", 1)
+    logger = CorrectionLogger()
+    logger.log_correction("wrong port", "80", "8080")
+
+    with file.open(), suppress(CorrectionError):
+        logger.log_correction("wrong host", "a", "b")
+    logger.log_correction("wrong user", "root", "app")
+
+    assert sum(path.read_bytes().count(b"wrong port") for path in file.parent.rglob("*.md")) == 1

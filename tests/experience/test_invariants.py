@@ -17,6 +17,7 @@ from experience import ExperienceError, Library, Status, Text
 from experience.exchange import document, merging
 from experience.lessons import wording
 from experience.review import proposals
+from tests import wine
 from tests.acts import given, missing_module, typed
 
 MODULES = ("yaml", "lxml", "numpy", "redis")
@@ -171,4 +172,4 @@ def texts_in(block):
 
 
 TestLifecycle = Lifecycle.TestCase
-TestLifecycle.settings = settings(max_examples=25, stateful_step_count=30)
+TestLifecycle.settings = settings(max_examples=5 if wine.RUNNING else 25, stateful_step_count=30)

@@ -9,18 +9,10 @@ from pathlib import Path
 
 from commands.hosts.events import value_at
 from experience.library import Library
-from tests.support import EXPERIENCE
+from tests.support import EXPERIENCE, UNHURRIED
 from tests.transcript_formats import store_in_opencode
 
 COMMAND = Path(EXPERIENCE)
-UNHURRIED = """
-import sys, time
-clock = time.monotonic
-time.monotonic = time.perf_counter = lambda: clock() / 20
-from experience_store_launch import main
-sys.exit(main())
-"""
-"""The command with a slow clock, so that a busy machine does not use up a hook's few seconds."""
 SYMPTOM = "ModuleNotFoundError: No module named 'yaml'"
 
 
@@ -60,7 +52,7 @@ class StandIn:
 
     @property
     def pythons_arguments(self):
-        return ["-P", "-c", UNHURRIED, "hook", self.name]
+        return [*UNHURRIED, "hook", self.name]
 
     @property
     def hook(self):

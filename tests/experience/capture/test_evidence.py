@@ -108,7 +108,7 @@ def test_a_subfolder_is_the_same_project_and_a_namesake_is_not(library, learn, p
 
 def test_a_folder_that_is_gone_belongs_to_its_remote_or_the_repository_above(library, learn, project):
     (project / ".git" / "config").write_text('[remote "origin"]\n\turl = git@example.org:ada/app.git\n')
-    elsewhere = "/Users/ada/gone" if sys.platform == "darwin" else "/home/ada/gone"
+    elsewhere = {"darwin": "/Users/ada/gone", "win32": r"C:\Users\ada\gone"}.get(sys.platform, "/home/ada/gone")
 
     learn(fixing(), fixing(session="b", host="codex", folder=elsewhere, remote="https://example.org/ada/app"))
     learn(fixing("toml", session="c", folder=project / "deleted-worktree"))

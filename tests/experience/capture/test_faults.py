@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 import time
 
 import pytest
@@ -11,7 +12,7 @@ from experience import Library, Text
 from experience.lessons import wording
 from tests.builders import HOSTS, answered, asked, edited, failed, injected, ran, refused, story
 from tests.experience.capture.stories import fix, fixing, missing
-from tests.support import EXPERIENCE
+from tests.support import EXPERIENCE, UNHURRIED
 
 CORE = "Zq7Xw3Kp9Lm2" + "Vb8Nc4Rt6Yd1" + "Hs5Jf0Ga7Ue3"
 SECRETS = [
@@ -61,7 +62,7 @@ def test_a_secret_is_in_no_byte_that_we_write(library, configure, stop, learn, h
 def test_sixteen_hooks_race_to_create_the_store_and_an_approval_among_them_holds(home, project):
     home.mkdir()
     (home / "config.json").write_text('{"dailyLimit": 100}')
-    command, hooks = [EXPERIENCE, "hook", "claude-code"], []
+    command, hooks = [sys.executable, *UNHURRIED, "hook", "claude-code"], []
     for number in range(16):
         path = story(*fix(), *fix(f"own{number}"), session=f"s{number}").write()
         event = {

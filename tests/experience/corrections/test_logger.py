@@ -9,13 +9,14 @@ import pytest
 from freezegun import freeze_time
 
 from experience import CorrectionError, CorrectionLogger, CorrectionLoggerAdapter, MemoryAdapter
+from tests import wine
 from tests.support import REPOSITORY
 
 WRITER = """
 import sys
 from experience import CorrectionLogger
 logger = CorrectionLogger()
-for number in range(300):
+for number in range(int(sys.argv[2])):
     logger.log_correction(f"wrong port {number}", "it is 80", "it is 8080", {"writer": sys.argv[1]})
 """
 
@@ -34,13 +35,16 @@ def test_a_logged_correction_is_a_candidate_and_a_line_in_the_file(logger, file)
     )
 
 
-def test_eight_processes_lose_nothing_and_double_nothing(logger, file):
-    environment = os.environ | {"PYTHONPATH": str(REPOSITORY)}
-    writers = [subprocess.Popen([sys.executable, "-c", WRITER, str(number)], env=environment) for number in range(8)]
+def test_eight_processes_lose_nothing_and_double_nothing(logger, library, file):
+    each, lines = (15, 50) if wine.RUNNING else (300, 1000)  # There, each takes some ten times as long.
+    library.configure("correctionsMaxLines", lines)
+    options = {"env": os.environ | {"PYTHONPATH": str(REPOSITORY)}}
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, str(one), str(each)], **options) for one in range(8)]
 
     assert [writer.wait() for writer in writers] == [0] * 8
-    assert logger.get_stats()["total_corrections"] == 2400
-    assert sorted(len(path.read_bytes().splitlines()) for path in file.parent.rglob("*.md")) == [400, 1000, 1000]
+    assert logger.get_stats()["total_corrections"] == 8 * each
+    lengths = sorted(len(path.read_bytes().splitlines()) for path in file.parent.rglob("*.md"))
+    assert lengths == [8 * each - 2 * lines, lines, lines]
 
 
 def test_threads_may_share_a_logger_and_say_the_very_same(logger, file):

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from commands.hosts.dsh.adapter import read
@@ -67,8 +70,8 @@ def test_paths_are_taken_from_where_the_agent_now_is():
     def before(planned):
         return read({"event": "tools/pre-execute", "args": [planned], "cwd": "/shop/web"})
 
-    assert before(call("bash", command="make", workdir="docs")).workdir == "/shop/web/docs"
-    assert before(call("write", file_path="a.js", content="new")).paths == ("/shop/web/a.js",)
+    assert Path(before(call("bash", command="make", workdir="docs")).workdir) == Path("/shop/web/docs")
+    assert before(call("write", file_path="a.js", content="new")).paths == (f"/shop/web{os.sep}a.js",)
     assert before(call("str_replace_editor", command="create", path="/b.js", file_text="new")).text == "new"
     assert before(call("str_replace_editor", command="view", path="/b.js")) is None
     assert before(call("read", file_path="a.js")) is None
