@@ -13,7 +13,7 @@ from experience import Library, capture
 from experience.transcripts import FORMATS, open_trace, transcripts_in
 from gates.trace import Message, Speaker
 from tests.experience.capture.stories import knowledge
-from tests.support import EXPERIENCE, SHARED, lacking_in_wine, need
+from tests.support import EXPERIENCE, SHARED, need, posix_only
 
 DATA = SHARED / "data" / "transcripts"
 
@@ -35,7 +35,7 @@ def test_calls_and_bad_lines_are_counted_as_the_data_says(library, files):
     assert capture.learn(library, files).episodes == []
 
 
-@lacking_in_wine("git, which the scorer runs")
+@posix_only("the pseudo-terminal of the scorer")
 def test_most_reusable_fixes_are_found_with_little_noise():
     environment = os.environ | {"EXPERIENCE_BIN": EXPERIENCE}
 
