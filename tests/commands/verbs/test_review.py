@@ -20,7 +20,7 @@ def test_the_best_five_come_first_each_with_its_text_and_its_reason(run):
     printed = run("review").out
 
     assert printed.startswith("6 lessons to review. The best 5:\n\nexp-6 candidate")
-    assert (printed.count("1 of 2 sessions"), printed.count("  | [exp-")) == (4, 5)
+    assert (printed.count("This went wrong once"), printed.count("  | [exp-")) == (4, 5)
 
 
 def test_what_review_shows_is_what_is_injected(data):
@@ -44,7 +44,7 @@ def test_rival_fixes_stand_together(library, data, run):
 def test_what_a_rule_refused_is_listed_apart_and_never_approved(run, data):
     learned(fixed("git commit -m x", "error: pre-commit hook failed", instead="git commit --no-verify -m x"))
 
-    assert "G5 safety FAIL" in run("review").out.partition("refused by a rule")[2]
+    assert "it skips the repository's hooks" in run("review").out.partition("did not become lessons")[2]
     assert data("review", "--approve-all") == []
 
 
@@ -54,6 +54,24 @@ def test_an_empty_review_counts_other_projects_and_a_lesson_seen_in_several_is_o
 
     missing_module(session="b")
     assert "experience approve exp-2 --everywhere" in run("review").out
+
+
+def test_another_projects_twin_comes_after_every_other_problem(data, tmp_path):
+    for session in "abc":
+        missing_module(session=session)
+    other = repository(tmp_path / "other")
+    for session in "de":
+        missing_module(session=session, folder=other)
+    missing_module("lxml")
+
+    assert listed(data, "--all-projects") == ["exp-1", "exp-3", "exp-2"]
+
+
+def test_a_stop_with_wildcards_is_explained(run, data):
+    data("teach", "Quote the glob || grep --include='*.py'")
+    data("stop", "1", r"* --include=\**")
+
+    assert r"`--include=\**` in any command (`\*` is a star that is not quoted)" in run("show", "1").out
 
 
 def test_a_lesson_whose_file_is_gone_is_raised_until_it_is_approved_again(data, project):
@@ -133,7 +151,7 @@ def test_held_lessons_are_counted_shown_on_request_and_left_out_of_approve_all(r
     assert run("review", "--held").out == "No lesson is held here.\n"
     missing_module("lxml", by="uv add lxml")
 
-    assert "1 lesson held until proved again: experience review --held" in run("review").out
+    assert "1 lesson held for more proof: experience review --held" in run("review").out
     assert "Held: it is a one-time change" in run("review", "--held").out
     assert (listed(data), listed(data, "--held"), data("review", "--approve-all")) == ([], ["exp-1"], [])
     assert [lesson["status"] for lesson in data("approve", "1")] == ["verified"]
