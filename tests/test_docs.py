@@ -14,7 +14,7 @@ FROM_HISTORY = ("README.md", "guide.md")
 
 @pytest.mark.parametrize("page", list(filter(documents.blocks, documents.PAGES)), ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_says(page, project):
-    need(hasattr(os, "openpty"), "the examples need a pseudo-terminal")
+    need(hasattr(os, "openpty"), "POSIX only: pseudo-terminals")
     if page.name in FROM_HISTORY:
         example_history.write(os.environ["HOME"], project)
     else:

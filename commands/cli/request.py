@@ -78,7 +78,7 @@ class Request:
         self.actor.must_be_person()
         if self.channel is not Channel.TERMINAL:
             raise NotInChatError
-        if not (sys.stdin and sys.stdin.isatty()):
+        if not (sys.stdin and sys.stdin.isatty()) or _stdin_is_nul():
             raise ExperienceError("This needs a person at a terminal, and there is none. Nothing was changed.")
 
     def confirm(self, question: str, preview: View = ()) -> None:
@@ -108,3 +108,14 @@ class Request:
 class NotInChatError(ExperienceError):
     def __init__(self) -> None:
         super().__init__("This only runs in a terminal.")
+
+
+def _stdin_is_nul() -> bool:
+    """Windows takes its `NUL`, which is what a script is often given, for a terminal."""
+    if sys.platform == "win32" and sys.stdin is sys.__stdin__:
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return not ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong()))
+    return False

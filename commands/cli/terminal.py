@@ -1,5 +1,6 @@
 """`experience VERB` in a terminal: replies on stdout, messages on stderr, and an exit code."""
 
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,8 @@ from experience.errors import ExperienceError
 
 COMPLETION_VARIABLE = "_EXPERIENCE_COMPLETE"
 REFUSED, INTERRUPTED = 2, 130
+_READER_LEFT = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+"""As in `experience list | head`."""
 
 
 def main(words: list[str]) -> int:
@@ -29,8 +32,10 @@ def main(words: list[str]) -> int:
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:  # `experience list | head`. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if error.errno not in _READER_LEFT:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would complain again at exit.
         return 0
 
 

@@ -23,7 +23,8 @@ sys.exit(main())
 
 
 def unpack_release(folder):
-    need(hasattr(os, "openpty") and shutil.which("git"), "an upgrade needs git and a pseudo-terminal")
+    need(hasattr(os, "openpty"), "POSIX only: pseudo-terminals")
+    need(shutil.which("git"), "git is not installed")
     archive = subprocess.run(["git", "-C", REPOSITORY, "archive", RELEASE], capture_output=True, check=False)
     if archive.returncode:
         pytest.skip(f"the released commit {RELEASE} is not in this clone")

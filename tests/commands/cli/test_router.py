@@ -11,7 +11,7 @@ from commands.cli import router
 from commands.cli.table import VERBS
 from experience import Library
 from tests.acts import NO_YAML, missing_module, typed
-from tests.support import REPOSITORY, need
+from tests.support import REPOSITORY, need, posix_only
 
 EXPERIENCE = shutil.which("experience", path=os.path.dirname(sys.executable))
 READING = [
@@ -163,6 +163,14 @@ def test_piped_output_is_utf8_whatever_python_is_told(encoding):
     assert "先构建 ✓" in done.stdout.decode()
 
 
+def test_a_reader_that_leaves_early_is_no_error():
+    with subprocess.Popen([EXPERIENCE, "help"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as verb:
+        verb.stdout.close()
+
+        assert (verb.stderr.read(), verb.wait()) == (b"", 0)
+
+
+@posix_only("bubblewrap")
 def test_verbs_that_read_work_in_a_read_only_home(home, tmp_path):
     need(shutil.which("bwrap"), "bubblewrap is not installed")
     missing_module()

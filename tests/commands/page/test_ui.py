@@ -19,7 +19,7 @@ from tests.commands.hosts.stand_ins import COMMAND
 
 @pytest.fixture
 def terminal():
-    ours, theirs = pytest.importorskip("pty").openpty()
+    ours, theirs = pytest.importorskip("pty", reason="POSIX only: pseudo-terminals").openpty()
     yield theirs
     os.close(ours)
     os.close(theirs)
