@@ -139,7 +139,8 @@ def _lines_of(path: str, offset: int, read: LineReader) -> Generator[Line, None,
 
 
 def _unreadable(path: str, error: OSError) -> NotATranscript:
-    return NotATranscript(path, (error.strerror or "cannot be read").lower())
+    reason = "no such file or directory" if isinstance(error, FileNotFoundError) else error.strerror
+    return NotATranscript(path, (reason or "cannot be read").lower())
 
 
 def _reader_for(path: str, lines: Iterable[Line], whole: bool) -> Reader:

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -7,7 +8,7 @@ import time
 from experience import Library, capture
 from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer, Watcher
 from tests.experience.capture.stories import fix, fixing
-from tests.support import EXPERIENCE, posix_only
+from tests.support import EXPERIENCE, WINDOWS, posix_only
 
 
 def test_a_file_is_read_once_it_is_quiet():
@@ -41,6 +42,8 @@ def test_a_folder_that_is_deleted_and_comes_back_is_watched_again(tmp_path, monk
 
     with Watcher([str(folder)]) as watcher:
         shutil.rmtree(folder)
+        if WINDOWS:  # It keeps the name taken until the watcher lets go.
+            assert eventually(lambda: not watcher.grown() and "runs" not in os.listdir(tmp_path))
         folder.mkdir()
         (folder / "new.jsonl").touch()
 
