@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -8,7 +7,7 @@ import time
 from experience import Library, capture
 from experience.capture.watching import PATIENCE_SECONDS, QUIET_SECONDS, Debouncer, Watcher
 from tests.experience.capture.stories import fix, fixing
-from tests.support import EXPERIENCE, WINDOWS, posix_only
+from tests.support import EXPERIENCE, posix_only
 
 
 def test_a_file_is_read_once_it_is_quiet():
@@ -35,6 +34,7 @@ def eventually(condition):
     return False
 
 
+@posix_only("making a folder anew while the old one is held open")
 def test_a_folder_that_is_deleted_and_comes_back_is_watched_again(tmp_path, monkeypatch):
     monkeypatch.setattr("experience.capture.watching.QUIET_SECONDS", 0)
     folder = tmp_path / "runs"
@@ -42,8 +42,6 @@ def test_a_folder_that_is_deleted_and_comes_back_is_watched_again(tmp_path, monk
 
     with Watcher([str(folder)]) as watcher:
         shutil.rmtree(folder)
-        if WINDOWS:  # It keeps the name taken until the watcher lets go.
-            assert eventually(lambda: not watcher.grown() and "runs" not in os.listdir(tmp_path))
         folder.mkdir()
         (folder / "new.jsonl").touch()
 
