@@ -12,6 +12,7 @@ from experience.actor import Actor
 from experience.analysis.study import command_line
 from tests.builders import HOSTS, asked, failed, fixed, ran, refused
 from tests.experience.analysis.stories import faults, findings, session, used
+from tests.support import WINDOWS, lacking_in_wine
 
 LONG_AGO = 1.7e9
 HOSTILE = """it's "$(touch pwned)" `touch pwned`; a \\ ! b ’ c"""
@@ -20,6 +21,8 @@ HOSTILE = """it's "$(touch pwned)" `touch pwned`; a \\ ! b ’ c"""
 @pytest.fixture
 def paste(run, monkeypatch):
     """Has a real shell read the line, and runs each `experience` of it in the folder where the shell would."""
+    if WINDOWS:
+        pytest.skip("Wine lacks PowerShell, for which the line is written there")
 
     def paste(line):
         shown = f"""experience() {{ printf '%s\\0' "$PWD" "$@"; echo; }}; {line}"""
@@ -143,6 +146,7 @@ def test_a_command_that_is_always_refused_is_stopped(paste, run):
     assert faults() == []
 
 
+@lacking_in_wine("PowerShell and Bash")
 @pytest.mark.parametrize("shell", ["sh", "pwsh"])
 def test_each_shell_takes_a_hostile_word_as_it_is(shell, project):
     if not shutil.which(shell):
