@@ -58,8 +58,8 @@ def faults():
     return [finding for finding in findings() if finding.is_fault]
 
 
-def titles(signal):
-    return [finding.title for finding in findings(signal)]
+def titles(signal, **scope):
+    return [finding.title for finding in findings(signal, **scope)]
 
 
 def query(sql, *paths, **scope):
