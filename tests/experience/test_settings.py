@@ -98,7 +98,7 @@ def test_any_value_is_refused_or_has_the_right_type(setting, value):
     except ExperienceError as error:
         message = str(error)
     else:
-        message = setting.key
+        message = setting.name
     assert setting.name in message
 
 
