@@ -19,11 +19,12 @@ def test_a_shell_search_is_misuse_where_the_host_has_a_tool(host, tool):
 
 
 def test_a_build_that_may_lack_search_tools_is_not_blamed_until_it_uses_one():
-    session(ran("grep -rn total src"), version="2.1.200")
-    assert "only if" in titles("tool-misuse")[0]
+    build = {"version": "2.1.200", "folder": "/home/ada/shop"}  # Those for Windows all have them.
+    session(ran("grep -rn total src"), **build)
+    assert "only if" in titles("tool-misuse", all_projects=True)[0]
 
-    session(used("Grep", pattern="total"), id="b", version="2.1.200")
-    assert titles("tool-misuse") == ["Shell `grep` where the Grep tool would do"]
+    session(used("Grep", pattern="total"), id="b", **build)
+    assert titles("tool-misuse", all_projects=True) == ["Shell `grep` where the Grep tool would do"]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_a_command_that_is_wrong_as_written_gets_a_stop_with_its_record():
 
     (finding,) = findings("missing-hooks")
 
-    assert "--stop bare:python" in finding.recommendation.command
+    assert "--stop bare:python" in finding.recommendation.command.replace("'", "")
     assert "would have stopped 2 calls, of which 0 passed" in finding.recommendation.text
 
 
