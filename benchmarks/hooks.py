@@ -33,7 +33,7 @@ def measure(scale: float) -> list[Row]:
         big_prompt = f"prompt hook that injects, {many}"
         work = {
             f"prompt hook that injects, {SMALL} lessons": (_prompt(small_home), 2.8),
-            big_prompt: (_prompt(large_home), 3.3),
+            big_prompt: (_prompt(large_home), 2.8),
             **{f"{name}, {many}": job for name, job in _tool_hooks(large_home).items()},
             **{f"neveronce recall, {size:,} entries": (job, None) for size, job in _rivals(box, SMALL, large).items()},
         }
