@@ -1,8 +1,9 @@
 """The patterns by which a launcher passes over shell calls that we would say nothing about, without starting Python.
 
-The launcher ends the hook if the event matches a line of `HOST.routine` and none of `HOST.cues`. Both hold extended
-regular expressions for `grep`, over the event's JSON. It trusts them only while they are newer than the store, so
-nothing that changes the store has to know of them. Whatever is in doubt goes on to Python.
+The launcher ends the hook if the event's JSON matches a line of `HOST.routine` and none of `HOST.cues`. The first holds
+the shell's own patterns, which cost no process, and the second extended regular expressions for `grep`. It trusts them
+only while they are newer than the store, so nothing that changes the store has to know of them. Whatever is in doubt
+goes on to Python.
 """
 
 import json
@@ -23,12 +24,14 @@ _TEXT = r'([^"\\]|\\.)*'
 _ESCAPE = r"\\u00|\\/"
 """A colour code, or a letter that a host has escaped, may stand in the middle of a cue."""
 _FLAG_START = r"([^a-z0-9-]|\\.)-[a-z0-9]*"
-_BEFORE, _AFTER, _BATCH = (f'"hook_event_name": ?"{name}"' for name in ("PreToolUse", "PostToolUse", "PostToolBatch"))
-_SHELL_CALL = '.*"tool_name": ?"Bash".*"command": ?"'
+_IN_THE_WORD = r"([^ ]|\\ )*"
+_BEFORE, _AFTER = (f'"hook_event_name": ?"{name}"' for name in ("PreToolUse", "PostToolUse"))
+_SHELL_CALL = '*"tool_name":"Bash"*"command":"'
 _ROUTINE = {
-    "claude-code": (_BEFORE + _SHELL_CALL, f'{_AFTER}{_SHELL_CALL}.*"tool_response"', _BATCH),
-    "codex": (_BEFORE + _SHELL_CALL,),  # Its exit codes are not in the event.
+    "claude-code": (f'"PreToolUse"{_SHELL_CALL}', f'"PostToolUse"{_SHELL_CALL}*"tool_response"', '"PostToolBatch"'),
+    "codex": (f'"PreToolUse"{_SHELL_CALL}',),  # Its exit codes are not in the event.
 }
+"""What follows the key of the event's name."""
 _MOST_STOPS = 300
 _CUE_LETTERS = 10
 """Any part of a cue will do. A short one keeps the patterns small, and the text of lessons out of these files."""
@@ -44,7 +47,7 @@ def refresh(home: str, host: str) -> None:
     before_reading = time.time() - _CLOCK_SLACK
     try:
         if (stops := database.stop_patterns(home)) is not None:
-            textfile.replace(f"{path}.routine", "".join(f"^[{{].*{one}.*[}}]$\n" for one in _ROUTINE[host]), 0o600)
+            textfile.replace(f"{path}.routine", "".join(f"{one}\n" for one in _routine(host)), 0o600)
             draft = f"{path}.{os.getpid()}.draft"
             textfile.replace(draft, "".join(f"{one}\n" for one in _cues(home, stops)), 0o600)
             os.utime(draft, (before_reading, before_reading))
@@ -62,6 +65,12 @@ def _is_current(path: str, home: str) -> bool:
         return time.time() > os.path.getmtime(path) > max(map(os.path.getmtime, changes))
     except OSError:
         return False
+
+
+def _routine(host: str) -> list[str]:
+    """A pattern for each kind of event, as compact JSON and as JSON with a space after each colon."""
+    compact = [f'{{*"hook_event_name":{one}*}}' for one in _ROUTINE[host]]
+    return [*compact, *(one.replace(":", ": ") for one in compact)]
 
 
 def _cues(home: str, stops: list[str]) -> list[str]:
@@ -92,11 +101,17 @@ def _needed_by(stop: str) -> str:
     if command.program == "git" and "push" in (word.text for word in command.arguments):
         return "push"  # The branch need not be named.
     words = [word.text for word in command.arguments]
-    later = words if cue == command.program.lower() else [word.partition(cue)[2] for word in words if cue]
-    if flag := next((word for word in later if re.fullmatch("-[A-Za-z]", word) and word in words), ""):
+    if cue == command.program.lower():
+        later, is_a_name = words, True
+    elif cue in command.family.split()[1:]:  # A flag may come before a subcommand, but no operand can.
+        later, is_a_name = [word for word in words if not word.startswith("-")], True
+    else:
+        later, is_a_name = [word.partition(cue)[2] for word in words if cue], False
+    if flag := next((word for word in later if is_a_name and re.fullmatch("-[A-Za-z]", word)), ""):
         return f"{_part_of(cue)}{_TEXT}{_FLAG_START}{flag[1].lower()}"
-    signs = re.findall(r"\\(\*)|(\?)|=(=)", " ".join(later))
-    return f"{_part_of(cue)}{_TEXT}[{''.join(signs[0])}]" if signs else _part_of(cue)
+    if signs := re.findall(r"\\(\*)|(\?)|=(=)", " ".join(later)):
+        return f"{_part_of(cue)}{_TEXT if is_a_name else _IN_THE_WORD}[{''.join(signs[0])}]"
+    return f"{cue}[^a-z0-9]" if is_a_name and _part_of(cue) == cue else _part_of(cue)
 
 
 def _part_of(word: str) -> str:

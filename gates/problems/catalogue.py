@@ -1,5 +1,6 @@
 """The known problems in `known/`, and how a failed call is held against them. This file knows none of them."""
 
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -54,24 +55,36 @@ class Recognition(NamedTuple):
     """What the error's pattern captured."""
 
 
-@cache
-def known_problems() -> tuple[KnownProblem, ...]:
+def known_problems() -> list[KnownProblem]:
     """In the order in which they are tried: by file name, then from the top."""
-    import tomllib  # Most hooks that ask about a call find that it has passed.
+    return [_parsed(toml) for _, toml in _entries()]
 
-    entries: list[KnownProblem] = []
+
+@cache
+def _entries() -> list[tuple[list[str], str]]:
+    """Each entry's cues, and its TOML. To parse all of that would take a hook longer than the rest of its work."""
+    entries = []
     for name in sorted(os.listdir(_FOLDER)):
-        with open(os.path.join(_FOLDER, name), "rb") as file:
-            entries += [KnownProblem(key, **entry) for key, entry in tomllib.load(file).items()]
-    return tuple(entries)
+        with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
+            for toml in re.split(r"\n(?=\[[a-z])", f"\n{file.read()}")[1:]:
+                entries.append((json.loads(toml.partition("\ncues = ")[2].partition("\n")[0]), toml))
+    return entries
+
+
+@cache
+def _parsed(toml: str) -> KnownProblem:
+    import tomllib  # Most failures have no entry's cue.
+
+    ((name, keys),) = tomllib.loads(toml).items()
+    return KnownProblem(name, **keys)
 
 
 def recognitions(call: Call, complaint: str, host: str) -> Iterator[Recognition]:
     """The entries whose error is in `complaint`, which is what the call itself printed."""
     text = excerpt(complaint)
     lowered = text.lower()
-    for entry in known_problems():
-        if holds_any(lowered, entry.cues) and _may_apply(entry, call, host):
+    for cues, toml in _entries():
+        if holds_any(lowered, cues) and _may_apply(entry := _parsed(toml), call, host):
             found = (
                 None if entry.unless and re.search(entry.unless, text) else re.search(entry.error, text, re.MULTILINE)
             )

@@ -1,6 +1,8 @@
 """Every entry of the catalogue, held to its own samples and to the rules in docs/known-problems.md."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 from gates.fix.command_diff import DifferenceKind
 from gates.output.causes import NAMED
+from gates.problems import catalogue
 from gates.problems.catalogue import KnownProblem, known_problems
 from gates.problems.problem import problem_of
 from gates.remedy import EDITS
@@ -151,3 +154,12 @@ def test_the_page_describes_every_key():
     page = (REPOSITORY / "docs" / "known-problems.md").read_text(encoding="utf-8")
 
     assert [key for key in KnownProblem._fields[1:] if f"`{key}`" not in page] == []
+
+
+def test_the_entries_that_are_read_one_by_one_are_all_that_the_files_hold():
+    files = sorted((Path(catalogue.__file__).parent / "known").iterdir())
+    whole = [
+        KnownProblem(name, **keys) for file in files for name, keys in tomllib.loads(file.read_text("utf-8")).items()
+    ]
+
+    assert known_problems() == whole

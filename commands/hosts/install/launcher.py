@@ -27,8 +27,13 @@ export EXPERIENCE_EVENT=
 if [ -s "$sieve.cues" ] && [ "$sieve.cues" -nt "$store" ] &&
     {{ [ ! -s "$store-wal" ] || [ "$sieve.cues" -nt "$store-wal" ]; }}; then
     EXPERIENCE_EVENT=$(dd bs=65536 count=1)  # One read, which never waits for the end of stdin.
-    printf '%s\\n' "$EXPERIENCE_EVENT" | LC_ALL=C grep -aEf "$sieve.routine" |
-        LC_ALL=C grep -aqviEf "$sieve.cues" && exit 0
+    while read -r routine; do
+        case $EXPERIENCE_EVENT in
+            *'
+'*) ;;  # grep would judge each of its lines alone.
+            $routine) printf '%s\\n' "$EXPERIENCE_EVENT" | LC_ALL=C grep -aqviEf "$sieve.cues" && exit 0 ;;
+        esac
+    done <"$sieve.routine"
 fi
 if [ -x "$command" ] && [ -f "$start" ]; then
     "$python" -I -S "$start" "$@"

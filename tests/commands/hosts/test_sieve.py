@@ -96,6 +96,8 @@ def send(setup, payload):
 
 def test_everyday_calls_start_no_python(claude, wakes_python):
     assert not wakes_python(claude.before_shell("uv run pytest -q && cat a.py | head"))
+    assert not wakes_python(claude.before_shell("PYTHONPATH=. pytest && gh api user; ls --color *.py"))
+    assert not wakes_python(claude.before_shell("ls"), separators=(",", ":"))
     assert not wakes_python(claude.after_shell("pytest | tail", "3 passed", 0))
     assert not wakes_python(claude.after_shell("cat log", "Error: boom", 0))
     assert not wakes_python(claude.payload("PostToolBatch", tool_calls=[{"tool_response": "ok"}]))
@@ -108,6 +110,7 @@ def test_every_other_event_starts_it(claude, wakes_python):
 
     assert all(map(wakes_python, (*others, *calls)))
     assert wakes_python(claude.before_shell("ls"), indent=1)
+    assert wakes_python(claude.before_shell("python a.py"), separators=(",\n", ":"))
     assert wakes_python(claude.before_shell("ls " + "}" * 70_000))
 
 
@@ -126,7 +129,17 @@ def test_whatever_python_might_answer_gets_through(claude, wakes_python, home, w
 
 @pytest.mark.parametrize(
     "command",
-    ["cat -vA a", "cat\t'-A' a", "grep --include=*.ts a", "gh api a?b=c", "echo ===", "ping a 2>NUL", "部署 now"],
+    [
+        "python",
+        r"grep --include=a\ * b",
+        "cat -vA a",
+        "cat\t'-A' a",
+        "grep --include=*.ts a",
+        "gh api a?b=c",
+        "echo ===",
+        "ping a 2>NUL",
+        "部署 now",
+    ],
 )
 def test_each_kind_of_stop_gets_through(claude, wakes_python, command):
     assert first_match(map(parse, STOPS), command)
