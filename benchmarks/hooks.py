@@ -1,10 +1,11 @@
-"""The prompt and tool hooks, each as a whole process, as a multiple of a bare interpreter's start."""
+"""The prompt and tool hooks, each through the installed launcher, as a multiple of a bare interpreter's start."""
 
 import json
 import sys
 import uuid
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.libraries import made_up, stock
 from benchmarks.table import Row
@@ -25,10 +26,17 @@ _UNKNOWN_FAILURE = "tests/test_cart.py:14: in test_total\nE   AssertionError: as
 _RIVAL = "import sys, neveronce; print(neveronce.Memory('bench', sys.argv[1]).recall(sys.stdin.read(), limit=2))"
 
 
+class _Installed(NamedTuple):
+    launcher: Path
+    home: Path
+
+
 def measure(scale: float) -> list[Row]:
     large = max(SMALL + 1, round(LARGE * scale))
     with sandbox() as box:
-        small_home, large_home = _home(box, SMALL), _home(box, large)
+        box.run(Job([EXPERIENCE, "install", "claude-code"]))
+        (launcher,) = box.user.glob(".claude/**/bin/experience")
+        small_home, large_home = (_Installed(launcher, _home(box, size)) for size in (SMALL, large))
         many = f"{large:,} lessons"
         big_prompt = f"prompt hook that injects, {many}"
         work = {
@@ -58,11 +66,11 @@ def _home(box: Sandbox, size: int) -> Path:
     return home
 
 
-def _prompt(home: Path) -> Job:
+def _prompt(home: _Installed) -> Job:
     return _hook(home, "UserPromptSubmit", "uv add pyyaml", prompt=_PROMPT)
 
 
-def _tool_hooks(home: Path) -> dict[str, tuple[Job, float | None]]:
+def _tool_hooks(home: _Installed) -> dict[str, tuple[Job, float | None]]:
     def shell(event: str, command: str, expect: str = "", **fields: object) -> Job:
         return _hook(home, event, expect, tool_name="Bash", tool_input={"command": command}, **fields)
 
@@ -79,13 +87,14 @@ def _tool_hooks(home: Path) -> dict[str, tuple[Job, float | None]]:
     }
 
 
-def _hook(home: Path, event: str, expect: str, **fields: object) -> Job:
+def _hook(installed: _Installed, event: str, expect: str, **fields: object) -> Job:
     """Each run is a new session, because a session gets a lesson only once."""
 
     def payload() -> str:
         return json.dumps({"hook_event_name": event, "session_id": uuid.uuid4().hex, **fields})
 
-    return Job([EXPERIENCE, "hook", "claude-code"], payload, expect, environment={"EXPERIENCE_HOME": str(home)})
+    environment = {"EXPERIENCE_HOME": str(installed.home)}
+    return Job([installed.launcher, "hook", "claude-code"], payload, expect, environment=environment)
 
 
 def _rivals(box: Sandbox, *sizes: int) -> dict[int, Job]:
