@@ -70,7 +70,8 @@ def _summary(remedy: Remedy) -> str:
     new = lead.new if lead.kind == "advice" else _brief(lead.new.removesuffix("=..."))
     summary = (with_new if new else without).format(new=new, old=_brief(lead.old), name=lead.old.partition("=")[0])
     others = sum(part.kind == "variable" and bool(part.new) for part in remedy.parts) - 1
-    return f"{summary} and {others} more" if lead.kind == "variable" and new and others else summary
+    more = " and another variable" if others == 1 else f" and {others} other variables"
+    return summary + more if lead.kind == "variable" and new and others else summary
 
 
 def _brief(text: str) -> str:

@@ -16,7 +16,7 @@ TITLES = {
     '`go vet` fails with "the toolchain is too old": set `GOTOOLCHAIN=auto`': (
         "! go vet\n  go: the toolchain is too old. See the manual.\n$ GOTOOLCHAIN=auto go vet -v"
     ),
-    '`go vet` fails with "the cache is not writable": set `GOCACHE=.cache` and 1 more': (
+    '`go vet` fails with "the cache is not writable": set `GOCACHE=.cache` and another variable': (
         "! go vet\n  go: the cache is not writable\n$ GOCACHE=.cache GOPATH=.go go vet"
     ),
     '`tofu fmt --check` fails with "main.tf is not formatted": run `tofu fmt` first': (

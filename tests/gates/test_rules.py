@@ -126,7 +126,7 @@ def test_overriding_the_systems_python_is_never_the_advice():
 def test_every_variable_that_was_set_stays_in_the_step():
     learned = lesson("! bun test\n  Error: LOG_LEVEL is required\n$ NODE_ENV=test LOG_LEVEL=info bun test")
 
-    assert learned.title.endswith("set `LOG_LEVEL=info` and 1 more")
+    assert learned.title.endswith("set `LOG_LEVEL=info` and another variable")
     assert learned.steps == ("NODE_ENV=test LOG_LEVEL=info bun test",)
 
 
