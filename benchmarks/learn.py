@@ -48,9 +48,9 @@ def _learn_rows(box: Sandbox, megabytes: float) -> list[Row]:
     processes = 1 + min(workers.MOST, workers.processors())
     work = f"learn on {size:.0f} MB of {'copied' if TRANSCRIPTS.is_dir() else 'made-up'} sessions"
     return [
-        Row.at_most(f"{work}, against a json.loads pass", learn.seconds / plain.seconds, 3),
+        Row(f"{work}, against a json.loads pass", f"{learn.seconds / plain.seconds:.2f}×"),
         Row("  its time, and that of the pass", f"{learn.seconds:.1f} s, {plain.seconds:.1f} s"),
-        Row("  in processor time, with its workers", f"{learn.cpu_seconds / plain.cpu_seconds:.2f}×"),
+        Row.at_most("  in processor time, with its workers", learn.cpu_seconds / plain.cpu_seconds, 5),
         Row.at_most("  peak memory of its largest process", learn.peak_mb, 150, " MB"),
         Row(f"  an upper bound for all {processes} together", f"{processes * learn.peak_mb:.0f} MB"),
         Row.at_most(

@@ -57,7 +57,7 @@ def _where(store: Store, condition: str, *parameters: object) -> list[TurnRecord
     return [_turn(*row) for row in store.db.execute(f"SELECT {_COLUMNS} FROM turns WHERE {condition}", parameters)]
 
 
-@lru_cache(maxsize=2 * _LATEST)  # Each new turn is held against the same earlier ones.
+@lru_cache(maxsize=1000)  # Each new turn is held against the same earlier ones.
 def _turn(
     key: str, session: str, call: str, time: float, calls: int, host: str, is_green: int, *lists: str
 ) -> TurnRecord:
